@@ -1,0 +1,36 @@
+PYTHON ?= python3
+# Two environments, so that the demo never installs PyTorch.
+RUN := .venv-demo
+DEV := .venv
+DATA ?= ../shared/data
+export ORT_DISABLE_TELEMETRY := 1
+
+.PHONY: demo test bench model
+
+demo: $(RUN)/installed
+	$(RUN)/bin/setsight demo
+
+test: $(DEV)/installed
+	$(DEV)/bin/ruff check .
+	$(DEV)/bin/ruff format --check .
+	$(DEV)/bin/mypy
+	$(DEV)/bin/lint-imports
+	$(DEV)/bin/pytest
+
+bench: $(DEV)/installed
+	$(DEV)/bin/python -m benchmarks.speed $(DATA)
+	$(DEV)/bin/python -m benchmarks.memory
+	$(DEV)/bin/python -m benchmarks.accuracy $(DATA)
+
+model: $(DEV)/installed
+	$(DEV)/bin/setsight train $(DATA)/crops-train --out models/table.onnx
+
+$(RUN)/installed: pyproject.toml
+	$(PYTHON) -m venv $(RUN)
+	$(RUN)/bin/pip install --quiet --editable .
+	touch $@
+
+$(DEV)/installed: pyproject.toml
+	$(PYTHON) -m venv $(DEV)
+	$(DEV)/bin/pip install --quiet --editable ".[dev]"
+	touch $@

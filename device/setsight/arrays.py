@@ -1,0 +1,11 @@
+"""Names for the kinds of array that pass between modules."""
+
+from typing import Any, TypeAlias
+
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+Pixels: TypeAlias = NDArray[Any]
+"""uint8: height x width x 3 in OpenCV's BGR order, or height x width for one plane."""
+Quad: TypeAlias = NDArray[Any]
+"""4 x 2 corners, in order around a card. The first two span one of its long sides."""

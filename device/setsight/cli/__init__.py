@@ -1,0 +1,32 @@
+"""The `setsight` command. Each command imports its heavy libraries itself, so that `--help` starts at once."""
+
+import io
+import sys
+
+import typer
+
+from setsight.cli.demo import demo
+from setsight.cli.evaluate import evaluate
+from setsight.cli.solve import solve
+from setsight.cli.terminal import complain
+from setsight.cli.train import train
+from setsight.errors import SetsightError
+
+app = typer.Typer(
+    help="Reads the card game SET from a photo, finds the sets, and says so when it is unsure.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for command in (solve, demo, train, evaluate):
+    app.command()(command)
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # A file's name may not fit the terminal's encoding.
+    try:
+        app(prog_name="setsight")
+    except SetsightError as error:
+        complain(str(error))
+        sys.exit(1)

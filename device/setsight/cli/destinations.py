@@ -1,0 +1,39 @@
+"""Where `solve --out` saves each annotated picture."""
+
+import os
+from collections.abc import Sequence
+from itertools import count
+from pathlib import Path
+
+import typer
+
+from setsight.vision.annotate import SAVED_SUFFIXES
+from setsight.vision.load import SUFFIXES
+
+
+def plan_destinations(files: Sequence[str], out: str) -> dict[str, Path]:
+    """A path for each file. No two share one, and none is a picture being read."""
+    target = Path(out)
+    taken = {_identity(file) for file in files}
+    if os.path.isdir(out) or out.endswith(("/", os.sep)) or not target.suffix:  # noqa: PTH112
+        return {file: _free_name(target, Path(file).stem, taken) for file in files}
+    if target.suffix.lower() not in SAVED_SUFFIXES:
+        kind = "cannot be written" if target.suffix.lower() in SUFFIXES else "is no picture format"
+        raise typer.BadParameter(f"{target.suffix} {kind}: use .jpg, .png or .webp, or a folder/", param_hint="--out")
+    if len(files) > 1:
+        raise typer.BadParameter("with several pictures, give a folder", param_hint="--out")
+    if _identity(out) in taken:
+        raise typer.BadParameter("that would overwrite the picture being read", param_hint="--out")
+    return dict.fromkeys(files, target)
+
+
+def _free_name(folder: Path, stem: str, taken: set[str]) -> Path:
+    names = (folder / f"{stem}-sets{f'-{number}' if number > 1 else ''}.jpg" for number in count(1))
+    path = next(name for name in names if _identity(name) not in taken)
+    taken.add(_identity(path))
+    return path
+
+
+def _identity(path: str | Path) -> str:
+    """Folded, because memory cards, macOS and Windows ignore letter case."""
+    return os.path.realpath(path).casefold()

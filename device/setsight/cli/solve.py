@@ -1,0 +1,78 @@
+"""`setsight solve`."""
+
+import json
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from setsight.cli.terminal import ModelOption, complain
+from setsight.errors import PictureError, SetsightError
+
+
+def solve(
+    pictures: Annotated[list[str], typer.Argument(metavar="PICTURE...", help="Photos, or folders of them.")],
+    as_json: Annotated[bool, typer.Option("--json", help="Print a line of JSON for each picture.")] = False,
+    out: Annotated[
+        str | None,
+        typer.Option(metavar="PATH", help="Save an annotated picture: a .jpg, .png or .webp file, or a folder."),
+    ] = None,
+    model: ModelOption = "table",
+) -> None:
+    """Find the cards and the sets in photos."""
+    from setsight.cli.destinations import plan_destinations
+    from setsight.cli.report import print_reading
+    from setsight.vision.load import load_picture
+    from setsight.vision.reader import Reader
+
+    failures: list[SetsightError] = []
+
+    def fail(file: str, error: SetsightError) -> None:
+        failures.append(error)
+        complain(f"{file}: {error.cause}")
+        if as_json:
+            print(json.dumps({"file": file, "error": error.cause}), flush=True)
+
+    reader = Reader(model)
+    files = []
+    for name in pictures:
+        try:
+            files += _expand(name)
+        except PictureError as error:
+            fail(name, error)
+    destinations = plan_destinations(files, out) if out is not None else {}
+
+    for file in files:
+        try:
+            picture = load_picture(file)
+            reading = reader.read(picture)
+        except PictureError as error:
+            fail(file, error)
+            continue
+        for warning in reading.warnings:
+            complain(f"{file}: warning: {warning}")
+        if as_json:
+            print(json.dumps({"file": file, **reading.to_dict()}), flush=True)
+        else:
+            print_reading(file, reading)
+        if file in destinations:
+            from setsight.vision.annotate import annotate, save_picture
+
+            try:
+                save_picture(annotate(picture.pixels, reading), destinations[file])
+            except SetsightError as error:
+                failures.append(error)
+                complain(str(error))
+    if failures:
+        raise typer.Exit(1)
+
+
+def _expand(name: str) -> list[str]:
+    from setsight.vision.load import pictures_in
+
+    if not name or not os.path.isdir(name):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
+        return [name]
+    if not (found := pictures_in(Path(name))):
+        raise PictureError("no pictures in this folder")
+    return [str(path) for path in found]

@@ -1,0 +1,56 @@
+"""`setsight train`."""
+
+import importlib.util
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from setsight.cli.terminal import complain, plain_console, printable
+from setsight.errors import SetsightError
+
+
+def train(
+    out: Annotated[Path, typer.Option(metavar="F.onnx", dir_okay=False, help="The model file to write.")],
+    datasets: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="[DATASET]...", help="Folders of real crops, a folder per card.", show_default=False),
+    ] = None,
+    start: Annotated[str | None, typer.Option("--from", metavar="M", help="Go on from this model.")] = None,
+    steps: Annotated[
+        int | None, typer.Option(min=1, help="Batches to learn from: 15000, or 1800 with --from.", show_default=False)
+    ] = None,
+    seed: Annotated[int, typer.Option(min=0, max=2**32 - 1, help="The same seed gives the same model.")] = 0,
+) -> None:
+    """Train a model on drawn cards, plus any folders of real crops."""
+    if out.suffix.lower() != ".onnx":
+        raise typer.BadParameter("the name must end in .onnx", param_hint="--out")
+    if not all(map(importlib.util.find_spec, ("torch", "onnx", "onnxscript"))):
+        raise SetsightError('training needs PyTorch and ONNX. In the setsight folder, run: pip install ".[train]"')
+
+    from rich.progress import Progress, TaskID, TimeElapsedColumn
+
+    from setsight_training.train import STEPS_FROM_MODEL, STEPS_FROM_SCRATCH, Recipe
+    from setsight_training.train import train as run
+
+    recipe = Recipe(tuple(datasets or ()), start, steps or (STEPS_FROM_MODEL if start else STEPS_FROM_SCRATCH), seed)
+    # Drawing and learning take turns, so the estimate must span several of each.
+    columns = (*Progress.get_default_columns(), TimeElapsedColumn())
+    progress = Progress(*columns, console=plain_console(stderr=True), speed_estimate_period=600, refresh_per_second=2)
+    bars: dict[str, TaskID] = {}
+
+    def report(stage: str, done: int, total: int) -> None:
+        if stage not in bars:
+            progress.start()
+            bars[stage] = progress.add_task(stage, total=total, completed=done)
+        progress.update(bars[stage], completed=done)
+
+    try:
+        info = run(recipe, out, report)
+    except KeyboardInterrupt:
+        complain("interrupted: no model was written; the same command goes on from the last checkpoint")
+        raise
+    finally:
+        if bars:
+            progress.stop()
+    print(f"Wrote {printable(str(out))}: {info.scores['card']:.1%} of cards right on held-out examples.")

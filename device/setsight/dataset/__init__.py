@@ -1,0 +1,1 @@
+"""Labelled crops on disk, and how well a model reads them."""

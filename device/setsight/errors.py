@@ -1,0 +1,28 @@
+"""Failures that the user can mend. Each message is one line that names the cause."""
+
+from os import PathLike, fspath
+
+
+class SetsightError(Exception):
+    """A bad input, as opposed to a bug."""
+
+    def __init__(self, cause: str, path: str | PathLike[str] | None = None) -> None:
+        super().__init__(cause if path is None else f"{fspath(path)}: {cause}")
+        self.cause = cause
+
+
+class PictureError(SetsightError):
+    """A picture that cannot be read."""
+
+
+class ModelError(SetsightError):
+    """A model file that is missing, broken or not ours."""
+
+
+class DatasetError(SetsightError):
+    """A folder of labelled crops that cannot be used."""
+
+
+def os_cause(error: OSError) -> str:
+    """The system's words for a failure, without the errno and the path."""
+    return (error.strerror or str(error)).lower()

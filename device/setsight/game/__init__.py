@@ -1,0 +1,6 @@
+"""The rules of SET. Pure: no pictures, no I/O."""
+
+from setsight.game.card import ATTRIBUTES, DECK, Card
+from setsight.game.solver import find_sets, is_set, third_card
+
+__all__ = ["ATTRIBUTES", "DECK", "Card", "find_sets", "is_set", "third_card"]

@@ -1,0 +1,55 @@
+"""A card, its word form and the deck."""
+
+from dataclasses import dataclass
+from itertools import product
+from typing import Any, Self
+
+ATTRIBUTES: dict[str, tuple[Any, ...]] = {
+    "number": (1, 2, 3),
+    "color": ("red", "green", "purple"),
+    "fill": ("solid", "striped", "open"),
+    "shape": ("diamond", "oval", "squiggle"),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Card:
+    """One of the 81 cards. `str(card)` is its word form, such as `2 green striped oval`."""
+
+    number: int
+    color: str
+    fill: str
+    shape: str
+
+    def __post_init__(self) -> None:
+        for attribute, values in ATTRIBUTES.items():
+            value = getattr(self, attribute)
+            if value not in values:
+                raise ValueError(f"{value!r} is not a {attribute}: use {values[0]}, {values[1]} or {values[2]}")
+
+    def __str__(self) -> str:
+        return f"{self.number} {self.color} {self.fill} {self.shape}"
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        """Read the word form, in either letter case; the shape may be plural."""
+        words = text.lower().split()
+        if len(words) != len(ATTRIBUTES) or not words[0].isdecimal():
+            raise ValueError(f"{text!r} is not a card: write it like '2 green striped oval'")
+        number, color, fill, shape = words
+        singular = shape.removesuffix("s")
+        return cls(int(number), color, fill, singular if singular in ATTRIBUTES["shape"] else shape)
+
+    @property
+    def digits(self) -> tuple[int, ...]:
+        """Each attribute as 0, 1 or 2, in the order of ATTRIBUTES."""
+        return tuple(values.index(getattr(self, attribute)) for attribute, values in ATTRIBUTES.items())
+
+    @property
+    def index(self) -> int:
+        """The card's place in DECK."""
+        number, color, fill, shape = self.digits
+        return 27 * number + 9 * color + 3 * fill + shape
+
+
+DECK: tuple[Card, ...] = tuple(Card(*values) for values in product(*ATTRIBUTES.values()))

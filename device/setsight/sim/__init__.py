@@ -1,0 +1,1 @@
+"""Drawn decks and tables with known truth: for the demo, tests and training."""

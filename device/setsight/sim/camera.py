@@ -1,0 +1,78 @@
+"""What light and a camera do to a table. `harshness` runs from 0 (a studio) to 1 (anything a family might meet)."""
+
+import cv2
+import numpy as np
+
+from setsight.arrays import Array, Pixels
+from setsight.sim.noise import Size, smooth_noise
+
+
+def photograph(picture: Pixels, rng: np.random.Generator, harshness: float) -> Pixels:
+    return degrade(illuminate(picture, rng, harshness), rng, harshness)
+
+
+def illuminate(picture: Pixels, rng: np.random.Generator, harshness: float) -> Pixels:
+    """Uneven, coloured light, with shadows and glare."""
+    height, width = picture.shape[:2]
+    small = (max(8, width // 4), max(8, height // 4))
+    light = np.exp(smooth_noise(rng, small, 3) * 0.16 * harshness * rng.random())[..., None] * _cast(rng, harshness)
+    if rng.random() < 0.5 * harshness:
+        # Shade is lit by something else, often the sky, so it has a colour of its own.
+        shade = rng.uniform(0.4, 0.9) * _cast(rng, 0.5)
+        light *= 1 + _patches(rng, small)[..., None] * (shade - 1)
+    exposure = 1 + harshness * (rng.uniform(-0.65, 0.05) if rng.random() < 0.6 else rng.uniform(-0.1, 0.25))
+    gain = cv2.resize(cv2.convertScaleAbs(light, alpha=128 * exposure), (width, height))
+    if rng.random() < 0.35 * harshness:
+        sheen = np.clip(smooth_noise(rng, small, rng.uniform(3, 9)) - 0.3, 0, 1.5) * rng.uniform(0.1, 0.4)
+        glare = cv2.resize(cv2.convertScaleAbs(sheen[..., None] * _cast(rng, 0.5), alpha=255), (width, height))
+        picture = cv2.add(picture, cv2.multiply(255 - picture, glare, scale=1 / 255))
+    return cv2.multiply(picture, gain, scale=1 / 128)
+
+
+def degrade(picture: Pixels, rng: np.random.Generator, harshness: float) -> Pixels:
+    """Lens, sensor and the camera's own processing."""
+    height, width = picture.shape[:2]
+    if rng.random() < 0.12 * harshness:
+        picture = cv2.filter2D(picture, -1, _shake(rng))
+    picture = cv2.GaussianBlur(picture, (0, 0), 0.4 + 1.3 * harshness * rng.random() ** 3)
+    luma, *chroma = cv2.split(cv2.cvtColor(picture, cv2.COLOR_BGR2YCrCb))
+    # Cameras smooth colour and sharpen brightness, which turns thin coloured lines nearly grey.
+    smear = 0.3 + 2.4 * harshness * rng.random() ** 2
+    saturation = 1 + harshness * rng.uniform(-0.4, 0.3)
+    blotches = 2.5 * harshness * rng.random() ** 2
+    for index, plane in enumerate(chroma):
+        blotch = cv2.resize(rng.standard_normal((height // 5 + 1, width // 5 + 1), np.float32), (width, height))
+        smeared = cv2.GaussianBlur(plane, (0, 0), smear)
+        chroma[index] = cv2.addWeighted(smeared, saturation, blotch, blotches, 128 * (1 - saturation), dtype=cv2.CV_8U)
+    grain = rng.standard_normal((height, width), np.float32)
+    luma = cv2.addWeighted(luma, 1, grain, 0.5 + 4 * harshness * rng.random() ** 2, 0, dtype=cv2.CV_8U)
+    if rng.random() < 0.6 * harshness:
+        amount = rng.uniform(0.2, 1.5)
+        luma = cv2.addWeighted(luma, 1 + amount, cv2.GaussianBlur(luma, (0, 0), rng.uniform(0.8, 2)), -amount, 0)
+    picture = cv2.cvtColor(cv2.merge([luma, *chroma]), cv2.COLOR_YCrCb2BGR)
+    tone = 255 * np.linspace(0, 1, 256) ** np.exp(harshness * rng.uniform(-0.3, 0.35))
+    picture = cv2.LUT(picture, tone.round().astype(np.uint8))
+    quality = round(95 - 55 * harshness * rng.random() ** 2)
+    decoded = cv2.imdecode(cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, quality])[1], cv2.IMREAD_COLOR)
+    assert decoded is not None
+    return decoded
+
+
+def _cast(rng: np.random.Generator, strength: float) -> Array:
+    """Gains for blue, green and red: mostly warm or cold, with a little green or pink."""
+    warmth, tint = strength * rng.normal(0.04, 0.13), strength * rng.normal(0, 0.045)
+    gains = np.exp(np.array([-1.3 * warmth, tint, 0.8 * warmth], np.float32))
+    return gains / gains.max()
+
+
+def _patches(rng: np.random.Generator, size: Size) -> Array:
+    """1 in shadow and 0 outside it, with edges from sharp to soft."""
+    field = smooth_noise(rng, size, rng.uniform(2, 10)) - rng.uniform(0, 0.7)
+    return np.clip(field * float(np.exp(rng.uniform(0, 3.5))), 0, 1)
+
+
+def _shake(rng: np.random.Generator) -> Array:
+    kernel = np.zeros((7, 7), np.float32)
+    x, y = (int(step) for step in rng.integers(-3, 4, 2))
+    cv2.line(kernel, (3 - x, 3 - y), (3 + x, 3 + y), (1,))
+    return kernel / kernel.sum()

@@ -1,0 +1,126 @@
+"""A whole table, drawn and photographed, with the truth about each card."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from setsight.arrays import Array, Pixels, Quad
+from setsight.game import DECK, Card
+from setsight.sim.camera import photograph
+from setsight.sim.clutter import draw_clutter
+from setsight.sim.deck import CARD_ASPECT, STANDARD, DeckStyle, draw_back, draw_card, symbol_offsets
+from setsight.sim.layout import lay_out, project
+from setsight.sim.noise import Size
+from setsight.sim.surfaces import PAPER_WHITE, SURFACES
+
+FaceSource = Callable[[Card], Pixels | None]
+"""Gives a landscape picture of a card on white paper, or None to have it drawn."""
+
+_UNIT_SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32)
+
+
+@dataclass(frozen=True)
+class Setting:
+    """Everything about a scene but its cards. Angles are in degrees."""
+
+    size: Size = (1280, 720)
+    deck: DeckStyle = STANDARD
+    surface: str = "wood"
+    layout: str = "grid"
+    turn: float = 0
+    tilt: float = 15
+    zoom: float = 0.88
+    harshness: float = 0.3
+    clutter: int = 0
+    backs: int = 0
+
+
+@dataclass(frozen=True)
+class DrawnCard:
+    card: Card
+    corners: Quad
+    symbols: Array
+    """The centre of each symbol, in pixels."""
+    visible: Array
+    """The share of each symbol that neither another card nor the frame hides."""
+
+
+@dataclass(frozen=True)
+class Scene:
+    picture: Pixels
+    cards: tuple[DrawnCard, ...]
+    """In the order dealt: a later card lies over an earlier one."""
+
+
+def deal(count: int, rng: np.random.Generator) -> list[Card]:
+    return [DECK[index] for index in rng.permutation(len(DECK))[:count]]
+
+
+def draw_scene(
+    cards: Sequence[Card], setting: Setting, rng: np.random.Generator, faces: FaceSource | None = None
+) -> Scene:
+    picture = SURFACES[setting.surface](rng, setting.size)
+    draw_clutter(picture, rng, setting.clutter)
+    aspect = setting.size[0] / setting.size[1]
+    sideways = 45 < setting.turn % 180 < 135
+    places = lay_out(setting.layout, len(cards) + setting.backs, rng, 1 / aspect if sideways else aspect)
+    quads = project(places, setting.size, setting.turn, setting.tilt, setting.zoom).astype(np.float32)
+
+    topmost = np.full(picture.shape[:2], -1, np.int16)
+    shadow, shadow_depth = rng.normal(0, 0.008, 2), rng.uniform(0.05, 0.5)
+    for index, quad in enumerate(quads):
+        length = max(32, round(float(np.linalg.norm(quad - np.roll(quad, 1, axis=0), axis=1).max())))
+        if index >= len(cards):
+            face = draw_back(rng, length)
+        elif faces is None or (supplied := faces(cards[index])) is None:
+            face = draw_card(cards[index], setting.deck, max(256, length))
+        else:
+            face = supplied
+        face = cv2.resize(face, (length, round(length / CARD_ASPECT)), interpolation=cv2.INTER_AREA)
+        face = cv2.convertScaleAbs(face, alpha=PAPER_WHITE / 255 * rng.uniform(0.97, 1.02))
+        _lay_card(picture, face, quad, shadow * length * rng.uniform(0.3, 1.5), shadow_depth)
+        cv2.fillConvexPoly(topmost, quad.round().astype(np.int32), (index,))
+
+    truth = tuple(_truth(card, quads[index], setting.deck, topmost, index) for index, card in enumerate(cards))
+    return Scene(photograph(picture, rng, setting.harshness), truth)
+
+
+def _lay_card(picture: Pixels, face: Pixels, quad: Quad, shadow: Array, shadow_depth: float) -> None:
+    height, width = face.shape[:2]
+    margin = 4 + np.abs(shadow).max()
+    left, top = np.maximum(quad.min(axis=0) - margin, 0).astype(int)
+    right, bottom = np.maximum(quad.max(axis=0) + margin, 0).astype(int)
+    region = picture[top:bottom, left:right]
+    if not region.size:
+        return
+    size = (region.shape[1], region.shape[0])
+    source = (_UNIT_SQUARE * (width, height) - 0.5).astype(np.float32)
+    warp = cv2.getPerspectiveTransform(source, (quad - (left, top)).astype(np.float32))
+    alpha = cv2.warpPerspective(_rounded_mask(width, height), warp, size)
+    cast = cv2.warpAffine(cv2.blur(alpha, (3, 3)), np.column_stack([np.eye(2), shadow]), size)
+    shaded = cv2.multiply(
+        region, cv2.merge([255 - cv2.convertScaleAbs(cast, alpha=255 * shadow_depth)] * 3), scale=1 / 255
+    )
+    laid = cv2.warpPerspective(face, warp, size, borderMode=cv2.BORDER_REPLICATE)
+    region[:] = cv2.blendLinear(laid, shaded, alpha, 1 - alpha)
+
+
+def _rounded_mask(width: int, height: int) -> Array:
+    radius = 0.055 * width
+    x = np.maximum(np.abs(np.arange(width, dtype=np.float32) - (width - 1) / 2) - (width / 2 - radius), 0)
+    y = np.maximum(np.abs(np.arange(height, dtype=np.float32) - (height - 1) / 2) - (height / 2 - radius), 0)
+    return np.clip(radius + 0.5 - np.sqrt(x**2 + y[:, None] ** 2), 0, 1)
+
+
+def _truth(card: Card, quad: Quad, style: DeckStyle, topmost: Array, index: int) -> DrawnCard:
+    across, along = np.meshgrid(np.linspace(-0.4, 0.4, 3), np.linspace(-0.4, 0.4, 5))
+    probes = np.column_stack([across.ravel() * style.symbol_width, along.ravel() * style.symbol_length * CARD_ASPECT])
+    on_card = np.array([probes + np.array([0.5 + offset, 0.5]) for offset in symbol_offsets(card.number, style)])
+    points = cv2.perspectiveTransform(on_card, cv2.getPerspectiveTransform(_UNIT_SQUARE, quad))
+    height, width = topmost.shape
+    x, y = points[..., 0].round().astype(int), points[..., 1].round().astype(int)
+    in_frame = (x >= 0) & (x < width) & (y >= 0) & (y < height)
+    showing = in_frame & (topmost[y.clip(0, height - 1), x.clip(0, width - 1)] == index)
+    return DrawnCard(card, quad, points.mean(axis=1), showing.mean(axis=1))

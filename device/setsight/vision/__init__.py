@@ -1,0 +1,1 @@
+"""Picture in, Reading out: load, segment, crop, classify, decide, annotate."""

@@ -1,0 +1,79 @@
+"""Closed shapes in a picture: the raw material of both the outline cue and the ink cue."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from setsight.arrays import Array, Pixels
+
+# Sizes are in pixels of the working copy, which has this area whatever the camera.
+WORKING_AREA = 1152 * 648
+_NEIGHBOURHOOD = 21
+_SMALLEST_AREA = 55
+_FEWEST_POINTS = 24
+# How much darker than its neighbourhood a pixel must be, out of 255: faint ink, plain ink, and ink crossed by a shadow.
+_CONTRASTS = (9, 24, 56)
+_BLURRED_CONTRAST = 20
+FAINTEST_INK = 12
+
+
+@dataclass(frozen=True, slots=True)
+class Blob:
+    contour: Array
+    area: float
+    light: bool
+    """A light region enclosed by dark, such as a card; otherwise a dark one, such as a symbol."""
+
+
+def local_contrast(picture: Pixels) -> Pixels:
+    """How much darker each pixel is than its neighbourhood, in whichever channel shows it most.
+
+    Being a ratio, it does not change with the light. A wide dark area shows only as a band along its edge, which
+    traces the same contour, so one neighbourhood serves symbols and cards of every size.
+    """
+    around = cv2.blur(picture, (_NEIGHBOURHOOD, _NEIGHBOURHOOD))
+    # Near black, a ratio is all noise.
+    floor = 2 + 0.12 * float(around[::16, ::16].max())
+    blue, green, red = cv2.split(cv2.subtract(around, picture))
+    level = cv2.convertScaleAbs(cv2.extractChannel(around, 1), alpha=0.88, beta=floor)
+    return cv2.divide(cv2.max(cv2.max(green, red), blue), level, scale=255)
+
+
+def find_blobs(contrast: Pixels) -> list[Blob]:
+    smooth = cv2.GaussianBlur(contrast, (3, 3), 0)
+    return [blob for level in _CONTRASTS for blob in _trace(cv2.threshold(smooth, level, 255, cv2.THRESH_BINARY)[1])]
+
+
+def find_broad_blobs(picture: Pixels) -> list[Blob]:
+    """What only shows from further away: blurred symbols, and cards that a shadow's edge or a pattern breaks up."""
+    shrink = 3
+    size = (max(1, picture.shape[1] // shrink), max(1, picture.shape[0] // shrink))
+    small = cv2.resize(picture, size, interpolation=cv2.INTER_NEAREST_EXACT)
+    blue, green, red = cv2.split(small)
+    darkest = cv2.min(cv2.min(blue, green), red)
+    middle = cv2.threshold(darkest, 0, 255, cv2.THRESH_OTSU)[0]
+    regions = _trace(cv2.threshold(darkest, middle, 255, cv2.THRESH_BINARY_INV)[1])
+    blurred = _trace(cv2.threshold(local_contrast(small), _BLURRED_CONTRAST, 255, cv2.THRESH_BINARY)[1])
+    blobs = [blob for blob in regions if blob.light] + [blob for blob in blurred if not blob.light]
+    return [Blob(blob.contour * shrink + shrink // 2, blob.area * shrink**2, blob.light) for blob in blobs]
+
+
+def _trace(dark: Pixels) -> list[Blob]:
+    blobs = []
+    for contour in cv2.findContours(dark, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]:
+        if len(contour) < _FEWEST_POINTS:
+            continue
+        # OpenCV winds holes the other way, so the sign tells light from dark.
+        signed_area = cv2.contourArea(contour, oriented=True)
+        size = abs(signed_area)
+        if size >= _SMALLEST_AREA and len(contour) ** 2 < 45 * size:
+            blobs.append(Blob(contour, size, light=signed_area > 0))
+    return blobs
+
+
+def sample(plane: Pixels, points: Array) -> Array:
+    """The pixels under the points; one outside the picture gives the nearest inside."""
+    x = np.clip(np.rint(points[..., 0]).astype(int), 0, plane.shape[1] - 1)
+    y = np.clip(np.rint(points[..., 1]).astype(int), 0, plane.shape[0] - 1)
+    return plane[y, x]

@@ -1,0 +1,185 @@
+"""Opens pictures as people bring them, and gives upright BGR pixels or a one-line reason."""
+
+import io
+import math
+import threading
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import IO
+
+import cv2
+import numpy as np
+import pi_heif
+from PIL import Image, ImageCms, UnidentifiedImageError
+
+from setsight.arrays import Pixels
+from setsight.errors import PictureError, os_cause
+from setsight.vision import jpeg
+
+pi_heif.register_heif_opener()
+
+SUFFIXES = frozenset({".jpg", ".jpeg", ".jfif", ".png", ".webp", ".heic", ".heif", ".bmp", ".tif", ".tiff", ".gif"})
+# Named, because some of Pillow's other formats start outside programs.
+_FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "BMP", "TIFF", "GIF")
+BASELINE_JPEG_MEGAPIXELS = 250
+OTHER_MEGAPIXELS = 64
+# A larger picture is shrunk to between this and four times this, which still shows 81 cards well.
+_ENOUGH_PIXELS = 2_900_000
+_EXIF_ORIENTATION = 0x0112
+_UPRIGHT = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
+_PILLOW_SETTINGS = threading.Lock()
+GREYSCALE = "the picture is greyscale, so the cards' colour cannot be read"
+
+
+@dataclass(frozen=True)
+class Picture:
+    pixels: Pixels
+    """Upright, and smaller than `width` x `height` when the file is very large."""
+    width: int
+    height: int
+    warnings: tuple[str, ...] = ()
+
+
+def load_picture(path: str | PathLike[str]) -> Picture:
+    try:
+        with Path(path).open("rb") as file:
+            return decode_picture(file if file.seekable() else io.BytesIO(file.read()))
+    except PictureError as error:
+        raise PictureError(error.cause, path) from error
+    except OSError as error:
+        raise PictureError(os_cause(error), path) from error
+
+
+def decode_picture(file: IO[bytes]) -> Picture:
+    """Decode an open, seekable file by its content, whatever its name."""
+    head = file.read(16)
+    if not head:
+        raise PictureError("not a picture: the file is empty")
+    try:
+        with _pillow_unguarded():
+            return _decode(file, head)
+    except PictureError:
+        raise
+    except UnidentifiedImageError as error:
+        if head.startswith((jpeg.START, b"\x89PNG", b"RIFF")) or head[4:11] == b"ftyphei":
+            raise PictureError("the picture is damaged or cut short: its header cannot be read") from error
+        raise PictureError("not a picture: expected JPEG, HEIC, PNG, WebP, BMP, TIFF or GIF") from error
+    except MemoryError as error:
+        raise PictureError("not enough memory to open the picture") from error
+    except Exception as error:  # On bad data, Pillow's and libheif's decoders raise almost any type.
+        raise PictureError(f"the picture is damaged or cut short: {' '.join(str(error).split())}") from error
+
+
+def is_greyscale(pixels: Pixels) -> bool:
+    """Whether there is a picture, but no colour in it. A blank frame is not greyscale: it has no cards."""
+    if np.ptp(pixels[::29, ::29], axis=2).max() > 2:
+        return False
+    blue, green, red = cv2.split(pixels)
+    return max(cv2.absdiff(blue, green).max(), cv2.absdiff(red, green).max()) <= 2 and np.ptp(green) > 32
+
+
+def pictures_in(folder: Path) -> list[Path]:
+    """The pictures directly in a folder, by name, without hidden files."""
+    try:
+        return sorted(
+            path
+            for path in folder.iterdir()
+            if path.suffix.lower() in SUFFIXES and not path.name.startswith(".") and not path.is_dir()
+        )
+    except OSError as error:
+        raise PictureError(os_cause(error), folder) from error
+
+
+@contextmanager
+def _pillow_unguarded() -> Iterator[None]:
+    """Pillow refuses 200-megapixel photos by a global setting, and warns of odd metadata. Our own limits apply."""
+    with _PILLOW_SETTINGS, warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        limit, Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS, None
+        try:
+            yield
+        finally:
+            Image.MAX_IMAGE_PIXELS = limit
+
+
+def _decode(file: IO[bytes], head: bytes) -> Picture:
+    image: Image.Image = Image.open(file, formats=_FORMATS)
+    width, height = image.size
+    is_jpeg = head.startswith(jpeg.START)
+    _check_size(width * height, baseline_jpeg=is_jpeg and jpeg.is_single_scan(file))
+    notes: tuple[str, ...] = ()
+    try:
+        _load_reduced(image)
+    except OSError:
+        if not is_jpeg:
+            raise
+        image = Image.open(jpeg.mend_ending(file), formats=_FORMATS)
+        _load_reduced(image)
+        notes = ("the end of the file is missing; the rest was read",)
+
+    orientation = _orientation(image)
+    image = _to_rgb(image)
+    if orientation in _UPRIGHT:
+        image = image.transpose(_UPRIGHT[orientation])
+        width, height = (height, width) if orientation >= 5 else (width, height)
+    return Picture(cv2.cvtColor(np.asarray(image), cv2.COLOR_RGB2BGR), width, height, notes)
+
+
+def _check_size(pixels: int, baseline_jpeg: bool) -> None:
+    limit = BASELINE_JPEG_MEGAPIXELS if baseline_jpeg else OTHER_MEGAPIXELS
+    if pixels > limit * 1e6:
+        kind = "a baseline JPEG" if baseline_jpeg else "anything but a baseline JPEG"
+        raise PictureError(f"too large: {math.ceil(pixels / 1e6)} megapixels, and the limit for {kind} is {limit}")
+
+
+def _spare_factor(image: Image.Image) -> int:
+    return max(1, int(math.sqrt(image.width * image.height / _ENOUGH_PIXELS)))
+
+
+def _load_reduced(image: Image.Image) -> None:
+    if image.format in ("JPEG", "MPO"):
+        factor = _spare_factor(image)
+        image.draft(None, (max(1, image.width // factor), max(1, image.height // factor)))
+    image.load()
+
+
+def _orientation(image: Image.Image) -> int:
+    try:
+        return int(image.getexif().get(_EXIF_ORIENTATION, 1))
+    except Exception:  # Broken metadata does not spoil the pixels, and cards are read any way up.
+        return 1
+
+
+def _to_rgb(image: Image.Image) -> Image.Image:
+    if image.mode in ("1", "L", "LA", "I", "F") or image.mode.startswith("I;"):
+        raise PictureError(GREYSCALE)
+    profile = image.info.get("icc_profile")
+    if image.mode not in ("RGB", "RGBA", "CMYK") or "transparency" in image.info:
+        image = image.convert("RGBA")
+    if (factor := _spare_factor(image)) > 1:
+        image = image.reduce(factor)
+    if image.mode == "RGBA":
+        # White, since a card's paper may be what is transparent.
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image)
+    if image.mode == "CMYK" and profile:
+        # Printers' inks are far from the plain formula's, enough to move purple.
+        try:
+            return (
+                ImageCms.profileToProfile(image, io.BytesIO(profile), ImageCms.createProfile("sRGB"), outputMode="RGB")
+                or image
+            )
+        except ImageCms.PyCMSError:
+            pass
+    return image if image.mode == "RGB" else image.convert("RGB")

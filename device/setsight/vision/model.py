@@ -1,0 +1,59 @@
+"""The model file: where it is, and how it describes itself."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self
+
+from setsight.errors import ModelError
+from setsight.game import ATTRIBUTES
+from setsight.vision.crop import CROP_HEIGHT, CROP_WIDTH
+
+FORMAT_VERSION = 1
+METADATA_KEY = "setsight"
+INPUT = "crops"
+# The answers to "is this one whole card?". A part is half a card, two cards, or one turned sideways.
+WHOLE, PART, OTHER = range(3)
+LABELS = {**{name: list(values) for name, values in ATTRIBUTES.items()}, "whole": ["whole", "part", "other"]}
+OUTPUT_WIDTHS = {**{name: len(values) for name, values in LABELS.items()}, "corners": 8}
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+# Beside the sources in a checkout, and inside the package in a wheel.
+_SHIPPED = _PACKAGE / "models" if (_PACKAGE / "models").is_dir() else _PACKAGE.parents[1] / "models"
+
+
+@dataclass(frozen=True)
+class ModelInfo:
+    training: dict[str, Any]
+    scores: dict[str, Any]
+
+    def to_json(self) -> str:
+        layout = {"format": FORMAT_VERSION, "labels": LABELS, "input_size": [CROP_WIDTH, CROP_HEIGHT]}
+        return json.dumps({**layout, "training": self.training, "scores": self.scores})
+
+    @classmethod
+    def from_metadata(cls, metadata: Mapping[str, str], path: Path) -> Self:
+        if METADATA_KEY not in metadata:
+            raise ModelError("an ONNX model, but not one made by `setsight train`", path)
+        try:
+            described = json.loads(metadata[METADATA_KEY])
+            if described["format"] > FORMAT_VERSION:
+                raise ModelError(f"model format {described['format']} needs a newer setsight", path)
+            if described["labels"] != LABELS or described["input_size"] != [CROP_WIDTH, CROP_HEIGHT]:
+                raise ModelError("the model's labels or input size are not setsight's", path)
+            return cls(dict(described["training"]), dict(described["scores"]))
+        except (ValueError, KeyError, TypeError) as error:
+            raise ModelError("the model's description of itself is damaged", path) from error
+
+
+def find_model(model: str | PathLike[str]) -> Path:
+    """The file for a shipped model's name, or for a path."""
+    shipped = {path.stem: path for path in _SHIPPED.glob("*.onnx")}
+    if isinstance(model, str) and model in shipped:
+        return shipped[model]
+    path = Path(model)
+    if not path.is_file():
+        raise ModelError(f"no such model: give an .onnx file, or one of: {', '.join(sorted(shipped))}", model)
+    return path

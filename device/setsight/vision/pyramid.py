@@ -1,0 +1,36 @@
+"""A picture at several sizes, so that no step depends on the camera's resolution."""
+
+import math
+
+import cv2
+
+from setsight.arrays import Pixels
+
+
+class Pyramid:
+    """A picture and its halves, made when first asked for."""
+
+    def __init__(self, picture: Pixels) -> None:
+        self._levels = [picture]
+        self.height: int = picture.shape[0]
+        self.width: int = picture.shape[1]
+
+    def level_for(self, shrink: float) -> tuple[Pixels, int]:
+        """The copy from which shrinking the original so many times is at most 1.5 more, and its own factor."""
+        wanted = max(0, math.ceil(math.log2(max(shrink, 1) / 1.5)))
+        while len(self._levels) <= wanted and min(self._levels[-1].shape[:2]) >= 2:
+            last = self._levels[-1]
+            height, width = last.shape[0] // 2, last.shape[1] // 2
+            # Even sides keep OpenCV on its fast path for exact halving.
+            self._levels.append(
+                cv2.resize(last[: 2 * height, : 2 * width], (width, height), interpolation=cv2.INTER_AREA)
+            )
+        level = min(wanted, len(self._levels) - 1)
+        return self._levels[level], 2**level
+
+    def with_area(self, pixels: int) -> tuple[Pixels, float]:
+        """A copy of about so many pixels, and how many times smaller it is than the original."""
+        shrink = math.sqrt(self.width * self.height / pixels)
+        level, factor = self.level_for(shrink)
+        size = (max(1, round(self.width / shrink)), max(1, round(self.height / shrink)))
+        return (level if factor == shrink else cv2.resize(level, size)), shrink

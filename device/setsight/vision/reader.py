@@ -1,0 +1,59 @@
+"""The public reader: a picture in, a Reading out."""
+
+import math
+from os import PathLike
+
+import numpy as np
+
+from setsight.arrays import Pixels, Quad
+from setsight.errors import PictureError
+from setsight.vision.classify import Classifier
+from setsight.vision.decide import decide
+from setsight.vision.load import GREYSCALE, Picture, is_greyscale, load_picture
+from setsight.vision.pyramid import Pyramid
+from setsight.vision.reading import Corners, Reading, SeenCard
+from setsight.vision.segment import segment
+from setsight.vision.survey import survey
+
+
+class Reader:
+    """Loads a model once, and reads any number of pictures with it.
+
+    `threads` is the classifier's. OpenCV's own count belongs to the whole process: see `cv2.setNumThreads`.
+    """
+
+    def __init__(self, model: str | PathLike[str] = "table", threads: int = 1) -> None:
+        self._classifier = Classifier(model, threads)
+
+    def read(self, source: Pixels | Picture | str | PathLike[str]) -> Reading:
+        """Read a file, or a height x width x 3 array of uint8 in BGR order. Raises PictureError on a bad one."""
+        path = source if isinstance(source, str | PathLike) else None
+        picture = _as_picture(source)
+        if is_greyscale(picture.pixels):
+            raise PictureError(GREYSCALE, path)
+        pyramid = Pyramid(picture.pixels)
+        proposals = segment(pyramid)
+        looks = survey(pyramid, proposals, self._classifier)
+        found, unread = decide(looks, proposals.blanks, (pyramid.width, pyramid.height))
+
+        def full_size(quad: Quad) -> Corners:
+            scaled = (quad + 0.5) * (picture.width / pyramid.width, picture.height / pyramid.height) - 0.5
+            return tuple((x, y) for x, y in scaled.tolist())
+
+        # Rounded down, so that a confidence never reads as 1, nor as sure when it is not.
+        cards = tuple(SeenCard(card, full_size(quad), math.floor(p * 1e4) / 1e4) for card, quad, p in found)
+        return Reading(picture.width, picture.height, cards, tuple(map(full_size, unread)), picture.warnings)
+
+
+def _as_picture(source: Pixels | Picture | str | PathLike[str]) -> Picture:
+    if isinstance(source, Picture):
+        return source
+    if isinstance(source, str | PathLike):
+        return load_picture(source)
+    if not isinstance(source, np.ndarray):
+        raise PictureError(f"expected a path or a BGR array, not {type(source).__name__}")
+    if source.ndim == 2 or source.shape[2:] == (1,):
+        raise PictureError(GREYSCALE)
+    if source.dtype != np.uint8 or source.shape[2:] not in ((3,), (4,)) or not source.size:
+        raise PictureError(f"expected a height x width x 3 array of uint8, not {source.shape} of {source.dtype}")
+    return Picture(np.ascontiguousarray(source[..., :3]), source.shape[1], source.shape[0])

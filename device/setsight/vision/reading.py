@@ -1,0 +1,103 @@
+"""What one picture shows."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+from typing import Any
+
+from setsight.game import ATTRIBUTES, Card, find_sets
+
+SURE = 0.9
+"""The confidence from which a card may be part of a claim."""
+
+Corners = tuple[tuple[float, float], ...]
+"""Four points in order around a card, in pixels of the upright picture at its full size."""
+
+
+class Verdict(StrEnum):
+    SETS = "sets"
+    NO_SET = "no-set"
+    UNSURE = "unsure"
+    NO_CARDS = "no-cards"
+
+
+@dataclass(frozen=True)
+class SeenCard:
+    card: Card
+    corners: Corners
+    confidence: float
+    """The probability that this is one whole card and that all four attributes are right."""
+    selected: bool = False
+    """An app's highlight. A card on a table has none."""
+
+    def __str__(self) -> str:
+        return str(self.card)
+
+    @property
+    def sure(self) -> bool:
+        return self.confidence >= SURE
+
+    @property
+    def number(self) -> int:
+        return self.card.number
+
+    @property
+    def color(self) -> str:
+        return self.card.color
+
+    @property
+    def fill(self) -> str:
+        return self.card.fill
+
+    @property
+    def shape(self) -> str:
+        return self.card.shape
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            **{attribute: getattr(self.card, attribute) for attribute in ATTRIBUTES},
+            "confidence": self.confidence,
+            "sure": self.sure,
+            "selected": self.selected,
+            "corners": _whole_pixels(self.corners),
+        }
+
+
+@dataclass(frozen=True)
+class Reading:
+    width: int
+    height: int
+    cards: tuple[SeenCard, ...]
+    """In reading order."""
+    unread: tuple[Corners, ...] = ()
+    """Things that look like cards but could not be read: cut off, covered, or lost in glare."""
+    warnings: tuple[str, ...] = ()
+
+    @cached_property
+    def sets(self) -> tuple[tuple[int, int, int], ...]:
+        """Positions in `cards`. Only sure cards make a set."""
+        sure = [position for position, seen in enumerate(self.cards) if seen.sure]
+        return tuple((sure[i], sure[j], sure[k]) for i, j, k in find_sets(self.cards[p].card for p in sure))
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.sets:
+            return Verdict.SETS
+        if self.unread or not all(seen.sure for seen in self.cards):
+            return Verdict.UNSURE
+        return Verdict.NO_SET if self.cards else Verdict.NO_CARDS
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "width": self.width,
+            "height": self.height,
+            "verdict": self.verdict.value,
+            "sets": [list(positions) for positions in self.sets],
+            "cards": [seen.to_dict() for seen in self.cards],
+            "unread": [_whole_pixels(corners) for corners in self.unread],
+            "warnings": list(self.warnings),
+        }
+
+
+def _whole_pixels(corners: Corners) -> list[list[int]]:
+    return [[round(x), round(y)] for x, y in corners]

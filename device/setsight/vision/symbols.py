@@ -1,0 +1,96 @@
+"""Finds SET symbols: smooth blobs, the same when turned half round, with paper all about them."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from setsight.arrays import Array, Pixels
+from setsight.vision.blobs import Blob, sample
+
+_RIM_POINTS = 32
+_MOST_SYMBOLS = 500
+_MOMENTS = ("m00", "m10", "m01", "mu20", "mu11", "mu02", "mu30", "mu21", "mu12", "mu03")
+
+
+@dataclass(frozen=True)
+class Symbols:
+    """One row a symbol, likeliest first."""
+
+    centres: Array
+    spreads: Array
+    """The 2 x 2 covariance of each symbol's area."""
+    rims: Array
+    """Points around each symbol, from its centre."""
+    strengths: Array
+    """How much each looks like ink on paper; only the order means anything."""
+
+    def __len__(self) -> int:
+        return len(self.centres)
+
+    def __getitem__(self, rows: Array) -> "Symbols":
+        return Symbols(self.centres[rows], self.spreads[rows], self.rims[rows], self.strengths[rows])
+
+    @property
+    def sizes(self) -> Array:
+        """The geometric mean of each symbol's two standard deviations."""
+        return np.linalg.det(self.spreads) ** 0.25
+
+
+def find_symbols(blobs: list[Blob], picture: Pixels) -> Symbols:
+    moments = np.array([[m[name] for name in _MOMENTS] for m in (cv2.moments(b.contour) for b in blobs)])
+    moments = moments.reshape(-1, len(_MOMENTS))
+    areas, per_area = moments[:, 0], moments / moments[:, :1]
+    centres, spreads = per_area[:, 1:3], per_area[:, [3, 4, 4, 5]].reshape(-1, 2, 2)
+    variances = np.linalg.eigvalsh(spreads)
+    elongation = np.sqrt(variances[:, 1] / variances[:, 0])
+    # 1 for an ellipse, 0.95 for a diamond, about 0.9 for a squiggle; no camera angle changes it.
+    compactness = areas / (4 * np.pi * np.sqrt(variances.prod(axis=1)))
+    lopsidedness = _lopsidedness(spreads, per_area[:, 6:])
+    rows = np.flatnonzero((elongation < 6) & (compactness > 0.78) & (lopsidedness < 0.22))
+
+    steps = np.arange(_RIM_POINTS)
+    rims = np.array([blobs[r].contour[steps * len(blobs[r].contour) // _RIM_POINTS, 0] for r in rows])
+    rims = rims.reshape(-1, _RIM_POINTS, 2) - centres[rows, None]
+    light = np.array([blobs[row].light for row in rows], bool)
+    inkiness = _inkiness(picture, centres[rows], rims, light)
+    # The inside of an open symbol stands in only when its outside is lost.
+    strengths = inkiness * np.exp(-8 * lopsidedness[rows]) * np.where(light, 0.4, 1)
+    found = Symbols(centres[rows], spreads[rows], rims, strengths)
+    found = found[np.argsort(-strengths)[: min(int((inkiness > 0).sum()), 3 * _MOST_SYMBOLS)]]
+    return found[_distinct(found)[:_MOST_SYMBOLS]]
+
+
+def _lopsidedness(spreads: Array, third_moments: Array) -> Array:
+    """The size of the third moments once the blob is stretched round: 0 for a point-symmetric shape."""
+    skew = third_moments[:, [0, 1, 1, 2, 1, 2, 2, 3]].reshape(-1, 2, 2, 2)
+    inverse, raised = np.linalg.inv(spreads), skew
+    for _ in range(3):
+        raised = np.einsum("nia,nabc->nbci", inverse, raised)
+    return np.sqrt(np.abs((skew * raised).sum(axis=(1, 2, 3))))
+
+
+def _inkiness(picture: Pixels, centres: Array, rims: Array, light: Array) -> Array:
+    """How dark and how coloured each rim is against the paper around it; 0 where that is no paper."""
+    outward = rims / np.maximum(np.linalg.norm(rims, axis=2, keepdims=True), 1)
+    points = centres[:, None] + rims
+    stroke = np.where(light, 2.0, 0.0)[:, None, None] * outward
+    around = sample(picture, points + 0.12 * rims + 2 * outward + stroke).astype(np.float32) + 4
+    paper = np.median(around, axis=1)
+    ink = (sample(picture, points - outward + stroke).mean(axis=1) + 4) / paper
+    inside = (sample(picture, centres[:, None] + 0.5 * rims).mean(axis=1) + 4) / paper
+    unevenness = np.abs(around[..., 1] / paper[:, 1:2] - 1).mean(axis=1)
+    brightest = float(np.percentile(picture[::12, ::12, 1], 99.5)) + 4
+    lightness = np.minimum(paper[:, 1] / brightest, 1)
+    on_paper = (inside.min(axis=1) < 1.15) & (lightness > 0.2) & (unevenness < 0.3)
+    darkness, color = np.clip(1 - ink.min(axis=1), 0, 0.4), np.ptp(ink, axis=1)
+    return on_paper * (darkness + 4 * np.minimum(color, 0.3)) * lightness * np.exp(-5 * unevenness)
+
+
+def _distinct(symbols: Symbols) -> Array:
+    """The rows that no stronger one repeats: several thresholds find the same symbol."""
+    sizes = symbols.sizes.astype(np.float32)
+    places = (symbols.centres @ (1, 1j)).astype(np.complex64)
+    near = np.abs(places[:, None] - places) < 0.6 * sizes
+    ratio = sizes[:, None] / sizes
+    return np.flatnonzero(~np.tril(near & (ratio < 1.7) & (ratio > 1 / 1.7), -1).any(axis=1))

@@ -1,0 +1,48 @@
+"""Turns examples into tensors, with the augmentation that is cheap enough to redo for every batch."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from setsight.arrays import Array, Pixels
+from setsight.vision.crop import normalise
+
+
+@dataclass(frozen=True)
+class Batch:
+    crops: Tensor
+    attributes: Tensor
+    wholeness: Tensor
+    corners: Tensor
+
+
+def plain_batch(crops: Pixels, targets: Array) -> Batch:
+    fields = (torch.from_numpy(targets[name].copy()) for name in ("attributes", "wholeness", "corners"))
+    return Batch(torch.from_numpy(normalise(crops)), *fields)
+
+
+def augmented_batch(crops: Pixels, targets: Array, rng: np.random.Generator) -> Batch:
+    """Flips and recolours. Both arrays are changed in place."""
+    # Squiggles come in both handednesses, and tomwhite/set-game's crops are mirror images.
+    for axis, order in ((0, [1, 0, 3, 2]), (1, [3, 2, 1, 0])):
+        rows = rng.random(len(crops)) < 0.5
+        crops[rows] = np.flip(crops[rows], axis=2 - axis)
+        targets["corners"][rows] = targets["corners"][rows][:, order]
+        targets["corners"][rows, :, axis] *= -1
+    batch = plain_batch(crops, targets)
+    pixels = batch.crops.permute(0, 2, 3, 1).flatten(1, 2)
+    pixels.copy_(torch.bmm(pixels, torch.from_numpy(_recolouring(len(crops), rng))))
+    return batch
+
+
+def _recolouring(count: int, rng: np.random.Generator) -> Array:
+    """For each crop, a matrix that changes contrast, saturation and hue, and lets dark ink take a slight tint."""
+    contrast = np.exp(rng.normal(-0.05, 0.15, (count, 1, 1)))
+    saturation = np.exp(rng.normal(-0.05, 0.2, (count, 1, 1)))
+    matrices = np.zeros((count, 3, 3))
+    matrices[:, 0, 0] = 1
+    matrices[:, 0, 1:] = rng.normal(0, 0.04, (count, 2))
+    matrices[:, 1:, 1:] = saturation * (np.eye(2) + rng.normal(0, 0.08, (count, 2, 2)))
+    return (contrast * matrices).astype(np.float32)

@@ -1,0 +1,44 @@
+"""Lets an interrupted training go on from its last round."""
+
+import io
+from dataclasses import dataclass
+from pathlib import Path
+
+import torch
+from torch import nn
+
+from setsight.errors import SetsightError
+from setsight.files import write_atomically
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    path: Path
+    recipe: str
+    """Tells one training from another, so that only the same one resumes."""
+    network: nn.Module
+    optimiser: torch.optim.Optimizer
+
+    def save(self, rounds: int) -> None:
+        state = {"network": self.network.state_dict(), "optimiser": self.optimiser.state_dict()}
+        content = io.BytesIO()
+        torch.save({"recipe": self.recipe, "rounds": rounds, **state}, content)
+        write_atomically(self.path, content.getvalue())
+
+    def restore(self) -> int:
+        """Load the saved state if there is one, and give the number of rounds already done."""
+        if not self.path.exists():
+            return 0
+        try:
+            saved = torch.load(self.path, weights_only=True)
+            if saved["recipe"] == self.recipe:
+                self.network.load_state_dict(saved["network"])
+                self.optimiser.load_state_dict(saved["optimiser"])
+                return int(saved["rounds"])
+        except Exception as error:  # torch.load raises many types on a damaged file.
+            raise SetsightError("the checkpoint is damaged: delete it to start again", self.path) from error
+        if saved["rounds"]:
+            raise SetsightError(
+                "an unfinished training with other settings: repeat its command, or delete this file", self.path
+            )
+        return 0

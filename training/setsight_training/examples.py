@@ -1,0 +1,156 @@
+"""Makes training examples: crops of drawn tables, cut by the real segmenter, and crops of real cards."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import cv2
+import numpy as np
+
+from setsight.arrays import Array, Pixels, Quad
+from setsight.dataset.folders import LabelledCrop
+from setsight.game import Card
+from setsight.sim.camera import degrade, illuminate
+from setsight.sim.deck import CARD_ASPECT, EUROPEAN, STANDARD
+from setsight.sim.layout import LAYOUTS
+from setsight.sim.scene import Scene, Setting, deal, draw_scene
+from setsight.sim.surfaces import SURFACES
+from setsight.vision.crop import CROP_HEIGHT, CROP_WIDTH, crop_cards, paper_white, whole_picture
+from setsight.vision.geometry import SQUARE, from_card, to_card
+from setsight.vision.load import load_picture
+from setsight.vision.model import OTHER
+from setsight.vision.pyramid import Pyramid
+from setsight.vision.segment import segment
+from setsight_training.targets import TARGET, target_for_card, target_in_scene
+
+_REAL_CROPS_PER_SCENE = 5
+_BACKGROUNDS_PER_SCENE = 7
+
+
+@dataclass(frozen=True)
+class Examples:
+    crops: Pixels
+    targets: Array
+
+    def __len__(self) -> int:
+        return len(self.crops)
+
+    def sample(self, count: int, rng: np.random.Generator) -> Self:
+        rows = rng.integers(len(self), size=count)
+        return type(self)(self.crops[rows], self.targets[rows])
+
+    @classmethod
+    def join(cls, parts: Sequence[Self]) -> Self:
+        return cls(np.concatenate([part.crops for part in parts]), np.concatenate([part.targets for part in parts]))
+
+
+class ExampleMaker:
+    """Gives the same examples for the same seed."""
+
+    def __init__(self, real: Sequence[LabelledCrop]) -> None:
+        self._real = real
+        self._by_card: dict[Card, list[LabelledCrop]] = defaultdict(list)
+        for crop in real:
+            self._by_card[crop.card].append(crop)
+
+    def make(self, seed: Sequence[int]) -> Examples:
+        """The examples from one scene, and a few real crops."""
+        rng = np.random.default_rng(seed)
+        chosen = rng.integers(len(self._real), size=_REAL_CROPS_PER_SCENE) if self._real else []
+        return Examples.join([_cut_up(self._scene(rng), rng), *(_real_example(self._real[i], rng) for i in chosen)])
+
+    def _scene(self, rng: np.random.Generator) -> Scene:
+        setting = random_setting(rng)
+        cards = deal(int(rng.integers(6, 25)), rng)
+        if setting.deck.european or rng.random() < 0.6:
+            return draw_scene(cards, setting, rng)
+        return draw_scene(cards, setting, rng, faces=lambda card: self._real_face(card, rng))
+
+    def _real_face(self, card: Card, rng: np.random.Generator) -> Pixels | None:
+        """A photograph of the card with its paper made white, to lay on a drawn table."""
+        choices = self._by_card.get(card)
+        if not choices:
+            return None
+        face = _landscape(choices[rng.integers(len(choices))])
+        white = paper_white(cv2.resize(face, (CROP_WIDTH, CROP_HEIGHT))[None])[0]
+        return cv2.transform(face, np.diag(250 / white))
+
+
+def random_setting(rng: np.random.Generator) -> Setting:
+    width = int(rng.uniform(560, 1300))
+    return Setting(
+        size=(width, round(width * rng.uniform(0.56, 0.8))),
+        deck=(EUROPEAN if rng.random() < 0.25 else STANDARD).varied(rng),
+        surface=str(rng.choice([*SURFACES, "white"])),
+        layout=str(rng.choice([*LAYOUTS, "overlapping"])),
+        turn=rng.uniform(0, 360) if rng.random() < 0.4 else 90 * int(rng.integers(4)) + rng.normal(0, 5),
+        tilt=58 * rng.random() ** 1.3,
+        zoom=rng.uniform(0.75, 1.0) if rng.random() < 0.75 else rng.uniform(1.0, 1.35),
+        harshness=min(1.0, rng.uniform(0.2, 1.5)),
+        clutter=int(rng.integers(0, 9)),
+        backs=int(rng.random() < 0.3),
+    )
+
+
+def _cut_up(scene: Scene, rng: np.random.Generator) -> Examples:
+    """The segmenter's proposals, its mistakes among them, and more crops placed on purpose."""
+    pyramid = Pyramid(scene.picture)
+    proposed = segment(pyramid).quads
+    placed = [_nudged(drawn.corners, rng) for drawn in scene.cards if rng.random() < 0.6]
+    misplaced = [_misplaced(drawn.corners, rng) for drawn in scene.cards if rng.random() < 0.35]
+    anywhere = [drawn.corners + rng.normal(0, pyramid.width / 4, 2) for drawn in scene.cards[:2]]
+    quads = np.array([*proposed, *placed, *misplaced, *anywhere], np.float32)
+    targets = np.array([target_in_scene(quad, scene.cards) for quad in quads], TARGET)
+    backgrounds = rng.permutation(np.flatnonzero(targets["wholeness"][:, OTHER]))
+    kept = np.setdiff1d(np.arange(len(quads)), backgrounds[_BACKGROUNDS_PER_SCENE:])
+    return Examples(crop_cards(pyramid, quads[kept]), targets[kept])
+
+
+def _nudged(quad: Quad, rng: np.random.Generator) -> Quad:
+    """Placed about as carelessly as someone else's cropping tool would."""
+    slack = rng.uniform(0.2, 1.2)
+    return _moved(quad, rng, rng.normal(0, 0.06 * slack, 2), rng.normal(-0.02, 0.1 * slack), 0.12 * slack)
+
+
+def _misplaced(quad: Quad, rng: np.random.Generator) -> Quad:
+    """Centred on the wrong symbol, turned sideways, skewed, too small, or taking in two cards."""
+    kind = rng.random()
+    if kind < 0.55:
+        return _moved(quad, rng, np.array([rng.choice([-1, 1]) * rng.uniform(0.2, 0.65), rng.normal(0, 0.08)]), 0, 0.1)
+    if kind < 0.7:
+        return np.roll(_nudged(quad, rng), -1, axis=0)
+    if kind < 0.8:
+        both = from_card(SQUARE * (1, 2) + (0, 1) if rng.random() < 0.6 else SQUARE * (2, 1) + (1, 0), quad)
+        return np.roll(both, -int(rng.integers(2)), axis=0)
+    return _moved(quad, rng, rng.normal(0, 0.15, 2), rng.normal(0, 0.25), 0.35)
+
+
+def _moved(quad: Quad, rng: np.random.Generator, shift: Array, log_scale: float, distortion: float) -> Quad:
+    angle, shear = np.clip(rng.normal(0, distortion, 2) * (1, 0.6), -0.7, 0.7)
+    turn = np.array([[np.cos(angle), np.sin(angle) * CARD_ASPECT], [-np.sin(angle) / CARD_ASPECT, np.cos(angle)]])
+    stretch = np.exp(log_scale + rng.normal(0, distortion / 2, 2))
+    corners = (SQUARE * stretch) @ np.array([[1, 0], [shear, 1]]) @ turn + shift + rng.normal(0, 0.015, (4, 2))
+    return from_card(corners, quad)
+
+
+def _landscape(crop: LabelledCrop) -> Pixels:
+    picture = load_picture(crop.path).pixels
+    return picture if picture.shape[1] >= picture.shape[0] else cv2.rotate(picture, cv2.ROTATE_90_CLOCKWISE)
+
+
+def _real_example(crop: LabelledCrop, rng: np.random.Generator) -> Examples:
+    """A real crop in its own light, sometimes through a worse camera."""
+    length = int(rng.uniform(70, 200))
+    face = cv2.resize(_landscape(crop), (length, round(length / CARD_ASPECT)), interpolation=cv2.INTER_AREA)
+    margin = length // 6
+    border = cv2.BORDER_REPLICATE if rng.random() < 0.6 else cv2.BORDER_CONSTANT
+    picture = cv2.copyMakeBorder(face, margin, margin, margin, margin, border, value=[rng.uniform(0, 120)] * 3)
+    if rng.random() < 0.3:
+        picture = illuminate(picture, rng, 0.6)
+    if rng.random() < 0.6:
+        picture = degrade(picture, rng, 0.9)
+    corners = whole_picture(face) + margin
+    quad = _nudged(corners, rng)
+    target = target_for_card(crop.card, to_card(corners, quad))
+    return Examples(crop_cards(Pyramid(picture), quad[None]), target[None])

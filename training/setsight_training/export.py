@@ -1,0 +1,90 @@
+"""PyTorch to ONNX and back. Batch normalisation stays unfolded, so the file alone can start another training."""
+
+import logging
+import tempfile
+import warnings
+from pathlib import Path
+
+import numpy as np
+import onnx
+import torch
+
+from setsight.arrays import Pixels
+from setsight.errors import ModelError
+from setsight.files import write_atomically
+from setsight.vision.classify import Classifier
+from setsight.vision.crop import CROP_HEIGHT, CROP_WIDTH, normalise
+from setsight.vision.geometry import SQUARE
+from setsight.vision.model import INPUT, METADATA_KEY, OUTPUT_WIDTHS, ModelInfo
+from setsight_training.network import Network
+
+_OPSET = 18
+_IR_VERSION = 10  # the newest that onnxruntime 1.21 opens
+_TOLERANCE = 1e-3
+
+
+def export(network: Network, info: ModelInfo, out: Path, probes: Pixels) -> None:
+    """Write the model, once onnxruntime has given the same answers as PyTorch on the probe crops."""
+    content = _serialise(network.eval(), info)
+    with tempfile.TemporaryDirectory() as folder:
+        trial = Path(folder) / out.name
+        trial.write_bytes(content)
+        gap = disagreement(network, Classifier(trial), probes)
+    if not gap < _TOLERANCE:
+        raise ModelError(f"not written: the exported model differs from PyTorch's by {gap:.2g}", out)
+    write_atomically(out, content)
+
+
+@torch.no_grad()
+def disagreement(network: Network, classifier: Classifier, crops: Pixels) -> float:
+    """The largest difference in any output."""
+    *logits, corners = network.eval()(torch.from_numpy(normalise(crops)))
+    judged = classifier.classify(crops)
+    chances = np.concatenate([judged.attributes, judged.wholeness[:, None]], axis=1)
+    gaps = (
+        chances - torch.stack(logits, dim=1).softmax(dim=2).numpy(),
+        judged.corners - SQUARE - corners.view(-1, 4, 2).numpy(),
+    )
+    return float(np.abs(np.concatenate([gap.ravel() for gap in gaps])).max())
+
+
+def import_network(model: str | Path) -> Network:
+    path = Classifier(model).path
+    stored = {
+        tensor.name: onnx.numpy_helper.to_array(tensor)
+        for tensor in onnx.load_from_string(path.read_bytes()).graph.initializer
+    }
+    network = Network()
+    for name, weights in network.state_dict().items():
+        if name.endswith("num_batches_tracked"):
+            continue
+        if name not in stored or stored[name].shape != weights.shape:
+            raise ModelError("cannot be trained further: its layers are not those of setsight's network", path)
+        weights.copy_(torch.tensor(stored[name]))
+    return network
+
+
+def _serialise(network: Network, info: ModelInfo) -> bytes:
+    logging.getLogger("torch.onnx").setLevel(logging.ERROR)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        program = torch.onnx.export(
+            network,
+            (torch.zeros(2, 3, CROP_HEIGHT, CROP_WIDTH),),
+            input_names=[INPUT],
+            output_names=list(OUTPUT_WIDTHS),
+            dynamic_shapes=({0: torch.export.Dim("count")},),
+            opset_version=_OPSET,
+            dynamo=True,
+            optimize=False,
+            verbose=False,
+        )
+    assert program is not None
+    model = program.model_proto
+    model.ir_version = _IR_VERSION
+    graph = model.graph
+    # The exporter's notes hold stack traces, with the paths of the machine that ran it.
+    for part in (graph, *graph.node, *graph.input, *graph.output, *graph.value_info, *graph.initializer):
+        del part.metadata_props[:]
+    onnx.helper.set_model_props(model, {METADATA_KEY: info.to_json()})
+    return model.SerializeToString()

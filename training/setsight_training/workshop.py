@@ -1,0 +1,48 @@
+"""Makes examples on every core."""
+
+import multiprocessing
+import os
+import signal
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
+
+import cv2
+
+from setsight.dataset.folders import LabelledCrop
+from setsight_training.examples import ExampleMaker, Examples
+
+_MOST_WORKERS = 8
+_maker: ExampleMaker | None = None
+
+
+class Workshop:
+    def __init__(self, pool: ProcessPoolExecutor) -> None:
+        self._pool = pool
+
+    def make(self, seed: Sequence[int], scenes: int) -> Examples:
+        """Each scene has a seed of its own, so the result does not depend on the number of cores."""
+        return Examples.join(list(self._pool.map(_make, [(*seed, scene) for scene in range(scenes)], chunksize=4)))
+
+
+@contextmanager
+def open_workshop(real: Sequence[LabelledCrop]) -> Iterator[Workshop]:
+    # Spawned, because a fork of a process with PyTorch's threads can hang.
+    workers = min(os.cpu_count() or 1, _MOST_WORKERS)
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker, (real,))
+    try:
+        yield Workshop(pool)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _start_worker(real: Sequence[LabelledCrop]) -> None:
+    global _maker
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
+    cv2.setNumThreads(1)
+    _maker = ExampleMaker(real)
+
+
+def _make(seed: Sequence[int]) -> Examples:
+    assert _maker is not None
+    return _maker.make(seed)
