@@ -18,14 +18,15 @@ from setsight.sim.scene import Scene, Setting, deal, draw_scene
 from setsight.sim.surfaces import SURFACES
 from setsight.vision.crop import CROP_HEIGHT, CROP_WIDTH, crop_cards, paper_white, whole_picture
 from setsight.vision.geometry import SQUARE, from_card, to_card
+from setsight.vision.leftovers import propose_leftovers
 from setsight.vision.load import load_picture
 from setsight.vision.model import OTHER
 from setsight.vision.pyramid import Pyramid
 from setsight.vision.segment import segment
 from setsight_training.targets import TARGET, target_for_card, target_in_scene
 
-_REAL_CROPS_PER_SCENE = 5
-_BACKGROUNDS_PER_SCENE = 7
+_REAL_CROPS_PER_SCENE = 6
+_MOST_BACKGROUNDS_PER_SCENE = 60
 
 
 @dataclass(frozen=True)
@@ -36,8 +37,7 @@ class Examples:
     def __len__(self) -> int:
         return len(self.crops)
 
-    def sample(self, count: int, rng: np.random.Generator) -> Self:
-        rows = rng.integers(len(self), size=count)
+    def __getitem__(self, rows: Array) -> Self:
         return type(self)(self.crops[rows], self.targets[rows])
 
     @classmethod
@@ -57,7 +57,7 @@ class ExampleMaker:
     def make(self, seed: Sequence[int]) -> Examples:
         """The examples from one scene, and a few real crops."""
         rng = np.random.default_rng(seed)
-        chosen = rng.integers(len(self._real), size=_REAL_CROPS_PER_SCENE) if self._real else []
+        chosen = rng.integers(len(self._real), size=_REAL_CROPS_PER_SCENE).tolist() if self._real else []
         return Examples.join([_cut_up(self._scene(rng), rng), *(_real_example(self._real[i], rng) for i in chosen)])
 
     def _scene(self, rng: np.random.Generator) -> Scene:
@@ -82,7 +82,7 @@ def random_setting(rng: np.random.Generator) -> Setting:
     return Setting(
         size=(width, round(width * rng.uniform(0.56, 0.8))),
         deck=(EUROPEAN if rng.random() < 0.25 else STANDARD).varied(rng),
-        surface=str(rng.choice([*SURFACES, "white"])),
+        surface=str(rng.choice([*SURFACES, "white", "poster"])),
         layout=str(rng.choice([*LAYOUTS, "overlapping"])),
         turn=rng.uniform(0, 360) if rng.random() < 0.4 else 90 * int(rng.integers(4)) + rng.normal(0, 5),
         tilt=58 * rng.random() ** 1.3,
@@ -99,11 +99,14 @@ def _cut_up(scene: Scene, rng: np.random.Generator) -> Examples:
     proposed = segment(pyramid).quads
     placed = [_nudged(drawn.corners, rng) for drawn in scene.cards if rng.random() < 0.6]
     misplaced = [_misplaced(drawn.corners, rng) for drawn in scene.cards if rng.random() < 0.35]
-    anywhere = [drawn.corners + rng.normal(0, pyramid.width / 4, 2) for drawn in scene.cards[:2]]
-    quads = np.array([*proposed, *placed, *misplaced, *anywhere], np.float32)
+    anywhere = [drawn.corners + rng.normal(0, pyramid.width / 4, 2) for drawn in scene.cards[:3]]
+    # As if the first two cards had been missed.
+    read = np.array([drawn.corners for drawn in scene.cards[2:]])
+    leftovers = propose_leftovers(pyramid, read, np.median(paper_white(crop_cards(pyramid, read[:3])), axis=0))
+    quads = np.array([*proposed, *placed, *misplaced, *anywhere, *leftovers], np.float32)
     targets = np.array([target_in_scene(quad, scene.cards) for quad in quads], TARGET)
     backgrounds = rng.permutation(np.flatnonzero(targets["wholeness"][:, OTHER]))
-    kept = np.setdiff1d(np.arange(len(quads)), backgrounds[_BACKGROUNDS_PER_SCENE:])
+    kept = np.setdiff1d(np.arange(len(quads)), backgrounds[_MOST_BACKGROUNDS_PER_SCENE:])
     return Examples(crop_cards(pyramid, quads[kept]), targets[kept])
 
 

@@ -1,5 +1,6 @@
 """PyTorch to ONNX and back. Batch normalisation stays unfolded, so the file alone can start another training."""
 
+import copy
 import logging
 import tempfile
 import warnings
@@ -64,12 +65,21 @@ def import_network(model: str | Path) -> Network:
     return network
 
 
+def _with_biases(network: Network) -> Network:
+    """The exporter computes a missing bias at run time, which stops onnxruntime from fusing the layers."""
+    network = copy.deepcopy(network)
+    for layer in network.modules():
+        if isinstance(layer, torch.nn.Conv2d):
+            layer.bias = torch.nn.Parameter(torch.zeros(layer.out_channels))
+    return network
+
+
 def _serialise(network: Network, info: ModelInfo) -> bytes:
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         program = torch.onnx.export(
-            network,
+            _with_biases(network),
             (torch.zeros(2, 3, CROP_HEIGHT, CROP_WIDTH),),
             input_names=[INPUT],
             output_names=list(OUTPUT_WIDTHS),

@@ -39,7 +39,7 @@ def calibrate(network: Network, held_out: Examples) -> dict[str, float]:
     """Scale each head by the temperature that best fits examples it never saw, and give its scores on them."""
     batch = plain_batch(held_out.crops, held_out.targets)
     network.eval()
-    outputs = [torch.cat(parts) for parts in zip(*map(network, batch.crops.split(256)), strict=True)]
+    outputs = [torch.cat(parts) for parts in zip(*map(network, torch.split(batch.crops, 256)), strict=True)]
     for head, layer in enumerate(network.heads[: len(LABELS)]):
         assert isinstance(layer, nn.Linear)
         temperature = _TEMPERATURES[

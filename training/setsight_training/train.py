@@ -18,11 +18,12 @@ from setsight_training.batches import augmented_batch
 from setsight_training.checkpoint import Checkpoint
 from setsight_training.examples import Examples
 from setsight_training.export import export, import_network
+from setsight_training.mining import keep_hard_negatives
 from setsight_training.network import Network
 from setsight_training.objective import calibrate, loss
 from setsight_training.workshop import Workshop, open_workshop
 
-STEPS_FROM_SCRATCH, STEPS_FROM_MODEL = 15_000, 1_800
+STEPS_FROM_SCRATCH, STEPS_FROM_MODEL = 12_000, 1_800
 _BATCH = 128
 _STEPS_PER_ROUND = 600
 # Each example is then seen about seven times, and drawing takes under a third of the run.
@@ -97,19 +98,23 @@ def _describe(recipe: Recipe, datasets: list[list[LabelledCrop]]) -> dict[str, A
 
 
 def _fit(recipe: Recipe, workshop: Workshop, checkpoint: Checkpoint, rounds_done: int, report: Report) -> None:
-    network, optimiser = checkpoint.network.train(), checkpoint.optimiser
+    network, optimiser = checkpoint.network, checkpoint.optimiser
     rounds = np.array_split(np.arange(recipe.steps), math.ceil(recipe.steps / _STEPS_PER_ROUND))
     recent: deque[Examples] = deque(maxlen=_ROUNDS_KEPT)
     # After a restart, the rounds that were still in memory are drawn again from their seeds.
     for number in range(max(0, rounds_done - _ROUNDS_KEPT + 1), len(rounds)):
         steps = rounds[number].tolist()
         report("Training", steps[0], recipe.steps)
-        recent.append(workshop.make((recipe.seed, _DRAWING, number), math.ceil(len(steps) * _SCENES_PER_STEP)))
+        rng = np.random.default_rng((recipe.seed, _SHUFFLING, number))
+        drawn = workshop.make((recipe.seed, _DRAWING, number), math.ceil(len(steps) * _SCENES_PER_STEP))
+        recent.append(keep_hard_negatives(drawn, network, rng))
         if number < rounds_done:
             continue
-        rng = np.random.default_rng((recipe.seed, _SHUFFLING, number))
+        network.train()
         for step in steps:
-            chosen = Examples.join([part.sample(math.ceil(_BATCH / len(recent)), rng) for part in recent])
+            chosen = Examples.join(
+                [part[rng.integers(len(part), size=math.ceil(_BATCH / len(recent)))] for part in recent]
+            )
             batch = augmented_batch(chosen.crops, chosen.targets, rng)
             optimiser.param_groups[0]["lr"] = _learning_rate(recipe, step)
             optimiser.zero_grad()

@@ -18,7 +18,7 @@ def train(
     ] = None,
     start: Annotated[str | None, typer.Option("--from", metavar="M", help="Go on from this model.")] = None,
     steps: Annotated[
-        int | None, typer.Option(min=1, help="Batches to learn from: 15000, or 1800 with --from.", show_default=False)
+        int | None, typer.Option(min=1, help="Batches to learn from: 12000, or 1800 with --from.", show_default=False)
     ] = None,
     seed: Annotated[int, typer.Option(min=0, max=2**32 - 1, help="The same seed gives the same model.")] = 0,
 ) -> None:

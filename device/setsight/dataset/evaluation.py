@@ -55,7 +55,7 @@ class Evaluation:
 
 
 def evaluate(classifier: Classifier, crops: Sequence[LabelledCrop]) -> Evaluation:
-    answers = []
+    answers: list[Answer] = []
     for start in range(0, len(crops), _BATCH):
         batch = crops[start : start + _BATCH]
         judged = classifier.classify(np.stack([crop.load() for crop in batch]))

@@ -18,12 +18,12 @@ def illuminate(picture: Pixels, rng: np.random.Generator, harshness: float) -> P
     light = np.exp(smooth_noise(rng, small, 3) * 0.16 * harshness * rng.random())[..., None] * _cast(rng, harshness)
     if rng.random() < 0.5 * harshness:
         # Shade is lit by something else, often the sky, so it has a colour of its own.
-        shade = rng.uniform(0.4, 0.9) * _cast(rng, 0.5)
+        shade = rng.uniform(0.38, 0.9) * _cast(rng, 0.75)
         light *= 1 + _patches(rng, small)[..., None] * (shade - 1)
-    exposure = 1 + harshness * (rng.uniform(-0.65, 0.05) if rng.random() < 0.6 else rng.uniform(-0.1, 0.25))
+    exposure = 1 + harshness * (rng.uniform(-0.65, 0.05) if rng.random() < 0.6 else rng.uniform(-0.1, 0.36))
     gain = cv2.resize(cv2.convertScaleAbs(light, alpha=128 * exposure), (width, height))
     if rng.random() < 0.35 * harshness:
-        sheen = np.clip(smooth_noise(rng, small, rng.uniform(3, 9)) - 0.3, 0, 1.5) * rng.uniform(0.1, 0.4)
+        sheen = np.clip(smooth_noise(rng, small, rng.uniform(3, 12)) - 0.3, 0, 1.6) * rng.uniform(0.1, 0.53)
         glare = cv2.resize(cv2.convertScaleAbs(sheen[..., None] * _cast(rng, 0.5), alpha=255), (width, height))
         picture = cv2.add(picture, cv2.multiply(255 - picture, glare, scale=1 / 255))
     return cv2.multiply(picture, gain, scale=1 / 128)
@@ -38,8 +38,10 @@ def degrade(picture: Pixels, rng: np.random.Generator, harshness: float) -> Pixe
     luma, *chroma = cv2.split(cv2.cvtColor(picture, cv2.COLOR_BGR2YCrCb))
     # Cameras smooth colour and sharpen brightness, which turns thin coloured lines nearly grey.
     smear = 0.3 + 2.4 * harshness * rng.random() ** 2
-    saturation = 1 + harshness * rng.uniform(-0.4, 0.3)
+    saturation = 1 + harshness * rng.uniform(-0.5, 0.3)
     blotches = 2.5 * harshness * rng.random() ** 2
+    if rng.random() < 0.2 * harshness:
+        chroma = _moire(luma, chroma, rng)
     for index, plane in enumerate(chroma):
         blotch = cv2.resize(rng.standard_normal((height // 5 + 1, width // 5 + 1), np.float32), (width, height))
         smeared = cv2.GaussianBlur(plane, (0, 0), smear)
@@ -52,7 +54,7 @@ def degrade(picture: Pixels, rng: np.random.Generator, harshness: float) -> Pixe
     picture = cv2.cvtColor(cv2.merge([luma, *chroma]), cv2.COLOR_YCrCb2BGR)
     tone = 255 * np.linspace(0, 1, 256) ** np.exp(harshness * rng.uniform(-0.3, 0.35))
     picture = cv2.LUT(picture, tone.round().astype(np.uint8))
-    quality = round(95 - 55 * harshness * rng.random() ** 2)
+    quality = round(95 - 68 * harshness * rng.random() ** 2)
     decoded = cv2.imdecode(cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, quality])[1], cv2.IMREAD_COLOR)
     assert decoded is not None
     return decoded
@@ -60,15 +62,31 @@ def degrade(picture: Pixels, rng: np.random.Generator, harshness: float) -> Pixe
 
 def _cast(rng: np.random.Generator, strength: float) -> Array:
     """Gains for blue, green and red: mostly warm or cold, with a little green or pink."""
-    warmth, tint = strength * rng.normal(0.04, 0.13), strength * rng.normal(0, 0.045)
-    gains = np.exp(np.array([-1.3 * warmth, tint, 0.8 * warmth], np.float32))
+    warmth, tint = strength * rng.normal(0.03, 0.13), strength * rng.normal(0, 0.055)
+    gains = np.exp(np.array([-rng.uniform(0.5, 1.6) * warmth, tint, 0.9 * warmth], np.float32))
     return gains / gains.max()
 
 
 def _patches(rng: np.random.Generator, size: Size) -> Array:
     """1 in shadow and 0 outside it, with edges from sharp to soft."""
-    field = smooth_noise(rng, size, rng.uniform(2, 10)) - rng.uniform(0, 0.7)
+    field = smooth_noise(rng, size, rng.uniform(2, 14)) - rng.uniform(0, 0.7)
     return np.clip(field * float(np.exp(rng.uniform(0, 3.5))), 0, 1)
+
+
+def _moire(luma: Pixels, chroma: list[Pixels], rng: np.random.Generator) -> list[Pixels]:
+    """Fine print beats with a sensor's colour filter, and shows bands of false yellow and blue."""
+    height, width = luma.shape
+    ink = (
+        np.minimum(cv2.morphologyEx(luma, cv2.MORPH_BLACKHAT, np.ones((31, 31), np.uint8)), 20).astype(np.float32) / 20
+    )
+    across, down = rng.normal(0, 0.45, 2).tolist()
+    phase = across * np.arange(width, dtype=np.float32) + down * np.arange(height, dtype=np.float32)[:, None]
+    bands = ink * np.sin(phase + 2 * smooth_noise(rng, (width, height), 5))
+    strength = rng.uniform(4, 20)
+    gains = (strength * rng.uniform(-0.45, 0.1), strength)
+    return [
+        cv2.addWeighted(plane, 1, bands, gain, 0, dtype=cv2.CV_8U) for plane, gain in zip(chroma, gains, strict=True)
+    ]
 
 
 def _shake(rng: np.random.Generator) -> Array:

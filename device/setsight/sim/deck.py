@@ -40,7 +40,7 @@ class DeckStyle:
             pitch=self.pitch * size * rng.uniform(0.97, 1.05),
             stroke=self.stroke * rng.uniform(0.6, 1.6),
             stripes=rng.uniform(10, 26),
-            stripe_cover=rng.uniform(0.14, 0.42),
+            stripe_cover=rng.uniform(0.1, 0.42),
             wave_depth=rng.uniform(0.45, 1.2),
             mirrored=bool(rng.random() < 0.5),
         )
@@ -65,9 +65,9 @@ EUROPEAN = DeckStyle(
 
 # Hue in degrees, saturation and value. Red runs from pink to orange, and purple from navy to plum.
 _INK_RANGES = {
-    "red": ((-18, 16), (0.68, 0.97), (0.72, 0.98)),
-    "green": ((112, 166), (0.6, 1.0), (0.36, 0.78)),
-    "purple": ((243, 296), (0.5, 0.9), (0.28, 0.66)),
+    "red": ((-15, 16), (0.68, 0.97), (0.72, 0.98)),
+    "green": ((110, 162), (0.6, 1.0), (0.36, 0.78)),
+    "purple": ((230, 310), (0.42, 0.9), (0.26, 0.68)),
 }
 # Half of a squiggle as (across, along); the other half is the same, turned about the centre.
 _SQUIGGLE = ((-0.35, -1.0), (0.4, -0.92), (0.9, -0.52), (0.7, -0.08), (0.38, 0.26), (0.6, 0.56), (1.08, 0.8), (0.8, 1))

@@ -93,6 +93,27 @@ def _cloth(rng: np.random.Generator, size: Size) -> Pixels:
     return cv2.warpAffine(tile, turn, size, borderMode=cv2.BORDER_WRAP)
 
 
+def _poster(rng: np.random.Generator, size: Size) -> Pixels:
+    """A jumble of panels, lines and spots at every scale, like a printed place mat or the room beyond the table."""
+    surface = _plain(rng, size)
+    vividness = rng.uniform(0.05, 0.6)
+    for scale in np.geomspace(0.4, 0.015, int(rng.integers(30, 160))) * max(size):
+        centre, color, kind = rng.random(2) * size, random_color(rng, vividness), rng.random()
+        shape = (tuple(centre), tuple(scale * rng.uniform(0.15, 1, 2)), rng.uniform(0, 180))
+        if kind < 0.4:
+            cv2.fillPoly(surface, [cv2.boxPoints(shape).astype(np.int32)], color, cv2.LINE_AA)
+        elif kind < 0.6:
+            cv2.fillPoly(surface, [random_blob(rng, centre, scale / 2, 0.5)], color, cv2.LINE_AA)
+        else:
+            start, step, reach = centre, rng.normal(0, 12, 2), rng.normal(0, 3 * scale + 60, 2)
+            for _ in range(rng.integers(1, 12)):
+                start, reach = start + step, reach + rng.normal(0, 8, 2)
+                ends = np.array([start - reach, start + reach], np.int32)
+                cv2.polylines(surface, [ends], False, color, int(rng.integers(1, 4)), cv2.LINE_AA)
+    grain = _tinted([128] * 3, 0.05 * smooth_noise(rng, size, 200, rng.uniform(20, 200)))
+    return cv2.GaussianBlur(cv2.multiply(surface, grain, scale=1 / 128), (0, 0), rng.uniform(0.4, 2.5))
+
+
 SURFACES: dict[str, Callable[[np.random.Generator, Size], Pixels]] = {
     "plain": _plain,
     "dark": _dark,
@@ -103,4 +124,5 @@ SURFACES: dict[str, Callable[[np.random.Generator, Size], Pixels]] = {
     "terrazzo": _terrazzo,
     "floral": _floral,
     "cloth": _cloth,
+    "poster": _poster,
 }

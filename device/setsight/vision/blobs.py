@@ -9,6 +9,7 @@ from setsight.arrays import Array, Pixels
 
 # Sizes are in pixels of the working copy, which has this area whatever the camera.
 WORKING_AREA = 1152 * 648
+OVERVIEW_AREA = WORKING_AREA // 9
 _NEIGHBOURHOOD = 21
 _SMALLEST_AREA = 55
 _FEWEST_POINTS = 24
@@ -16,6 +17,8 @@ _FEWEST_POINTS = 24
 _CONTRASTS = (9, 24, 56)
 _BLURRED_CONTRAST = 20
 FAINTEST_INK = 12
+# How many times its average contrast a texture reaches.
+_TEXTURE_PEAKS = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +44,7 @@ def local_contrast(picture: Pixels) -> Pixels:
 
 
 def find_blobs(contrast: Pixels) -> list[Blob]:
-    smooth = cv2.GaussianBlur(contrast, (3, 3), 0)
+    smooth = _without_texture(cv2.GaussianBlur(contrast, (3, 3), 0))
     return [blob for level in _CONTRASTS for blob in _trace(cv2.threshold(smooth, level, 255, cv2.THRESH_BINARY)[1])]
 
 
@@ -57,6 +60,15 @@ def find_broad_blobs(picture: Pixels) -> list[Blob]:
     blurred = _trace(cv2.threshold(local_contrast(small), _BLURRED_CONTRAST, 255, cv2.THRESH_BINARY)[1])
     blobs = [blob for blob in regions if blob.light] + [blob for blob in blurred if not blob.light]
     return [Blob(blob.contour * shrink + shrink // 2, blob.area * shrink**2, blob.light) for blob in blobs]
+
+
+def _without_texture(contrast: Pixels) -> Pixels:
+    """Fade the contrast where nothing nearby is smooth. Paper always is, and tracing a carpet's pile is slow."""
+    height, width = contrast.shape
+    cells = cv2.resize(cv2.blur(contrast, (8, 8)), (width // 8 + 1, height // 8 + 1), interpolation=cv2.INTER_NEAREST)
+    calmest = cv2.erode(cv2.blur(cells, (2, 2)), np.ones((5, 5), np.uint8))
+    excess = cv2.addWeighted(calmest, _TEXTURE_PEAKS, calmest, 0, -_CONTRASTS[0])
+    return cv2.subtract(contrast, cv2.resize(excess, (width, height)))
 
 
 def _trace(dark: Pixels) -> list[Blob]:

@@ -12,7 +12,8 @@ from setsight.vision.pyramid import Pyramid
 CROP_WIDTH, CROP_HEIGHT = 96, 64
 _OUTSIDE_FRAME = (0, 0, 0)
 # Brightness, then red-green and blue-yellow. Colour is amplified, since thin lines keep little of it.
-_OPPONENT = np.array([[0.4, 1.0, 0.6], [0, -4, 4], [4, -2, -2]], np.float32)
+_OPPONENT = np.array([[0.4, 1.0, 0.6, -2], [0, -4, 4, 0], [4, -2, -2, 0]], np.float32)
+_WIDER_THAN_A_SYMBOL = np.ones((7, 7), np.uint8)
 
 
 def crop_cards(pyramid: Pyramid, quads: Array) -> Pixels:
@@ -40,7 +41,7 @@ def whole_picture(picture: Pixels) -> Quad:
 
 
 def paper_white(crops: Pixels) -> Array:
-    """The colour of each card's paper (count x 3): its lighter pixels, but not the very lightest, which may be glare."""
+    """Each card's paper colour (count x 3): its lighter pixels, but not the lightest, which may be glare."""
     height, width = crops.shape[1:3]
     inner = crops[:, height // 10 : height - height // 10 : height // 14, width // 12 : -width // 12 : width // 19]
     samples = inner.reshape(len(crops), inner.shape[1] * inner.shape[2], 3).astype(np.float32)
@@ -52,9 +53,25 @@ def paper_white(crops: Pixels) -> Array:
 def normalise(crops: Pixels) -> Array:
     """The network's input (count x 3 x height x width, float32). Paper is zero, whatever the light."""
     result = np.empty(crops.shape, np.float32)
-    for crop, white, target in zip(crops, paper_white(crops), result, strict=True):
+    for crop, gains, target in zip(crops, 1 / _illumination(crops), result, strict=True):
+        balanced = cv2.multiply(crop.astype(np.float32), cv2.resize(gains, (CROP_WIDTH, CROP_HEIGHT)))
         # Capped, or a lamp beside a dark object would give values that training never saw.
-        capped = cv2.min(crop, (*(1.5 * white).tolist(), 0))
-        matrix = np.column_stack([_OPPONENT / white, -_OPPONENT.sum(axis=1)])
-        cv2.transform(capped.astype(np.float32), matrix, target)
+        cv2.transform(np.minimum(balanced, 1.5, out=balanced), _OPPONENT, target)
     return result.transpose(0, 3, 1, 2)
+
+
+def _illumination(crops: Pixels) -> Array:
+    """The paper's white across each crop, at quarter size.
+
+    Shade has a colour of its own, which can turn purple red. Its colour is taken out, and its darkness left in,
+    since that also tells where the card ends. Evenly lit paper is left alone: cameras smear pale ink's colour over it.
+    """
+    white = paper_white(crops)[:, None, None]
+    paper = np.empty((len(crops), CROP_HEIGHT // 4, CROP_WIDTH // 4, 3), np.float32)
+    for crop, target in zip(crops, paper, strict=True):
+        small = cv2.resize(crop, target.shape[1::-1], interpolation=cv2.INTER_AREA)
+        target[:] = cv2.morphologyEx(small, cv2.MORPH_CLOSE, _WIDER_THAN_A_SYMBOL)
+    relative = (paper + 4) / (white + 4)
+    brightness = relative @ np.full((3, 1), 1 / 3, np.float32)
+    shaded = np.clip((np.abs(brightness - 1) - 0.06) / 0.12, 0, 1)
+    return white * (1 + shaded * np.clip(relative / brightness - 1, -0.2, 0.25))

@@ -1,26 +1,93 @@
 """From many looks to one answer: which cards are there, how sure each is, and what is left unexplained."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
-from setsight.arrays import Array
-from setsight.game import DECK
+from setsight.arrays import Array, Quad
+from setsight.game import DECK, Card
+from setsight.vision.crop import crop_cards, paper_white
 from setsight.vision.deck_rule import settle
-from setsight.vision.geometry import area, from_card, holds
+from setsight.vision.doubts import could_hide_a_symbol, washed_out
+from setsight.vision.geometry import area, axes, holds
+from setsight.vision.looks import Look, distinct, same_place, stack
 from setsight.vision.order import reading_order
-from setsight.vision.survey import Look, distinct, same_place, stack
-from setsight.game import Card
+from setsight.vision.pyramid import Pyramid
+from setsight.vision.reading import SURE
+
+# Below this, naming the card would be a guess; it is reported as unread.
+_WORTH_NAMING = 0.35
+# With no sure card to compare it with, a doubtful thing must be this card-like to count at all.
+_CARDLIKE_ALONE = 0.97
+# Against the sure cards nearby, in length. Perspective changes neighbours by far less.
+_TOO_SMALL, _TOO_LARGE = 0.55, 1.7
+_NEIGHBOURS = 5
+_HIDDEN_SYMBOL_CONFIDENCE = 0.6
 
 
-def decide(looks, blanks, size):
-    whole = [look for look in looks if look.whole > 0.5]
-    best = distinct(whole)[: len(DECK)]
-    best = [best[i] for i in reading_order(stack([l.corners for l in best]))]
-    attrs = []
-    for row in same_place(best, whole, 0.2):
-        views = [l for l, m in zip(whole, row) if m]
-        attrs.append(np.average([l.attributes for l in views], axis=0, weights=[l.whole**4 for l in views]))
-    ch, p = settle(np.array(attrs).reshape(-1, 4, 3))
-    cards = [(DECK[c], l.corners, q * l.whole) for c, l, q in zip(ch, best, p)]
-    rest = [l for l in looks if l.cardlike > 0.5]
-    rest = distinct([l for l, m in zip(rest, same_place(rest, best, 1).any(1)) if not m])
-    return cards, [l.corners for l in rest]
+@dataclass(frozen=True)
+class Found:
+    card: Card
+    corners: Quad
+    confidence: float
+
+
+def decide(looks: list[Look], blanks: Array, pyramid: Pyramid) -> tuple[list[Found], list[Quad]]:
+    """The cards in reading order, and the corners of what looks like a card but cannot be read."""
+    sure = distinct([look for look in looks if look.confidence >= SURE])
+    plausible = _plausible([look for look in looks if look.cardlike > 0.5], sure)
+    best = distinct([look for look in plausible if look.whole > 0.5 and look.confidence > _WORTH_NAMING])[: len(DECK)]
+    best = [best[index] for index in reading_order(stack([look.corners for look in best]))]
+
+    attributes = _pooled(best, plausible)
+    indices, confidences = settle(attributes)
+    confidences *= np.array([look.whole for look in best]) * (1 - washed_out(best))
+    confidences[could_hide_a_symbol(best, (pyramid.width, pyramid.height))] *= _HIDDEN_SYMBOL_CONFIDENCE
+    found = [Found(DECK[i], look.corners, p) for i, look, p in zip(indices, best, confidences.tolist(), strict=True)]
+    return found, _unexplained(plausible, best) + _blank_cards(blanks, sure, best, pyramid)
+
+
+def _plausible(looks: list[Look], sure: list[Look]) -> list[Look]:
+    """Cards on one table share a size, so a card printed on the box, or a chip of the floor, is none."""
+    if not sure:
+        return [look for look in looks if look.cardlike > _CARDLIKE_ALONE]
+    scales = _relative_sizes(stack([look.corners for look in looks]), sure)
+    return [
+        look
+        for look, scale in zip(looks, scales, strict=True)
+        if scale > _TOO_SMALL and (scale < _TOO_LARGE or look.whole > 0.5)
+    ]
+
+
+def _relative_sizes(quads: Array, sure: list[Look]) -> Array:
+    cards = stack([look.corners for look in sure])
+    distances = np.linalg.norm(quads.mean(axis=1)[:, None] - cards.mean(axis=1), axis=2)
+    nearby = area(cards)[np.argsort(distances, axis=1)[:, :_NEIGHBOURS]]
+    # The lower median: when in doubt, a thing counts as large enough.
+    return np.sqrt(area(quads) / np.sort(nearby, axis=1)[:, (nearby.shape[1] - 1) // 2])
+
+
+def _pooled(best: list[Look], looks: list[Look]) -> Array:
+    """Each card's attributes, averaged over the looks that took it for whole, so that disagreement shows as doubt."""
+    weights = same_place(best, looks, 0.4) * np.array([look.whole**2 * (look.whole > 0.3) for look in looks])
+    attributes = np.array([look.attributes for look in looks]).reshape(-1, 4, 3)
+    return np.tensordot(weights / weights.sum(axis=1, keepdims=True), attributes, axes=1)
+
+
+def _unexplained(looks: list[Look], cards: list[Look]) -> list[Quad]:
+    """Card-like crops centred on none of the cards that were read."""
+    read = stack([look.corners for look in cards])
+    on_card = holds(read, stack([look.quad for look in looks]).mean(axis=1)).any(axis=0)
+    on_card |= holds(read, stack([look.corners for look in looks]).mean(axis=1), 0.6).any(axis=0)
+    return [look.corners for look in distinct([looks[index] for index in np.flatnonzero(~on_card)])]
+
+
+def _blank_cards(blanks: Array, sure: list[Look], cards: list[Look], pyramid: Pyramid) -> list[Quad]:
+    """Outlines of a card's size, shape and white that show no ink: glare may have wiped it out."""
+    if not sure or not len(blanks):
+        return []
+    lengths, widths = (np.linalg.norm(axis, axis=1) for axis in axes(blanks))
+    on_card = holds(stack([look.corners for look in cards]), blanks.mean(axis=1)).any(axis=0)
+    blanks = blanks[(np.abs(np.log(_relative_sizes(blanks, sure))) < 0.25) & (lengths < 2.6 * widths) & ~on_card]
+    whiteness = paper_white(crop_cards(pyramid, blanks)) / np.median([look.paper for look in sure], axis=0)
+    return list(blanks[whiteness.min(axis=1) > 0.85])

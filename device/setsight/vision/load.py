@@ -87,7 +87,7 @@ def is_greyscale(pixels: Pixels) -> bool:
     if np.ptp(pixels[::29, ::29], axis=2).max() > 2:
         return False
     blue, green, red = cv2.split(pixels)
-    return max(cv2.absdiff(blue, green).max(), cv2.absdiff(red, green).max()) <= 2 and np.ptp(green) > 32
+    return bool(max(cv2.absdiff(blue, green).max(), cv2.absdiff(red, green).max()) <= 2 and np.ptp(green) > 32)
 
 
 def pictures_in(folder: Path) -> list[Path]:

@@ -5,29 +5,31 @@ import numpy as np
 from setsight.arrays import Array
 
 _TILTS = np.radians(sorted(range(-24, 25, 2), key=abs))
+_DOWNWARDS = np.array([-np.sin(_TILTS), np.cos(_TILTS)])
 # In card heights: how far one card may sit above the next in its row, and how much a whole row may wander.
 _STEP_IN_ROW = 0.45
 _SPREAD_OF_ROW = 0.8
 
 
 def reading_order(quads: Array) -> list[int]:
-    centres = quads.mean(axis=1)
     if len(quads) < 2:
         return list(range(len(quads)))
-    found = [rows for tilt in _TILTS if (rows := _rows(quads, tilt))]
-    rows = min(found, key=len, default=None)
-    if rows is None or len(rows) > len(quads) / 2 + 0.5:
+    centres, depths = quads.mean(axis=1), quads @ _DOWNWARDS
+    at_each_tilt = map(_rows, depths.mean(axis=1).T.tolist(), np.ptp(depths, axis=1).T.tolist())
+    rows = min(filter(None, at_each_tilt), key=len, default=None)
+    if rows is None or len(rows) > (len(quads) + 1) / 2:
         return np.argsort(centres[:, 1], kind="stable").tolist()
-    return [int(card) for row in rows for card in row[np.argsort(centres[row, 0])]]
+    return [card for row in rows for card in sorted(row, key=lambda card: centres[card, 0])]
 
 
-def _rows(quads: Array, tilt: float) -> list[Array]:
-    """The rows at this tilt, from the top; none if the cards do not fall into rows."""
-    depths = quads @ (-np.sin(tilt), np.cos(tilt))
-    order = np.argsort(depths.mean(axis=1))
-    levels, heights = depths.mean(axis=1)[order], np.ptp(depths, axis=1)[order]
-    starts = np.flatnonzero(np.diff(levels) > _STEP_IN_ROW * np.minimum(heights[1:], heights[:-1])) + 1
-    first, last = np.append(0, starts), np.append(starts, len(order)) - 1
-    if (levels[last] - levels[first] > _SPREAD_OF_ROW * heights[last]).any():
-        return []
-    return np.split(order, starts)
+def _rows(levels: list[float], heights: list[float]) -> list[list[int]]:
+    """The rows from the top; none if the cards do not fall into rows."""
+    rows: list[list[int]] = []
+    for card in sorted(range(len(levels)), key=levels.__getitem__):
+        if not rows or levels[card] - levels[rows[-1][-1]] > _STEP_IN_ROW * min(heights[card], heights[rows[-1][-1]]):
+            rows.append([card])
+        elif levels[card] - levels[rows[-1][0]] > _SPREAD_OF_ROW * heights[card]:
+            return []
+        else:
+            rows[-1].append(card)
+    return rows

@@ -34,14 +34,14 @@ class Reader:
         pyramid = Pyramid(picture.pixels)
         proposals = segment(pyramid)
         looks = survey(pyramid, proposals, self._classifier)
-        found, unread = decide(looks, proposals.blanks, (pyramid.width, pyramid.height))
+        found, unread = decide(looks, proposals.blanks, pyramid)
 
         def full_size(quad: Quad) -> Corners:
             scaled = (quad + 0.5) * (picture.width / pyramid.width, picture.height / pyramid.height) - 0.5
             return tuple((x, y) for x, y in scaled.tolist())
 
-        # Rounded down, so that a confidence never reads as 1, nor as sure when it is not.
-        cards = tuple(SeenCard(card, full_size(quad), math.floor(p * 1e4) / 1e4) for card, quad, p in found)
+        # Rounded down, so that a confidence never reads as sure when it is not.
+        cards = tuple(SeenCard(f.card, full_size(f.corners), math.floor(f.confidence * 1e4) / 1e4) for f in found)
         return Reading(picture.width, picture.height, cards, tuple(map(full_size, unread)), picture.warnings)
 
 

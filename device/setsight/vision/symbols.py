@@ -56,6 +56,8 @@ def find_symbols(blobs: list[Blob], picture: Pixels) -> Symbols:
     inkiness = _inkiness(picture, centres[rows], rims, light)
     # The inside of an open symbol stands in only when its outside is lost.
     strengths = inkiness * np.exp(-8 * lopsidedness[rows]) * np.where(light, 0.4, 1)
+    # Symbols are twice as long as wide. Polka dots are not, and must not crowd them out.
+    strengths *= np.clip(elongation[rows] - 0.9, 0.1, 1) ** 2
     found = Symbols(centres[rows], spreads[rows], rims, strengths)
     found = found[np.argsort(-strengths)[: min(int((inkiness > 0).sum()), 3 * _MOST_SYMBOLS)]]
     return found[_distinct(found)[:_MOST_SYMBOLS]]

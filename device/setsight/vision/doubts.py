@@ -1,0 +1,40 @@
+"""Reasons to distrust a card that its own crop does not show."""
+
+import numpy as np
+
+from setsight.arrays import Array
+from setsight.game import ATTRIBUTES
+from setsight.vision.geometry import from_card
+from setsight.vision.looks import Look
+
+_NUMBER, _FILL = (list(ATTRIBUTES).index(name) for name in ("number", "fill"))
+_STRIPED, _OPEN = (ATTRIBUTES["fill"].index(fill) for fill in ("striped", "open"))
+# In card coordinates, for 1, 2 and 3 symbols: just inside where one more would be, or the last one's own middle.
+_NEXT_SYMBOL = (0.42, 0.7, 0.55)
+_BURNT_OUT = 252
+_STRIPES_LOST_WHEN_BURNT = 0.02
+
+
+def could_hide_a_symbol(cards: list[Look], size: tuple[int, int]) -> Array:
+    """Whether the place of one more symbol lies outside the picture, so that the count proves nothing."""
+    hidden = np.zeros(len(cards), bool)
+    for index, look in enumerate(cards):
+        if not look.outlined:
+            reach = _NEXT_SYMBOL[look.attributes[_NUMBER].argmax()]
+            places = from_card(np.array([(-reach, 0), (reach, 0)]), look.quad)
+            hidden[index] = ((places < 0) | (places > size)).any()
+    return hidden
+
+
+def washed_out(cards: list[Look]) -> Array:
+    """The chance that each open card is a striped one whose stripes were lost to over-exposure.
+
+    Half of the cards that are not solid are striped. Where the paper is burnt white and none is, that is suspect.
+    """
+    burnt = np.array([look.paper.min() >= _BURNT_OUT for look in cards], bool)
+    fills = np.array([look.attributes[_FILL].argmax() for look in cards], int)
+    suspects = burnt & (fills == _OPEN)
+    if (burnt & (fills == _STRIPED)).any():
+        return np.zeros(len(cards))
+    odds = _STRIPES_LOST_WHEN_BURNT * 2.0 ** suspects.sum()
+    return suspects * odds / (1 + odds) / 2

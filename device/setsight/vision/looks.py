@@ -1,0 +1,68 @@
+"""A look is one crop and what the classifier made of it. One card may get several."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from setsight.arrays import Array, Quad
+from setsight.vision.classify import Classifier
+from setsight.vision.crop import crop_cards, paper_white
+from setsight.vision.geometry import area, clockwise, from_card, holds
+from setsight.vision.model import OTHER, WHOLE
+from setsight.vision.pyramid import Pyramid
+
+# Centres this close, in card coordinates, belong to one card. Overlapping cards' symbols are further apart.
+_SAME_CARD = 0.72
+
+
+@dataclass(frozen=True, eq=False)
+class Look:
+    quad: Quad
+    """Where the crop was cut."""
+    corrected: Quad
+    """Where the classifier puts the card's corners."""
+    outlined: bool
+    """Whether `quad` is the card's own edge, seen all round."""
+    paper: Array
+    attributes: Array
+    whole: float
+    cardlike: float
+    """The probability that it is a card or part of one."""
+    confidence: float
+
+    @property
+    def corners(self) -> Quad:
+        return self.quad if self.outlined else self.corrected
+
+
+def take_looks(pyramid: Pyramid, quads: Array, outlined: Array, classifier: Classifier) -> list[Look]:
+    crops = crop_cards(pyramid, quads)
+    judged = classifier.classify(crops)
+    whole, cardlike = judged.wholeness[:, WHOLE], 1 - judged.wholeness[:, OTHER]
+    confidence = whole * judged.attributes.max(axis=2).prod(axis=1)
+    corrected = stack([clockwise(from_card(*pair)) for pair in zip(judged.corners, quads, strict=True)])
+    growth = area(corrected) / area(quads)
+    corrected = np.where(((growth > 0.1) & (growth < 10))[:, None, None], corrected, quads)
+    edges_seen = (outlined & (whole > 0.5)).tolist()
+    chances = (whole.tolist(), cardlike.tolist(), confidence.tolist())
+    return list(map(Look, quads, corrected, edges_seen, paper_white(crops), judged.attributes, *chances))
+
+
+def distinct(looks: list[Look]) -> list[Look]:
+    """The best look at each place, best first."""
+    ranked = sorted(looks, key=lambda look: -(look.whole + 0.1 * look.confidence + 0.05 * look.outlined))
+    clash = same_place(ranked, ranked)
+    kept: list[int] = []
+    for index in range(len(ranked)):
+        if not clash[index, kept].any():
+            kept.append(index)
+    return [ranked[index] for index in kept]
+
+
+def same_place(first: list[Look], second: list[Look], reach: float = _SAME_CARD) -> Array:
+    these, those = stack([look.corners for look in first]), stack([look.corners for look in second])
+    return holds(these, those.mean(axis=1), reach) | holds(those, these.mean(axis=1), reach).T
+
+
+def stack(quads: list[Quad]) -> Array:
+    return np.array(quads, np.float32).reshape(-1, 4, 2)

@@ -1,0 +1,90 @@
+import json
+import os
+import shutil
+
+import cv2
+import pytest
+
+from setsight import find_sets
+from tests.helpers import setsight
+
+
+def test_json_follows_the_contract(photo, scene):
+    result = setsight("solve", "--json", photo)
+    line = json.loads(result.stdout)
+    assert (result.returncode, result.stderr) == (0, "")
+    assert (line["file"], line["width"], line["height"], line["verdict"]) == (str(photo), 1280, 720, "sets")
+    assert line["sets"] == [list(found) for found in find_sets(drawn.card for drawn in scene.cards)]
+    for card, drawn in zip(line["cards"], scene.cards, strict=True):
+        assert "{number} {color} {fill} {shape}".format(**card) == str(drawn.card)
+        assert (card["sure"], card["selected"], len(card["corners"])) == (True, False, 4)
+        assert 0.9 < card["confidence"] <= 1
+
+
+def test_the_table_lists_each_card_and_keeps_the_file_name_as_text(photo, scene):
+    odd = photo.rename(photo.with_name("[red]:smile: ü\x1b[2J.jpg"))
+    output = setsight("solve", odd.name, cwd=odd.parent).stdout
+    assert output.startswith("[red]:smile: ü\\x1b[2J.jpg\n")
+    assert all(str(drawn.card) in output for drawn in scene.cards)
+    assert "among 12 cards" in output
+
+
+def test_a_terminal_without_unicode_still_gets_the_answer(photo):
+    result = setsight("solve", photo.rename(photo.with_name("桌.jpg")), env={**os.environ, "PYTHONIOENCODING": "ascii"})
+    assert "among 12 cards" in result.stdout
+
+
+def test_bad_files_are_named_and_the_rest_are_read(photo, tmp_path):
+    (tmp_path / "empty.png").touch()
+    (tmp_path / "bare").mkdir()
+    result = setsight("solve", "--json", "missing.jpg", "bare", ".", cwd=tmp_path)
+    lines = [json.loads(line) for line in result.stdout.splitlines()]
+    assert result.returncode == 1
+    assert [(line["file"], line.get("error")) for line in lines] == [
+        ("missing.jpg", "no such file or directory"),
+        ("bare", "no pictures in this folder"),
+        ("empty.png", "not a picture: the file is empty"),
+        ("table.jpg", None),
+    ]
+    assert result.stderr.splitlines() == [f"setsight: {line['file']}: {line['error']}" for line in lines[:3]]
+
+
+def test_a_mended_jpeg_warns_on_stderr_and_succeeds(photo):
+    photo.write_bytes(photo.read_bytes()[:-5])
+    result = setsight("solve", "--json", photo)
+    assert result.returncode == 0
+    assert "table.jpg: warning" in result.stderr
+
+
+def test_a_broken_model_is_one_line(photo):
+    result = setsight("solve", photo, "--model", photo)
+    assert (result.returncode, result.stderr) == (1, f"setsight: {photo}: not an ONNX model, or a damaged one\n")
+
+
+def test_out_saves_one_file_or_fills_a_folder(photo, tmp_path):
+    twin = shutil.copy(photo, tmp_path / "table.png")
+    assert setsight("solve", photo, "--out", tmp_path / "one.PNG").returncode == 0
+    assert cv2.imread(str(tmp_path / "one.PNG")).shape[1] == 1600
+    assert setsight("solve", photo, twin, "--out", tmp_path / "new").returncode == 0
+    assert sorted(path.name for path in (tmp_path / "new").iterdir()) == ["table-sets-2.jpg", "table-sets.jpg"]
+
+
+@pytest.mark.parametrize("arguments", [["--out", "./table.jpg"], ["--out", "a.txt"], ["table.jpg", "--out", "a.jpg"]])
+def test_a_misused_out_writes_nothing(arguments, photo, tmp_path):
+    before = photo.read_bytes()
+    assert setsight("solve", "table.jpg", *arguments, cwd=tmp_path).returncode == 2
+    assert list(tmp_path.iterdir()) == [photo]
+    assert photo.read_bytes() == before
+
+
+def test_an_unwritable_out_still_gives_the_reading(photo):
+    result = setsight("solve", photo, "--out", photo / "a.jpg")
+    assert result.returncode == 1
+    assert "among 12 cards" in result.stdout
+    assert "table.jpg is not a folder" in result.stderr
+
+
+def test_the_demo_reads_a_drawn_table(tmp_path):
+    result = setsight("demo", cwd=tmp_path)
+    assert "among 12 cards" in result.stdout
+    assert cv2.imread(str(tmp_path / "demo.jpg")).shape[1] == 1600

@@ -1,0 +1,48 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import cv2
+import numpy as np
+import pytest
+
+from setsight import Card
+from setsight.sim.deck import draw_card
+from setsight.sim.scene import Setting, deal, draw_scene
+
+ROOT = Path(__file__).parents[1]
+SHARED = ROOT.parent / "shared"
+needs_real_pictures = pytest.mark.skipif(not SHARED.is_dir(), reason="the real pictures in ../shared are not here")
+
+# Any set that differs in an attribute needs all three of its values, and these use only two of each.
+NO_SET = [
+    Card(number, color, fill, shape)
+    for number in (2, 3)
+    for color in ("red", "purple")
+    for fill in ("striped", "open")
+    for shape in ("oval", "diamond")
+][:12]
+
+
+def scene_of(cards=12, seed=0, **setting):
+    rng = np.random.default_rng(seed)
+    return draw_scene(deal(cards, rng) if isinstance(cards, int) else cards, Setting(**setting), rng)
+
+
+def names(holder):
+    """The cards of a scene or a reading, sorted."""
+    return sorted(str(item.card) for item in holder.cards)
+
+
+def write_dataset(folder, cards, name=lambda card: str(card).replace(" ", "-")):
+    for card in cards:
+        (folder / name(card)).mkdir(parents=True)
+        cv2.imwrite(str(folder / name(card) / "photo_0_0.png"), draw_card(card))
+    return folder
+
+
+def setsight(*arguments, **options):
+    command = [sys.executable, "-m", "setsight", *map(str, arguments)]
+    result = subprocess.run(command, capture_output=True, text=True, check=False, **options)
+    assert "Traceback" not in result.stderr
+    return result

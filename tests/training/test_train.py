@@ -1,0 +1,109 @@
+import importlib.util
+
+import numpy as np
+import pytest
+import torch
+from typer.testing import CliRunner
+
+from setsight import Reader
+from setsight.cli import app
+from setsight.dataset.folders import LabelledCrop, read_dataset
+from setsight.errors import ModelError, SetsightError
+from setsight.game import DECK
+from setsight.vision.classify import Classifier
+from setsight_training import export
+from setsight_training import train as training
+from setsight_training.examples import ExampleMaker, Examples
+from setsight_training.network import Network
+from setsight_training.objective import calibrate
+from setsight_training.train import Recipe, split_by_photo, train
+from tests.helpers import names, setsight, write_dataset
+
+
+@pytest.fixture(scope="module")
+def examples():
+    return Examples.join([ExampleMaker([]).make((7, scene)) for scene in range(25)])
+
+
+def test_a_short_training_from_scratch_learns(tmp_path):
+    info = train(Recipe(steps=100), tmp_path / "new.onnx")
+    assert min(info.scores["number"], info.scores["color"]) > 0.75
+    assert Classifier(tmp_path / "new.onnx").info == info
+    assert [path.name for path in tmp_path.iterdir()] == ["new.onnx"]
+
+
+def test_the_command_goes_on_from_an_onnx_file_and_a_seed_fixes_the_result(tmp_path, scene):
+    dataset = write_dataset(tmp_path / "mine", DECK[:5])
+    for name in ("a.onnx", "b.onnx"):
+        result = setsight("train", dataset, "--from", "table", "--steps", 4, "--out", tmp_path / name)
+        assert result.returncode == 0
+    assert (tmp_path / "a.onnx").read_bytes() == (tmp_path / "b.onnx").read_bytes()
+    assert Classifier(tmp_path / "a.onnx").info.training["datasets"] == [{"name": "mine", "crops": 5}]
+    assert names(Reader(tmp_path / "a.onnx").read(scene.picture)) == names(scene)
+
+
+def test_an_interrupted_training_keeps_the_old_model_and_resumes(tmp_path, monkeypatch):
+    monkeypatch.setattr(training, "_STEPS_PER_ROUND", 2)
+    out, recipe = tmp_path / "model.onnx", Recipe(steps=6)
+    out.write_bytes(b"the old model")
+
+    def interrupt(stage, done, total):
+        if done == 5:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        train(recipe, out, interrupt)
+    assert out.read_bytes() == b"the old model"
+    with pytest.raises(SetsightError, match="other settings"):
+        train(Recipe(steps=7), out)
+    batches, augment = [], training.augmented_batch
+    monkeypatch.setattr(training, "augmented_batch", lambda *arguments: batches.append(1) or augment(*arguments))
+    train(recipe, out)
+    assert len(batches) == 2
+    assert Classifier(out).info.training["steps"] == 6
+
+
+def test_the_imported_network_is_the_shipped_model(examples):
+    assert export.disagreement(export.import_network("table"), Classifier(), examples.crops[:200]) < 1e-3
+
+
+def test_an_export_that_disagrees_with_pytorch_is_not_written(examples, tmp_path, monkeypatch):
+    monkeypatch.setattr(export, "_serialise", lambda network, info: Classifier().path.read_bytes())
+    with pytest.raises(ModelError, match="differs from PyTorch"):
+        export.export(Network(), Classifier().info, tmp_path / "a.onnx", examples.crops[:8])
+    assert not list(tmp_path.iterdir())
+
+
+def test_calibration_undoes_overconfidence(examples):
+    network = export.import_network("table")
+    honest = network.heads[4].weight.clone()
+    with torch.no_grad():
+        network.heads[4].weight *= 2.5
+        network.heads[4].bias *= 2.5
+    calibrate(network, examples)
+    assert float(network.heads[4].weight.detach().norm() / honest.detach().norm()) == pytest.approx(1, abs=0.35)
+
+
+def test_no_photo_is_both_learned_and_held_out(tmp_path):
+    crops = [LabelledCrop(tmp_path / f"p{photo}_0_{i}.jpg", DECK[i]) for photo in range(200) for i in range(3)]
+    learned, held_out = split_by_photo(crops)
+    assert 0 < len(held_out) < len(learned) == len(crops) - len(held_out)
+    assert not {crop.source for crop in learned} & {crop.source for crop in held_out}
+
+
+def test_real_crops_reach_the_examples(tmp_path):
+    made = ExampleMaker(read_dataset(write_dataset(tmp_path, DECK[80:]))).make((1,))
+    assert np.array_equal(made.targets["attributes"][-6:].max(axis=0), DECK[80].digits)
+
+
+def test_a_bad_picture_stops_training_before_it_starts(tmp_path):
+    dataset = write_dataset(tmp_path / "mine", DECK[:1])
+    (dataset / "1-red-solid-diamond" / "torn.jpg").write_bytes(b"?")
+    result = setsight("train", dataset, "--out", tmp_path / "a.onnx")
+    assert result.returncode == 1
+    assert "torn.jpg: not a picture" in result.stderr
+
+
+def test_without_pytorch_the_install_line_is_named(monkeypatch):
+    monkeypatch.setattr(importlib.util, "find_spec", lambda name: None)
+    assert 'pip install ".[train]"' in str(CliRunner().invoke(app, ["train", "--out", "a.onnx"]).exception)
