@@ -31,6 +31,7 @@ def annotate(pixels: Pixels, reading: Reading) -> Pixels:
     scale = min(_PHOTO_BOX[0] / reading.width, _PHOTO_BOX[1] / reading.height)
     size = (max(1, round(reading.width * scale)), max(1, round(reading.height * scale)))
     photo = cv2.resize(pixels, size, interpolation=cv2.INTER_AREA if size[0] < pixels.shape[1] else cv2.INTER_CUBIC)
+    photo = _brightened(photo)
     quads = [np.array(seen.corners) * scale for seen in reading.cards]
     unread = [np.array(corners) * scale for corners in reading.unread]
 
@@ -59,29 +60,39 @@ def _mark_cards(photo: Pixels, reading: Reading, quads: list[Quad], unread: list
         elif own:
             pen.outline(marked, quad, [_set_color(number) for number in own], 0.4 * unit)
     # Badges go on last, so that no neighbour's outline crosses one.
-    for quad in unread:
-        pen.badge(marked, _inside(_edge(quad, top=True), marked, unit), "?", _DOUBT, unit)
+    taken = [_inside(min(from_card(SQUARE * 0.84, quad), key=sum), marked, unit) for quad in quads + unread]
+    for corner in taken[len(quads) :]:
+        pen.badge(marked, corner, "?", _DOUBT, unit)
     for card, (seen, quad, own) in enumerate(zip(reading.cards, quads, memberships, strict=True)):
         label, color = (f"{card + 1}", _PLAIN) if seen.sure else (f"{card + 1} ?", _DOUBT)
-        corner = min(from_card(SQUARE * 0.82, quad), key=sum)
-        pen.badge(marked, _inside(corner, marked, unit), label, color, 0.85 * unit)
-        for place, number in enumerate(own):
-            centre = _edge(quad, top=False) + np.array([(place - (len(own) - 1) / 2) * 2.2 * unit, -0.3 * unit])
+        pen.badge(marked, taken[card], label, color, 0.85 * unit)
+        for number, centre in zip(own, _free_row(quad, len(own), unit, taken), strict=True):
             pen.badge(marked, _inside(centre, marked, unit), set_name(number), _set_color(number), unit)
+            taken.append(centre)
     return marked
+
+
+def _brightened(photo: Pixels) -> Pixels:
+    """Cameras expose white cards as grey."""
+    lightest = float(np.percentile(photo[::4, ::4].max(axis=2), 99))
+    return cv2.convertScaleAbs(photo, alpha=np.clip(240 / max(lightest, 1), 1, 2))
 
 
 def _spotlight(photo: Pixels, quads: list[Quad]) -> Pixels:
     """Dim everything but the cards, so that a card which was missed stands out."""
     lit = np.full(photo.shape, 150 if quads else 255, np.uint8)
     for quad in quads:
-        cv2.fillConvexPoly(lit, quad.round().astype(np.int32), (255, 255, 255), cv2.LINE_AA)
+        card = pen.rounded(from_card(SQUARE * 0.98, quad))
+        cv2.fillPoly(lit, [card.round().astype(np.int32)], (255, 255, 255), cv2.LINE_AA)
     return cv2.multiply(photo, lit, scale=1 / 255)
 
 
-def _edge(quad: Quad, top: bool) -> Array:
-    middles = (quad + np.roll(quad, 1, axis=0)) / 2
-    return middles[middles[:, 1].argmin() if top else middles[:, 1].argmax()]
+def _free_row(quad: Quad, count: int, unit: float, taken: list[Array]) -> Array:
+    """Places for a row of badges, on the card's lowest edge at which they cover no other badge."""
+    row = np.column_stack([(np.arange(count) - (count - 1) / 2) * 2.2 * unit, np.zeros(count)])
+    middles = sorted((quad + np.roll(quad, 1, axis=0)) / 2, key=lambda middle: -middle[1])
+    clearances = [np.linalg.norm((middle + row)[:, None] - taken, axis=2).min(initial=2 * unit) for middle in middles]
+    return middles[int(np.argmax(clearances))] + row
 
 
 def _inside(point: Array, picture: Pixels, unit: float) -> Array:

@@ -8,7 +8,7 @@ from setsight.arrays import Array, Quad
 from setsight.game import DECK, Card
 from setsight.vision.crop import crop_cards, paper_white
 from setsight.vision.deck_rule import settle
-from setsight.vision.doubts import could_hide_a_symbol, washed_out
+from setsight.vision.doubts import could_hide_a_symbol, off_centre, washed_out
 from setsight.vision.geometry import area, axes, holds
 from setsight.vision.looks import Look, distinct, same_place, stack
 from setsight.vision.order import reading_order
@@ -42,7 +42,8 @@ def decide(looks: list[Look], blanks: Array, pyramid: Pyramid) -> tuple[list[Fou
     attributes = _pooled(best, plausible)
     indices, confidences = settle(attributes)
     confidences *= np.array([look.whole for look in best]) * (1 - washed_out(best))
-    confidences[could_hide_a_symbol(best, (pyramid.width, pyramid.height))] *= _HIDDEN_SYMBOL_CONFIDENCE
+    miscounted = could_hide_a_symbol(best, (pyramid.width, pyramid.height)) | off_centre(best, plausible)
+    confidences[miscounted] *= _HIDDEN_SYMBOL_CONFIDENCE
     found = [Found(DECK[i], look.corners, p) for i, look, p in zip(indices, best, confidences.tolist(), strict=True)]
     return found, _unexplained(plausible, best) + _blank_cards(blanks, sure, best, pyramid)
 

@@ -4,8 +4,8 @@ import numpy as np
 
 from setsight.arrays import Array
 from setsight.game import ATTRIBUTES
-from setsight.vision.geometry import from_card
-from setsight.vision.looks import Look
+from setsight.vision.geometry import area, from_card, offsets
+from setsight.vision.looks import Look, stack
 
 _NUMBER, _FILL = (list(ATTRIBUTES).index(name) for name in ("number", "fill"))
 _STRIPED, _OPEN = (ATTRIBUTES["fill"].index(fill) for fill in ("striped", "open"))
@@ -24,6 +24,16 @@ def could_hide_a_symbol(cards: list[Look], size: tuple[int, int]) -> Array:
             places = from_card(np.array([(-reach, 0), (reach, 0)]), look.quad)
             hidden[index] = ((places < 0) | (places > size)).any()
     return hidden
+
+
+def off_centre(cards: list[Look], looks: list[Look]) -> Array:
+    """Whether a card's symbols sit towards one end of its outline, as when glare wipes out the third."""
+    read = stack([look.corners for look in cards])
+    outlines = stack([look.quad for look in looks if look.edges_seen])
+    along, across = np.abs(offsets(read.mean(axis=1), outlines)).transpose(2, 0, 1)
+    same_size = np.abs(np.log(area(outlines)[:, None] / area(read))) < 0.25
+    shifted = (same_size & (along > 0.18) & (along < 0.7) & (across < 0.15)).any(axis=0)
+    return shifted & np.array([not look.outlined and look.attributes[_NUMBER].argmax() < 2 for look in cards], bool)
 
 
 def washed_out(cards: list[Look]) -> Array:

@@ -17,6 +17,8 @@ from setsight.vision.pyramid import Pyramid
 _COLORFULNESS = (7, 24)
 # As shares of a card's area: from a piece of one symbol to three run together.
 _SMALLEST_INK, _LARGEST_INK = 0.02, 0.5
+# Perimeter squared over area; a circle has about 10.
+_ROUGHEST = 45
 _CARD_ASPECT = 1.56
 _MOST_LEFTOVERS = 12
 
@@ -51,13 +53,25 @@ def propose_leftovers(pyramid: Pyramid, cards: Array, paper: Array) -> Array:
 
 def _patches(colorfulness: Pixels, level: int, card_area: float) -> list[Array]:
     colored = cv2.threshold(colorfulness, level, 255, cv2.THRESH_BINARY)[1]
-    return [
-        contour
-        for contour in cv2.findContours(colored, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]
-        if len(contour) >= 12
-        and _SMALLEST_INK < (size := -cv2.contourArea(contour, oriented=True)) / card_area < _LARGEST_INK
-        and len(contour) ** 2 < 45 * size
-    ]
+    patches = []
+    for contour in cv2.findContours(colored, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]:
+        if len(contour) < 12:
+            continue
+        size = -cv2.contourArea(contour, oriented=True)
+        if size >= 0 and _touches_frame(contour, colored):
+            # The frame cuts an open symbol's line, which then encloses nothing.
+            size = cv2.contourArea(cv2.convexHull(contour))
+            smooth = len(contour) ** 2 < 3 * _ROUGHEST * size
+        else:
+            smooth = len(contour) ** 2 < _ROUGHEST * size
+        if smooth and _SMALLEST_INK < size / card_area < _LARGEST_INK:
+            patches.append(contour)
+    return patches
+
+
+def _touches_frame(contour: Array, plane: Pixels) -> bool:
+    left, top, width, height = cv2.boundingRect(contour)
+    return min(left, top, plane.shape[1] - left - width, plane.shape[0] - top - height) == 0
 
 
 def _paper_around(darkest: Pixels, contour: Array) -> float:

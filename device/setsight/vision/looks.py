@@ -21,14 +21,19 @@ class Look:
     """Where the crop was cut."""
     corrected: Quad
     """Where the classifier puts the card's corners."""
-    outlined: bool
-    """Whether `quad` is the card's own edge, seen all round."""
+    edges_seen: bool
+    """Whether `quad` came from the outline cue."""
     paper: Array
     attributes: Array
     whole: float
     cardlike: float
     """The probability that it is a card or part of one."""
     confidence: float
+
+    @property
+    def outlined(self) -> bool:
+        """Whether `quad` is the card's own edge, seen all round."""
+        return self.edges_seen and self.whole > 0.5
 
     @property
     def corners(self) -> Quad:
@@ -43,9 +48,8 @@ def take_looks(pyramid: Pyramid, quads: Array, outlined: Array, classifier: Clas
     corrected = stack([clockwise(from_card(*pair)) for pair in zip(judged.corners, quads, strict=True)])
     growth = area(corrected) / area(quads)
     corrected = np.where(((growth > 0.1) & (growth < 10))[:, None, None], corrected, quads)
-    edges_seen = (outlined & (whole > 0.5)).tolist()
     chances = (whole.tolist(), cardlike.tolist(), confidence.tolist())
-    return list(map(Look, quads, corrected, edges_seen, paper_white(crops), judged.attributes, *chances))
+    return list(map(Look, quads, corrected, outlined.tolist(), paper_white(crops), judged.attributes, *chances))
 
 
 def distinct(looks: list[Look]) -> list[Look]:

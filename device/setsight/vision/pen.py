@@ -16,14 +16,14 @@ _SUBPIXEL_BITS = 4
 
 def outline(picture: Pixels, quad: Quad, colors: Sequence[Color], thickness: float) -> None:
     """A rounded frame, shared equally among the colours."""
-    path = _rounded(quad)
+    path = rounded(quad)
     _stroke(picture, [path], _INK, thickness + 3)
     for color, part in zip(colors, np.array_split(np.arange(len(path) - 1), len(colors)), strict=True):
         _stroke(picture, [path[part[0] : part[-1] + 2]], color, thickness)
 
 
 def dashed_outline(picture: Pixels, quad: Quad, color: Color, thickness: float) -> None:
-    path = _rounded(quad)
+    path = rounded(quad)
     dashes = [path[start : start + 5] for start in range(0, len(path) - 4, 8)]
     _stroke(picture, dashes, _INK, thickness + 3)
     _stroke(picture, dashes, color, thickness)
@@ -80,7 +80,7 @@ def _stroke(picture: Pixels, paths: Sequence[Array], color: Color, thickness: fl
     cv2.polylines(picture, points, False, color, max(1, round(thickness)), cv2.LINE_AA, _SUBPIXEL_BITS)
 
 
-def _rounded(quad: Quad, points: int = 160) -> Array:
+def rounded(quad: Quad, points: int = 160) -> Array:
     """Evenly spaced points around the quad, with its corners smoothed; the last repeats the first."""
     closed = np.vstack([quad, quad[:1]])
     distances = np.append(0, np.cumsum(np.linalg.norm(np.diff(closed, axis=0), axis=1)))

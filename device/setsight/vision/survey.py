@@ -31,12 +31,14 @@ def survey(pyramid: Pyramid, proposals: Proposals, classifier: Classifier) -> li
         leftovers = propose_leftovers(pyramid, stack([look.corners for look in sure]), paper)
         looks += look_where_unsettled(leftovers, np.zeros(len(leftovers), bool))
     latest = looks
-    for _ in range(_MOST_RECUTS):
+    for attempt in range(_MOST_RECUTS):
         # Cut again where the network puts the corners: that recovers a card of which one symbol was found.
-        doubtful = [look for look in latest if look.cardlike > 0.3 and look.confidence < _SETTLED]
+        doubtful = distinct([look for look in latest if look.cardlike > 0.3 and look.confidence < _SETTLED])
         if not doubtful:
             break
-        recuts = stack([look.corrected for look in distinct(doubtful)])
+        # A steep angle can make a card's width look like its length.
+        turned = [np.roll(look.quad, 1, axis=0) for look in doubtful if attempt == 0 and look.whole < 0.1]
+        recuts = stack([look.corrected for look in doubtful] + turned)
         latest = look_where_unsettled(recuts, np.zeros(len(recuts), bool))
         looks += latest
     return looks
