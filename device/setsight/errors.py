@@ -23,6 +23,18 @@ class DatasetError(SetsightError):
     """A folder of labelled crops that cannot be used."""
 
 
+class ConfigError(SetsightError):
+    """A config file that cannot be used."""
+
+
+class SourceError(SetsightError):
+    """A camera, stream or recording that gives no frames."""
+
+
+class PanelError(SetsightError):
+    """A part of the panel that cannot be driven."""
+
+
 def os_cause(error: OSError) -> str:
     """The system's words for a failure, without the errno and the path."""
     return (error.strerror or str(error)).lower()

@@ -5,6 +5,7 @@ import sys
 
 import typer
 
+from setsight.cli import maths
 from setsight.cli.demo import demo
 from setsight.cli.evaluate import evaluate
 from setsight.cli.solve import solve
@@ -18,7 +19,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (solve, demo, train, evaluate):
+for command in (solve, demo, train, evaluate, *maths.COMMANDS):
     app.command()(command)
 
 

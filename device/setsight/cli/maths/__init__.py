@@ -1,0 +1,5 @@
+"""The commands that need no picture."""
+
+from collections.abc import Callable
+
+COMMANDS: tuple[Callable[..., None], ...] = ()

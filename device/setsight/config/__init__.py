@@ -1,0 +1,1 @@
+"""The settings, and the TOML file that holds them."""

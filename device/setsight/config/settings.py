@@ -1,0 +1,142 @@
+"""Every setting, with its default and its range. example.toml explains them."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
+
+FORMAT_VERSION = 1
+_HIGHEST_PIN = 27
+# BCM pins that the kernel holds once a port is on: clock, data in, data out and the chip selects.
+SPI_PINS = {0: (11, 9, 10, 8, 7), 1: (21, 19, 20, 18, 17, 16)}
+
+
+def _pin(value: Any) -> int:
+    if type(value) is not int or not 2 <= value <= _HIGHEST_PIN:
+        raise ValueError(f"must be a BCM pin number from 2 to {_HIGHEST_PIN}")
+    return value
+
+
+def _pin_or_none(value: Any) -> int | None:
+    return None if value is False or value is None else _pin(value)
+
+
+Pin = Annotated[int, BeforeValidator(_pin)]
+OptionalPin = Annotated[int | None, BeforeValidator(_pin_or_none)]
+"""`false` in the file leaves the part out."""
+Degrees = Literal[0, 90, 180, 270]
+Side = Literal["bottom", "top", "left", "right"]
+Share = Annotated[float, Field(ge=0, le=1)]
+
+
+class _Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, strict=True, allow_inf_nan=False)
+
+
+class CameraSettings(_Section):
+    source: Annotated[str, Field(min_length=1)] = "auto"
+    fps: Annotated[float, Field(ge=0.2, le=120)] = 10
+    mains_hz: Literal[0, 50, 60] = 50
+    focus_mm: Annotated[int, Field(ge=0, le=5000)] = 0
+    """0 focuses on the cards."""
+    webcam_width: Annotated[int, Field(ge=320, le=8192)] = 1920
+    webcam_height: Annotated[int, Field(ge=240, le=8192)] = 1080
+
+    @field_validator("source", mode="before")
+    @classmethod
+    def _webcam_number(cls, value: Any) -> Any:
+        return str(value) if type(value) is int else value
+
+
+class TableSettings(_Section):
+    players: Side = "bottom"
+    area: Annotated[tuple[Share, Share, Share, Share], Field(strict=False)] = (0, 0, 1, 1)
+    """Left, top, right and bottom, as shares of the picture."""
+    full_deal: Annotated[int, Field(ge=3, le=21)] = 12
+
+    @field_validator("area")
+    @classmethod
+    def _has_room(cls, area: tuple[float, ...]) -> tuple[float, ...]:
+        left, top, right, bottom = area
+        if min(right - left, bottom - top) < 0.05:
+            raise ValueError("must be [left, top, right, bottom], with right beyond left and bottom beyond top")
+        return area
+
+
+class LcdSettings(_Section):
+    enabled: bool = True
+    spi_port: Literal[0, 1] = 0
+    spi_device: Literal[0, 1] = 0
+    spi_mode: Literal[0, 3] = 0
+    spi_mhz: Literal[1, 2, 4, 8, 16, 20, 24, 32] = 16
+    dc: Pin = 25
+    reset: OptionalPin = 27
+    backlight: OptionalPin = 18
+    backlight_active_low: bool = False
+    rotate: Degrees = 0
+
+
+class MatrixSettings(_Section):
+    enabled: bool = True
+    din: Pin = 20
+    clk: Pin = 21
+    cs: Pin = 16
+    rotate: Degrees = 0
+    brightness: Annotated[int, Field(ge=0, le=15)] = 2
+
+
+class LedSettings(_Section):
+    enabled: bool = True
+    green: OptionalPin = 22
+    red: OptionalPin = 23
+
+
+class ButtonSettings(_Section):
+    enabled: bool = True
+    hint: OptionalPin = 5
+    next: OptionalPin = 6
+    mode: OptionalPin = 13
+    power_off_seconds: Annotated[float, Field(ge=0, le=30)] = 3
+    """How long a press shuts the Pi down; 0 for never."""
+
+
+class PanelSettings(_Section):
+    kind: Literal["auto", "gpio", "terminal", "none"] = "auto"
+    mode: Literal["show", "hint", "aim"] = "show"
+    lcd: LcdSettings = LcdSettings()
+    matrix: MatrixSettings = MatrixSettings()
+    leds: LedSettings = LedSettings()
+    buttons: ButtonSettings = ButtonSettings()
+
+    @property
+    def pins(self) -> dict[str, int]:
+        """The pin map: each signal in use, by its key in the file."""
+        signals = {
+            "lcd": ("dc", "reset", "backlight"),
+            "matrix": ("din", "clk", "cs"),
+            "leds": ("green", "red"),
+            "buttons": ("hint", "next", "mode"),
+        }
+        return {
+            f"panel.{part}.{signal}": pin
+            for part, names in signals.items()
+            for signal in names
+            if getattr(self, part).enabled and (pin := getattr(getattr(self, part), signal)) is not None
+        }
+
+    @model_validator(mode="after")
+    def _no_pin_twice(self) -> Self:
+        port = self.lcd.spi_port
+        users = dict.fromkeys(SPI_PINS[port] if self.lcd.enabled else (), f"the LCD's SPI port {port}")
+        for key, pin in self.pins.items():
+            if pin in users:
+                raise ValueError(f"pin {pin} is used twice: by {users[pin]} and by {key}")
+            users[pin] = key
+        return self
+
+
+class Settings(_Section):
+    format: Literal[1] = 1
+    model: Annotated[str, Field(min_length=1)] = "table"
+    camera: CameraSettings = CameraSettings()
+    table: TableSettings = TableSettings()
+    panel: PanelSettings = PanelSettings()

@@ -1,0 +1,1 @@
+"""LEDs, matrix, LCD and buttons: a TableState in, button presses out."""

@@ -1,0 +1,1 @@
+"""Follows a real table: frames in, a TableState out."""

@@ -1,0 +1,72 @@
+"""The cards in play, once the table has settled."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+from typing import Any
+
+from setsight.vision.reading import Corners, Reading, SeenCard, Verdict
+
+FULL_DEAL = 12
+
+
+class BoardVerdict(StrEnum):
+    SETS = "sets"
+    NO_SET = "no-set"
+    UNSURE = "unsure"
+    NO_CARDS = "no-cards"
+    WAITING = "waiting"
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where something lies as the players see it: row 0 is furthest from them, and column 0 is on their left."""
+
+    row: int | None
+    column: int | None
+    """Both are None for every place of a layout that is no grid."""
+    x: float
+    y: float
+    """Its centre, in card lengths from the layout's leftmost and furthest centres."""
+
+
+@dataclass(frozen=True)
+class Board:
+    reading: Reading
+    """The main layout alone, with evidence pooled over frames."""
+    places: tuple[Place, ...] = ()
+    """One for each of `reading.cards`."""
+    unread_places: tuple[Place, ...] = ()
+    """One for each of `reading.unread`."""
+    upright: bool = True
+    """Whether most cards point a short side at the players."""
+    full_deal: int = FULL_DEAL
+
+    @property
+    def cards(self) -> tuple[SeenCard, ...]:
+        return self.reading.cards
+
+    @property
+    def sets(self) -> tuple[tuple[int, int, int], ...]:
+        return self.reading.sets
+
+    @property
+    def quads(self) -> tuple[Corners, ...]:
+        """The corners of the cards, then of what is unread."""
+        return (*(seen.corners for seen in self.cards), *self.reading.unread)
+
+    @cached_property
+    def verdict(self) -> BoardVerdict:
+        mid_deal = len(self.cards) < self.full_deal or (len(self.cards) - self.full_deal) % 3
+        if self.reading.verdict == Verdict.NO_SET and mid_deal:
+            return BoardVerdict.WAITING
+        return BoardVerdict(self.reading.verdict)
+
+    def to_dict(self) -> dict[str, Any]:
+        described = self.reading.to_dict()
+        cards = zip(self.places, described["cards"], strict=True)
+        placed = [{"row": place.row, "column": place.column, **card} for place, card in cards]
+        return {**described, "verdict": self.verdict.value, "cards": placed}
+
+
+EMPTY_BOARD = Board(Reading(0, 0, ()))

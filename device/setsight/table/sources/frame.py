@@ -1,0 +1,44 @@
+"""What every source of frames gives."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from setsight.arrays import Pixels
+from setsight.vision.reading import Corners
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    pixels: Pixels
+    number: int
+    """From 0. In a replay it is the place in the folder or video, so a skipped frame leaves a gap."""
+    time: float
+    """Seconds on the source's own clock."""
+    full_size: tuple[int, int] | None = None
+    """The width and height of a file so large that `pixels` is a reduced copy."""
+
+
+@dataclass(frozen=True)
+class Outage:
+    """No picture, for now. A source that is trying to recover gives one at least every few seconds."""
+
+    cause: str
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """One bad frame in a replay."""
+
+    cause: str
+
+
+class Source(Protocol):
+    """Raises SourceError, on opening or from `frames`, when it cannot go on."""
+
+    def frames(self) -> Iterator[Frame | Outage | Skipped]: ...
+
+    def tune(self, frame: Frame, cards: Sequence[Corners]) -> None:
+        """Told after each read of a still table where the cards are, if any, so that a camera can adjust to them."""
+
+    def close(self) -> None: ...

@@ -1,0 +1,100 @@
+"""What the game looks like now, and what each button does to it. Every display draws this and decides nothing."""
+
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from typing import Self
+
+from setsight.game import Card
+from setsight.table.board import EMPTY_BOARD, Board, BoardVerdict
+
+
+class Mode(StrEnum):
+    SHOW = "show"
+    HINT = "hint"
+    AIM = "aim"
+
+
+class Button(StrEnum):
+    HINT = "hint"
+    NEXT = "next"
+    MODE = "mode"
+    POWER_OFF = "power-off"
+    """A long press."""
+
+
+class Answer(StrEnum):
+    SET = "set"
+    NO_SET = "no-set"
+    UNSURE = "unsure"
+    WAITING = "waiting"
+    """Too few cards, or a deal half done."""
+    NO_CARDS = "no-cards"
+    LOOKING = "looking"
+    """Nothing has been read yet, or hands have touched what the last answer rested on."""
+    FAULT = "fault"
+
+
+_ANSWERS = {
+    BoardVerdict.SETS: Answer.SET,
+    BoardVerdict.NO_SET: Answer.NO_SET,
+    BoardVerdict.UNSURE: Answer.UNSURE,
+    BoardVerdict.WAITING: Answer.WAITING,
+    BoardVerdict.NO_CARDS: Answer.NO_CARDS,
+}
+
+
+@dataclass(frozen=True)
+class TableState:
+    board: Board = EMPTY_BOARD
+    settled: bool = False
+    """Whether the layout is known to lie as `board` says."""
+    disturbed: frozenset[int] = frozenset()
+    """The positions in `board.cards` that something has passed over since it settled."""
+    fault: str | None = None
+    """Why there is no picture."""
+    mode: Mode = Mode.SHOW
+    chosen: int = 0
+    """Which of `board.sets` is on show."""
+    hints: int = 0
+    """How many of its cards hint mode has given away."""
+
+    @property
+    def answer(self) -> Answer:
+        if self.fault is not None:
+            return Answer.FAULT
+        # A set holds for as long as its own cards lie untouched. Every other answer rests on the whole layout.
+        holds = self.disturbed.isdisjoint(self._chosen_set) if self.board.sets else self.settled
+        return _ANSWERS[self.board.verdict] if holds else Answer.LOOKING
+
+    @property
+    def lit(self) -> tuple[int, ...]:
+        """The positions in `board.cards` to highlight."""
+        if self.answer != Answer.SET or self.mode == Mode.AIM:
+            return ()
+        return self._chosen_set[: self.hints] if self.mode == Mode.HINT else self._chosen_set
+
+    def with_board(self, board: Board) -> Self:
+        """The table has settled. The set on show, and the hints given, stay for as long as its cards do."""
+        before = [self.board.cards[position].card for position in self._chosen_set]
+        sets: list[list[Card]] = [[board.cards[position].card for position in members] for members in board.sets]
+        kept = next((number for number, cards in enumerate(sets) if set(cards) == set(before)), None)
+        hints = self.hints if kept is not None and sets[kept][: self.hints] == before[: self.hints] else 0
+        return replace(
+            self, board=board, settled=True, disturbed=frozenset(), fault=None, chosen=kept or 0, hints=hints
+        )
+
+    def pressed(self, button: Button) -> Self:
+        if button == Button.MODE:
+            modes = list(Mode)
+            return replace(self, mode=modes[(modes.index(self.mode) + 1) % len(modes)], hints=0)
+        if self.mode == Mode.AIM or self.answer != Answer.SET:
+            return self
+        if button == Button.NEXT:
+            return replace(self, chosen=(self.chosen + 1) % len(self.board.sets), hints=0)
+        if button == Button.HINT and self.mode == Mode.HINT:
+            return replace(self, hints=min(self.hints + 1, 3))
+        return self
+
+    @property
+    def _chosen_set(self) -> tuple[int, ...]:
+        return self.board.sets[self.chosen] if self.board.sets else ()
