@@ -1,12 +1,19 @@
 """What all commands share: results go to stdout, and everything else to stderr."""
 
 import sys
+from pathlib import Path
 from typing import Annotated
 
 import typer
 from rich.console import Console
 
 ModelOption = Annotated[str, typer.Option("--model", metavar="M", help="`table`, or the path of an .onnx file.")]
+ConfigOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--config", metavar="F", help="A TOML file, instead of your own or the service's.", show_default=False
+    ),
+]
 
 
 def plain_console(stderr: bool = False) -> Console:

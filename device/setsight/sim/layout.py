@@ -28,7 +28,11 @@ def lay_out(layout: str, count: int, rng: np.random.Generator, aspect: float) ->
         angles = rng.normal(0, 1.6 * slack, count)
     else:
         centres, angles = _strew(count, _STREWN[layout], rng, aspect), rng.uniform(0, np.pi, count)
-    return centres[:, None] + _CORNERS * np.exp(1j * angles)[:, None]
+    return card_corners(centres[:, None], angles[:, None])
+
+
+def card_corners(centre: Array | complex, angle: Array | float) -> Array:
+    return centre + _CORNERS * np.exp(1j * angle)
 
 
 def _strew(count: int, distance: float, rng: np.random.Generator, aspect: float) -> Array:

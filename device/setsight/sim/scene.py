@@ -78,16 +78,21 @@ def draw_scene(
             face = draw_card(cards[index], setting.deck, max(256, length))
         else:
             face = supplied
-        face = cv2.resize(face, (length, round(length / CARD_ASPECT)), interpolation=cv2.INTER_AREA)
-        face = cv2.convertScaleAbs(face, alpha=PAPER_WHITE / 255 * rng.uniform(0.97, 1.02))
-        _lay_card(picture, face, quad, shadow * length * rng.uniform(0.3, 1.5), shadow_depth)
+        face = on_paper(face, length, rng)
+        lay_card(picture, face, quad, shadow * length * rng.uniform(0.3, 1.5), shadow_depth)
         cv2.fillConvexPoly(topmost, quad.round().astype(np.int32), (index,))
 
     truth = tuple(_truth(card, quads[index], setting.deck, topmost, index) for index, card in enumerate(cards))
     return Scene(photograph(picture, rng, setting.harshness), truth)
 
 
-def _lay_card(picture: Pixels, face: Pixels, quad: Quad, shadow: Array, shadow_depth: float) -> None:
+def on_paper(face: Pixels, length: int, rng: np.random.Generator) -> Pixels:
+    """A face at the size that it will be seen, on paper that is not quite white."""
+    face = cv2.resize(face, (length, round(length / CARD_ASPECT)), interpolation=cv2.INTER_AREA)
+    return cv2.convertScaleAbs(face, alpha=PAPER_WHITE / 255 * rng.uniform(0.97, 1.02))
+
+
+def lay_card(picture: Pixels, face: Pixels, quad: Quad, shadow: Array, shadow_depth: float) -> None:
     height, width = face.shape[:2]
     margin = 4 + np.abs(shadow).max()
     left, top = np.maximum(quad.min(axis=0) - margin, 0).astype(int)
