@@ -1,0 +1,64 @@
+#!/bin/bash
+# Plays each of Raspberry Pi OS's commands that install.sh may run, by the name it is called under.
+# Its state is files in $STATE. A file in $STATE/broken makes that step fail. Any other use is refused.
+set -euo pipefail
+root=$SETSIGHT_TEST_ROOT
+unit=$root/etc/systemd/system/setsight.service
+
+step() { [[ ! -e $STATE/broken/$1 ]]; }
+
+start_service() {
+    local program
+    rm -f "$STATE/running"
+    cmp -s "$unit" "$STATE/loaded"
+    grep -qx setsight "$STATE/users"
+    sed -n 's/^SupplementaryGroups=//p' "$unit" | tr ' ' '\n' | while read -r group; do
+        grep -qx "$group" "$STATE/groups"
+    done
+    step camera
+    program=$root$(sed -n 's/^ExecStart=\([^ ]*\).*/\1/p' "$unit")
+    step "version-$("$program")"
+    "$program" >"$STATE/running"
+}
+
+pip_install() {
+    local venv=$1 constraints=$2 clone=${3%\[pi\]}
+    [[ $3 == *'[pi]' ]]
+    step pip
+    step interrupt || { kill -TERM "$PPID" && exit; }
+    cp "$constraints" "$STATE/constraints"
+    printf '#!/bin/sh\necho %s\n' "$(cat "$clone/pyproject.toml")" >"$venv/bin/setsight"
+    chmod +x "$venv/bin/setsight"
+    step old-luma || mkdir -p "$venv/lib/python3.11/site-packages/RPi"
+}
+
+case "${0##*/} $*" in
+"id -u") cat "$STATE/uid" ;;
+"dpkg --print-architecture") cat "$STATE/architecture" ;;
+"dpkg-query --show "*Status*) grep -qx "$3" "$STATE/packages" && printf installed ;;
+"dpkg-query --show "*Upstream-Version*" python3-numpy") grep -qx "$3" "$STATE/packages" && cat "$STATE/numpy" ;;
+"apt-get update") step apt ;;
+"apt-get install --yes --no-install-recommends "*) step apt && printf '%s\n' "${@:4}" >>"$STATE/packages" ;;
+"groupadd --system --force "*) grep -qx "$3" "$STATE/groups" || echo "$3" >>"$STATE/groups" ;;
+"getent passwd "*) grep -qx "$2" "$STATE/users" ;;
+"useradd --system "*) ! grep -qx "${!#}" "$STATE/users" && echo "${!#}" >>"$STATE/users" ;;
+"raspi-config nonint do_spi 0")
+    step raspi-config
+    echo dtparam=spi=on >"$root/boot/firmware/config.txt"
+    : >"$root/dev/spidev0.0"
+    ;;
+"udevadm settle" | "sync --file-system "*) ;;
+"python3 -I -m venv --system-site-packages "*) step venv && mkdir "$5/bin" && ln -s "$0" "$5/bin/python" ;;
+"python -I -m pip install "*" --constraint "*) pip_install "${0%/bin/python}" "${@: -2}" ;;
+"python -I -m pip uninstall --yes RPi.GPIO") rm -r "${0%/bin/python}/lib/python3.11/site-packages/RPi" ;;
+"python -I -c "*) step import ;;
+"systemctl daemon-reload") if [[ -e $unit ]]; then cp "$unit" "$STATE/loaded"; else rm "$STATE/loaded"; fi ;;
+"systemctl enable --quiet setsight") step enable && [[ -e $unit ]] && : >"$STATE/enabled" ;;
+"systemctl disable --quiet --now setsight") [[ -e $unit ]] && rm -f "$STATE/enabled" "$STATE/running" ;;
+"systemctl restart setsight") start_service ;;
+"systemctl --no-block restart setsight") "$0" restart setsight || true ;;
+*)
+    echo "${0##*/} $*" >>"$STATE/refused"
+    exit 99
+    ;;
+esac

@@ -1,0 +1,232 @@
+"""Runs the real installer in a scratch root, with none of this machine's system commands on its PATH."""
+
+import fcntl
+import os
+import shutil
+import subprocess
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from setsight.config.settings import Settings
+from tests.helpers import ROOT
+from tests.systemd.programs import only_these
+
+REAL = "cat chmod cmp cp dirname flock grep install ln mkdir mktemp mv readlink rm sed tr"
+FAKE = "apt-get dpkg dpkg-query getent groupadd id raspi-config sync systemctl udevadm useradd"
+FAKE_PI = Path(__file__).with_name("fake_pi.sh")
+EXAMPLE = "device/setsight/config/example.toml"
+
+
+class Pi:
+    def __init__(self, folder):
+        self.root, self.state, self.clone = folder / "root", folder / "state", folder / "my clone"
+        self.config = self.root / "etc/setsight/config.toml"
+        self.launcher = self.root / "usr/local/bin/setsight"
+        self.unit = self.root / "etc/systemd/system/setsight.service"
+        for name in ("boot/firmware", "dev", "etc", "usr/bin"):
+            (self.root / name).mkdir(parents=True)
+        (self.state / "broken").mkdir(parents=True)
+        self.set(uid="0", architecture="arm64", numpy="1.24.2", packages="", groups="video\n", users="")
+        self.release("bookworm")
+
+        self.path = only_these(folder / "bin", REAL.split())
+        for command in [*(self.path / name for name in FAKE.split()), self.root / "usr/bin/python3"]:
+            command.symlink_to(FAKE_PI)
+        shutil.copytree(ROOT / "systemd", self.clone / "systemd")
+        (self.clone / EXAMPLE).parent.mkdir(parents=True)
+        shutil.copy(ROOT / EXAMPLE, self.clone / EXAMPLE)
+        self.pull("1")
+
+    def set(self, **facts):
+        for name, value in facts.items():
+            (self.state / name).write_text(value)
+
+    def get(self, name):
+        return (self.state / name).read_text().strip() if (self.state / name).exists() else None
+
+    def release(self, codename):
+        (self.root / "etc/os-release").write_text(f"ID=debian\nVERSION_CODENAME={codename}\n")
+
+    def pull(self, version):
+        (self.clone / "pyproject.toml").write_text(version)
+        with (self.clone / "systemd/setsight.service").open("a") as unit:
+            unit.write(f"# version {version}\n")
+
+    def breaks(self, step):
+        (self.state / "broken" / step).touch()
+
+    def install(self, *arguments, status=0):
+        environ = {"PATH": self.path, "SETSIGHT_TEST_ROOT": self.root, "STATE": self.state}
+        command = [self.clone / "systemd/install.sh", *arguments]
+        result = subprocess.run(command, env=environ, capture_output=True, text=True, umask=0o077)
+        assert (result.returncode, self.get("refused")) == (status, None), result.stderr
+        assert "command not found" not in result.stderr
+        return result
+
+    def files(self):
+        """Everything in the root, by a name that leaves out the venv's random part."""
+        venv = (self.root / "opt/setsight/current").resolve().name
+        paths = (path for path in self.root.rglob("*") if path.is_symlink() or path.is_file())
+        return {
+            str(path.relative_to(self.root)).replace(f"{venv}/", "venv/"): path.is_symlink() or path.read_bytes()
+            for path in paths
+        }
+
+    def version_on_path(self):
+        return subprocess.check_output([self.launcher], text=True).strip()
+
+
+@pytest.fixture
+def pi(tmp_path):
+    return Pi(tmp_path)
+
+
+@pytest.fixture
+def used_pi(pi):
+    pi.install()
+    pi.config.write_text('model = "/var/lib/setsight/mine.onnx"\n')
+    (pi.root / "var/lib/setsight/mine.onnx").write_text("taught")
+    return pi
+
+
+def users_files(pi):
+    return pi.config.read_text(), (pi.root / "var/lib/setsight/mine.onnx").read_text()
+
+
+def test_a_first_install_leaves_the_service_running(pi):
+    assert "installed and running" in pi.install().stdout
+    assert pi.get("running") == pi.version_on_path() == "1"
+    assert pi.get("enabled") is not None
+    assert {"python3-picamera2", "python3-rpi-lgpio", "python3-spidev"} <= set(pi.get("packages").split())
+    assert "dtparam=spi=on" in (pi.root / "boot/firmware/config.txt").read_text()
+
+
+def test_a_new_config_is_the_defaults_with_the_gpio_panel(pi):
+    pi.install()
+    assert Settings.model_validate(tomllib.loads(pi.config.read_text())) == Settings(panel={"kind": "gpio"})
+
+
+def test_the_service_can_read_it_all_whatever_the_umask(pi):
+    pi.install()
+    for path in [*pi.root.glob("opt/**/*"), pi.config, pi.config.parent, pi.unit]:
+        assert path.stat().st_mode & 0o006 == 0o004, path
+
+
+@pytest.mark.parametrize(
+    ("codename", "numpy", "constraints"),
+    [
+        ("bookworm", "1.24.2", "numpy==1.24.2\nopencv-python-headless<4.12"),
+        ('"trixie"', "2.2.4+ds", "numpy==2.2.4"),
+    ],
+)
+def test_pip_is_held_to_apts_numpy(pi, codename, numpy, constraints):
+    pi.release(codename)
+    pi.set(numpy=numpy)
+    pi.install()
+    assert pi.get("constraints") == constraints
+
+
+def test_a_pip_copy_of_rpi_gpio_is_removed(pi):
+    pi.breaks("old-luma")
+    pi.install()
+    assert list(pi.root.rglob("site-packages"))
+    assert not list(pi.root.rglob("RPi"))
+
+
+def test_a_second_run_changes_nothing_and_needs_no_apt(used_pi):
+    before = used_pi.files()
+    used_pi.breaks("apt")
+    used_pi.breaks("raspi-config")
+    assert "warning" not in used_pi.install().stderr
+    assert used_pi.files() == before
+    assert used_pi.get("running") == "1"
+
+
+def test_an_upgrade_keeps_the_users_files(used_pi):
+    before = users_files(used_pi)
+    used_pi.pull("2")
+    used_pi.install()
+    assert used_pi.get("running") == used_pi.version_on_path() == "2"
+    assert "# version 2" in used_pi.unit.read_text()
+    assert len(list(used_pi.root.glob("opt/setsight/venv.*"))) == 1
+    assert users_files(used_pi) == before
+
+
+@pytest.mark.parametrize("step", ["venv", "pip", "interrupt", "import", "enable", "version-2"])
+def test_a_failed_upgrade_leaves_the_earlier_install_running(used_pi, step):
+    before = used_pi.files()
+    used_pi.pull("2")
+    used_pi.breaks(step)
+    assert "earlier install is still in place" in used_pi.install(status=1).stderr
+    assert used_pi.get("running") == used_pi.version_on_path() == "1"
+    assert used_pi.files() == before
+
+
+def test_a_missing_camera_is_not_blamed_on_the_upgrade(used_pi):
+    used_pi.pull("2")
+    used_pi.breaks("camera")
+    assert "did not start" in used_pi.install().stdout
+    assert used_pi.version_on_path() == "2"
+
+
+@pytest.mark.parametrize(("step", "cause"), [("apt", "apt could not install python3-"), ("pip", "pip could not")])
+def test_a_failed_first_install_leaves_nothing_and_can_be_run_again(pi, step, cause):
+    before = pi.files()
+    pi.breaks(step)
+    assert f"error: {cause}" in pi.install(status=1).stderr
+    assert pi.files() == before
+    (pi.state / "broken" / step).unlink()
+    pi.install()
+    assert pi.get("running") == "1"
+
+
+def test_spi_that_stays_off_gets_a_remedy(pi):
+    pi.breaks("raspi-config")
+    advice = pi.install().stderr
+    assert "dtparam=spi=on" in advice
+    assert "sudo reboot" in advice
+
+
+@pytest.mark.parametrize(
+    ("codename", "facts", "cause"),
+    [
+        ("bookworm", {"architecture": "armhf"}, "32-bit"),
+        ("bookworm", {"architecture": "amd64"}, "not a Raspberry Pi"),
+        ("bookworm", {"uid": "1000"}, "needs root"),
+        ("bullseye", {}, "this is bullseye"),
+    ],
+)
+def test_an_unfit_system_is_refused_untouched(pi, codename, facts, cause):
+    pi.release(codename)
+    pi.set(**facts)
+    before = set(pi.root.rglob("*"))
+    (line,) = pi.install(status=1).stderr.splitlines()
+    assert cause in line
+    assert set(pi.root.rglob("*")) == before
+    assert pi.get("packages") == ""
+
+
+def test_two_installers_do_not_run_at_once(used_pi):
+    other = os.open(used_pi.root / "opt/setsight", os.O_RDONLY)
+    fcntl.flock(other, fcntl.LOCK_EX)
+    assert "another install.sh" in used_pi.install(status=1).stderr
+    os.close(other)
+
+
+@pytest.mark.parametrize("arguments", [["--remove"], ["--uninstall", "now"]])
+def test_misuse_shows_the_usage(pi, arguments):
+    assert "usage:" in pi.install(*arguments, status=2).stderr
+
+
+def test_uninstall_keeps_only_the_users_files(used_pi):
+    before = users_files(used_pi)
+    used_pi.install("--uninstall")
+    used_pi.install("--uninstall")
+    assert [used_pi.get(fact) for fact in ("running", "enabled", "loaded")] == [None, None, None]
+    ours = {name for name in used_pi.files() if "setsight" in name}
+    assert ours == {"etc/setsight/config.toml", "var/lib/setsight/mine.onnx"}
+    used_pi.install()
+    assert used_pi.get("running") == "1"
+    assert users_files(used_pi) == before
