@@ -1,15 +1,26 @@
 """Three cards are a set when each attribute is all the same or all different, so two cards fix the third."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 
-from setsight.game.card import DECK, Card
+from setsight.game.card import ATTRIBUTES, DECK, Card
+
+
+def _third_indices() -> list[list[int]]:
+    """A card's index has a base-3 digit for each attribute, and in a set each digit sums to a multiple of 3."""
+    table = [[0]]
+    for _ in ATTRIBUTES:
+        table = [[3 * third + -(a + b) % 3 for third in row for b in range(3)] for row in table for a in range(3)]
+    return table
+
+
+THIRD = _third_indices()
+"""THIRD[a][b] is the index of the card that makes a set with the cards of index a and b."""
 
 
 def third_card(first: Card, second: Card) -> Card:
     """The one card that makes a set with these two."""
-    return DECK[_third_index(first.digits, second.digits)]
+    return DECK[THIRD[first.index][second.index]]
 
 
 def is_set(first: Card, second: Card, third: Card) -> bool:
@@ -18,22 +29,16 @@ def is_set(first: Card, second: Card, third: Card) -> bool:
 
 def find_sets(cards: Iterable[Card]) -> list[tuple[int, int, int]]:
     """Every set, as ascending positions in `cards`. Three copies of one card are no set."""
-    digits = []
-    positions = defaultdict(list)
-    for position, card in enumerate(cards):
-        digits.append(card.digits)
-        positions[card.index].append(position)
-    return [
-        (i, j, k)
-        for i, j in combinations(range(len(digits)), 2)
-        if digits[i] != digits[j]
-        for k in positions.get(_third_index(digits[i], digits[j]), ())
-        if k > j
-    ]
+    return list(search([card.index for card in cards]))
 
 
-def _third_index(first: tuple[int, ...], second: tuple[int, ...]) -> int:
-    index = 0
-    for a, b in zip(first, second, strict=True):
-        index = 3 * index + -(a + b) % 3
-    return index
+def search(indices: Sequence[int]) -> Iterator[tuple[int, int, int]]:
+    """`find_sets` for card indices, a set at a time. Looking up each pair's missing card beats testing all triples."""
+    positions: dict[int, tuple[int, ...]] = {}
+    for position, index in enumerate(indices):
+        positions[index] = (*positions[index], position) if index in positions else (position,)
+    for (i, a), (j, b) in combinations(enumerate(indices), 2):
+        if THIRD[a][b] in positions and a != b:
+            for k in positions[THIRD[a][b]]:
+                if k > j:
+                    yield i, j, k

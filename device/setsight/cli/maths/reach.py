@@ -1,0 +1,99 @@
+"""`setsight reach`."""
+
+import re
+from collections.abc import Sequence
+from itertools import product
+from math import comb
+from typing import Annotated
+
+import typer
+
+from setsight.cli.maths.output import aligned, progress, say
+from setsight.game.notation import NotationError, quoted, split
+from setsight.game.reach import FACE_CARDS, MOST_NUMBERS, find_expression, hands_reaching
+
+_WHOLE_NUMBER = re.compile(r"[+-]?\d{1,18}")
+
+
+def reach(
+    words: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="TARGET NUMBER", help="A is 1, and J, Q, K are 11 to 13.", show_default=False),
+    ] = None,
+    table: Annotated[bool, typer.Option("--table", help="Count the hands that reach each target instead.")] = False,
+    targets: Annotated[
+        list[str] | None, typer.Option(metavar="N,N", help="The table's targets.", show_default="24,36,48,60")
+    ] = None,
+    cards: Annotated[
+        list[str] | None, typer.Option(metavar="N,N", help="The table's hand sizes.", show_default="4,5,6")
+    ] = None,
+    top: Annotated[
+        list[str] | None, typer.Option(metavar="N,N", help="The table's highest cards.", show_default="9,10")
+    ] = None,
+) -> None:
+    """Play 24 or 36: reach a target with + - * / and brackets, using each number once."""
+    tokens = split(" ".join(words or ()).replace("\N{MINUS SIGN}", "-"))
+    if option := next((token for token in tokens if re.match(r"-\D", token)), None):
+        raise typer.BadParameter(f"no such option: {quoted(option)}")
+    if table:
+        if tokens:
+            raise typer.BadParameter("--table takes its numbers in lists, such as --targets 24,36 --cards 4,5")
+        _print_table(
+            _read_list("--targets", targets or ["24,36,48,60"]),
+            _read_list("--cards", cards or ["4,5,6"], MOST_NUMBERS),
+            _read_list("--top", top or ["9,10"], FACE_CARDS["K"]),
+        )
+    elif targets or cards or top:
+        raise typer.BadParameter("--targets, --cards and --top go with --table")
+    elif len(tokens) < 2:
+        raise typer.BadParameter("give a target and then the numbers, such as: setsight reach 24 3 3 8 8")
+    elif len(tokens) - 1 > MOST_NUMBERS:
+        raise typer.BadParameter(f"{len(tokens) - 1} numbers would take too long: give {MOST_NUMBERS} at most")
+    else:
+        _print_expression(*map(_read_number, tokens))
+
+
+def _print_expression(target: int, *numbers: int) -> None:
+    if min(numbers) < 0:
+        raise NotationError(f"{min(numbers)} is not a card: only the target may be negative")
+    if expression := find_expression(target, numbers):
+        say(f"{expression} = {target}")
+    else:
+        say(f"No way to reach {target} from {' '.join(map(str, numbers))}")
+
+
+def _print_table(targets: Sequence[int], sizes: Sequence[int], tops: Sequence[int]) -> None:
+    hands = {(top, size): comb(top + size - 1, size) for top, size in product(tops, sizes)}
+    solvable = dict.fromkeys(product(targets, hands), 0)
+    done, total = 0, len(targets) * sum(hands.values())
+    with progress("Trying hands") as report:
+        for target, (top, size) in solvable:
+            for reached in hands_reaching(target, size, top):
+                solvable[target, (top, size)] += reached
+                done += 1
+                report(done / total)
+    rows = [
+        ["Values", *(f"1-{top}" for top, _ in hands)],
+        ["Cards", *(str(size) for _, size in hands)],
+        ["Hands", *(f"{number:,}" for number in hands.values())],
+        *([f"Reach {target}", *(f"{solvable[target, kind]:,}" for kind in hands)] for target in targets),
+    ]
+    say(aligned(rows))
+
+
+def _read_number(token: str) -> int:
+    if token.upper() in FACE_CARDS:
+        return FACE_CARDS[token.upper()]
+    if not _WHOLE_NUMBER.fullmatch(token):
+        raise NotationError(f"{quoted(token)} is not a whole number of up to 18 digits, nor A, J, Q or K")
+    return int(token)
+
+
+def _read_list(option: str, texts: list[str], most: int | None = None) -> list[int]:
+    try:
+        numbers = list(dict.fromkeys(map(_read_number, split(" ".join(texts)))))
+    except NotationError as error:
+        raise typer.BadParameter(error.cause, param_hint=option) from error
+    if not numbers or (most and not all(1 <= number <= most for number in numbers)):
+        raise typer.BadParameter(f"give numbers from 1 to {most}" if most else "give a number", param_hint=option)
+    return numbers

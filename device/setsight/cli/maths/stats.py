@@ -1,0 +1,54 @@
+"""`setsight stats`."""
+
+import json
+from dataclasses import asdict
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from setsight.cli.maths.output import progress, say
+
+
+class Take(StrEnum):
+    FIRST = "first"
+    RANDOM = "random"
+
+
+def stats(
+    deals: Annotated[int, typer.Option(min=0, metavar="N", help="Fresh deals to simulate; 0 for none.")] = 1_000_000,
+    cards: Annotated[int, typer.Option(min=3, max=81, metavar="N", help="Cards in a fresh deal.")] = 12,
+    games: Annotated[int, typer.Option(min=0, metavar="N", help="Whole games to simulate; 0 for none.")] = 100_000,
+    take: Annotated[Take, typer.Option(case_sensitive=False, help="Which set is taken in a game.")] = Take.FIRST,
+    seed: Annotated[int, typer.Option(min=0, metavar="N", help="The same seed gives the same figures.")] = 0,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the figures as JSON.")] = False,
+    plot: Annotated[Path | None, typer.Option(metavar="FILE", help="Save charts as .png, .svg or .pdf.")] = None,
+) -> None:
+    """Simulate the odds of SET: fresh deals, what survives a taken set, and whole games."""
+    if not deals and not games:
+        raise typer.BadParameter("with no deals and no games there is nothing to simulate")
+
+    from setsight.cli.maths import charts, odds_tables
+    from setsight.game import odds
+
+    if plot:
+        charts.check_destination(plot)
+    fresh, survival, played = None, None, None
+    if deals:
+        with progress("Dealing") as report:
+            fresh = odds.simulate_deals(deals, cards, seed, report)
+        with progress("Taking a set from each deal") as report:
+            survival = odds.simulate_survival(deals, cards, seed, report)
+    if games:
+        with progress("Playing games") as report:
+            played = odds.simulate_games(games, take.value, seed, report)
+
+    try:
+        if as_json:
+            say(json.dumps({"seed": seed, "fresh": fresh, "survival": survival, "games": played}, default=asdict))
+        else:
+            say(odds_tables.describe(seed, fresh, survival, played))
+    finally:  # A closed pipe does not cost the plot, and a failed plot does not cost the figures.
+        if plot:
+            charts.save(plot, fresh, played)

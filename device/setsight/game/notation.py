@@ -1,0 +1,139 @@
+"""Cards as people type them: `2 green striped oval`, `2sgo` or `3tSg`."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from setsight.errors import SetsightError
+from setsight.game.card import ATTRIBUTES, DECK, Card
+
+
+class NotationError(SetsightError):
+    """Typed text that is not the cards or numbers that were asked for."""
+
+
+@dataclass(frozen=True)
+class Notation:
+    name: str
+    symbols: Mapping[str, Sequence[Any]]
+    """The attributes in the order they are written, each with its values in the order of ATTRIBUTES."""
+    words: Mapping[str, Sequence[Any]]
+    separator: str = ""
+
+    def write(self, card: Card) -> str:
+        digits = dict(zip(ATTRIBUTES, card.digits, strict=True))
+        return self.separator.join(str(symbols[digits[attribute]]) for attribute, symbols in self.symbols.items())
+
+
+WORDS = Notation("word", ATTRIBUTES, ATTRIBUTES, " ")
+SHORT = Notation("short", {"number": "123", "fill": "fso", "color": "rgp", "shape": "dos"}, ATTRIBUTES)
+PUZZLE = Notation(
+    "puzzle",
+    {"number": "123", "shape": "sct", "fill": "SLO", "color": "rgb"},
+    {
+        "number": (1, 2, 3),
+        "color": ("red", "green", "blue"),
+        "fill": ("solid", "lined", "outline"),
+        "shape": ("square", "circle", "triangle"),
+    },
+)
+
+
+class TypedCard(NamedTuple):
+    """A card, by its place in DECK, and the notation that it came in."""
+
+    place: int
+    notation: Notation
+
+    def __str__(self) -> str:
+        return self.notation.write(DECK[self.place])
+
+
+_COMPACT = {form.write(card).lower(): TypedCard(card.index, form) for form in (SHORT, PUZZLE) for card in DECK}
+_NUMBERS = {"1": 1, "2": 2, "3": 3, "one": 1, "two": 2, "three": 3}
+_SYNONYMS = {"filled": "solid", "stripe": "striped", "empty": "open", "hollow": "open", "outline": "open"}
+_ATTRIBUTE_OF = {value: attribute for attribute, values in ATTRIBUTES.items() for value in values}
+_TOKEN = re.compile(r"""[^\s,;|"'\u2018-\u201d\u200b\ufeff]+""")
+_LONGEST_QUOTE = 40
+
+
+def split(text: str) -> list[str]:
+    """The words of `text`, whatever separates or quotes them."""
+    return _TOKEN.findall(text)
+
+
+def quoted(text: str) -> str:
+    """For an error message, which must stay short even if the text is a whole binary file."""
+    return repr(text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "...")
+
+
+def read_cards(text: str) -> list[TypedCard]:
+    """Distinct cards of one deck, in any letter case."""
+    tokens = split(text.replace("-", " "))[::-1]
+    cards = []
+    while tokens:
+        token = tokens.pop()
+        if compact := _COMPACT.get(token.lower()):
+            cards.append(compact)
+        elif token.lower() in _NUMBERS:
+            words = [token]
+            while tokens and len(words) < len(ATTRIBUTES) and tokens[-1].lower() not in _NUMBERS:
+                words.append(tokens.pop())
+            cards.append(TypedCard(_read_words(words).index, WORDS))
+        else:
+            raise NotationError(f"{quoted(token)} is not a card: {_advice(token.lower())}")
+    _check_together(cards)
+    return cards
+
+
+def broken_rules(cards: Sequence[Card], notation: Notation) -> list[str]:
+    """Why three cards are no set: a phrase for each attribute that is neither all the same nor all different."""
+    reasons = []
+    for position, attribute in enumerate(ATTRIBUTES):
+        values = Counter(notation.words[attribute][card.digits[position]] for card in cards)
+        if len(values) == 2:
+            (pair, _), (odd, _) = values.most_common()
+            reasons.append(f"{attribute}: two are {pair}, one is {odd}")
+    return reasons
+
+
+def _read_words(words: list[str]) -> Card:
+    """The number, and then the other attributes in any order."""
+    problem = f"{quoted(' '.join(words))} is not a card"
+    values: dict[str, Any] = {"number": _NUMBERS[words[0].lower()]}
+    for word in words[1:]:
+        singular = word.lower().removesuffix("s")
+        value = _SYNONYMS.get(singular, singular)
+        if value in _ATTRIBUTE_OF:
+            values[_ATTRIBUTE_OF[value]] = value
+    for attribute, choices in ATTRIBUTES.items():
+        if attribute not in values:
+            raise NotationError(f"{problem}: it needs a {attribute}, {_either(choices)}")
+    return Card(**values)
+
+
+def _advice(token: str) -> str:
+    if len(token) == len(ATTRIBUTES) and token[0].isdigit():
+        for form in (SHORT, PUZZLE):
+            third_symbols = list(form.symbols.values())[2]
+            if token[2] in "".join(third_symbols).lower():
+                for letter, (attribute, symbols) in zip(token, form.symbols.items(), strict=True):
+                    if letter not in "".join(symbols).lower():
+                        return f"in {form.name} notation the {attribute} is {_either(symbols)}"
+    return "write it like '2 green striped oval', 2sgo or 3tSg"
+
+
+def _either(choices: Sequence[Any]) -> str:
+    return "{}, {} or {}".format(*choices)
+
+
+def _check_together(cards: list[TypedCard]) -> None:
+    seen = set()
+    for card in cards:
+        if (card.notation is PUZZLE) != (cards[0].notation is PUZZLE):
+            raise NotationError(f"'{cards[0]}' and '{card}' do not mix: puzzle cards have other shapes and colors")
+        if card.place in seen:
+            raise NotationError(f"'{card}' is repeated: the deck has one of each card")
+        seen.add(card.place)
