@@ -1,0 +1,106 @@
+"""Turns `--source` into a source of frames. Import this inside a command: it loads OpenCV."""
+
+import math
+import re
+import stat
+import time
+from collections.abc import Iterator, Sequence
+from itertools import count
+from pathlib import Path
+from typing import Protocol
+
+from setsight.config.settings import CameraSettings
+from setsight.errors import SourceError, os_cause
+from setsight.sim.game import FPS, SimulatedGame
+from setsight.table.sources.feed import Feed
+from setsight.table.sources.folder import FolderSource
+from setsight.table.sources.frame import Frame, Source
+from setsight.table.sources.pace import Clock, Pace
+from setsight.table.sources.pi_setup import NoPiCameraError
+from setsight.table.sources.picamera import PiCamera
+from setsight.table.sources.stream import Stream
+from setsight.table.sources.video import VideoSource
+from setsight.table.sources.webcam import Webcam
+from setsight.vision.reading import Corners
+
+_KINDS = "a source is auto, picamera, sim, a webcam number, a stream URL such as rtsp://..., a video or a folder"
+
+
+class OpenSource(Source, Protocol):
+    live: bool
+    """Whether it runs in real time and never ends, as opposed to a replay."""
+    description: str
+    """One line, with no password in it."""
+
+
+def open_source(settings: CameraSettings, replay_fps: float | None = None) -> OpenSource:
+    """`settings.fps` limits a live source. `replay_fps` replaces the clock of a folder or a video."""
+    name = settings.source
+    if name.lower() == "auto":
+        return _any_camera(settings)
+    if name.lower() == "picamera":
+        return PiCamera(settings)
+    if name.lower() == "sim":
+        return SimulatedSource(settings.fps)
+    if re.fullmatch("[0-9]{1,3}", name):
+        return _webcam(int(name), settings)
+    if name.startswith(("/dev/video", "/dev/v4l/")) and name.isprintable():
+        return _webcam(Path(name), settings)
+    if "://" in name:
+        return Feed(Stream(name), settings.fps)
+    return _replay(name, replay_fps)
+
+
+class SimulatedSource:
+    """Game after game, in real time. On a machine too slow for that, the players slow down."""
+
+    live = True
+
+    def __init__(self, fps: float, clock: Clock = time) -> None:
+        self._stride, self._clock = math.ceil(FPS / fps), clock
+        height, width = next(SimulatedGame(0).shots()).picture.shape[:2]
+        self.description = f"simulated table, {width}x{height}"
+
+    def frames(self) -> Iterator[Frame]:
+        pace = Pace(FPS, self._clock)
+        shots = (shot for seed in count() for shot in SimulatedGame(seed).shots())
+        for index, shot in enumerate(shots):
+            pace.wait()
+            if index % self._stride == 0:
+                yield Frame(shot.picture, index // self._stride, index / FPS)
+
+    def tune(self, frame: Frame, cards: Sequence[Corners]) -> None:
+        """The simulated camera has no controls."""
+
+    def close(self) -> None:
+        """Nothing is held open."""
+
+
+def _any_camera(settings: CameraSettings) -> OpenSource:
+    try:
+        return PiCamera(settings)
+    except NoPiCameraError as no_pi_camera:
+        try:
+            return _webcam(0, settings)
+        except SourceError as no_webcam:
+            raise SourceError(f"no camera. Tried {no_webcam}. Tried the Pi camera: {no_pi_camera}") from no_webcam
+
+
+def _webcam(which: int | Path, settings: CameraSettings) -> OpenSource:
+    return Feed(Webcam(which, (settings.webcam_width, settings.webcam_height)), settings.fps)
+
+
+def _replay(name: str, fps: float | None) -> OpenSource:
+    # It may be a URL that lacks its scheme, password and all.
+    shown = "the source" if re.search(":.*@|(pass|pwd|token)[a-z]*=", name, re.IGNORECASE) else name
+    try:
+        mode = Path(name).stat().st_mode
+    except OSError as error:
+        raise SourceError(f"{os_cause(error)} ({_KINDS})", shown) from error
+    except ValueError as error:
+        raise SourceError(f"not a file's name ({_KINDS})", shown) from error
+    if stat.S_ISDIR(mode):
+        return FolderSource(Path(name), fps)
+    if stat.S_ISREG(mode):
+        return VideoSource(Path(name), fps)
+    raise SourceError(f"neither a file nor a folder ({_KINDS})", shown)
