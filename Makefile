@@ -33,4 +33,6 @@ $(RUN)/installed: pyproject.toml
 $(DEV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(DEV)
 	$(DEV)/bin/pip install --quiet --editable ".[dev]"
+# The tests run it over a fake of the lgpio that it would pull in.
+	$(DEV)/bin/pip install --quiet --no-deps rpi-lgpio==0.6
 	touch $@

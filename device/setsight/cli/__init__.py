@@ -7,19 +7,22 @@ import typer
 
 from setsight.cli import maths
 from setsight.cli.demo import demo
+from setsight.cli.doctor import doctor
 from setsight.cli.evaluate import evaluate
+from setsight.cli.record import record
 from setsight.cli.solve import solve
 from setsight.cli.terminal import complain
 from setsight.cli.train import train
+from setsight.cli.watch import watch
 from setsight.errors import SetsightError
 
 app = typer.Typer(
-    help="Reads the card game SET from a photo, finds the sets, and says so when it is unsure.",
+    help="Reads the card game SET from a photo or a camera, finds the sets, and says so when it is unsure.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (solve, demo, train, evaluate, *maths.COMMANDS):
+for command in (solve, demo, watch, record, doctor, train, evaluate, *maths.COMMANDS):
     app.command()(command)
 
 

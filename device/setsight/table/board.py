@@ -1,13 +1,20 @@
 """The cards in play, once the table has settled."""
 
+from collections import Counter
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 from typing import Any
 
+from setsight.game import Card
 from setsight.vision.reading import Corners, Reading, SeenCard, Verdict
 
 FULL_DEAL = 12
+
+
+def is_whole_deal(cards: int, full_deal: int) -> bool:
+    """More cards come three at a time, so any other count is a deal half done."""
+    return cards >= full_deal and (cards - full_deal) % 3 == 0
 
 
 class BoardVerdict(StrEnum):
@@ -55,12 +62,22 @@ class Board:
         """The corners of the cards, then of what is unread."""
         return (*(seen.corners for seen in self.cards), *self.reading.unread)
 
+    @property
+    def complete(self) -> bool:
+        return is_whole_deal(len(self.cards), self.full_deal)
+
     @cached_property
     def verdict(self) -> BoardVerdict:
-        mid_deal = len(self.cards) < self.full_deal or (len(self.cards) - self.full_deal) % 3
-        if self.reading.verdict == Verdict.NO_SET and mid_deal:
+        if self.reading.verdict == Verdict.NO_SET and not self.complete:
             return BoardVerdict.WAITING
         return BoardVerdict(self.reading.verdict)
+
+    @cached_property
+    def summary(self) -> Counter[tuple[Card | None, int | None, int | None]]:
+        """What lies in which row and column. Boards with equal summaries are the same to the players."""
+        names = [seen.card if seen.sure else None for seen in self.cards] + [None] * len(self.unread_places)
+        places = zip(names, self.places + self.unread_places, strict=True)
+        return Counter((name, place.row, place.column) for name, place in places)
 
     def to_dict(self) -> dict[str, Any]:
         described = self.reading.to_dict()

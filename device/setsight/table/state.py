@@ -83,6 +83,13 @@ class TableState:
             self, board=board, settled=True, disturbed=frozenset(), fault=None, chosen=kept or 0, hints=hints
         )
 
+    def stirred(self, cards: frozenset[int]) -> Self:
+        return replace(self, settled=False, disturbed=self.disturbed | cards)
+
+    def forgotten(self, fault: str | None = None) -> Self:
+        """Nothing is known of the table any more."""
+        return type(self)(mode=self.mode, fault=fault)
+
     def pressed(self, button: Button) -> Self:
         if button == Button.MODE:
             modes = list(Mode)

@@ -9,8 +9,8 @@ from setsight.game import DECK, Card
 from setsight.vision.crop import crop_cards, paper_white
 from setsight.vision.deck_rule import settle
 from setsight.vision.doubts import could_hide_a_symbol, off_centre, washed_out
-from setsight.vision.geometry import area, axes, holds
-from setsight.vision.looks import Look, distinct, same_place, stack
+from setsight.vision.geometry import area, axes, holds, stack
+from setsight.vision.looks import Look, distinct, same_place
 from setsight.vision.order import reading_order
 from setsight.vision.pyramid import Pyramid
 from setsight.vision.reading import SURE

@@ -4,8 +4,8 @@ import numpy as np
 
 from setsight.arrays import Array
 from setsight.game import ATTRIBUTES
-from setsight.vision.geometry import area, from_card, offsets
-from setsight.vision.looks import Look, stack
+from setsight.vision.geometry import area, from_card, offsets, stack
+from setsight.vision.looks import Look
 
 _NUMBER, _FILL = (list(ATTRIBUTES).index(name) for name in ("number", "fill"))
 _STRIPED, _OPEN = (ATTRIBUTES["fill"].index(fill) for fill in ("striped", "open"))

@@ -3,12 +3,20 @@
 "Card coordinates" run from -1 to 1, with x along the card's length, the way its symbols are strung.
 """
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
+from numpy.typing import ArrayLike
 
 from setsight.arrays import Array, Quad
 
 SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)], np.float32)
+
+
+def stack(quads: Sequence[ArrayLike]) -> Array:
+    """Count x 4 x 2, even for none."""
+    return np.array(quads, np.float32).reshape(-1, 4, 2)
 
 
 def from_card(points: Array, quad: Quad) -> Array:

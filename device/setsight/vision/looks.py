@@ -7,7 +7,7 @@ import numpy as np
 from setsight.arrays import Array, Quad
 from setsight.vision.classify import Classifier
 from setsight.vision.crop import crop_cards, paper_white
-from setsight.vision.geometry import area, clockwise, from_card, holds
+from setsight.vision.geometry import area, clockwise, from_card, holds, stack
 from setsight.vision.model import OTHER, WHOLE
 from setsight.vision.pyramid import Pyramid
 
@@ -66,7 +66,3 @@ def distinct(looks: list[Look]) -> list[Look]:
 def same_place(first: list[Look], second: list[Look], reach: float = _SAME_CARD) -> Array:
     these, those = stack([look.corners for look in first]), stack([look.corners for look in second])
     return holds(these, those.mean(axis=1), reach) | holds(those, these.mean(axis=1), reach).T
-
-
-def stack(quads: list[Quad]) -> Array:
-    return np.array(quads, np.float32).reshape(-1, 4, 2)

@@ -4,9 +4,9 @@ import numpy as np
 
 from setsight.arrays import Array
 from setsight.vision.classify import Classifier
-from setsight.vision.geometry import area, holds
+from setsight.vision.geometry import area, holds, stack
 from setsight.vision.leftovers import propose_leftovers
-from setsight.vision.looks import Look, distinct, stack, take_looks
+from setsight.vision.looks import Look, distinct, take_looks
 from setsight.vision.pyramid import Pyramid
 from setsight.vision.reading import SURE
 from setsight.vision.segment import Proposals

@@ -18,6 +18,10 @@ class Frame:
     full_size: tuple[int, int] | None = None
     """The width and height of a file so large that `pixels` is a reduced copy."""
 
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.full_size or (self.pixels.shape[1], self.pixels.shape[0])
+
 
 @dataclass(frozen=True)
 class Outage:

@@ -1,0 +1,96 @@
+"""Wires a source, the reader, a panel and systemd together. Import this inside a command: it loads OpenCV."""
+
+import json
+import os
+import time
+from contextlib import ExitStack, closing
+
+from setsight.cli.sources import open_source
+from setsight.cli.terminal import complain, plain_console
+from setsight.config.settings import Settings
+from setsight.errors import SetsightError
+from setsight.panel.gpio import open_gpio_panel
+from setsight.panel.terminal import TerminalPanel
+from setsight.table.board import Board, BoardVerdict
+from setsight.table.loop import Loop, Notice
+from setsight.table.service import Supervisor
+from setsight.table.session import Session
+from setsight.table.state import Mode, TableState
+from setsight.vision.reader import Reader
+from setsight.vision.wording import headline
+
+# Long enough to read, and to hold a button to power off. Then systemd tries again.
+_FAULT_SHOWN_SECONDS = 15
+
+
+def run_appliance(settings: Settings, as_json: bool, replay_fps: float | None = None) -> None:
+    supervisor, session = Supervisor(os.environ), Session(Mode(settings.panel.mode))
+    kind = settings.panel.kind if settings.panel.kind != "auto" else "none" if as_json else "terminal"
+    with ExitStack() as opened:
+        if kind == "gpio":
+            panel = open_gpio_panel(settings.panel, session.press, complain, settings.table.area)
+            session.attach(opened.enter_context(closing(panel)))
+        try:
+            _watch(settings, replay_fps, session, supervisor, as_json, terminal=kind == "terminal")
+        except SetsightError as error:
+            if not (supervisor.present and kind == "gpio"):
+                raise
+            _show_fault(str(error), session, supervisor)
+            if not session.power_off_asked:
+                raise
+        finally:
+            supervisor.stopping()
+    if session.power_off_asked:
+        complain("a button was held: powering off")
+        supervisor.power_off()
+
+
+def _watch(
+    settings: Settings,
+    replay_fps: float | None,
+    session: Session,
+    supervisor: Supervisor,
+    as_json: bool,
+    terminal: bool,
+) -> None:
+    reader, boards = Reader(settings.model), 0
+    with closing(open_source(settings.camera, replay_fps)) as source, ExitStack() as opened:
+        # Closing a broken camera can be slow, and no answer may stay lit meanwhile.
+        opened.callback(session.update, TableState.forgotten)
+        if source.live:
+            complain(f"watching {source.description}")
+        if terminal:
+            session.attach(opened.enter_context(closing(TerminalPanel(session.press, plain_console(stderr=as_json)))))
+        supervisor.ready()
+        for event in Loop(source, reader.read, settings.table, session).run(supervisor.alive):
+            if isinstance(event, Notice):
+                complain(event.text)
+                supervisor.status(event.text)
+                continue
+            boards += 1
+            supervisor.status(_in_words(event.board))
+            if as_json:
+                print(json.dumps({"event": "board", "frame": event.frame, **event.board.to_dict()}), flush=True)
+            elif not terminal:
+                print(f"frame {event.frame}: {_in_words(event.board)}", flush=True)
+        if not boards and not source.live and not session.power_off_asked:
+            if session.state.fault is not None:
+                raise SetsightError("no frame could be read", settings.camera.source)
+            complain("the table never lay still for two frames; for separate photos, use `setsight solve`")
+
+
+def _show_fault(message: str, session: Session, supervisor: Supervisor) -> None:
+    """Nobody reads an appliance's log, so the LCD says what is wrong."""
+    session.update(lambda state: state.forgotten(fault=message))
+    supervisor.ready()
+    supervisor.status(message)
+    deadline = time.monotonic() + _FAULT_SHOWN_SECONDS
+    while time.monotonic() < deadline and not session.power_off_asked:
+        supervisor.alive()
+        time.sleep(0.1)
+
+
+def _in_words(board: Board) -> str:
+    if board.verdict == BoardVerdict.WAITING:
+        return f"No set among {len(board.cards)} so far: waiting for the deal to finish"
+    return headline(board.reading)

@@ -1,0 +1,31 @@
+"""Runs the checks in order. One failure does not hide the next."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from setsight.cli.doctor.finding import Finding
+from setsight.cli.doctor.sight import check_camera, check_model
+from setsight.cli.doctor.wiring import check_wiring
+from setsight.config.load import EXAMPLE, find_config
+from setsight.config.settings import Settings
+from setsight.errors import ConfigError, ModelError
+from setsight.vision.reader import Reader
+
+
+def check_up(config: Path | None, load: Callable[[], Settings]) -> Iterator[Finding]:
+    try:
+        settings = load()
+    except ConfigError as error:
+        # Going on with the defaults could drive pins that are wired to something else.
+        yield Finding("FAIL", "config", f"{error}. Every setting is explained in {EXAMPLE}")
+        return
+    yield Finding("ok", "config", str(find_config(config) or f"none, so the defaults apply; see {EXAMPLE}"))
+    try:
+        reader = Reader(settings.model)
+    except ModelError as error:
+        reader = None
+        yield Finding("FAIL", "model", f'{error}. Copy the file again, or set model = "table"')
+    else:
+        yield from check_model(reader, settings.model)
+    yield from check_camera(settings, reader)
+    yield from check_wiring(settings.panel)

@@ -1,0 +1,100 @@
+"""Rows and columns as the players see them, from the cards' corners."""
+
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from setsight.arrays import Array
+from setsight.config.settings import Side
+from setsight.table.board import Place
+from setsight.vision.geometry import area, axes
+
+# Turns the picture until the players sit at the bottom.
+_TURNS = {"bottom": 1, "top": -1, "left": -1j, "right": 1j}
+_DIRECTIONS = np.exp(1j * np.radians(np.arange(-90, 90, 2)))
+# Sines: how far a row may run askew of its cards, and the least angle between rows and columns.
+_MOST_ASKEW, _LEAST_CROSSING = 0.42, 0.7
+# In cards: the least step from one line to the next, how much a line may wander, and the widest pitch with no gap.
+_STEP, _WANDER, _WIDEST_PITCH = 0.4, 0.8, 1.7
+_ROOMIEST_LAYOUT = 21
+
+
+@dataclass(frozen=True)
+class _Lines:
+    """The cards sorted into parallel lines."""
+
+    direction: complex
+    indices: Array
+    untidiness: float
+
+
+def place_cards(quads: Array, players: Side = "bottom") -> tuple[Place, ...]:
+    if not len(quads):
+        return ()
+    corners = _from_above(quads) * _TURNS[players]
+    centres = corners.mean(axis=1) / np.median(np.abs(corners[:, 1] - corners[:, 0]))
+    cells = _cells(corners) or [(None, None)] * len(quads)
+    x, y = (axis - axis.min() for axis in (centres.real, centres.imag))
+    return tuple(
+        Place(*cell, *spot) for cell, spot in zip(cells, zip(x.tolist(), y.tolist(), strict=True), strict=True)
+    )
+
+
+def lie_upright(quads: Array, players: Side) -> bool:
+    lengths = axes(quads)[0] @ (1, 1j) * _TURNS[players]
+    return bool(2 * (np.abs(lengths.imag) > np.abs(lengths.real)).sum() >= len(quads))
+
+
+def _from_above(quads: Array) -> Array:
+    """The corners as complex numbers, with parallel lines made parallel again.
+
+    Cards are all one size, and a card's area in the picture falls with the cube of its distance.
+    """
+    sizes = area(quads)
+    points = (quads - quads.mean(axis=(0, 1))) / np.sqrt(np.median(sizes))
+    nearness, centres = np.cbrt(sizes / np.median(sizes)).clip(0.7, 1.4), points.mean(axis=1)
+    slope = np.linalg.solve(centres.T @ centres + np.eye(2), centres.T @ (nearness - nearness.mean()))
+    return points @ (1, 1j) / np.maximum(1 + points @ slope, 0.3)
+
+
+def _cells(corners: Array) -> list[tuple[int, int]] | None:
+    sides = np.stack([corners[:, 1] - corners[:, 0], corners[:, 3] - corners[:, 0]])
+    askew = np.median(np.abs((sides / np.abs(sides) / _DIRECTIONS[:, None, None]).imag).min(axis=1), axis=1)
+    tidiest: dict[tuple[bytes, bool], _Lines] = {}
+    for direction, skew in zip(_DIRECTIONS[askew < _MOST_ASKEW], askew[askew < _MOST_ASKEW], strict=True):
+        if lines := _lines(corners, direction, skew):
+            key = (lines.indices.tobytes(), _is_level(direction))
+            tidiest[key] = min(lines, tidiest.get(key, lines), key=lambda lines: lines.untidiness)
+    grids = []
+    for pair in combinations(tidiest.values(), 2):
+        rows, columns = sorted(pair, key=lambda lines: abs(lines.direction.imag))
+        cells = list(zip(rows.indices.tolist(), columns.indices.tolist(), strict=True))
+        size = (rows.indices.max() + 1) * (columns.indices.max() + 1)
+        crossing = abs((rows.direction / columns.direction).imag) > _LEAST_CROSSING
+        if crossing and len(set(cells)) == len(cells) and size <= max(_ROOMIEST_LAYOUT, 1.6 * len(cells)):
+            grids.append((size, rows.untidiness + columns.untidiness, cells))
+    return min(grids)[2] if grids else None
+
+
+def _lines(corners: Array, direction: complex, skew: float) -> _Lines | None:
+    # Counted downwards for rows, and rightwards for columns.
+    across = 1j * direction if _is_level(direction) or direction.imag < 0 else -1j * direction
+    depths = (corners / across).real
+    levels = depths.mean(axis=1) / np.median(np.ptp(depths, axis=1))
+    order = np.argsort(levels)
+    lines = np.split(order, np.flatnonzero(np.diff(levels[order]) > _STEP) + 1)
+    spreads = [levels[line[-1]] - levels[line[0]] for line in lines]
+    if max(spreads) > _WANDER:
+        return None
+    steps = np.diff([levels[line].mean() for line in lines])
+    # A step of two pitches is a line that has been taken away whole.
+    strides = np.maximum(np.floor(steps / np.clip(steps.min(initial=_WIDEST_PITCH), 1, None) + 0.25), 1)
+    indices = np.zeros(len(corners), int)
+    for line, index in zip(lines, np.append(0, np.cumsum(strides)), strict=True):
+        indices[line] = index
+    return _Lines(direction, indices, float(np.mean(spreads) + skew))
+
+
+def _is_level(direction: complex) -> bool:
+    return abs(direction.real) > abs(direction.imag)

@@ -1,0 +1,72 @@
+"""Notices a hand that lies still. It makes no motion, yet the cards under it are still in play."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from setsight.arrays import Array
+from setsight.table.glance import Glance
+from setsight.vision.reading import Corners
+
+# In mean card sides: a card's own shadow, and as far out as a card newly dealt beside the layout.
+_RIM, _BESIDE = 0.12, 0.6
+_LEAST_CARD_AREAS = 0.3
+# With this much changed, the camera has moved or the lamps have.
+_NEW_SCENE = 0.6
+# Shade scales all three channels about alike, and only so far.
+_SHADE_TINT, _SHADE_DEPTH = 1.15, 2.2
+_THIN = np.ones((3, 3), np.uint8)
+
+
+@dataclass(frozen=True)
+class Intrusion:
+    """Something has come to lie on the layout, or reaches it from beyond the picture."""
+
+    covers_a_card: bool
+
+
+def find_intrusion(
+    now: Glance, before: Glance, stayed: Sequence[Corners], vanished: Sequence[Corners], seen: Sequence[Corners]
+) -> Intrusion | None:
+    """`stayed` and `vanished` are the layout's cards as they lay `before`; `seen` is every card in view `now`."""
+    change = now.since(before)
+    if not (stayed or vanished) or change.mask.mean() > _NEW_SCENE:
+        return None
+    layout = [*stayed, *vanished]
+    table = ~now.region([*layout, *seen], _RIM)
+    gaps, beside = now.region(vanished), now.region(layout, _BESIDE)
+    least = _LEAST_CARD_AREAS * now.region(layout).sum() / len(layout)
+    present, past = now.pixels + np.float32(4), before.pixels * change.gains + 4
+    ratio = present / past
+    shade = (ratio.max(axis=2) < _SHADE_TINT * ratio.min(axis=2)) & (
+        np.abs(np.log(ratio[..., 1])) < np.log(_SHADE_DEPTH)
+    )
+
+    changed = cv2.morphologyEx(change.mask.astype(np.uint8), cv2.MORPH_CLOSE, _THIN) & ~now.region(seen, _RIM)
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.morphologyEx(changed, cv2.MORPH_OPEN, _THIN))
+    found = None
+    for label in np.flatnonzero(stats[1:, cv2.CC_STAT_AREA] > least) + 1:
+        blob = labels == label
+        # A card that was taken changes its own place alone. Whatever hides one changes the table around it too.
+        body = blob & table & ~shade
+        if body.sum() < least or not _has_arrived(present[body], past[body], present[_around(blob) & table]):
+            continue
+        if (blob & gaps).any():
+            return Intrusion(covers_a_card=True)
+        if (blob & beside).any() and (blob[[0, -1]].any() or blob[:, [0, -1]].any()):
+            found = Intrusion(covers_a_card=False)
+    return found
+
+
+def _around(blob: Array) -> Array:
+    return cv2.dilate(blob.astype(np.uint8), _THIN, iterations=5).astype(bool) & ~blob
+
+
+def _has_arrived(present: Array, past: Array, surroundings: Array) -> bool:
+    """Where something has left, the table shows again, and looks more like its surroundings than before."""
+    if not len(surroundings):
+        return True
+    table = surroundings.mean(axis=0)
+    return bool(np.abs(present.mean(axis=0) - table).sum() > np.abs(past.mean(axis=0) - table).sum())

@@ -1,0 +1,124 @@
+"""Tells the main layout from what else lies on a table: the players' won cards, the box, a stray card."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from setsight.arrays import Array
+from setsight.config.settings import TableSettings
+from setsight.game import find_sets
+from setsight.table.board import Board, is_whole_deal
+from setsight.table.grid import lie_upright, place_cards
+from setsight.table.tracker import same_place
+from setsight.vision.geometry import axes, holds, offsets, stack
+from setsight.vision.order import reading_order
+from setsight.vision.reading import Corners, Reading, SeenCard
+
+_CARD_ASPECT = 1.56
+# In card lengths: a gap that always joins two cards, and one that an empty row or column may leave.
+_CLOSE, _ONE_PLACE_AWAY = 0.45, 1.6
+# More cards than a player lays side by side.
+_FEWEST_IN_NEW_LAYOUT = 7
+_COSINE_OF_PARALLEL = 0.94
+
+
+def lay_out(reading: Reading, settings: TableSettings, last_deal: Sequence[Corners] = ()) -> Board:
+    """The board of the cards in play. `last_deal` is where they lay when the layout was last complete."""
+    left, top, right, bottom = settings.area
+
+    def in_area(corners: Corners) -> bool:
+        x, y = np.mean(corners, axis=0) / (reading.width, reading.height)
+        return bool(left <= np.clip(x, 0, 1) <= right and top <= np.clip(y, 0, 1) <= bottom)
+
+    cards = [seen for seen in reading.cards if in_area(seen.corners)]
+    unread = [corners for corners in reading.unread if in_area(corners)]
+    if cards:
+        cards = [cards[index] for index in _in_play(cards, settings.full_deal, last_deal)]
+        unread = _among([seen.corners for seen in cards], unread, last_deal)
+    cards = [cards[index] for index in reading_order(stack([seen.corners for seen in cards]))]
+
+    quads = stack([*(seen.corners for seen in cards), *unread])
+    places = place_cards(quads, settings.players)
+    in_play = Reading(reading.width, reading.height, tuple(cards), tuple(unread))
+    upright = lie_upright(quads, settings.players)
+    return Board(in_play, places[: len(cards)], places[len(cards) :], upright, settings.full_deal)
+
+
+def _in_play(cards: list[SeenCard], full_deal: int, last_deal: Sequence[Corners]) -> list[int]:
+    quads = stack([seen.corners for seen in cards])
+    gaps = _gaps(quads, quads)
+    groups = sorted(_groups(gaps < _joining_gap(gaps)), key=lambda group: -sum(cards[i].confidence for i in group))
+    known = same_place(list(last_deal), [seen.corners for seen in cards]).any(axis=0)
+    chosen = [index for group in groups if 2 * known[group].sum() >= len(group) for index in group]
+    if not last_deal or len(groups[0]) >= max(_FEWEST_IN_NEW_LAYOUT, len(chosen) + 1):
+        chosen = groups[0]
+
+    def belongs(group: list[int]) -> bool:
+        if group[0] in chosen or not chosen or gaps[np.ix_(chosen, group)].min() > _ONE_PLACE_AWAY:
+            return False
+        complete = is_whole_deal(len(chosen), full_deal)
+        if len(group) >= 3:
+            return not _look_won([cards[index] for index in group], strictly=not complete and not last_deal)
+        # With a deal to go by, a card that lies apart from it is a player's.
+        return not complete and not last_deal and _lines_up(quads[chosen], quads[group])
+
+    while joining := next(filter(belongs, groups), None):
+        chosen = chosen + joining
+    return chosen
+
+
+def _among(cards: list[Corners], unread: list[Corners], last_deal: Sequence[Corners]) -> list[Corners]:
+    """The unread things that lie where a card in play could."""
+    quads = stack(cards)
+    near = (_gaps(quads, stack(unread)) < _joining_gap(_gaps(quads, quads))).any(axis=0)
+    near |= same_place(list(last_deal), unread).any(axis=0)
+    return [corners for corners, kept in zip(unread, near, strict=True) if kept]
+
+
+def _gaps(these: Array, those: Array) -> Array:
+    """The bare table between each of these and each of those, in card lengths."""
+
+    def to_rims(quads: Array, others: Array) -> Array:
+        rims = np.concatenate([others, (others + np.roll(others, 1, axis=1)) / 2], axis=1)
+        beyond = np.maximum(np.abs(offsets(rims.reshape(-1, 2), quads)) - 1, 0) / (2, 2 * _CARD_ASPECT)
+        return np.linalg.norm(beyond, axis=2).reshape(len(quads), len(others), 8).min(axis=2)
+
+    return np.minimum(to_rims(these, those), to_rims(those, these).T)
+
+
+def _joining_gap(gaps: Array) -> float:
+    """Some families deal their cards further apart. Each card's second nearest tells, unless there are few."""
+    if len(gaps) < _FEWEST_IN_NEW_LAYOUT:
+        return _CLOSE
+    usual = float(np.median(np.sort(gaps, axis=1)[:, 2]))
+    return float(np.clip(1.5 * usual + 0.1, _CLOSE, _ONE_PLACE_AWAY))
+
+
+def _groups(joined: Array) -> list[list[int]]:
+    reach = joined
+    while not np.array_equal(further := reach @ reach, reach):
+        reach = further
+    return [np.flatnonzero(row).tolist() for row in np.unique(reach, axis=0)]
+
+
+def _look_won(cards: list[SeenCard], strictly: bool) -> bool:
+    """Won cards lie in a heap, or in threes that are sets. In a layout that lacks cards, only a heap counts."""
+    quads = stack([seen.corners for seen in cards])
+    overlapping = holds(quads, quads.reshape(-1, 2), 0.85).sum() >= len(cards) - 1
+    in_sets = {position for members in find_sets(seen.card for seen in cards) for position in members}
+    return bool(overlapping) or (not strictly and len(in_sets) == len(cards))
+
+
+def _lines_up(layout: Array, others: Array) -> bool:
+    """Whether the others continue the layout's grid, where it has one."""
+    before = place_cards(layout)
+    if before[0].row is None:
+        return True
+    after = place_cards(np.concatenate([layout, others]))
+    lengths = axes(np.concatenate([layout, others]))[0] @ (1, 1j)
+    cosines = np.abs(np.cos(np.angle(lengths[len(layout) :, None] / lengths[: len(layout)])))
+    shared = [
+        any(new.row == old.row or new.column == old.column for old in after[: len(layout)])
+        for new in after[len(layout) :]
+    ]
+    return after[0].row is not None and all(shared) and bool((np.median(cosines, axis=1) > _COSINE_OF_PARALLEL).all())

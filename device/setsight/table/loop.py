@@ -1,0 +1,89 @@
+"""The appliance's loop: a source's frames through a Watcher into a Session."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from setsight.config.settings import TableSettings
+from setsight.errors import PictureError
+from setsight.table.board import Board
+from setsight.table.session import Session
+from setsight.table.sources.frame import Frame, Outage, Skipped, Source
+from setsight.table.state import TableState
+from setsight.table.watcher import Read, Settled, Stirred, Watcher
+
+
+@dataclass(frozen=True)
+class NewBoard:
+    frame: int
+    board: Board
+
+
+@dataclass(frozen=True)
+class Notice:
+    """Something that the owner should be told."""
+
+    text: str
+
+
+class Loop:
+    def __init__(self, source: Source, read: Read, settings: TableSettings, session: Session) -> None:
+        self._source, self._read, self._settings, self._session = source, read, settings, session
+        self._watcher: Watcher | None = None
+        self._announced: Board | None = None
+        self._fault: str | None = None
+
+    def run(self, heartbeat: Callable[[], None] = lambda: None) -> Iterator[NewBoard | Notice]:
+        """Go on until the source ends or a long press asks to power off."""
+        last: Frame | None = None
+        for item in self._source.frames():
+            heartbeat()
+            if self._session.power_off_asked:
+                return
+            match item:
+                case Skipped(cause):
+                    yield Notice(cause)
+                case Outage(cause):
+                    self._watcher = None
+                    yield from self._fail(cause)
+                case Frame():
+                    last = item
+                    yield from self._follow(item)
+        if last and self._watcher and (board := self._watcher.unconfirmed):
+            yield from self._settle(last, board)  # No second read is coming.
+
+    def _follow(self, frame: Frame) -> Iterator[NewBoard | Notice]:
+        self._session.preview(frame.pixels)
+        if self._watcher is None or self._watcher.size != frame.size:
+            self._watcher = Watcher(self._read, self._settings, frame)
+            if self._fault is None:
+                self._session.update(TableState.forgotten)
+        try:
+            outcome = self._watcher.see(frame)
+        except PictureError as error:
+            self._watcher = None
+            yield from self._fail(error.cause)
+            self._source.tune(frame, [])  # A locked exposure may be what has drained the colour.
+            return
+        if self._fault is not None:
+            self._fault = None
+            self._session.update(TableState.forgotten)
+            yield Notice("the picture is back")
+        match outcome:
+            case Stirred(cards):
+                self._session.update(lambda state: state.stirred(cards))
+            case Settled(board):
+                yield from self._settle(frame, board)
+                self._source.tune(frame, [seen.corners for seen in board.cards])
+
+    def _settle(self, frame: Frame, board: Board) -> Iterator[NewBoard]:
+        self._session.update(lambda state: state.with_board(board))
+        if self._announced is None or self._announced.summary != board.summary:
+            self._announced = board
+            yield NewBoard(frame.number, board)
+
+    def _fail(self, cause: str) -> Iterator[Notice]:
+        self._session.update(lambda state: state.forgotten(fault=cause))
+        self._announced = None
+        if cause != self._fault:
+            self._fault = cause
+            yield Notice(cause)

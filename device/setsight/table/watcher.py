@@ -1,0 +1,126 @@
+"""From frames to settled boards: reads when the gate says so, pools the evidence, and waits for hands to leave."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from setsight.config.settings import TableSettings
+from setsight.table.board import EMPTY_BOARD, Board, BoardVerdict
+from setsight.table.gate import Gate
+from setsight.table.glance import Glance
+from setsight.table.hands import find_intrusion
+from setsight.table.layout import lay_out
+from setsight.table.sources.frame import Frame
+from setsight.table.tracker import Tracker, same_place
+from setsight.vision.load import Picture
+from setsight.vision.reading import Corners, Reading
+
+Read = Callable[[Picture], Reading]
+
+# In mean card sides around the layout: room for three more cards.
+_ZONE_MARGIN = 1.1
+_MOST_READS_IN_A_ROW = 5
+# After this many seconds, what lies still on the layout is a mug, not a hand.
+_PATIENCE = 15
+
+
+@dataclass(frozen=True)
+class Settled:
+    board: Board
+
+
+@dataclass(frozen=True)
+class Stirred:
+    """The layout may no longer lie as the last board says."""
+
+    cards: frozenset[int]
+    """The positions in that board's `cards` that something is passing over."""
+
+
+class Watcher:
+    """Follows one table through frames of one size."""
+
+    def __init__(self, read: Read, settings: TableSettings, first: Frame) -> None:
+        self._read, self._settings = read, settings
+        glance = Glance(first.pixels, first.size)
+        self._gate, self._tracker = Gate(glance, first.time), Tracker()
+        left, top, right, bottom = settings.area
+        width, height = self.size = first.size
+        corners = ((left, top), (right, top), (right, bottom), (left, bottom))
+        self._area = glance.region([tuple((x * width, y * height) for x, y in corners)])
+        self._last_deal: tuple[Corners, ...] = ()
+        self._adopt(EMPTY_BOARD, glance)
+        self._stirred = self._read_again = True
+        self._reads_in_a_row = 0
+        self._patient_until = math.inf
+        self._unconfirmed: Board | None = None
+
+    @property
+    def unconfirmed(self) -> Board | None:
+        """What the latest frame showed, if it still waits for a second read to agree."""
+        return None if self._gate.motion.touches(self._zone) else self._unconfirmed
+
+    def see(self, frame: Frame) -> Settled | Stirred | None:
+        glance = Glance(frame.pixels, frame.size)
+        self._gate.see(glance, frame.time)
+        if moving := self._gate.motion.touches(self._zone):
+            self._stirred = self._read_again = True
+            self._reads_in_a_row, self._patient_until = 0, math.inf
+        eager = self._read_again or frame.time >= self._patient_until
+        if self._gate.wants_read(self._zone, self._area, eager) and self._look(frame, glance, moving):
+            return Settled(self._board)
+        if not self._stirred:
+            return None
+        return Stirred(frozenset(index for index, card in enumerate(self._cards) if self._gate.change.touches(card)))
+
+    def _look(self, frame: Frame, glance: Glance, moving: bool) -> bool:
+        """Read the frame, and say whether the table has settled."""
+        change, gate = self._gate.change, self._gate
+        latest = self._read(Picture(frame.pixels, *frame.size))
+        pooled = self._tracker.pool(latest, lambda corners: not change.touches(glance.region([corners])), self._stirred)
+        board = lay_out(pooled, self._settings, self._last_deal)
+        gate.mark_read()
+        self._reads_in_a_row = self._reads_in_a_row + 1 if self._read_again else 1
+        news = self._board is EMPTY_BOARD or board.summary != self._board.summary
+        self._stirred |= news and change.touches(self._zone)
+        earlier, self._unconfirmed = self._unconfirmed, None
+
+        if self._stirred and frame.time < self._patient_until and self._hand_rests_on(board, pooled, glance):
+            self._read_again, self._patient_until = False, min(self._patient_until, frame.time + _PATIENCE)
+            return False
+        clear = not board.reading.unread and {s.card for s in board.cards} <= {s.card for s in latest.cards if s.sure}
+        tired = self._reads_in_a_row >= _MOST_READS_IN_A_ROW
+        self._read_again = not tired and (not clear or (news and self._reads_in_a_row == 1))
+        # One clear read can show that a set is there. Any other news waits for a second read.
+        repeated = earlier is not None and earlier.summary == board.summary
+        if not repeated and (moving or (news and not tired and not (clear and board.sets))):
+            self._unconfirmed, self._read_again = board, True
+            return False
+        if moving:
+            gate.ignore_lasting_motion()
+        lies_as_before = not news and same_place(self._board.quads, board.quads, 0.15).any(axis=0).all()
+        self._adopt(self._board if lies_as_before else board, glance)
+        self._stirred, self._patient_until = False, math.inf
+        return True
+
+    def _hand_rests_on(self, board: Board, everything: Reading, glance: Glance) -> bool:
+        before, seen = self._board.cards, [seen.corners for seen in everything.cards]
+        where = {seen.card: seen.corners for seen in board.cards}
+        kept = [old.card in where and same_place([old.corners], [where[old.card]]).any() for old in before]
+        if len(board.cards) >= board.full_deal and 2 * sum(kept) < len(before):
+            return False  # A new deal, or a new view of the old one.
+        filled = same_place([old.corners for old in before], seen).any(axis=1)
+        stayed = [old.corners for old, there in zip(before, filled, strict=True) if there]
+        vanished = [old.corners for old, there in zip(before, filled, strict=True) if not there]
+        intrusion = find_intrusion(glance, self._settled_glance, stayed, vanished, seen)
+        # An arm beside a whole deal cannot make a set wrong, but it may hide the card that would make one.
+        return intrusion is not None and (
+            intrusion.covers_a_card or board.verdict != BoardVerdict.SETS or not board.complete
+        )
+
+    def _adopt(self, board: Board, glance: Glance) -> None:
+        self._board, self._settled_glance = board, glance
+        if board.complete or not board.quads:
+            self._last_deal = board.quads
+        self._cards = [glance.region([seen.corners]) for seen in board.cards]
+        self._zone = self._area & (glance.region(board.quads + self._last_deal, _ZONE_MARGIN) | (not self._last_deal))
