@@ -1,0 +1,124 @@
+"""Draws the pictures in panel.md with the panel's own code: python docs/draw_screens.py"""
+
+from dataclasses import replace
+from itertools import groupby
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from setsight import Card
+from setsight.game import DECK
+from setsight.panel.lcd import LCD_SIZE, draw_lcd
+from setsight.panel.leds import led_signals
+from setsight.panel.matrix import matrix_frames
+from setsight.panel.pattern import draw_test_card, matrix_test_frames
+from setsight.sim.scene import Setting, draw_scene
+from setsight.table.board import Board, Place
+from setsight.table.state import Mode, TableState
+from setsight.vision.reading import Reading, SeenCard
+
+RNG = np.random.default_rng(3)
+SHUFFLED = [DECK[index] for index in RNG.permutation(len(DECK))]
+# With two values of each attribute there can be no set.
+NO_SET = [c for c in SHUFFLED if c.number > 1 and c.color != "red" and c.fill != "open" and c.shape != "oval"][:12]
+SQUARE = ((0, 0), (1, 0), (1, 1), (0, 1))
+CELL = (340, 366)
+INK, PAPER = (30, 34, 42), (244, 244, 240)
+
+
+def table(cards: list[Card], columns: int = 4, upright: bool = True, unsure: int = -1, unread: int = 0) -> TableState:
+    cells = [divmod(position, columns) for position in range(len(cards) + unread)]
+    places = tuple(Place(row, column, column, row) for row, column in cells)
+    seen = tuple(SeenCard(card, SQUARE, 0.5 if position == unsure else 1) for position, card in enumerate(cards))
+    reading = Reading(1, 1, seen, (SQUARE,) * unread)
+    return TableState().with_board(Board(reading, places[: len(cards)], places[len(cards) :], upright))
+
+
+def scattered() -> TableState:
+    state = table(SHUFFLED[:12])
+    spots = [(0.85 * p.column + 0.4 * (p.row % 2), 1.3 * p.row + RNG.uniform(0, 0.3)) for p in state.board.places]
+    return state.with_board(replace(state.board, places=tuple(Place(None, None, x, y) for x, y in spots)))
+
+
+def aiming() -> tuple[Image.Image, TableState]:
+    scene = draw_scene(SHUFFLED[:12], Setting(), np.random.default_rng(1))
+    height, width = scene.picture.shape[:2]
+    seen = tuple(SeenCard(item.card, tuple(map(tuple, item.corners)), 1) for item in scene.cards)
+    state = table(SHUFFLED[:12])
+    state = replace(state, mode=Mode.AIM).with_board(replace(state.board, reading=Reading(width, height, seen)))
+    return draw_lcd(state, picture=scene.picture, area=(0.06, 0.03, 0.94, 0.97)), state
+
+
+def cell(title: str, lcd: Image.Image, frames: tuple[Image.Image, ...], leds: str) -> Image.Image:
+    """The LCD, and under it each different picture that the matrix takes turns to show."""
+    picture = Image.new("RGB", (CELL[0], CELL[1] + lcd.height - LCD_SIZE[1]), PAPER)
+    draw = ImageDraw.Draw(picture)
+    draw.text((10, 8), title, INK, ImageFont.load_default(16))
+    picture.paste(lcd, (10, 32))
+    top = lcd.height + 38
+    distinct = [frame for frame, _ in groupby(frames)][:3]
+    for number, frame in enumerate(distinct):
+        left = 10 + 74 * number
+        draw.rectangle((left, top, left + 68, top + 68), (14, 12, 12))
+        for (y, x), lit in np.ndenumerate(np.asarray(frame)):
+            dot = (left + 3 + 8 * x, top + 3 + 8 * y)
+            draw.ellipse((*dot, dot[0] + 6, dot[1] + 6), (255, 70, 50) if lit else (50, 42, 42))
+    draw.text((240, top + 14), leds, INK, ImageFont.load_default(14))
+    return picture
+
+
+def screen(title: str, state: TableState, lcd: Image.Image | None = None) -> Image.Image:
+    green, red = led_signals(state)
+    return cell(title, lcd or draw_lcd(state), matrix_frames(state), f"green {green}\nred {red}")
+
+
+def save(name: str, cells: list[Image.Image]) -> None:
+    rows = [cells[start : start + 3] for start in range(0, len(cells), 3)]
+    heights = [max(item.height for item in row) for row in rows]
+    sheet = Image.new("RGB", (3 * CELL[0], sum(heights)), PAPER)
+    for number, item in enumerate(cells):
+        sheet.paste(item, (number % 3 * CELL[0], sum(heights[: number // 3])))
+    sheet.save(Path(__file__).with_name(name), optimize=True)
+
+
+def main() -> None:
+    found = replace(table(SHUFFLED[:12]), chosen=1)
+    hint = replace(found, mode=Mode.HINT)
+    aim_picture, aim = aiming()
+    tall = replace(table(SHUFFLED[:21], 3, upright=False), chosen=2)
+    answers = {
+        "A set, in show mode": found,
+        "Hint mode, before any hint": hint,
+        "Hint mode, after two hints": replace(hint, hints=2),
+        "No set": table(NO_SET),
+        "One card unsure, one unread": table(NO_SET[:11], unsure=5, unread=1),
+        "Mid-deal, or the last cards": table(NO_SET[:9], 3),
+        "Hands over the cards": replace(table(NO_SET), settled=False),
+        "An empty table": table([]),
+        "Before the first read": TableState(),
+    }
+    save(
+        "screens.png",
+        [
+            *(screen(title, state) for title, state in answers.items()),
+            screen("A fault", replace(found, fault="The camera has stopped sending frames: check its ribbon cable")),
+            screen("Aim mode", aim, aim_picture),
+            cell("The test pattern", draw_test_card(LCD_SIZE), matrix_test_frames(), "green, then\nred"),
+        ],
+    )
+    save(
+        "screens-layouts.png",
+        [
+            screen("15 cards lying sideways", replace(table(SHUFFLED[:15], 5, upright=False), chosen=2)),
+            screen("21 cards", replace(table(SHUFFLED[:21], 7), chosen=2)),
+            screen("No grid", scattered()),
+            screen("7 rows of 3", tall),
+            screen("The same, with rotate = 90", tall, draw_lcd(tall, LCD_SIZE[::-1])),
+            screen("The whole deck", replace(table(SHUFFLED, 12), chosen=300)),
+        ],
+    )
+
+
+if __name__ == "__main__":
+    main()

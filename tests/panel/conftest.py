@@ -1,0 +1,3 @@
+from tests.fakes.panel import fake_pi
+
+__all__ = ["fake_pi"]
