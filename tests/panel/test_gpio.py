@@ -168,7 +168,7 @@ def test_a_slow_lcd_leaves_nothing_stale_on_in_a_fault(fake_pi):
     fake_pi.chip.listeners.append(lambda pin, level: pin == 18 and level and lit.append(fake_pi.lcd))
     fake_pi.mend()
     fake_pi.settle()
-    assert np.array_equal(lit, [draw_lcd(FAULT)])
+    assert np.array_equal(lit, [np.asarray(draw_lcd(FAULT))])
 
 
 def test_the_backlight_returns_after_a_fault_too_brief_to_draw(fake_pi):

@@ -50,7 +50,7 @@ def _lettering(words: str, size: int) -> Pixels:
     large = 2 * size
     sheet = np.zeros((2 * large, large * (len(words) + 1), 3), np.uint8)
     pen.text(sheet, (2, large), words, (255, 255, 255), large)
-    weight = 1 + size // 14
+    weight = 2 + size // 28
     bold = cv2.dilate(sheet[..., 0], np.ones((weight, weight), np.uint8))
     left, _, width, _ = cv2.boundingRect(bold)
     return cv2.resize(bold[:, left : left + width + 2], None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)

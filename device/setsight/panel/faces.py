@@ -20,13 +20,14 @@ _LEAST_LETTERED = 36
 @lru_cache(maxsize=128)
 def face(card: Card, width: int, height: int) -> Pixels:
     """The symbols follow the longer side. The result is shared, so do not change it."""
-    margin = _LETTER_MARGIN if width >= _LEAST_LETTERED else 0
+    margin = max(_LETTER_MARGIN, min(width, height) // 6) if width >= _LEAST_LETTERED else 0
     cover = _symbols(card, height, width - margin).T if height > width else _symbols(card, width - margin, height)
     cover = np.pad(cover, ((0, 0), (margin, 0)))
     alpha = cover[..., None] / 255
     picture = (alpha * INKS[card.color] + (1 - alpha) * _PAPER).astype(np.uint8)
     if margin:
-        write(picture, Box(2, 2, margin + 1, 11), card.color[0].upper(), (20, 20, 24), 11)
+        size = round(1.6 * margin)
+        write(picture, Box(margin // 3, margin // 3, margin + 1, size), card.color[0].upper(), (20, 20, 24), size)
     return picture
 
 

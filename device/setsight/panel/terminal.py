@@ -33,8 +33,8 @@ class TerminalPanel:
         with ExitStack() as cleanup:
             if console.is_interactive and console.file.isatty():
                 # Other output goes above the panel, unless it is bound for a file.
-                redirect = {"redirect_stdout": sys.stdout.isatty(), "redirect_stderr": sys.stderr.isatty()}
-                self._live = Live(None, console=console, auto_refresh=False, **redirect)
+                out, err = sys.stdout.isatty(), sys.stderr.isatty()
+                self._live = Live(console=console, auto_refresh=False, redirect_stdout=out, redirect_stderr=err)
                 cleanup.enter_context(self._live)
                 self._take_keys(press, cleanup)
             # A full pipe or a paused terminal must not hold up the caller.
