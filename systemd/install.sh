@@ -129,22 +129,29 @@ finish() {
     done
 }
 
+# A service that has started may only be showing a fault on the LCD. If so, it exits within this wait.
+stays_up() {
+    local pid
+    systemctl restart setsight && pid=$(systemctl show --value --property=MainPID setsight) && sleep 25 &&
+        [[ $pid != 0 && $pid == "$(systemctl show --value --property=MainPID setsight)" ]]
+}
+
 start() {
     local venv=$1
-    say "Starting the service"
-    if systemctl restart setsight; then
+    say "Starting the service, and watching it for 25 seconds"
+    if stays_up; then
         echo "setsight is installed and running. Its settings are in $config."
         return
     fi
-    # Blame the upgrade only if the earlier version does start: the camera may just be unplugged.
+    # Blame the upgrade only if the earlier version does stay up: the camera may just be unplugged.
     if [[ $earlier ]]; then
-        if switch_to "$earlier" && systemctl restart setsight; then
-            fail "the new version did not start: see \`journalctl -u setsight\`"
+        if switch_to "$earlier" && stays_up; then
+            fail "the new version does not stay up: see \`journalctl -u setsight\`"
         fi
         switch_to "$venv" || fail "could not put the service in place"
         systemctl --no-block restart setsight
     fi
-    echo "setsight is installed, but did not start, and will keep trying. See \`journalctl -u setsight\`."
+    echo "setsight is installed, but does not stay up yet, and will keep trying. See \`journalctl -u setsight\`."
 }
 
 install_service() {

@@ -15,10 +15,15 @@ start_service() {
     sed -n 's/^SupplementaryGroups=//p' "$unit" | tr ' ' '\n' | while read -r group; do
         grep -qx "$group" "$STATE/groups"
     done
-    step camera
     program=$root$(sed -n 's/^ExecStart=\([^ ]*\).*/\1/p' "$unit")
     step "version-$("$program")"
     "$program" >"$STATE/running"
+}
+
+# A service with a fault reports that it is ready, shows the fault for 15 seconds, and exits.
+let_time_pass() {
+    (($1 > 15)) || return 0
+    { step camera && step "fault-in-$(cat "$STATE/running")"; } || rm "$STATE/running"
 }
 
 pip_install() {
@@ -55,6 +60,8 @@ case "${0##*/} $*" in
 "systemctl daemon-reload") if [[ -e $unit ]]; then cp "$unit" "$STATE/loaded"; else rm "$STATE/loaded"; fi ;;
 "systemctl enable --quiet setsight") step enable && [[ -e $unit ]] && : >"$STATE/enabled" ;;
 "systemctl disable --quiet --now setsight") [[ -e $unit ]] && rm -f "$STATE/enabled" "$STATE/running" ;;
+"systemctl show --value --property=MainPID setsight") if [[ -e $STATE/running ]]; then echo 42; else echo 0; fi ;;
+"sleep "*) let_time_pass "$1" ;;
 "systemctl restart setsight") start_service ;;
 "systemctl --no-block restart setsight") "$0" restart setsight || true ;;
 *)

@@ -14,7 +14,7 @@ from tests.helpers import ROOT
 from tests.systemd.programs import only_these
 
 REAL = "cat chmod cmp cp dirname flock grep install ln mkdir mktemp mv readlink rm sed tr"
-FAKE = "apt-get dpkg dpkg-query getent groupadd id raspi-config sync systemctl udevadm useradd"
+FAKE = "apt-get dpkg dpkg-query getent groupadd id raspi-config sleep sync systemctl udevadm useradd"
 FAKE_PI = Path(__file__).with_name("fake_pi.sh")
 EXAMPLE = "device/setsight/config/example.toml"
 
@@ -154,7 +154,7 @@ def test_an_upgrade_keeps_the_users_files(used_pi):
     assert users_files(used_pi) == before
 
 
-@pytest.mark.parametrize("step", ["venv", "pip", "interrupt", "import", "enable", "version-2"])
+@pytest.mark.parametrize("step", ["venv", "pip", "interrupt", "import", "enable", "version-2", "fault-in-2"])
 def test_a_failed_upgrade_leaves_the_earlier_install_running(used_pi, step):
     before = used_pi.files()
     used_pi.pull("2")
@@ -167,7 +167,7 @@ def test_a_failed_upgrade_leaves_the_earlier_install_running(used_pi, step):
 def test_a_missing_camera_is_not_blamed_on_the_upgrade(used_pi):
     used_pi.pull("2")
     used_pi.breaks("camera")
-    assert "did not start" in used_pi.install().stdout
+    assert "does not stay up" in used_pi.install().stdout
     assert used_pi.version_on_path() == "2"
 
 
