@@ -20,6 +20,26 @@ def scene():
 
 
 @pytest.fixture
+def fake_pi():
+    from tests.fakes.panel import FakePi  # Here, so that the vision tests need no `pi` extra.
+
+    with FakePi() as pi:
+        yield pi
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _no_real_settings(tmp_path_factory):
+    """An empty config of the user's hides the one that this machine may have."""
+    home = tmp_path_factory.mktemp("config")
+    (home / "setsight").mkdir()
+    (home / "setsight/config.toml").touch()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CONFIG_HOME", str(home))
+        patch.delenv("NOTIFY_SOCKET", raising=False)
+        yield
+
+
+@pytest.fixture
 def photo(scene, tmp_path):
     path = tmp_path / "table.jpg"
     cv2.imwrite(str(path), scene.picture)

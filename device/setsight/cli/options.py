@@ -64,5 +64,5 @@ def settings_for(
 
     settings = load_settings(config)
     camera = settings.camera.model_copy(update=given(source=source, fps=fps))
-    shown_on = settings.panel.model_copy(update=given(kind=panel and panel.value))
+    shown_on = settings.panel.model_copy(update=given(kind=panel and str(panel)))
     return settings.model_copy(update=given(model=model, camera=camera, panel=shown_on))

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from setsight.cli.options import FpsOption, SourceOption, above_zero, settings_for
 from setsight.cli.signals import stop_on_signals
 from setsight.cli.terminal import ConfigOption, complain, printable
 from setsight.errors import PictureError, SetsightError
@@ -24,39 +25,22 @@ _SECONDS_BETWEEN_READS = 3
 _MOVING_SHARE = 0.005
 
 
-def _finite(value: float | None) -> float | None:
-    if value is not None and not 0 < value < math.inf:
-        raise typer.BadParameter("must be a number above 0")
-    return value
-
-
 def record(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
-    source: Annotated[
-        str | None,
-        typer.Option(metavar="S", help="`picamera`, a webcam number, a stream URL, a video, a folder, or `sim`."),
-    ] = None,
-    fps: Annotated[
-        float | None, typer.Option(metavar="N", min=0.2, max=120, callback=_finite, help="Frames a second.")
-    ] = None,
-    seconds: Annotated[float | None, typer.Option(metavar="N", callback=_finite, help="Stop after so long.")] = None,
+    source: SourceOption = None,
+    fps: FpsOption = None,
+    seconds: Annotated[float | None, typer.Option(metavar="N", callback=above_zero, help="Stop after so long.")] = None,
     frames: Annotated[int | None, typer.Option(metavar="N", min=1, help="Stop after so many frames.")] = None,
     config: ConfigOption = None,
 ) -> None:
     """Save a camera's frames for `watch` to replay. Ctrl-C ends the recording."""
     from setsight.cli.sources import open_source
-    from setsight.config.load import load_settings
     from setsight.table.recording import Recorder
 
-    if source == "":
-        raise typer.BadParameter("must not be empty", param_hint="--source")
-    settings = load_settings(config)
-    camera = settings.camera.model_copy(
-        update={"source": source or settings.camera.source, "fps": fps or settings.camera.fps}
-    )
+    settings = settings_for(config, source, fps)
     recorder = Recorder(folder)
     try:
-        with stop_on_signals(), closing(recorder), closing(open_source(camera, fps)) as opened:
+        with stop_on_signals(), closing(recorder), closing(open_source(settings.camera, fps)) as opened:
             tune = _tuning(opened, settings)
             print(f"Recording from {printable(opened.description)}. Ctrl-C stops.", file=sys.stderr)
             for frame in _frames(opened, seconds or math.inf):
@@ -107,7 +91,7 @@ def _tuning(source: "OpenSource", settings: "Settings") -> Callable[["Frame"], N
 
     def tune(frame: "Frame") -> None:
         nonlocal previous, due
-        glance = Glance(frame.pixels)
+        glance = Glance(frame.pixels, frame.size)
         still = previous is not None and glance.since(previous).mask.mean() < _MOVING_SHARE
         previous = glance
         if still and frame.time >= due:

@@ -38,7 +38,7 @@ def load_settings(given: Path | None) -> Settings:
     try:
         settings = Settings.model_validate(values)
     except ValidationError as error:
-        raise ConfigError("; ".join(map(_explain, error.errors())), path) from error
+        raise ConfigError("; ".join(dict.fromkeys(map(_explain, error.errors()))), path) from error
     return _with_paths_from(path.absolute().parent, settings)
 
 

@@ -13,8 +13,10 @@ from setsight.vision.geometry import area, axes
 # Turns the picture until the players sit at the bottom.
 _TURNS = {"bottom": 1, "top": -1, "left": -1j, "right": 1j}
 _DIRECTIONS = np.exp(1j * np.radians(np.arange(-90, 90, 2)))
-# Sines: how far a row may run askew of its cards, and the least angle between rows and columns.
-_MOST_ASKEW, _LEAST_CROSSING = 0.42, 0.7
+# Sines: how far cards may lie askew of each other, and a row of its cards; the least angle between rows and columns.
+_STREWN, _MOST_ASKEW, _LEAST_CROSSING = 0.25, 0.42, 0.7
+# How many empty cells are as bad as a line that wanders by a whole card.
+_UNTIDINESS_IN_CELLS = 6
 # In cards: the least step from one line to the next, how much a line may wander, and the widest pitch with no gap.
 _STEP, _WANDER, _WIDEST_PITCH = 0.4, 0.8, 1.7
 _ROOMIEST_LAYOUT = 21
@@ -60,7 +62,10 @@ def _from_above(quads: Array) -> Array:
 
 def _cells(corners: Array) -> list[tuple[int, int]] | None:
     sides = np.stack([corners[:, 1] - corners[:, 0], corners[:, 3] - corners[:, 0]])
-    askew = np.median(np.abs((sides / np.abs(sides) / _DIRECTIONS[:, None, None]).imag).min(axis=1), axis=1)
+    each_askew = np.abs((sides / np.abs(sides) / _DIRECTIONS[:, None, None]).imag).min(axis=1)
+    if np.quantile(each_askew, 0.8, axis=1).min() > _STREWN:
+        return None
+    askew = np.median(each_askew, axis=1)
     tidiest: dict[tuple[bytes, bool], _Lines] = {}
     for direction, skew in zip(_DIRECTIONS[askew < _MOST_ASKEW], askew[askew < _MOST_ASKEW], strict=True):
         if lines := _lines(corners, direction, skew):
@@ -73,8 +78,8 @@ def _cells(corners: Array) -> list[tuple[int, int]] | None:
         size = (rows.indices.max() + 1) * (columns.indices.max() + 1)
         crossing = abs((rows.direction / columns.direction).imag) > _LEAST_CROSSING
         if crossing and len(set(cells)) == len(cells) and size <= max(_ROOMIEST_LAYOUT, 1.6 * len(cells)):
-            grids.append((size, rows.untidiness + columns.untidiness, cells))
-    return min(grids)[2] if grids else None
+            grids.append((size + _UNTIDINESS_IN_CELLS * (rows.untidiness + columns.untidiness), cells))
+    return min(grids)[1] if grids else None
 
 
 def _lines(corners: Array, direction: complex, skew: float) -> _Lines | None:

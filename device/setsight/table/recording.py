@@ -44,24 +44,29 @@ class Recorder:
         encoded, jpeg = cv2.imencode(".jpg", frame.pixels, _JPEG)
         if not encoded:
             raise SetsightError("cannot write: the frame is too large for a JPEG", self.folder)
-        name = f"{self.count:06}.jpg"
         try:
             if self._start is None:
                 self.folder.mkdir(parents=True, exist_ok=True)
                 (self.folder / MANIFEST).touch(exist_ok=False)  # Of two recorders, only one gets the folder.
                 self._start = frame.time
                 self._append({"format": FORMAT_VERSION, "source": source})
-            self._append({"file": name, "time": round(frame.time - self._start, 4)})
+            self._append({"file": self._next_file.name, "time": round(frame.time - self._start, 4)})
         except OSError as error:
             raise SetsightError(f"cannot write: {os_cause(error)}", self.folder) from error
-        write_atomically(self.folder / name, jpeg.tobytes())
+        write_atomically(self._next_file, jpeg.tobytes())
         self.count, self.seconds = self.count + 1, frame.time - self._start
 
     def close(self) -> None:
-        """A manifest with no frames would only stand in the way of the next try."""
-        if self._start is not None and not self.count:
-            with suppress(OSError):
+        if self._start is None:
+            return
+        with suppress(OSError):
+            self.count += self._next_file.exists()  # A signal may have come between saving it and counting it.
+            if not self.count:  # The manifest alone would only stand in the way of the next try.
                 (self.folder / MANIFEST).unlink()
+
+    @property
+    def _next_file(self) -> Path:
+        return self.folder / f"{self.count:06}.jpg"
 
     def _append(self, entry: dict[str, Any]) -> None:
         with (self.folder / MANIFEST).open("a", encoding="utf-8") as file:

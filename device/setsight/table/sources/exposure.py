@@ -69,10 +69,10 @@ class Exposure:
     red_gain: float
     blue_gain: float
 
-    def matches(self, other: "Exposure") -> bool:
+    def matches(self, other: "Exposure", line_us: int = 40) -> bool:
         """Whether they are the same but for a sensor's rounding, to whole lines and to steps of gain."""
         return (
-            math.isclose(self.time_us, other.time_us, rel_tol=0.02, abs_tol=40)
+            math.isclose(self.time_us, other.time_us, rel_tol=0.02, abs_tol=line_us)
             and math.isclose(self.gain, other.gain, rel_tol=0.04)
             and math.isclose(self.red_gain, other.red_gain, rel_tol=0.02)
             and math.isclose(self.blue_gain, other.blue_gain, rel_tol=0.02)

@@ -38,11 +38,11 @@ class Device(Protocol):
 class Patience:
     """In seconds."""
 
-    start: float = 12
+    start: float = 15
     stall: float = 1.5
     """No frame for so long is an outage."""
     retry: float = 1
-    close: float = 5
+    close: float = 7
     """Longer than the devices' own time-outs: a thread that is still inside OpenCV can abort Python's exit."""
 
 
@@ -67,7 +67,7 @@ class Feed:
         except BaseException:
             self.close()
             raise
-        width, height = first.full_size or first.pixels.shape[1::-1]
+        width, height = first.size
         self.description = f"{device.name}, {width}x{height}"
 
     def frames(self) -> Iterator[Frame | Outage]:

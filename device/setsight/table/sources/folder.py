@@ -31,7 +31,7 @@ class FolderSource:
                 break
         if isinstance(first, Skipped):
             raise SourceError(f"no frame in this folder can be read ({first.cause})", folder)
-        width, height = first.full_size or first.pixels.shape[1::-1]
+        width, height = first.size
         self.description = f"folder of {len(self._files)} frame{'s' * (len(self._files) > 1)}, {width}x{height}"
 
     def frames(self) -> Iterator[Frame | Skipped]:

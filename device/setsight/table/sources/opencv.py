@@ -5,11 +5,12 @@ import os
 import cv2
 
 _FFMPEG_QUIET, _OPENCV_SILENT = "-8", 0
+# OpenCV reads this once, when anything first uses FFmpeg.
+os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", _FFMPEG_QUIET)
 
 
 def silence_logs() -> None:
     """Call before opening anything. The logs repeat what we report in plain words, and may quote a password."""
-    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", _FFMPEG_QUIET)
     if "OPENCV_LOG_LEVEL" not in os.environ:
         getattr(cv2.utils, "logging", cv2).setLogLevel(_OPENCV_SILENT)  # It moved after OpenCV 4.11.
 

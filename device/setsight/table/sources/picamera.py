@@ -75,7 +75,8 @@ class PiCamera:
         if "ColourGains" not in offered:
             raise SourceError("the Pi camera is monochrome, so the cards' colour cannot be read")
         flicker_us = round(500_000 / self._settings.mains_hz) if self._settings.mains_hz else 0
-        self._limits = Limits(offered["ExposureTime"][0], *offered["AnalogueGain"][:2], flicker_us)
+        least_gain, most_gain, _ = offered["AnalogueGain"]
+        self._limits = Limits(offered["ExposureTime"][0], least_gain, most_gain, flicker_us)
         self._tuner = Tuner(can_focus="AfMode" in offered and not self._settings.focus_mm)
 
         # picamera2 handles every frame that the sensor makes, and a flushed capture takes about three.
@@ -102,18 +103,20 @@ class PiCamera:
                 heard = self._clock.monotonic()
 
     def _meter(self) -> Work:
-        paper, exposure = self._measure()
+        paper, better = self._measure()
         for _ in range(_METERING_STEPS):
             # Even a good exposure is set once, since that is what locks it.
-            yield from self._expose(corrected(exposure, paper, self._limits))
-            paper, exposure = self._measure()
-            if paper.on_target or corrected(exposure, paper, self._limits).matches(exposure):
+            yield from self._expose(tried := better)
+            paper, better = self._measure()
+            if paper.on_target or better.matches(tried, line_us=0):  # Or the sensor can get no closer.
                 break
         self._tuner.metered(paper)
 
     def _measure(self) -> tuple[Paper, Exposure]:
+        """The paper as it looks now, and the exposure that should bring it to the target."""
         pixels, metadata = self._capture()
-        return Paper.measure(pixels, self._tuner.cards), _exposure(metadata)
+        paper = Paper.measure(pixels, self._tuner.cards)
+        return paper, corrected(_exposure(metadata), paper, self._limits)
 
     def _expose(self, exposure: Exposure) -> Work:
         colour = (exposure.red_gain, exposure.blue_gain)

@@ -8,7 +8,8 @@ from setsight.errors import SourceError
 from setsight.table.sources.opencv import has_codec
 
 _SCHEMES = ("http", "https", "rtsp", "rtsps", "rtmp", "rtmps", "rtp", "srt", "tcp", "udp")
-_TIME_OUTS = [cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, 4500, cv2.CAP_PROP_READ_TIMEOUT_MSEC, 3000]
+# Long enough to wait for the next key frame of H.264.
+_TIME_OUTS = [cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, 6000, cv2.CAP_PROP_READ_TIMEOUT_MSEC, 6000]
 _UNDECODED = -1
 
 

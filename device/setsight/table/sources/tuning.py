@@ -23,6 +23,11 @@ class Step(Enum):
 
 
 class Tuner:
+    cards: tuple[Corners, ...]
+    """Where they were last seen."""
+    _locked_on: Paper | None
+    _focused_area: float | None
+
     def __init__(self, can_focus: bool) -> None:
         self._can_focus = can_focus
         self._forget()
@@ -66,8 +71,8 @@ class Tuner:
         return max(1.0, float(np.median(area(np.array(self.cards)))))
 
     def _forget(self) -> None:
-        self.cards: tuple[Corners, ...] = ()
-        self._locked_on: Paper | None = None
-        self._focused_area: float | None = None
+        self.cards = ()
+        self._locked_on = None
+        self._focused_area = None
         self._cards_for_focus = _CARDS_TO_FOCUS_ON
         self._empty_reads = 0

@@ -1,0 +1,86 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from setsight import Card
+from setsight.config.settings import TableSettings
+from setsight.table.layout import lay_out
+from setsight.vision.reading import SeenCard
+from tests.helpers import NO_SET
+from tests.table.stories import EXTRA, centre, corners_at, reading_of, seen_in_grid
+
+LAYOUT = seen_in_grid(NO_SET)
+LAST_DEAL = [seen.corners for seen in LAYOUT]
+WON = [Card(number, "green", "solid", "squiggle") for number in (1, 2, 3)]
+
+
+def at(card, place, angle=np.pi / 2):
+    return SeenCard(card, corners_at(place, angle), 0.99)
+
+
+def column(cards, number):
+    return [at(card, centre((row, number))) for row, card in enumerate(cards)]
+
+
+def board(cards, unread=(), last_deal=(), **settings):
+    return lay_out(reading_of(cards, unread), TableSettings(**settings), last_deal)
+
+
+@pytest.mark.parametrize("last_deal", [(), LAST_DEAL])
+@pytest.mark.parametrize(
+    "aside",
+    [
+        [at(EXTRA[0], centre((1, 5)))],
+        [at(EXTRA[0], centre((0, -2)), 0.3), at(EXTRA[1], centre((2, -2)), 1)],
+        column(WON, 5),
+        [at(card, centre((1, 5)) + 0.45j * step, 1.3) for step, card in enumerate(EXTRA)],
+        [replace(at(EXTRA[0], centre((1, 6))), confidence=0.5)],
+    ],
+    ids=["a pile", "two piles", "a set laid out", "a fan", "a doubtful card"],
+)
+def test_won_cards_neither_join_a_set_nor_block_no_set(aside, last_deal):
+    result = board(LAYOUT + aside, last_deal=last_deal)
+    assert (result.verdict, len(result.cards)) == ("no-set", 12)
+
+
+def test_a_pile_does_not_finish_a_deal():
+    result = board([*LAYOUT[:11], at(EXTRA[0], centre((1, 5)))], last_deal=LAST_DEAL)
+    assert (result.verdict, len(result.cards)) == ("waiting", 11)
+
+
+@pytest.mark.parametrize("last_deal", [(), LAST_DEAL])
+@pytest.mark.parametrize("number", [4, 4.4, 5])
+def test_three_more_cards_are_in_play_even_a_little_apart(number, last_deal):
+    result = board(LAYOUT + column(EXTRA, number), last_deal=last_deal)
+    assert (result.verdict, len(result.cards)) == ("sets", 15)
+
+
+@pytest.mark.parametrize("remembered", [False, True])
+def test_an_empty_column_does_not_split_the_layout(remembered):
+    full = seen_in_grid(NO_SET + WON)
+    result = board(full[:9] + full[12:], last_deal=[seen.corners for seen in full] * remembered)
+    assert len(result.cards) == 12
+    assert {place.column for place in result.places} == {0, 1, 2, 4}
+
+
+def test_the_last_cards_of_a_game_are_told_from_the_piles():
+    left = [LAYOUT[0], LAYOUT[8], LAYOUT[9]]
+    assert set(board(left + column(WON, 6), last_deal=LAST_DEAL).cards) == set(left)
+    assert board(column(WON, 6), last_deal=LAST_DEAL).verdict == "no-cards"
+
+
+def test_a_layout_dealt_elsewhere_replaces_the_last():
+    assert len(board(LAYOUT, last_deal=[corners_at(5 + 3j)]).cards) == 12
+
+
+def test_only_an_unread_thing_by_the_layout_casts_doubt():
+    assert board(LAYOUT, [corners_at(centre((1, 6)))]).verdict == "no-set"
+    result = board(LAYOUT, [corners_at(centre((1, 4)))])
+    assert result.verdict == "unsure"
+    assert [(place.row, place.column) for place in result.unread_places] == [(1, 4)]
+
+
+def test_the_area_leaves_cards_out():
+    result = board(LAYOUT + column(EXTRA, 4), area=(0, 0, 0.62, 1))
+    assert (result.verdict, len(result.cards)) == ("no-set", 12)

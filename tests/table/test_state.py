@@ -1,0 +1,67 @@
+from setsight.config.settings import TableSettings
+from setsight.table.layout import lay_out
+from setsight.table.state import Answer, Button, Mode, TableState
+from tests.helpers import NO_SET
+from tests.table.stories import EXTRA, reading_of, seen_in_grid
+
+
+def board_of(cards, **settings):
+    return lay_out(reading_of(seen_in_grid(cards)), TableSettings(**settings))
+
+
+def lit_cards(state):
+    return [state.board.cards[position].card for position in state.lit]
+
+
+WITH_SETS = TableState().with_board(board_of(NO_SET + EXTRA))
+
+
+def test_too_few_cards_or_a_half_done_deal_is_waiting():
+    verdicts = [board_of(cards).verdict for cards in ([], NO_SET[:9], NO_SET[:11], NO_SET, NO_SET + EXTRA[2:])]
+    assert verdicts == ["no-cards", "waiting", "waiting", "no-set", "waiting"]
+    assert board_of(NO_SET[:9], full_deal=9).verdict == "no-set"
+
+
+def test_next_goes_through_every_set_and_round():
+    state, shown = WITH_SETS, []
+    for _ in WITH_SETS.board.sets:
+        shown.append(state.lit)
+        state = state.pressed(Button.NEXT)
+    assert len(shown) > 1
+    assert tuple(shown) == WITH_SETS.board.sets
+    assert state == WITH_SETS
+
+
+def test_hint_mode_gives_one_card_a_press():
+    state, counts = WITH_SETS.pressed(Button.MODE), []
+    for _ in range(5):
+        counts.append(len(state.lit))
+        state = state.pressed(Button.HINT)
+    assert (state.mode, state.answer, counts) == (Mode.HINT, Answer.SET, [0, 1, 2, 3, 3])
+    assert state.pressed(Button.NEXT).lit == ()
+    assert state.pressed(Button.MODE).pressed(Button.MODE) == WITH_SETS
+
+
+def test_the_set_on_show_outlasts_other_changes():
+    second = WITH_SETS.pressed(Button.NEXT)
+    others = [card for card in NO_SET + EXTRA if card not in lit_cards(second)]
+    assert set(lit_cards(second.with_board(board_of(others[1:] + lit_cards(second))))) == set(lit_cards(second))
+
+
+def test_hints_do_not_spoil_the_next_board():
+    hinted = WITH_SETS.pressed(Button.MODE).pressed(Button.HINT)
+    assert hinted.with_board(hinted.board).lit == hinted.lit
+    after = hinted.with_board(board_of([card for card in NO_SET + EXTRA if card not in lit_cards(hinted)]))
+    assert (after.answer, after.lit) == (Answer.SET, ())
+
+
+def test_a_set_stays_lit_until_one_of_its_cards_is_touched():
+    elsewhere = frozenset(range(15)) - set(WITH_SETS.lit)
+    assert WITH_SETS.stirred(elsewhere).lit == WITH_SETS.lit
+    touched = WITH_SETS.stirred(frozenset(WITH_SETS.lit[:1])).stirred(frozenset())
+    assert (touched.answer, touched.lit) == (Answer.LOOKING, ())
+
+
+def test_no_set_goes_at_the_first_stir():
+    state = TableState().with_board(board_of(NO_SET))
+    assert (state.answer, state.stirred(frozenset()).answer) == (Answer.NO_SET, Answer.LOOKING)
