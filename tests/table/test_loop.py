@@ -116,7 +116,11 @@ def test_an_outage_drops_the_answer_until_the_picture_is_back(reader):
     replay = Replay([*story.pictures, Skipped("bad"), Outage("gone"), Outage("gone"), *story.pictures], reader.read)
     assert replay.answers == ["set", "set", "set", "fault", "fault", "set", "set"]
     assert (replay.states[3].lit, replay.states[3].fault) == ((), "gone")
-    assert [event.text for event in replay.events if isinstance(event, Notice)] == ["bad", "gone", "the picture is back"]
+    assert [event.text for event in replay.events if isinstance(event, Notice)] == [
+        "bad",
+        "gone",
+        "the picture is back",
+    ]
 
 
 def test_a_camera_that_turns_grey_at_night_is_a_fault(reader):

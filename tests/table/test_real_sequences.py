@@ -15,7 +15,9 @@ HARD = {"overlap", "blur", "low-res", "euro-deck"}
 
 
 def filmed(photo, labels, rng):
-    photo = cv2.resize(photo, None, fx=(scale := min(1, 1400 / max(photo.shape))), fy=scale, interpolation=cv2.INTER_AREA)
+    photo = cv2.resize(
+        photo, None, fx=(scale := min(1, 1400 / max(photo.shape))), fy=scale, interpolation=cv2.INTER_AREA
+    )
     height, width = photo.shape[:2]
     places = np.array([complex(x * width, y * height) for x, y, _ in labels["cards"]])
     pitch = np.median(np.sort(np.abs(places[:, None] - places), axis=1)[:, 1])

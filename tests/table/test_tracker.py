@@ -10,7 +10,9 @@ CARD, OTHER = seen_in_grid(NO_SET[:1])[0], seen_in_grid(NO_SET[1:2])[0]
 def pooled(*reads, changed=False, handled=False):
     """The result after each read. Only the last may follow a change or a hand."""
     tracker = Tracker()
-    results = [tracker.pool(reading_of(read), lambda _, later=n: bool(later), False) for n, read in enumerate(reads[:-1])]
+    results = [
+        tracker.pool(reading_of(read), lambda _, later=n: bool(later), False) for n, read in enumerate(reads[:-1])
+    ]
     return [*results, tracker.pool(reading_of(reads[-1]), lambda _: not changed, handled)]
 
 
