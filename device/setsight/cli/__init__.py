@@ -2,6 +2,7 @@
 
 import io
 import sys
+from collections.abc import Callable
 
 import typer
 
@@ -22,8 +23,9 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (solve, demo, watch, record, doctor, train, evaluate, *maths.COMMANDS):
-    app.command()(command)
+_COMMANDS: tuple[Callable[..., None], ...] = (solve, demo, watch, record, doctor, train, evaluate, *maths.COMMANDS)
+for command in _COMMANDS:
+    app.command(context_settings=maths.CONTEXT_SETTINGS.get(command))(command)
 
 
 def main() -> None:

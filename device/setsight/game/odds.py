@@ -116,7 +116,7 @@ class GameTally:
             shown = np.maximum(shown, min(_USUAL_TABLE, len(decks)))
             marked = self._turn(decks, shown, choose)
             most_shown = np.maximum(most_shown, shown)
-            going = marked.any(axis=0)
+            going = np.any(marked, axis=0)
             self.left_at_end.update(_tally(shown[~going]))
             self.left_after_last_set.update(_tally(after_last_set[~going]))
             self.needs.update({cards: int((most_shown[~going] >= cards).sum()) for cards in _LARGER_TABLES})

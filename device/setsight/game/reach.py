@@ -83,7 +83,7 @@ def _values(hand: Hand) -> frozenset[Ratio]:
 @lru_cache(maxsize=10_000)
 def _splits(hand: Hand) -> list[tuple[Hand, Hand]]:
     """Each distinct way to part the hand in two, the smaller part first."""
-    splits = []
+    splits: list[tuple[Hand, Hand]] = []
     for size in range(1, len(hand) // 2 + 1):
         # The complements of combinations come in the opposite order.
         rests = reversed(list(combinations(hand, len(hand) - size)))

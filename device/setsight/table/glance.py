@@ -25,7 +25,7 @@ class Change:
     """How much brighter the whole picture has become in each channel. That alone is no change."""
 
     def touches(self, region: Array) -> bool:
-        return np.count_nonzero(self.mask & region) >= _FEWEST_CHANGED
+        return int(np.count_nonzero(self.mask & region)) >= _FEWEST_CHANGED
 
 
 class Glance:
@@ -59,7 +59,7 @@ class Glance:
         noise = float(np.minimum(excess[::5, ::5], _MOST_NOISE).mean())
         allowed = cv2.convertScaleAbs(before, alpha=_SHARE, beta=_FLOOR + _NOISE_MULTIPLE * noise)
         blue, green, red = cv2.split(cv2.subtract(excess, allowed))
-        return Change((blue | green | red) > 0, gains)
+        return Change(cv2.max(cv2.max(blue, green), red) > 0, gains)
 
     def region(self, quads: Iterable[Corners], margin: float = 0) -> Array:
         """A mask of quads given at full size, each grown on all sides by `margin` times its own mean side."""

@@ -1,5 +1,6 @@
 """Rows and columns as the players see them, from the cards' corners."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -36,7 +37,7 @@ def place_cards(quads: Array, players: Side = "bottom") -> tuple[Place, ...]:
         return ()
     corners = _from_above(quads) * _TURNS[players]
     centres = corners.mean(axis=1) / np.median(np.abs(corners[:, 1] - corners[:, 0]))
-    cells = _cells(corners) or [(None, None)] * len(quads)
+    cells: Sequence[tuple[int | None, int | None]] = _cells(corners) or [(None, None)] * len(quads)
     x, y = (axis - axis.min() for axis in (centres.real, centres.imag))
     return tuple(
         Place(*cell, *spot) for cell, spot in zip(cells, zip(x.tolist(), y.tolist(), strict=True), strict=True)

@@ -48,7 +48,7 @@ def _in_play(cards: list[SeenCard], full_deal: int, last_deal: Sequence[Corners]
     quads = stack([seen.corners for seen in cards])
     gaps = _gaps(quads, quads)
     groups = sorted(_groups(gaps < _joining_gap(gaps)), key=lambda group: -sum(cards[i].confidence for i in group))
-    known = same_place(list(last_deal), [seen.corners for seen in cards]).any(axis=0)
+    known = np.any(same_place(list(last_deal), [seen.corners for seen in cards]), axis=0)
     chosen = [index for group in groups if 2 * known[group].sum() >= len(group) for index in group]
     if not last_deal or len(groups[0]) >= max(_FEWEST_IN_NEW_LAYOUT, len(chosen) + 1):
         chosen = groups[0]
@@ -70,7 +70,7 @@ def _in_play(cards: list[SeenCard], full_deal: int, last_deal: Sequence[Corners]
 def _among(cards: list[Corners], unread: list[Corners], last_deal: Sequence[Corners]) -> list[Corners]:
     """The unread things that lie where a card in play could."""
     quads = stack(cards)
-    near = (_gaps(quads, stack(unread)) < _joining_gap(_gaps(quads, quads))).any(axis=0)
+    near = np.any(_gaps(quads, stack(unread)) < _joining_gap(_gaps(quads, quads)), axis=0)
     near |= same_place(list(last_deal), unread).any(axis=0)
     return [corners for corners, kept in zip(unread, near, strict=True) if kept]
 

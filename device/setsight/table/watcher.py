@@ -4,6 +4,8 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
+import numpy as np
+
 from setsight.config.settings import TableSettings
 from setsight.table.board import EMPTY_BOARD, Board, BoardVerdict
 from setsight.table.gate import Gate
@@ -109,7 +111,7 @@ class Watcher:
         kept = [old.card in where and same_place([old.corners], [where[old.card]]).any() for old in before]
         if len(board.cards) >= board.full_deal and 2 * sum(kept) < len(before):
             return False  # A new deal, or a new view of the old one.
-        filled = same_place([old.corners for old in before], seen).any(axis=1)
+        filled = np.any(same_place([old.corners for old in before], seen), axis=1)
         stayed = [old.corners for old, there in zip(before, filled, strict=True) if there]
         vanished = [old.corners for old, there in zip(before, filled, strict=True) if not there]
         intrusion = find_intrusion(glance, self._settled_glance, stayed, vanished, seen)

@@ -20,10 +20,10 @@ def check_up(config: Path | None, load: Callable[[], Settings]) -> Iterator[Find
         yield Finding("FAIL", "config", f"{error}. Every setting is explained in {EXAMPLE}")
         return
     yield Finding("ok", "config", str(find_config(config) or f"none, so the defaults apply; see {EXAMPLE}"))
+    reader: Reader | None = None
     try:
         reader = Reader(settings.model)
     except ModelError as error:
-        reader = None
         yield Finding("FAIL", "model", f'{error}. Copy the file again, or set model = "table"')
     else:
         yield from check_model(reader, settings.model)

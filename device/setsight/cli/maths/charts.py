@@ -5,7 +5,7 @@ import io
 import tempfile
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import typer
@@ -37,7 +37,7 @@ def check_destination(path: Path) -> None:
 def save(path: Path, fresh: DealOdds | None, games: GameOdds | None) -> None:
     from matplotlib.figure import Figure
 
-    layout = [["fresh"] * bool(fresh) + ["left"] * bool(games)]
+    layout: list[Any] = [["fresh"] * bool(fresh) + ["left"] * bool(games)]
     if games:
         layout.append(["no set"] * len(layout[0]))
     figure = Figure(figsize=(9, 3.5 * len(layout)), layout="constrained")
