@@ -3,6 +3,7 @@
 Usage: python -m benchmarks.games [GAMES [FIRST_SEED]]
 """
 
+import math
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -53,7 +54,7 @@ class Referee:
         self.mistakes: list[tuple[int, str]] = []
 
     def frames(self) -> Iterator[Frame]:
-        calm = 0
+        calm = -math.inf  # An answer falls due when hands leave, and none have come yet.
         for number, shot in enumerate(self._shots):
             before = self._session.state
             yield Frame(shot.picture, number, number / FPS)

@@ -47,7 +47,7 @@ def card_size(upright: bool) -> tuple[float, float]:
 def _cells(places: tuple[Place, ...], upright: bool) -> list[tuple[int, int]]:
     width, height = card_size(upright)
     cells = {}
-    for position, place in sorted(enumerate(places), key=lambda item: item[1].x):
+    for position, place in sorted(enumerate(places), key=lambda item: (item[1].row is None, item[1].x)):
         row = round(place.y / (height + _GAP)) if place.row is None else place.row
         column = round(place.x / (width + _GAP)) if place.column is None else place.column
         while (row, column) in cells:

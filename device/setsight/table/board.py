@@ -31,7 +31,7 @@ class Place:
 
     row: int | None
     column: int | None
-    """Both are None for every place of a layout that is no grid."""
+    """Both are None where the layout is no grid, and for something doubtful that lies off the grid."""
     x: float
     y: float
     """Its centre, in card lengths from the layout's leftmost and furthest centres."""

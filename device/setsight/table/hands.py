@@ -51,7 +51,7 @@ def find_intrusion(
         blob = labels == label
         # A card that was taken changes its own place alone. Whatever hides one changes the table around it too.
         body = blob & table & ~shade
-        if body.sum() < least or not _has_arrived(present[body], past[body], present[_around(blob) & table]):
+        if body.sum() < least or not _has_arrived(body, table, present, past):
             continue
         if (blob & gaps).any():
             return Intrusion(covers_a_card=True)
@@ -60,13 +60,10 @@ def find_intrusion(
     return found
 
 
-def _around(blob: Array) -> Array:
-    return cv2.dilate(blob.astype(np.uint8), _THIN, iterations=5).astype(bool) & ~blob
-
-
-def _has_arrived(present: Array, past: Array, surroundings: Array) -> bool:
-    """Where something has left, the table shows again, and looks more like its surroundings than before."""
-    if not len(surroundings):
-        return True
-    table = surroundings.mean(axis=0)
-    return bool(np.abs(present.mean(axis=0) - table).sum() > np.abs(past.mean(axis=0) - table).sum())
+def _has_arrived(body: Array, table: Array, present: Array, past: Array) -> bool:
+    """A thing has an edge in the picture that it is in. Where it has left, the table runs on across its outline."""
+    rim = cv2.morphologyEx(body.astype(np.uint8), cv2.MORPH_GRADIENT, _THIN).astype(bool) & table
+    # Blurred, so that a carpet's pile does not outweigh the edge.
+    blurred = (cv2.blur(picture.astype(np.float32), _THIN.shape) for picture in (present, past))
+    now, before = (cv2.morphologyEx(picture, cv2.MORPH_GRADIENT, _THIN)[rim].sum() for picture in blurred)
+    return bool(now > before)

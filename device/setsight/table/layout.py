@@ -9,8 +9,9 @@ from setsight.config.settings import TableSettings
 from setsight.game import find_sets
 from setsight.table.board import Board, is_whole_deal
 from setsight.table.grid import lie_upright, place_cards
+from setsight.table.places import assign_places
 from setsight.table.tracker import same_place
-from setsight.vision.geometry import axes, holds, offsets, stack
+from setsight.vision.geometry import area, axes, holds, offsets, stack
 from setsight.vision.order import reading_order
 from setsight.vision.reading import Corners, Reading, SeenCard
 
@@ -37,17 +38,20 @@ def lay_out(reading: Reading, settings: TableSettings, last_deal: Sequence[Corne
         unread = _among([seen.corners for seen in cards], unread, last_deal)
     cards = [cards[index] for index in reading_order(stack([seen.corners for seen in cards]))]
 
-    quads = stack([*(seen.corners for seen in cards), *unread])
-    places = place_cards(quads, settings.players)
+    quads = [*(seen.corners for seen in cards), *unread]
+    sure = np.array([seen.sure for seen in cards] + [False] * len(unread), bool)
+    places = assign_places(quads, sure, settings.players, last_deal)
     in_play = Reading(reading.width, reading.height, tuple(cards), tuple(unread))
-    upright = lie_upright(quads, settings.players)
+    upright = lie_upright(stack(quads), settings.players)
     return Board(in_play, places[: len(cards)], places[len(cards) :], upright, settings.full_deal)
 
 
 def _in_play(cards: list[SeenCard], full_deal: int, last_deal: Sequence[Corners]) -> list[int]:
     quads = stack([seen.corners for seen in cards])
     gaps = _gaps(quads, quads)
-    groups = sorted(_groups(gaps < _joining_gap(gaps)), key=lambda group: -sum(cards[i].confidence for i in group))
+    # Size only breaks a tie, as between the first card dealt and the one printed on the box.
+    weights = np.array([seen.confidence for seen in cards]) * (area(quads) / area(quads).max()) ** 0.1
+    groups = sorted(_groups(gaps < _joining_gap(gaps)), key=lambda group: -weights[group].sum())
     known = np.any(same_place(list(last_deal), [seen.corners for seen in cards]), axis=0)
     chosen = [index for group in groups if 2 * known[group].sum() >= len(group) for index in group]
     if not last_deal or len(groups[0]) >= max(_FEWEST_IN_NEW_LAYOUT, len(chosen) + 1):

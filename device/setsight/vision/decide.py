@@ -9,7 +9,7 @@ from setsight.game import DECK, Card
 from setsight.vision.crop import crop_cards, paper_white
 from setsight.vision.deck_rule import settle
 from setsight.vision.doubts import could_hide_a_symbol, off_centre, washed_out
-from setsight.vision.geometry import area, axes, holds, stack
+from setsight.vision.geometry import area, axes, from_card, holds, stack
 from setsight.vision.looks import Look, distinct, same_place
 from setsight.vision.order import reading_order
 from setsight.vision.pyramid import Pyramid
@@ -23,6 +23,9 @@ _CARDLIKE_ALONE = 0.97
 _TOO_SMALL, _TOO_LARGE = 0.55, 1.7
 _NEIGHBOURS = 5
 _HIDDEN_SYMBOL_CONFIDENCE = 0.6
+# Points over where a card's symbols lie. With this share of them on other cards, no symbol of its own could show.
+_SYMBOL_FIELD = np.array([(x, y) for x in np.linspace(-0.7, 0.7, 7) for y in np.linspace(-0.6, 0.6, 6)])
+_STRADDLING = 0.8
 
 
 @dataclass(frozen=True)
@@ -76,10 +79,13 @@ def _pooled(best: list[Look], looks: list[Look]) -> Array:
 
 
 def _unexplained(looks: list[Look], cards: list[Look]) -> list[Quad]:
-    """Card-like crops centred on none of the cards that were read."""
+    """Card-like crops that are centred on none of the cards that were read, and do not merely straddle them."""
     read = stack([look.corners for look in cards])
-    on_card = holds(read, stack([look.quad for look in looks]).mean(axis=1)).any(axis=0)
+    on_card = np.any(holds(read, stack([look.quad for look in looks]).mean(axis=1)), axis=0)
     on_card |= holds(read, stack([look.corners for look in looks]).mean(axis=1), 0.6).any(axis=0)
+    for index in np.flatnonzero(~on_card):
+        covered = holds(read, from_card(_SYMBOL_FIELD, looks[index].corners), 1.1).any(axis=0)
+        on_card[index] = np.mean(covered) >= _STRADDLING
     return [look.corners for look in distinct([looks[index] for index in np.flatnonzero(~on_card)])]
 
 

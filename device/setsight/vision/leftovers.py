@@ -1,6 +1,7 @@
-"""Coloured ink that no card accounts for. Its card may be cut by the frame, covered, or crossed by a shadow.
+"""Ink that no card accounts for. Its card may be cut by the frame, covered, or crossed by a shadow.
 
-A shadow changes brightness but hardly colour, and the cards already read give the paper's white and a card's size.
+Ink is coloured, and narrow; a shadow is hardly coloured, or else wide. The cards already read give the paper's white
+and a card's size.
 """
 
 import math
@@ -9,18 +10,24 @@ import cv2
 import numpy as np
 
 from setsight.arrays import Array, Pixels
-from setsight.vision.blobs import OVERVIEW_AREA
+from setsight.vision.blobs import OVERVIEW_AREA, sample
 from setsight.vision.geometry import SQUARE, area, holds
 from setsight.vision.pyramid import Pyramid
 
 # How far red and green differ, out of 255: in pale ink, and in ink on paper that coloured light has tinted.
 _COLORFULNESS = (7, 24)
+# How much darker than the paper beside it ink is, out of 255; and in card lengths, a span wider than any symbol.
+_DARKNESS, _WIDER_THAN_A_SYMBOL = (15, 30), 0.3
+# Against the cards already read: paper in deep shade, and paper that is lit.
+_SHADED_PAPER, _LIT_PAPER = 0.2, 0.35
 # As shares of a card's area: from a piece of one symbol to three run together.
 _SMALLEST_INK, _LARGEST_INK = 0.02, 0.5
 # Perimeter squared over area; a circle has about 10.
 _ROUGHEST = 45
 _CARD_ASPECT = 1.56
-_MOST_LEFTOVERS = 12
+# In card widths.
+_SYMBOL_LENGTHS = (0.45, 1.0)
+_MOST_COLORED, _MOST_DARK = 12, 8
 
 
 def propose_leftovers(pyramid: Pyramid, cards: Array, paper: Array) -> Array:
@@ -31,34 +38,64 @@ def propose_leftovers(pyramid: Pyramid, cards: Array, paper: Array) -> Array:
     # With paper at 128, so that lighter paper elsewhere is not clipped.
     blue, green, red = cv2.split(cv2.transform(overview, np.diag(128 / paper)))
     colorfulness = cv2.divide(cv2.absdiff(red, green), cv2.addWeighted(red, 0.5, green, 0.5, 24), scale=150)
-    for card in cards:
-        cv2.fillConvexPoly(colorfulness, card.round().astype(np.int32), (0,))
     darkest = cv2.min(cv2.min(blue, green), red)
+    darkness = _narrow_darkness(darkest, _WIDER_THAN_A_SYMBOL * math.sqrt(card_area * _CARD_ASPECT))
+    for card in cards:
+        for plane in (colorfulness, darkness):
+            cv2.fillConvexPoly(plane, card.round().astype(np.int32), (0,))
 
-    patches = [
-        (_paper_around(darkest, contour), cv2.fitEllipse(contour))
-        for level in _COLORFULNESS
-        for contour in _patches(colorfulness, level, card_area)
-    ]
-    quads = np.zeros((0, 4, 2))
-    for lightness, (centre, _, angle) in sorted(patches, reverse=True):
-        if lightness > 0.35 and len(quads) < _MOST_LEFTOVERS and not holds(quads, np.array([centre]), 0.3).any():
+    quads = _add_cards(np.zeros((0, 4, 2)), _colored_ink(colorfulness, darkest, card_area), _MOST_COLORED, card_area)
+    quads = _add_cards(quads, _dark_symbols(darkness, darkest, card_area), _MOST_DARK, card_area)
+    return (quads + 0.5) * shrink - 0.5
+
+
+def _add_cards(quads: Array, patches: list[Array], most: int, card_area: float) -> Array:
+    limit = len(quads) + most
+    for centre, _, angle in map(cv2.fitEllipse, patches):
+        if len(quads) < limit and not holds(quads, np.array([centre]), 0.3).any():
             # The ellipse's angle is that of its short axis, along which a card's symbols are strung.
             cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
             half_axes = np.array([[cos * _CARD_ASPECT, sin * _CARD_ASPECT], [-sin, cos]])
             quad = centre + SQUARE @ half_axes * math.sqrt(card_area / _CARD_ASPECT) / 2
             quads = np.concatenate([quads, quad[None]])
-    return (quads + 0.5) * shrink - 0.5
+    return quads
 
 
-def _patches(colorfulness: Pixels, level: int, card_area: float) -> list[Array]:
-    colored = cv2.threshold(colorfulness, level, 255, cv2.THRESH_BINARY)[1]
+def _colored_ink(colorfulness: Pixels, darkest: Pixels, card_area: float) -> list[Array]:
+    """Coloured patches of any shape, those on the lightest paper first."""
+    patches = [contour for level in _COLORFULNESS for contour in _patches(colorfulness, level, card_area)]
+    lightness = np.array([np.median(_around(darkest, contour)) / 128 for contour in patches])
+    return [patches[index] for index in np.argsort(-lightness) if lightness[index] > _LIT_PAPER]
+
+
+def _dark_symbols(darkness: Pixels, darkest: Pixels, card_area: float) -> list[Array]:
+    """Dark patches of a symbol's size, those with the cleanest paper around them first."""
+    width = math.sqrt(card_area / _CARD_ASPECT)
     patches = []
-    for contour in cv2.findContours(colored, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]:
+    for contour in (contour for level in _DARKNESS for contour in _patches(darkness, level, card_area)):
+        short, long = sorted(cv2.fitEllipse(contour)[1])
+        fits = _SYMBOL_LENGTHS[0] < long / width < _SYMBOL_LENGTHS[1] and 1.3 < long / short < 3.5
+        if fits and np.median(_around(darkest, contour)) / 128 > _SHADED_PAPER:
+            patches.append(contour)
+    dirt = np.array([np.median(_around(darkness, contour)) for contour in patches])
+    return [patches[index] for index in np.argsort(dirt) if dirt[index] < _DARKNESS[0]]
+
+
+def _narrow_darkness(plane: Pixels, span: float) -> Pixels:
+    """Closing fills what is narrower than `span` and keeps a shadow's edge, so dividing by it leaves the ink alone."""
+    side = 2 * round(span / 2) + 1
+    paper = cv2.morphologyEx(plane, cv2.MORPH_CLOSE, np.ones((side, side), np.uint8))
+    return cv2.divide(cv2.subtract(paper, plane), cv2.add(paper, 8), scale=255)
+
+
+def _patches(ink: Pixels, level: int, card_area: float) -> list[Array]:
+    inked = cv2.threshold(ink, level, 255, cv2.THRESH_BINARY)[1]
+    patches = []
+    for contour in cv2.findContours(inked, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]:
         if len(contour) < 12:
             continue
         size = -cv2.contourArea(contour, oriented=True)
-        if size >= 0 and _touches_frame(contour, colored):
+        if size >= 0 and _touches_frame(contour, inked):
             # The frame cuts an open symbol's line, which then encloses nothing.
             size = cv2.contourArea(cv2.convexHull(contour))
             smooth = len(contour) ** 2 < 3 * _ROUGHEST * size
@@ -74,8 +111,7 @@ def _touches_frame(contour: Array, plane: Pixels) -> bool:
     return min(left, top, plane.shape[1] - left - width, plane.shape[0] - top - height) == 0
 
 
-def _paper_around(darkest: Pixels, contour: Array) -> float:
-    """How light the patch's surroundings are, where the cards' paper is 1."""
+def _around(plane: Pixels, contour: Array) -> Array:
+    """The pixels on a ring just outside the patch."""
     rim = contour[:, 0]
-    x, y = np.rint(1.3 * rim - 0.3 * rim.mean(axis=0)).astype(int).T
-    return float(np.median(darkest[y.clip(0, darkest.shape[0] - 1), x.clip(0, darkest.shape[1] - 1)])) / 128
+    return sample(plane, 1.3 * rim - 0.3 * rim.mean(axis=0))
