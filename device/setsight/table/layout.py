@@ -10,12 +10,12 @@ from setsight.game import find_sets
 from setsight.table.board import Board, is_whole_deal
 from setsight.table.grid import lie_upright, place_cards
 from setsight.table.places import assign_places
+from setsight.table.strays import without_strays
 from setsight.table.tracker import same_place
-from setsight.vision.geometry import area, axes, holds, offsets, stack
+from setsight.vision.geometry import CARD_ASPECT, area, axes, holds, offsets, stack
 from setsight.vision.order import reading_order
 from setsight.vision.reading import Corners, Reading, SeenCard
 
-_CARD_ASPECT = 1.56
 # In card lengths: a gap that always joins two cards, and one that an empty row or column may leave.
 _CLOSE, _ONE_PLACE_AWAY = 0.45, 1.6
 # More cards than a player lays side by side.
@@ -34,6 +34,8 @@ def lay_out(reading: Reading, settings: TableSettings, last_deal: Sequence[Corne
     cards = [seen for seen in reading.cards if in_area(seen.corners)]
     unread = [corners for corners in reading.unread if in_area(corners)]
     if cards:
+        layout = [cards[index] for index in _in_play(cards, settings.full_deal, last_deal)]
+        cards, unread = without_strays(cards, unread, layout, last_deal, settings.full_deal)
         cards = [cards[index] for index in _in_play(cards, settings.full_deal, last_deal)]
         unread = _among([seen.corners for seen in cards], unread, last_deal)
     cards = [cards[index] for index in reading_order(stack([seen.corners for seen in cards]))]
@@ -84,7 +86,7 @@ def _gaps(these: Array, those: Array) -> Array:
 
     def to_rims(quads: Array, others: Array) -> Array:
         rims = np.concatenate([others, (others + np.roll(others, 1, axis=1)) / 2], axis=1)
-        beyond = np.maximum(np.abs(offsets(rims.reshape(-1, 2), quads)) - 1, 0) / (2, 2 * _CARD_ASPECT)
+        beyond = np.maximum(np.abs(offsets(rims.reshape(-1, 2), quads)) - 1, 0) / (2, 2 * CARD_ASPECT)
         return np.linalg.norm(beyond, axis=2).reshape(len(quads), len(others), 8).min(axis=2)
 
     return np.minimum(to_rims(these, those), to_rims(those, these).T)

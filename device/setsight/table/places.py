@@ -9,13 +9,12 @@ from setsight.arrays import Array
 from setsight.config.settings import Side
 from setsight.table.board import Place
 from setsight.table.grid import place_cards
+from setsight.table.strays import CROWDING
 from setsight.table.tracker import same_place
 from setsight.vision.geometry import holds, stack
 from setsight.vision.reading import Corners
 
 Cells = dict[int, Place]
-# In card coordinates. A neighbour's centre is at 2 or beyond.
-_CROWDING = 1.6
 
 
 def assign_places(
@@ -41,7 +40,7 @@ def _grids(
 ) -> Iterator[Cells]:
     """Ways to find the grid, the best informed first. Each leaves out what it cannot place."""
     everything = stack(quads)
-    fitting = sure | ~np.any(holds(everything[sure], everything.mean(axis=1), _CROWDING), axis=0)
+    fitting = sure | ~np.any(holds(everything[sure], everything.mean(axis=1), CROWDING), axis=0)
     stayed = same_place(last_deal, quads)
     if 0 < fitting.sum() < len(last_deal) and stayed[:, fitting].any(axis=0).all():
         dealt = place_cards(stack(last_deal), players)

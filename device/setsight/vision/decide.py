@@ -11,6 +11,7 @@ from setsight.vision.deck_rule import settle
 from setsight.vision.doubts import could_hide_a_symbol, off_centre, washed_out
 from setsight.vision.geometry import area, axes, from_card, holds, stack
 from setsight.vision.looks import Look, distinct, same_place
+from setsight.vision.misfits import doubt_misfits
 from setsight.vision.order import reading_order
 from setsight.vision.pyramid import Pyramid
 from setsight.vision.reading import SURE
@@ -37,7 +38,8 @@ class Found:
 
 def decide(looks: list[Look], blanks: Array, pyramid: Pyramid) -> tuple[list[Found], list[Quad]]:
     """The cards in reading order, and the corners of what looks like a card but cannot be read."""
-    sure = distinct([look for look in looks if look.confidence >= SURE])
+    looks = doubt_misfits([look for look in looks if look.cardlike > 0.5], _sure(looks))
+    sure = _sure(looks)
     plausible = _plausible([look for look in looks if look.cardlike > 0.5], sure)
     best = distinct([look for look in plausible if look.whole > 0.5 and look.confidence > _WORTH_NAMING])[: len(DECK)]
     best = [best[index] for index in reading_order(stack([look.corners for look in best]))]
@@ -51,6 +53,10 @@ def decide(looks: list[Look], blanks: Array, pyramid: Pyramid) -> tuple[list[Fou
     return found, _unexplained(plausible, best) + _blank_cards(blanks, sure, best, pyramid)
 
 
+def _sure(looks: list[Look]) -> list[Look]:
+    return distinct([look for look in looks if look.confidence >= SURE])
+
+
 def _plausible(looks: list[Look], sure: list[Look]) -> list[Look]:
     """Cards on one table share a size, so a card printed on the box, or a chip of the floor, is none."""
     if not sure:
@@ -59,7 +65,7 @@ def _plausible(looks: list[Look], sure: list[Look]) -> list[Look]:
     return [
         look
         for look, scale in zip(looks, scales, strict=True)
-        if scale > _TOO_SMALL and (scale < _TOO_LARGE or look.whole > 0.5)
+        if scale > _TOO_SMALL and (scale < _TOO_LARGE or look.outlined or (look.whole > 0.5 and len(sure) < 3))
     ]
 
 

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from setsight.arrays import Array, Quad
 
+CARD_ASPECT = 1.56
 SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)], np.float32)
 
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from setsight.arrays import Array, Pixels
 from setsight.vision.blobs import OVERVIEW_AREA, sample
-from setsight.vision.geometry import SQUARE, area, holds
+from setsight.vision.geometry import CARD_ASPECT, SQUARE, area, holds
 from setsight.vision.pyramid import Pyramid
 
 # How far red and green differ, out of 255: in pale ink, and in ink on paper that coloured light has tinted.
@@ -24,7 +24,6 @@ _SHADED_PAPER, _LIT_PAPER = 0.2, 0.35
 _SMALLEST_INK, _LARGEST_INK = 0.02, 0.5
 # Perimeter squared over area; a circle has about 10.
 _ROUGHEST = 45
-_CARD_ASPECT = 1.56
 # In card widths.
 _SYMBOL_LENGTHS = (0.45, 1.0)
 _MOST_COLORED, _MOST_DARK = 12, 8
@@ -39,7 +38,7 @@ def propose_leftovers(pyramid: Pyramid, cards: Array, paper: Array) -> Array:
     blue, green, red = cv2.split(cv2.transform(overview, np.diag(128 / paper)))
     colorfulness = cv2.divide(cv2.absdiff(red, green), cv2.addWeighted(red, 0.5, green, 0.5, 24), scale=150)
     darkest = cv2.min(cv2.min(blue, green), red)
-    darkness = _narrow_darkness(darkest, _WIDER_THAN_A_SYMBOL * math.sqrt(card_area * _CARD_ASPECT))
+    darkness = _narrow_darkness(darkest, _WIDER_THAN_A_SYMBOL * math.sqrt(card_area * CARD_ASPECT))
     for card in cards:
         for plane in (colorfulness, darkness):
             cv2.fillConvexPoly(plane, card.round().astype(np.int32), (0,))
@@ -55,8 +54,8 @@ def _add_cards(quads: Array, patches: list[Array], most: int, card_area: float) 
         if len(quads) < limit and not holds(quads, np.array([centre]), 0.3).any():
             # The ellipse's angle is that of its short axis, along which a card's symbols are strung.
             cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
-            half_axes = np.array([[cos * _CARD_ASPECT, sin * _CARD_ASPECT], [-sin, cos]])
-            quad = centre + SQUARE @ half_axes * math.sqrt(card_area / _CARD_ASPECT) / 2
+            half_axes = np.array([[cos * CARD_ASPECT, sin * CARD_ASPECT], [-sin, cos]])
+            quad = centre + SQUARE @ half_axes * math.sqrt(card_area / CARD_ASPECT) / 2
             quads = np.concatenate([quads, quad[None]])
     return quads
 
@@ -70,7 +69,7 @@ def _colored_ink(colorfulness: Pixels, darkest: Pixels, card_area: float) -> lis
 
 def _dark_symbols(darkness: Pixels, darkest: Pixels, card_area: float) -> list[Array]:
     """Dark patches of a symbol's size, those with the cleanest paper around them first."""
-    width = math.sqrt(card_area / _CARD_ASPECT)
+    width = math.sqrt(card_area / CARD_ASPECT)
     patches = []
     for contour in (contour for level in _DARKNESS for contour in _patches(darkness, level, card_area)):
         short, long = sorted(cv2.fitEllipse(contour)[1])
