@@ -84,3 +84,29 @@ def test_only_an_unread_thing_by_the_layout_casts_doubt():
 def test_the_area_leaves_cards_out():
     result = board(LAYOUT + column(EXTRA, 4), area=(0, 0, 0.62, 1))
     assert (result.verdict, len(result.cards)) == ("no-set", 12)
+
+
+def test_a_spot_in_the_cloth_that_lies_askew_of_a_whole_deal_is_not_in_play():
+    askew = corners_at(centre((1, 4)) + 0.2, 0.8)
+    for result in (board([*LAYOUT, SeenCard(EXTRA[0], askew, 0.95)]), board(LAYOUT, [askew])):
+        assert (result.verdict, len(result.quads)) == ("no-set", 12)
+
+
+def test_a_clear_card_is_in_play_however_it_lies():
+    assert board([*LAYOUT, at(EXTRA[0], centre((1, 4)) + 0.2, 0.8)]).verdict == "sets"
+
+
+@pytest.mark.parametrize("last_deal", [(), LAST_DEAL])
+def test_an_askew_thing_where_a_card_is_missing_is_pointed_at(last_deal):
+    assert board(LAYOUT[:11], [corners_at(centre((2, 3)), 0.8)], last_deal).verdict == "unsure"
+
+
+def test_a_smudge_between_two_cards_leaves_the_grid_alone():
+    result = board(LAYOUT[:11], [corners_at(centre((0.5, 1)), 0)])
+    assert {(place.row, place.column) for place in result.places} == set(np.ndindex(3, 4)) - {(2, 3)}
+    assert [place.row for place in result.unread_places] == [None]
+
+
+def test_the_last_cards_keep_the_places_that_they_were_dealt_to():
+    result = board([LAYOUT[0], LAYOUT[11]], last_deal=LAST_DEAL)
+    assert [(place.row, place.column) for place in result.places] == [(0, 0), (2, 3)]

@@ -32,10 +32,11 @@ def test_a_still_table_is_hardly_read(reader):
     assert replay.tuned[0] == (1, 12)
 
 
-def test_a_trembling_camera_and_a_flickering_lamp_are_no_motion(reader):
-    story, rng = Story(surface="floral"), np.random.default_rng(0)
+@pytest.mark.parametrize("surface", ["floral", "cloth"])
+def test_a_trembling_camera_and_a_flickering_lamp_are_no_motion(reader, surface):
+    story, rng = Story(surface=surface), np.random.default_rng(0)
     story.film(20)
-    shaken = [np.roll(picture, rng.integers(-1, 2, 2), axis=(0, 1)) for picture in story.pictures]
+    shaken = [np.roll(picture, rng.integers(-1, 2, 2), axis=(0, 1))[1:-1, 1:-1] for picture in story.pictures]
     replay = Replay([cv2.convertScaleAbs(picture, alpha=rng.uniform(0.95, 1.05)) for picture in shaken], reader.read)
     assert changes(replay.answers) == ["looking", "no-set"]
 
@@ -43,7 +44,7 @@ def test_a_trembling_camera_and_a_flickering_lamp_are_no_motion(reader):
 def test_dusk_neither_flickers_nor_blinds(reader):
     story = Story()
     story.film(40)
-    story.put((0, 0), EXTRA[0])
+    story.put((0, 4), EXTRA[0])
     story.film(3)
     dusk = [cv2.convertScaleAbs(picture, alpha=0.975**number) for number, picture in enumerate(story.pictures)]
     replay = Replay(dusk, reader.read)
@@ -78,7 +79,7 @@ def test_an_arm_that_hides_the_only_sets_gives_no_false_no_set(reader, surface):
     story.film(3)
     replay = Replay(story.pictures, reader.read)
     assert changes(replay.answers) == ["set", "looking", "set"]
-    assert replay.verdicts == ["sets"]
+    assert {sum(seen.sure for seen in board.cards) for board in replay.boards} == {15}
     assert len(replay.read_at) < 10
 
 

@@ -40,4 +40,4 @@ def test_the_corners_flip_with_the_picture():
     batch = augmented_batch(crops, targets, np.random.default_rng(0))
     dark_side = [np.sign(np.argwhere(crop[0] < -0.5).mean(axis=0)[::-1] - (48, 32)) for crop in batch.crops.numpy()]
     assert len({tuple(side) for side in dark_side}) == 4
-    assert np.array_equal(np.sign(batch.corners.mean(dim=1)), dark_side)
+    assert np.array_equal(np.sign(batch.corners.mean(dim=1).numpy()), dark_side)

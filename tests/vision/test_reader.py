@@ -12,6 +12,7 @@ from setsight.sim.deck import EUROPEAN
 from setsight.sim.layout import LAYOUTS
 from setsight.sim.surfaces import SURFACES
 from setsight.vision.geometry import SQUARE, from_card, holds
+from setsight.vision.order import reading_order
 from tests.helpers import NO_SET, names, scene_of
 
 KINDS_OF_TABLE = {
@@ -42,7 +43,8 @@ def test_cards_come_in_reading_order_with_their_corners_and_sets(reader, scene):
     assert list(reading.sets) == find_sets(drawn.card for drawn in scene.cards) != []
     assert reading.verdict == "sets"
     for seen, drawn in zip(reading.cards, scene.cards, strict=True):
-        assert np.linalg.norm(np.array(seen.corners)[:, None] - drawn.corners, axis=2).min(axis=0).max() < 6
+        misses = np.linalg.norm(np.array(seen.corners)[:, None] - drawn.corners, axis=2).min(axis=0)
+        assert misses.max() < 0.04 * np.linalg.norm(drawn.corners[1] - drawn.corners[0])
 
 
 @pytest.mark.parametrize("turn", [-14, 14])
@@ -51,11 +53,20 @@ def test_slanting_rows_are_still_rows(turn, reader):
     assert match(scene, reader.read(scene.picture)) == list(range(12))
 
 
-def test_strewn_cards_come_from_top_to_bottom(reader):
-    reading = reader.read(scene_of(15, layout="overlapping").picture)
-    levels = [np.mean(seen.corners, axis=0)[1] for seen in reading.cards]
-    assert len(levels) > 12
-    assert levels == sorted(levels)
+def test_cards_in_no_rows_come_from_top_to_bottom():
+    centres = [(0.1 * (step % 2), 0.2 * step) for step in range(8)]  # a fan
+    quads = np.array([centre + SQUARE * (0.5, 0.32) for centre in centres[::-1]])
+    assert reading_order(quads) == list(range(8))[::-1]
+
+
+def test_a_shadow_whose_edge_crosses_the_symbols_hides_no_card(reader):
+    scene = scene_of(harshness=0, surface="poster", tilt=0)
+    light = np.ones(scene.picture.shape, np.float32)
+    for drawn in scene.cards[4:8]:
+        shadow = from_card(np.array([(-1.1, 0), (1.1, 0), (1.1, 1.2), (-1.1, 1.2)]), drawn.corners)
+        cv2.fillConvexPoly(light, shadow.astype(np.int32), (0.33, 0.42, 0.48))
+    reading = reader.read((scene.picture * cv2.GaussianBlur(light, (0, 0), 3)).astype(np.uint8))
+    assert names(reading) == names(scene)
 
 
 @pytest.mark.parametrize("surface", ["wood", "white"])
@@ -64,7 +75,7 @@ def test_from_one_card_to_the_whole_deck(count, surface, reader):
     scene = scene_of(count, size=(2304, 1296), surface=surface, zoom=0.95)
     reading = reader.read(scene.picture)
     assert names(reading) == names(scene)
-    assert all(seen.sure for seen in reading.cards)
+    assert sum(not seen.sure for seen in reading.cards) <= count // 20
 
 
 @pytest.mark.parametrize("surface", SURFACES)

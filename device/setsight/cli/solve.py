@@ -35,15 +35,22 @@ def solve(
             print(json.dumps({"file": file, "error": error.cause}), flush=True)
 
     reader = Reader(model)
-    files = []
+    files: list[str] = []
+    bad_folders: dict[str, PictureError] = {}
     for name in pictures:
         try:
             files += _expand(name)
         except PictureError as error:
-            fail(name, error)
-    destinations = plan_destinations(files, out) if out is not None else {}
+            files.append(name)  # So that it is reported in its turn.
+            bad_folders[name] = error
+    destinations = (
+        plan_destinations([file for file in files if file not in bad_folders], out) if out is not None else {}
+    )
 
     for file in files:
+        if file in bad_folders:
+            fail(file, bad_folders[file])
+            continue
         try:
             picture = load_picture(file)
             reading = reader.read(picture)

@@ -15,7 +15,10 @@ _SAMPLES_ACROSS = 4
 _AROUND = np.ones((3, 3), np.uint8)
 # A pixel has changed when it is off by a few levels, plus a share of its brightness, plus a multiple of the noise.
 _FLOOR, _SHARE, _NOISE_MULTIPLE, _MOST_NOISE = 3, 0.05, 4, 4
-_FEWEST_CHANGED = 5
+# A tremble changes scattered pixels; a hand or a new card changes them in clumps.
+_FEWEST_CHANGED, _FEWEST_TOGETHER = 5, 3
+# In pixels of the thumbnail.
+_TREMBLE = 0.6
 
 
 @dataclass(frozen=True)
@@ -34,14 +37,13 @@ class Glance:
         shrink = math.sqrt(math.prod(self.full_size) / _AREA)
         width, height = (max(1, round(side / shrink)) for side in self.full_size)
         # Averaging a few samples costs a fifth of averaging every pixel.
-        samples = cv2.resize(
-            frame, (width * _SAMPLES_ACROSS, height * _SAMPLES_ACROSS), interpolation=cv2.INTER_NEAREST
-        )
+        samples = cv2.resize(frame, (width * _SAMPLES_ACROSS, height * _SAMPLES_ACROSS), interpolation=cv2.INTER_LINEAR)
         halved = cv2.resize(samples, (2 * width, 2 * height), interpolation=cv2.INTER_AREA)
-        self.pixels = cv2.resize(halved, (width, height), interpolation=cv2.INTER_AREA)
-        # What each pixel could show if the camera trembled by half of one.
+        # Blurred, or a thin line would jump from one pixel to the next at the least tremble.
+        self.pixels = cv2.resize(cv2.blur(halved, (3, 3)), (width, height), interpolation=cv2.INTER_AREA)
+        # What each pixel could show if the camera trembled.
         self._darkest, self._lightest = (
-            cv2.addWeighted(self.pixels, 0.5, extreme(self.pixels, _AROUND), 0.5, 0)
+            cv2.addWeighted(self.pixels, 1 - _TREMBLE, extreme(self.pixels, _AROUND), _TREMBLE, 0)
             for extreme in (cv2.erode, cv2.dilate)
         )
         self._probes = self.pixels[::7, ::7].reshape(-1, 3) + np.float32(2)
@@ -59,7 +61,10 @@ class Glance:
         noise = float(np.minimum(excess[::5, ::5], _MOST_NOISE).mean())
         allowed = cv2.convertScaleAbs(before, alpha=_SHARE, beta=_FLOOR + _NOISE_MULTIPLE * noise)
         blue, green, red = cv2.split(cv2.subtract(excess, allowed))
-        return Change(cv2.max(cv2.max(blue, green), red) > 0, gains)
+        changed = (cv2.max(cv2.max(blue, green), red) > 0).astype(np.uint8)
+        mask = changed * cv2.boxFilter(changed, -1, _AROUND.shape, normalize=False) >= _FEWEST_TOGETHER
+        # A tremble brings new things in at the rim, so there the next line inwards counts.
+        return Change(np.pad(mask[1:-1, 1:-1], 1, mode="edge") if min(mask.shape) > 2 else mask, gains)
 
     def region(self, quads: Iterable[Corners], margin: float = 0) -> Array:
         """A mask of quads given at full size, each grown on all sides by `margin` times its own mean side."""

@@ -72,13 +72,16 @@ def _cells(corners: Array) -> list[tuple[int, int]] | None:
         if lines := _lines(corners, direction, skew):
             key = (lines.indices.tobytes(), _is_level(direction))
             tidiest[key] = min(lines, tidiest.get(key, lines), key=lambda lines: lines.untidiness)
+    # Cards that point both ways and leave many gaps are in line by chance.
+    parallel = abs(np.mean((sides[0] / np.abs(sides[0])) ** 2)) > 0.5
+    most_cells = max(_ROOMIEST_LAYOUT, 1.6 * len(corners)) if parallel else 1.3 * len(corners)
     grids = []
     for pair in combinations(tidiest.values(), 2):
         rows, columns = sorted(pair, key=lambda lines: abs(lines.direction.imag))
         cells = list(zip(rows.indices.tolist(), columns.indices.tolist(), strict=True))
         size = (rows.indices.max() + 1) * (columns.indices.max() + 1)
         crossing = abs((rows.direction / columns.direction).imag) > _LEAST_CROSSING
-        if crossing and len(set(cells)) == len(cells) and size <= max(_ROOMIEST_LAYOUT, 1.6 * len(cells)):
+        if crossing and len(set(cells)) == len(cells) and size <= most_cells:
             grids.append((size + _UNTIDINESS_IN_CELLS * (rows.untidiness + columns.untidiness), cells))
     return min(grids)[1] if grids else None
 

@@ -12,7 +12,8 @@ from setsight.vision.reading import Corners
 
 # In mean card sides: a card's own shadow, and as far out as a card newly dealt beside the layout.
 _RIM, _BESIDE = 0.12, 0.6
-_LEAST_CARD_AREAS = 0.3
+# In card areas: a hand, and as much of it as lies on bare table when the cards are close together.
+_LEAST_IN_ALL, _LEAST_ON_TABLE = 0.3, 0.08
 # With this much changed, the camera has moved or the lamps have.
 _NEW_SCENE = 0.6
 # Shade scales all three channels about alike, and only so far.
@@ -37,7 +38,7 @@ def find_intrusion(
     layout = [*stayed, *vanished]
     table = ~now.region([*layout, *seen], _RIM)
     gaps, beside = now.region(vanished), now.region(layout, _BESIDE)
-    least = _LEAST_CARD_AREAS * now.region(layout).sum() / len(layout)
+    card_area = now.region(layout).sum() / len(layout)
     present, past = now.pixels + np.float32(4), before.pixels * change.gains + 4
     ratio = present / past
     shade = (ratio.max(axis=2) < _SHADE_TINT * ratio.min(axis=2)) & (
@@ -47,11 +48,11 @@ def find_intrusion(
     changed = cv2.morphologyEx(change.mask.astype(np.uint8), cv2.MORPH_CLOSE, _THIN) & ~now.region(seen, _RIM)
     _, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.morphologyEx(changed, cv2.MORPH_OPEN, _THIN))
     found = None
-    for label in np.flatnonzero(stats[1:, cv2.CC_STAT_AREA] > least) + 1:
+    for label in np.flatnonzero(stats[1:, cv2.CC_STAT_AREA] > _LEAST_IN_ALL * card_area) + 1:
         blob = labels == label
         # A card that was taken changes its own place alone. Whatever hides one changes the table around it too.
         body = blob & table & ~shade
-        if body.sum() < least or not _has_arrived(body, table, present, past):
+        if body.sum() < _LEAST_ON_TABLE * card_area or not _has_arrived(body, table, present, past):
             continue
         if (blob & gaps).any():
             return Intrusion(covers_a_card=True)

@@ -66,7 +66,7 @@ def _in_play(cards: list[SeenCard], full_deal: int, last_deal: Sequence[Corners]
         if len(group) >= 3:
             return not _look_won([cards[index] for index in group], strictly=not complete and not last_deal)
         # With a deal to go by, a card that lies apart from it is a player's.
-        return not complete and not last_deal and _lines_up(quads[chosen], quads[group])
+        return len(chosen) < full_deal and not last_deal and _lines_up(quads[chosen], quads[group])
 
     while joining := next(filter(belongs, groups), None):
         chosen = chosen + joining

@@ -19,7 +19,7 @@ from setsight.vision.reading import SURE
 # Below this, naming the card would be a guess; it is reported as unread.
 _WORTH_NAMING = 0.35
 # With no sure card to compare it with, a doubtful thing must be this card-like to count at all.
-_CARDLIKE_ALONE = 0.97
+_CARDLIKE_ALONE, _CARDLIKE_ALONE_WITHOUT_EDGES = 0.97, 0.995
 # Against the sure cards nearby, in length. Perspective changes neighbours by far less.
 _TOO_SMALL, _TOO_LARGE = 0.55, 1.7
 _NEIGHBOURS = 5
@@ -60,7 +60,11 @@ def _sure(looks: list[Look]) -> list[Look]:
 def _plausible(looks: list[Look], sure: list[Look]) -> list[Look]:
     """Cards on one table share a size, so a card printed on the box, or a chip of the floor, is none."""
     if not sure:
-        return [look for look in looks if look.cardlike > _CARDLIKE_ALONE]
+        return [
+            look
+            for look in looks
+            if look.cardlike > (_CARDLIKE_ALONE if look.edges_seen else _CARDLIKE_ALONE_WITHOUT_EDGES)
+        ]
     scales = _relative_sizes(stack([look.corners for look in looks]), sure)
     return [
         look

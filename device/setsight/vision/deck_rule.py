@@ -16,14 +16,21 @@ _ROUNDS = 12
 def settle(attributes: Array) -> tuple[Array, Array]:
     """A different card for each place (at most 81), as indices into DECK, and the probability of each."""
     chances = card_probabilities(np.maximum(attributes, _LEAST_ATTRIBUTE_CHANCE))
-    beliefs = _exclusive(chances / chances.sum(axis=1, keepdims=True))
+    chances /= chances.sum(axis=1, keepdims=True)
+    beliefs = _exclusive(chances)
     chosen = np.zeros(len(beliefs), int)
     open_choices = beliefs.copy()
     for _ in range(len(beliefs)):
         place, card = divmod(int(open_choices.argmax()), len(DECK))
         chosen[place] = card
         open_choices[place], open_choices[:, card] = -1, -1
-    return chosen, beliefs[np.arange(len(beliefs)), chosen]
+    return chosen, np.minimum(beliefs[np.arange(len(beliefs)), chosen], _not_swapped(chances[:, chosen]))
+
+
+def _not_swapped(chances: Array) -> Array:
+    """The chance that each place should not trade cards with another, which belief propagation overrates."""
+    against_own = chances / np.diagonal(chances)[:, None]
+    return 1 / (against_own * against_own.T).sum(axis=1)
 
 
 def _exclusive(chances: Array) -> Array:
