@@ -21,6 +21,11 @@ bench: $(DEV)/installed
 	$(DEV)/bin/python -m benchmarks.speed $(DATA)
 	$(DEV)/bin/python -m benchmarks.memory
 	$(DEV)/bin/python -m benchmarks.accuracy $(DATA)
+	$(DEV)/bin/python -m benchmarks.games
+	$(DEV)/bin/python -m benchmarks.soak
+	$(DEV)/bin/python -m benchmarks.known_figures
+	$(DEV)/bin/python -m benchmarks.maths_speed
+	$(DEV)/bin/python -m benchmarks.search_methods
 
 model: $(DEV)/installed
 	$(DEV)/bin/setsight train $(DATA)/crops-train --out models/table.onnx

@@ -33,11 +33,11 @@ def by_lookup(rng: random.Random) -> int:
     return len([c for a, b, c in combinations(rng.sample(range(len(DECK)), 12), 3) if THIRD[a][b] == c])
 
 
-def time_plain(one_deal: Callable[[random.Random], int]) -> tuple[float, float]:
-    """Seconds, and the mean number of sets."""
+def time_plain(one_deal: Callable[[random.Random], int], deals: int) -> tuple[float, float]:
+    """Seconds for a million deals, and the mean number of sets."""
     rng, start = random.Random(0), time.process_time()
-    tally = Counter(one_deal(rng) for _ in range(DEALS))
-    return time.process_time() - start, sum(sets * times for sets, times in tally.items()) / DEALS
+    tally = Counter(one_deal(rng) for _ in range(deals))
+    return (time.process_time() - start) * DEALS / deals, sum(sets * times for sets, times in tally.items()) / deals
 
 
 def compare_with_plain_python() -> None:
@@ -48,8 +48,12 @@ def compare_with_plain_python() -> None:
     ours = time.process_time() - start
     print(f"\n{DEALS:,} deals of 12 cards, dealt and counted")
     print(f"{'numpy':44}{ours:7.3f} s, mean {odds.mean.value:.3f} sets", flush=True)
-    for name, one_deal in (("all triples, by lookup", by_lookup), ("all triples, by the rule", by_rule)):
-        seconds, mean = time_plain(one_deal)
+    loops = (
+        ("all triples, by lookup", by_lookup, DEALS),
+        ("all triples, by the rule (from 5% of them)", by_rule, DEALS // 20),
+    )
+    for name, one_deal, deals in loops:
+        seconds, mean = time_plain(one_deal, deals)
         print(f"{name:44}{seconds:7.3f} s, mean {mean:.3f} sets: {seconds / ours:.0f} times as long", flush=True)
 
 

@@ -21,14 +21,16 @@ def deal(cards: int, tables: int, rng: np.random.Generator) -> Array:
     places = places.astype(np.uint8)
     for row in reversed(range(cards - 1)):
         places[row + 1 :] += (places[row + 1 :] >= places[row]).view(np.uint8)
-    return CODES.take(places)
+    # Several times quicker than indexing, which first widens each byte to eight.
+    return np.frombuffer(bytearray(places).translate(CODES.tobytes().ljust(256)), np.uint8).reshape(places.shape)
 
 
 def count_sets(tables: Array) -> Array:
-    counts = np.zeros(tables.shape[1], np.uint16)
+    # 21 cards have 210 pairs, and bytes add up quicker.
+    counts = np.zeros(tables.shape[1], np.uint8 if len(tables) <= 21 else np.uint16)
     for _, _, completes in _pairs(tables):
-        counts += completes.any(axis=0)
-    return counts
+        counts += completes.any(axis=0).view(np.uint8)
+    return counts.astype(np.uint16)
 
 
 def mark_set(tables: Array, which: Array) -> Array:

@@ -1,10 +1,8 @@
 """The ink cue: like symbols side by side are one card, even where its edge cannot be seen."""
 
-from itertools import combinations
-
 import numpy as np
 
-from setsight.arrays import Array, Quad
+from setsight.arrays import Array
 from setsight.vision.geometry import SQUARE, cross
 from setsight.vision.symbols import Symbols
 
@@ -19,26 +17,27 @@ _MOST_LONE_SYMBOLS = 60
 
 def infer_cards(symbols: Symbols) -> Array:
     """The quads (count x 4 x 2) of cards that would carry these symbols, likeliest first."""
-    groups = _groups(symbols)
-    groups.sort(key=lambda group: -symbols.strengths[list(group)].sum())
-    lone = [group for group in groups if len(group) == 1]
-    unlikely = set(lone[_MOST_LONE_SYMBOLS:])
-    quads = [quad for group in groups if group not in unlikely for quad in _cards_around(symbols, list(group))]
-    return np.array(quads, np.float32).reshape(-1, 4, 2)
+    triples, pairs, lone = _groups(symbols)
+    lone = lone[np.argsort(-symbols.strengths[lone[:, 0]], kind="stable")[:_MOST_LONE_SYMBOLS]]
+    quads, strengths = [], []
+    for groups in (triples, pairs, lone):
+        cards, rows = _cards_around(symbols, groups)
+        quads.append(cards)
+        strengths.append(symbols.strengths[groups[rows]].sum(axis=1))
+    return np.concatenate(quads)[np.argsort(-np.concatenate(strengths), kind="stable")].astype(np.float32)
 
 
-def _groups(symbols: Symbols) -> list[tuple[int, ...]]:
+def _groups(symbols: Symbols) -> tuple[Array, Array, Array]:
     """Every straight, even run of three neighbours; then the pairs and lone symbols that are in no longer run."""
     beside = _side_by_side(symbols)
-    triples: list[tuple[int, ...]] = []
-    for middle in np.flatnonzero(beside.sum(axis=1) > 1).tolist():
-        for first, last in combinations(np.flatnonzero(beside[middle]).tolist(), 2):
-            a, b, c = symbols.centres[[first, middle, last]]
-            if np.hypot(*(a + c - 2 * b)) < 0.14 * np.hypot(*(c - a)):
-                triples.append((first, middle, last))
-    covered = {frozenset(pair) for triple in triples for pair in combinations(triple, 2)}
-    pairs = [tuple(pair) for pair in np.argwhere(np.triu(beside)).tolist() if frozenset(pair) not in covered]
-    return [*triples, *pairs, *((row,) for row in np.flatnonzero(~beside.any(axis=1)).tolist())]
+    middles, firsts = np.nonzero(beside)
+    links, lasts = np.nonzero(beside[middles] & (np.arange(len(symbols)) > firsts[:, None]))
+    triples = np.column_stack([firsts[links], middles[links], lasts])
+    first, middle, last = (symbols.centres @ (1, 1j))[triples.T]
+    triples = triples[np.abs(first + last - 2 * middle) < 0.14 * np.abs(last - first)]
+    covered = np.zeros_like(beside)
+    covered[triples, np.roll(triples, 1, axis=1)] = True
+    return triples, np.argwhere(np.triu(beside & ~covered & ~covered.T)), np.argwhere(~beside.any(axis=1))
 
 
 def _side_by_side(symbols: Symbols) -> Array:
@@ -60,19 +59,25 @@ def _side_by_side(symbols: Symbols) -> Array:
     return beside | beside.T
 
 
-def _cards_around(symbols: Symbols, group: list[int]) -> list[Quad]:
-    centres, rims = symbols.centres[group], symbols.rims[group]
-    spread = symbols.spreads[group].mean(axis=0)
-    if len(group) > 1:
-        return [_card(centres.mean(axis=0), (centres[-1] - centres[0]) / (len(group) - 1), spread, rims)]
-    variances, directions = np.linalg.eigh(spread)
-    ways = directions.T if variances[1] < _ROUNDISH**2 * variances[0] else directions.T[:1]
-    return [_card(centres[0], way * np.ptp(rims @ way) * _PITCH_PER_SYMBOL_WIDTH, spread, rims) for way in ways]
-
-
-def _card(centre: Array, pitch: Array, spread: Array, rims: Array) -> Quad:
+def _cards_around(symbols: Symbols, groups: Array) -> tuple[Array, Array]:
+    """For groups of one size: the cards that they imply, and which group each came from."""
+    centres, rims, spreads = symbols.centres[groups], symbols.rims[groups], symbols.spreads[groups].mean(axis=1)
+    rows = np.arange(len(groups))
+    if groups.shape[1] > 1:
+        pitches = (centres[:, -1] - centres[:, 0]) / (groups.shape[1] - 1)
+    else:
+        variances, directions = np.linalg.eigh(spreads)
+        roundish = np.flatnonzero(variances[:, 1] < _ROUNDISH**2 * variances[:, 0])
+        rows, ways = np.append(rows, roundish), np.concatenate([directions[..., 0], directions[roundish, :, 1]])
+        pitches = ways * _extent(rims[rows], ways)[:, None] * _PITCH_PER_SYMBOL_WIDTH
     # Perspective skews a card: the symbols' long axis is conjugate to the pitch, not at right angles to it.
-    normal = np.array([-pitch[1], pitch[0]])
-    upright = spread @ normal
-    symbol = upright * np.ptp(rims @ normal, axis=1).mean() / cross(pitch, upright)
-    return centre + SQUARE @ np.array([pitch * _PITCHES_PER_CARD, symbol * _SYMBOL_LENGTHS_ACROSS]) / 2
+    normals = pitches[:, ::-1] * (-1, 1)
+    uprights = np.einsum("nij,nj->ni", spreads[rows], normals)
+    lengths = uprights * (_extent(rims[rows], normals) / cross(pitches, uprights))[:, None]
+    sides = np.stack([pitches * _PITCHES_PER_CARD, lengths * _SYMBOL_LENGTHS_ACROSS], axis=1)
+    return centres[rows].mean(axis=1, keepdims=True) + SQUARE @ sides / 2, rows
+
+
+def _extent(rims: Array, directions: Array) -> Array:
+    """The mean extent of each group's symbols along its direction, times that vector's length."""
+    return np.ptp(np.einsum("nspi,ni->nsp", rims, directions), axis=2).mean(axis=1)

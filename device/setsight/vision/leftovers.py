@@ -24,6 +24,7 @@ _SHADED_PAPER, _LIT_PAPER = 0.2, 0.35
 _SMALLEST_INK, _LARGEST_INK = 0.02, 0.5
 # Perimeter squared over area; a circle has about 10.
 _ROUGHEST = 45
+_RING_POINTS = 32
 # In card widths.
 _SYMBOL_LENGTHS = (0.45, 1.0)
 _MOST_COLORED, _MOST_DARK = 12, 8
@@ -63,7 +64,7 @@ def _add_cards(quads: Array, patches: list[Array], most: int, card_area: float) 
 def _colored_ink(colorfulness: Pixels, darkest: Pixels, card_area: float) -> list[Array]:
     """Coloured patches of any shape, those on the lightest paper first."""
     patches = [contour for level in _COLORFULNESS for contour in _patches(colorfulness, level, card_area)]
-    lightness = np.array([np.median(_around(darkest, contour)) / 128 for contour in patches])
+    lightness = _around(darkest, patches) / 128
     return [patches[index] for index in np.argsort(-lightness) if lightness[index] > _LIT_PAPER]
 
 
@@ -73,18 +74,21 @@ def _dark_symbols(darkness: Pixels, darkest: Pixels, card_area: float) -> list[A
     patches = []
     for contour in (contour for level in _DARKNESS for contour in _patches(darkness, level, card_area)):
         short, long = sorted(cv2.fitEllipse(contour)[1])
-        fits = _SYMBOL_LENGTHS[0] < long / width < _SYMBOL_LENGTHS[1] and 1.3 < long / short < 3.5
-        if fits and np.median(_around(darkest, contour)) / 128 > _SHADED_PAPER:
+        if _SYMBOL_LENGTHS[0] < long / width < _SYMBOL_LENGTHS[1] and 1.3 * short < long < 3.5 * short:
             patches.append(contour)
-    dirt = np.array([np.median(_around(darkness, contour)) for contour in patches])
-    return [patches[index] for index in np.argsort(dirt) if dirt[index] < _DARKNESS[0]]
+    dirt, lightness = _around(darkness, patches), _around(darkest, patches) / 128
+    return [
+        patches[index] for index in np.argsort(dirt) if dirt[index] < _DARKNESS[0] and lightness[index] > _SHADED_PAPER
+    ]
 
 
 def _narrow_darkness(plane: Pixels, span: float) -> Pixels:
     """Closing fills what is narrower than `span` and keeps a shadow's edge, so dividing by it leaves the ink alone."""
     side = 2 * round(span / 2) + 1
     paper = cv2.morphologyEx(plane, cv2.MORPH_CLOSE, np.ones((side, side), np.uint8))
-    return cv2.divide(cv2.subtract(paper, plane), cv2.add(paper, 8), scale=255)
+    # Dividing by zero gives zero, which saves tracing the noise of a dark table.
+    lit = cv2.threshold(paper, 128 * _SHADED_PAPER, 0, cv2.THRESH_TOZERO)[1]
+    return cv2.divide(cv2.subtract(paper, plane), lit, scale=255)
 
 
 def _patches(ink: Pixels, level: int, card_area: float) -> list[Array]:
@@ -110,7 +114,8 @@ def _touches_frame(contour: Array, plane: Pixels) -> bool:
     return min(left, top, plane.shape[1] - left - width, plane.shape[0] - top - height) == 0
 
 
-def _around(plane: Pixels, contour: Array) -> Array:
-    """The pixels on a ring just outside the patch."""
-    rim = contour[:, 0]
-    return sample(plane, 1.3 * rim - 0.3 * rim.mean(axis=0))
+def _around(plane: Pixels, patches: list[Array]) -> Array:
+    """The median on a ring just outside each patch."""
+    steps = np.arange(_RING_POINTS)
+    rims = np.array([patch[steps * len(patch) // _RING_POINTS, 0] for patch in patches]).reshape(-1, _RING_POINTS, 2)
+    return np.median(sample(plane, 1.3 * rims - 0.3 * rims.mean(axis=1, keepdims=True)), axis=1)
