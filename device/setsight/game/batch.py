@@ -27,7 +27,7 @@ def deal(cards: int, tables: int, rng: np.random.Generator) -> Array:
 
 def count_sets(tables: Array) -> Array:
     # 21 cards have 210 pairs, and bytes add up quicker.
-    counts = np.zeros(tables.shape[1], np.uint8 if len(tables) <= 21 else np.uint16)
+    counts: Array = np.zeros(tables.shape[1], np.uint8 if len(tables) <= 21 else np.uint16)
     for _, _, completes in _pairs(tables):
         counts += completes.any(axis=0).view(np.uint8)
     return counts.astype(np.uint16)
