@@ -76,7 +76,8 @@ def test_exif_orientation_is_applied(orientation, kind, image, tmp_path):
     exif[0x0112] = orientation
     path = tmp_path / "turned"
     path.write_bytes(encoded(image.reduce(4), kind, exif=exif))
-    with Image.open(path) as stored:
+    # From a PNG, because Pillow 9.4 turns a TIFF twice.
+    with Image.open(io.BytesIO(encoded(image.reduce(4), "PNG", exif=exif))) as stored:
         upright = ImageOps.exif_transpose(stored)
     picture = load_picture(path)
     assert (picture.width, picture.height) == upright.size == ((180, 320) if orientation > 4 else (320, 180))
