@@ -1,6 +1,7 @@
 import json
 import os
 import shutil
+from pathlib import Path
 
 import cv2
 import pytest
@@ -75,6 +76,22 @@ def test_a_misused_out_writes_nothing(arguments, photo, tmp_path):
     assert setsight("solve", "table.jpg", *arguments, cwd=tmp_path).returncode == 2
     assert list(tmp_path.iterdir()) == [photo]
     assert photo.read_bytes() == before
+
+
+def test_out_never_replaces_a_photo(photo, tmp_path):
+    others = [Path(shutil.copy(photo, tmp_path / name)) for name in ("other.jpg", "table-sets.jpg")]
+    assert setsight("solve", "--out", others[0], photo).returncode == 2
+    assert setsight("demo", "--out", others[0]).returncode == 1
+    assert setsight("solve", photo, "--out", tmp_path).returncode == 0
+    assert {other.read_bytes() for other in others} == {photo.read_bytes()}
+
+
+@pytest.mark.parametrize("out", [".", "a.png", "a.webp"])
+def test_its_own_results_are_replaced_and_not_read(out, photo, tmp_path):
+    for _ in range(2):
+        result = setsight("solve", ".", "--json", "--out", out, cwd=tmp_path)
+        assert (result.returncode, len(result.stdout.splitlines())) == (0, 1)
+    assert len(list(tmp_path.iterdir())) == 2
 
 
 def test_an_unwritable_out_still_gives_the_reading(photo):

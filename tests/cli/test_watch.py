@@ -9,6 +9,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+import typer
 
 from setsight.cli import appliance
 from setsight.cli.options import settings_for
@@ -175,16 +176,18 @@ def test_a_loose_ribbon_ends_with_the_leds_off(fake_pi, monkeypatch):
     assert fake_pi.dark
 
 
-def test_under_systemd_a_missing_camera_is_on_the_lcd_before_the_exit(fake_pi, monkeypatch, tmp_path):
+def test_under_systemd_a_missing_camera_is_on_the_lcd_before_the_exit(fake_pi, monkeypatch, tmp_path, capsys):
     monkeypatch.setenv("NOTIFY_SOCKET", str(tmp_path / "nobody"))
     clock, screens = iter(range(0, 100, 10)), []
 
     def sleep(_):
         fake_pi.settle()
-        screens.append(fake_pi.lcd.copy())
+        screens.append((fake_pi.lcd.copy(), capsys.readouterr().err))
 
     monkeypatch.setattr(appliance, "time", SimpleNamespace(monotonic=lambda: next(clock), sleep=sleep))
-    with pytest.raises(SourceError) as caught:
+    with pytest.raises(typer.Exit) as caught:
         appliance.run_appliance(settings_for(None, str(tmp_path / "nowhere"), panel="gpio"), as_json=False)
-    assert (screens[0] == np.array(draw_lcd(TableState(fault=str(caught.value))))).all()
+    (lcd, log), fault = screens[0], str(caught.value.__cause__)
+    assert (lcd == np.array(draw_lcd(TableState(fault=fault)))).all()
+    assert (caught.value.exit_code, log) == (1, f"setsight: {fault}\n")
     assert fake_pi.dark

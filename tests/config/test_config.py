@@ -42,6 +42,8 @@ def test_the_example_gives_every_setting_its_default():
         ("[panel.leds]\nred = 8", "pin 8 is used twice: by the LCD's SPI port 0 and by panel.leds.red"),
         ("[table]\narea = [0, 0, 640, 480]", "table.area must be four numbers from 0 to 1"),
         ("[table]\narea = [0.9, 0, 0.1, 1]", "with right beyond left"),
+        ("[panel.lcd]\nspi_mhz = true", "panel.lcd.spi_mhz"),
+        ("[panel.buttons]\npower_off_seconds = 0.05", "any press would shut the Pi down"),
         ("camera = 'picamera'", "camera must be a section"),
         ("\n[panel]\nmode = hint", "line 3"),
         ("format = 2\nnew = 1", "format 2 needs a newer setsight"),

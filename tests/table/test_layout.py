@@ -1,10 +1,12 @@
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pytest
 
 from setsight import Card
 from setsight.config.settings import TableSettings
+from setsight.table.history import History
 from setsight.table.layout import lay_out
 from setsight.vision.reading import SeenCard
 from tests.helpers import NO_SET
@@ -23,8 +25,8 @@ def column(cards, number):
     return [at(card, centre((row, number))) for row, card in enumerate(cards)]
 
 
-def board(cards, unread=(), last_deal=(), **settings):
-    return lay_out(reading_of(cards, unread), TableSettings(**settings), last_deal)
+def board(cards, unread=(), last_deal=(), played=None, **settings):
+    return lay_out(reading_of(cards, unread), TableSettings(**settings), History(tuple(last_deal), played))
 
 
 @pytest.mark.parametrize("last_deal", [(), LAST_DEAL])
@@ -58,7 +60,7 @@ def test_three_more_cards_are_in_play_even_a_little_apart(number, last_deal):
 
 @pytest.mark.parametrize("remembered", [False, True])
 def test_an_empty_column_does_not_split_the_layout(remembered):
-    full = seen_in_grid(NO_SET + WON)
+    full = seen_in_grid(NO_SET + EXTRA)
     result = board(full[:9] + full[12:], last_deal=[seen.corners for seen in full] * remembered)
     assert len(result.cards) == 12
     assert {place.column for place in result.places} == {0, 1, 2, 4}
@@ -110,3 +112,33 @@ def test_a_smudge_between_two_cards_leaves_the_grid_alone():
 def test_the_last_cards_keep_the_places_that_they_were_dealt_to():
     result = board([LAYOUT[0], LAYOUT[11]], last_deal=LAST_DEAL)
     assert [(place.row, place.column) for place in result.places] == [(0, 0), (2, 3)]
+
+
+def test_three_more_cards_may_be_a_set_unless_they_have_been_played():
+    table = LAYOUT + column(WON, 5)
+    assert len(board(table, last_deal=LAST_DEAL, played=frozenset(NO_SET)).cards) == 15
+    assert len(board(table, last_deal=LAST_DEAL, played=frozenset(NO_SET + WON)).cards) == 12
+
+
+def test_piles_in_a_row_are_known_by_their_top_cards():
+    assert len(board(LAYOUT + column(EXTRA, 5), last_deal=LAST_DEAL, played=frozenset(NO_SET + EXTRA)).cards) == 12
+
+
+@pytest.mark.parametrize("last_deal", [(), LAST_DEAL])
+def test_many_won_sets_laid_out_do_not_become_the_layout(last_deal):
+    won = [
+        at(Card(number, "green", fill, shape), centre((number - 1, 8 + place)))
+        for place, (fill, shape) in enumerate(product(("solid", "open"), ("oval", "squiggle")))
+        for number in (1, 2, 3)
+    ]
+    assert set(board(LAYOUT[:9] + won, last_deal=last_deal).cards) == set(LAYOUT[:9])
+
+
+def test_played_cards_are_forgotten_when_the_deck_is_dealt_again():
+    def after(history, cards):
+        return history.after(board(seen_in_grid(cards)), reading_of(seen_in_grid(cards)))
+
+    history = after(after(History(), NO_SET + WON), NO_SET[:6])
+    assert history.played == set(NO_SET + WON)
+    assert after(history, NO_SET[:9]).played == history.played
+    assert after(history, NO_SET).played == set(NO_SET)

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from benchmarks.games import play
+from setsight import Card
 from setsight.sim.game import SimulatedGame
 from setsight.table.loop import Notice
 from setsight.table.sources.frame import Outage, Skipped
@@ -81,6 +82,19 @@ def test_an_arm_that_hides_the_only_sets_gives_no_false_no_set(reader, surface):
     assert changes(replay.answers) == ["set", "looking", "set"]
     assert {sum(seen.sure for seen in board.cards) for board in replay.boards} == {15}
     assert len(replay.read_at) < 10
+
+
+@pytest.mark.parametrize("fps", [10, 1])
+def test_a_sleeve_as_dark_as_the_table_gives_no_false_no_set(reader, fps):
+    story = Story(NO_SET + EXTRA[:2] + [Card(1, "green", "solid", "oval")], surface="dark")
+    story.film(3)
+    for row in range(3):
+        story.table.lift((row, 4))
+    story.film(9 if fps == 10 else 37)
+    # Only a sleeve that can be seen holds the answer back for good.
+    for picture in story.pictures[3:] * (fps == 1):
+        picture[:, 770:940] = (90, 60, 40)
+    assert changes(Replay(story.pictures, reader.read, fps=fps).answers) == ["set", "looking"]
 
 
 def test_a_mug_left_on_the_layout_is_accepted_in_the_end(reader):

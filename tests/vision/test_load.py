@@ -51,6 +51,8 @@ FORMATS = {
     "cmyk": lambda image: encoded(image.convert("CMYK"), "JPEG"),
     "two-picture jpeg": lambda image: encoded(image, "MPO", save_all=True, append_images=[image.convert("L")]),
     "broken exif": lambda image: encoded(image, "JPEG", exif=b"Exif\0\0II*\0\xff\xff\xff\x7f"),
+    "grey border": lambda image: encoded(ImageOps.expand(image, 100, (128, 128, 128)), "JPEG"),
+    "video appended": lambda image: encoded(image, "JPEG") + b"ftypmp42" * 999,
     "heic": heic,
     "alpha": transparent_paper,
     "palette": lambda image: encoded(image.quantize(256, Image.Quantize.FASTOCTREE), "PNG"),
@@ -66,7 +68,7 @@ def test_every_format_gives_the_same_cards_whatever_its_name(kind, image, scene,
     path.write_bytes(FORMATS[kind](image))
     reading = reader.read(path)
     assert names(reading) == names(scene)
-    assert not reading.warnings
+    assert ["256 colours" in warning for warning in reading.warnings] == [True] * (kind == "palette")
 
 
 @pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP", "TIFF"])
@@ -76,9 +78,10 @@ def test_exif_orientation_is_applied(orientation, kind, image, tmp_path):
     exif[0x0112] = orientation
     path = tmp_path / "turned"
     path.write_bytes(encoded(image.reduce(4), kind, exif=exif))
-    # From a PNG, because Pillow 9.4 turns a TIFF twice.
-    with Image.open(io.BytesIO(encoded(image.reduce(4), "PNG", exif=exif))) as stored:
-        upright = ImageOps.exif_transpose(stored)
+    with Image.open(io.BytesIO(encoded(image.reduce(4), kind))) as stored:
+        unturned = stored.convert("RGB")
+    # By way of a PNG, because Pillow 9.4 turns a TIFF twice.
+    upright = ImageOps.exif_transpose(Image.open(io.BytesIO(encoded(unturned, "PNG", exif=exif))))
     picture = load_picture(path)
     assert (picture.width, picture.height) == upright.size == ((180, 320) if orientation > 4 else (320, 180))
     assert np.array_equal(picture.pixels[..., ::-1], upright)
@@ -122,6 +125,7 @@ BAD_FILES = {
     "empty": (lambda image: b"", "empty"),
     "text": (lambda image: b"shopping list", "not a picture"),
     "half a jpeg": (lambda image: half(encoded(image, "JPEG")), "cut short"),
+    "part of a jpeg, closed": (lambda image: encoded(image, "JPEG")[:20000] + b"\xff\xd9", "cut short"),
     "most of a jpeg": (lambda image: encoded(image, "JPEG")[:-4000], "cut short"),
     "half a progressive jpeg": (lambda image: half(FORMATS["progressive"](image)), "cut short"),
     "jpeg header": (lambda image: encoded(image, "JPEG")[:100], "cut short"),

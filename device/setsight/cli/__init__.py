@@ -1,6 +1,7 @@
 """The `setsight` command. Each command imports its heavy libraries itself, so that `--help` starts at once."""
 
 import io
+import os
 import sys
 from collections.abc import Callable
 
@@ -15,7 +16,7 @@ from setsight.cli.solve import solve
 from setsight.cli.terminal import complain
 from setsight.cli.train import train
 from setsight.cli.watch import watch
-from setsight.errors import SetsightError
+from setsight.errors import SetsightError, os_cause
 
 app = typer.Typer(
     help="Reads the card game SET from a photo or a camera, finds the sets, and says so when it is unsure.",
@@ -35,4 +36,8 @@ def main() -> None:
         app(prog_name="setsight")
     except SetsightError as error:
         complain(str(error))
+        sys.exit(1)
+    except OSError as error:  # Files are handled where they are opened; this is stdout on a full disk.
+        complain(f"{error.filename or 'the output'}: {os_cause(error)}")
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or Python tries to flush it again.
         sys.exit(1)

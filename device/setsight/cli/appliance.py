@@ -5,6 +5,8 @@ import os
 import time
 from contextlib import ExitStack, closing
 
+import typer
+
 from setsight.cli.sources import open_source
 from setsight.cli.terminal import complain, plain_console
 from setsight.config.settings import Settings
@@ -35,9 +37,10 @@ def run_appliance(settings: Settings, as_json: bool, replay_fps: float | None = 
         except SetsightError as error:
             if not (supervisor.present and kind == "gpio"):
                 raise
+            complain(str(error))
             _show_fault(str(error), session, supervisor)
             if not session.power_off_asked:
-                raise
+                raise typer.Exit(1) from error
         finally:
             supervisor.stopping()
     if session.power_off_asked:

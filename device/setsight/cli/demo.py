@@ -17,8 +17,9 @@ def demo(
 
     from setsight.cli.report import print_reading
     from setsight.sim.scene import Setting, deal, draw_scene
-    from setsight.vision.annotate import annotate, save_picture
+    from setsight.vision.annotate import annotate
     from setsight.vision.reader import Reader
+    from setsight.vision.saving import save_picture
 
     rng = np.random.default_rng(seed)
     picture = draw_scene(deal(12, rng), Setting(size=(1600, 900), tilt=22, turn=-2), rng).picture

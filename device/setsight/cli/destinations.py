@@ -7,12 +7,12 @@ from pathlib import Path
 
 import typer
 
-from setsight.vision.annotate import SAVED_SUFFIXES
 from setsight.vision.load import SUFFIXES
+from setsight.vision.saving import SAVED_SUFFIXES, would_destroy
 
 
 def plan_destinations(files: Sequence[str], out: str) -> dict[str, Path]:
-    """A path for each file. No two share one, and none is a picture being read."""
+    """A path for each file. No two share one, and none is a photo."""
     target = Path(out)
     taken = {_identity(file) for file in files}
     if os.path.isdir(out) or out.endswith(("/", os.sep)) or not target.suffix:  # noqa: PTH112
@@ -24,12 +24,14 @@ def plan_destinations(files: Sequence[str], out: str) -> dict[str, Path]:
         raise typer.BadParameter("with several pictures, give a folder", param_hint="--out")
     if _identity(out) in taken:
         raise typer.BadParameter("that would overwrite the picture being read", param_hint="--out")
+    if would_destroy(target):
+        raise typer.BadParameter("that would overwrite a file that setsight did not make", param_hint="--out")
     return dict.fromkeys(files, target)
 
 
 def _free_name(folder: Path, stem: str, taken: set[str]) -> Path:
     names = (folder / f"{stem}-sets{f'-{number}' if number > 1 else ''}.jpg" for number in count(1))
-    path = next(name for name in names if _identity(name) not in taken)
+    path = next(name for name in names if _identity(name) not in taken and not would_destroy(name))
     taken.add(_identity(path))
     return path
 

@@ -64,7 +64,8 @@ def solve(
         else:
             print_reading(file, reading)
         if file in destinations:
-            from setsight.vision.annotate import annotate, save_picture
+            from setsight.vision.annotate import annotate
+            from setsight.vision.saving import save_picture
 
             try:
                 save_picture(annotate(picture.pixels, reading), destinations[file])
@@ -77,9 +78,12 @@ def solve(
 
 def _expand(name: str) -> list[str]:
     from setsight.vision.load import pictures_in
+    from setsight.vision.saving import is_annotated
 
     if not name or not os.path.isdir(name):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
         return [name]
     if not (found := pictures_in(Path(name))):
         raise PictureError("no pictures in this folder")
-    return [str(path) for path in found]
+    if not (photos := [str(path) for path in found if not is_annotated(path)]):
+        raise PictureError("no pictures in this folder but setsight's own annotated ones")
+    return photos

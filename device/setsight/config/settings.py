@@ -1,8 +1,8 @@
 """Every setting, with its default and its range. example.toml explains them."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, get_origin
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo, field_validator, model_validator
 
 FORMAT_VERSION = 1
 _HIGHEST_PIN = 27
@@ -30,6 +30,15 @@ Share = Annotated[float, Field(ge=0, le=1)]
 
 class _Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, strict=True, allow_inf_nan=False)
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _no_switch_for_a_choice(cls, value: Any, info: ValidationInfo) -> Any:
+        """pydantic would take true for 1, and false for 0."""
+        is_choice = get_origin(cls.model_fields[info.field_name or ""].annotation) is Literal
+        if is_choice and isinstance(value, bool):
+            raise ValueError("is not a switch: example.toml lists its values")
+        return value
 
 
 class CameraSettings(_Section):
@@ -97,6 +106,13 @@ class ButtonSettings(_Section):
     mode: OptionalPin = 13
     power_off_seconds: Annotated[float, Field(ge=0, le=30)] = 3
     """How long a press shuts the Pi down; 0 for never."""
+
+    @field_validator("power_off_seconds")
+    @classmethod
+    def _longer_than_a_tap(cls, seconds: float) -> float:
+        if 0 < seconds < 1:
+            raise ValueError("must be 0 or at least 1, or any press would shut the Pi down")
+        return seconds
 
 
 class PanelSettings(_Section):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
+from typing import Protocol
 
 from setsight.game.card import ATTRIBUTES, DECK, Card
 
@@ -27,7 +28,12 @@ def is_set(first: Card, second: Card, third: Card) -> bool:
     return first != second and third_card(first, second) == third
 
 
-def find_sets(cards: Iterable[Card]) -> list[tuple[int, int, int]]:
+class _Indexed(Protocol):
+    @property
+    def index(self) -> int: ...
+
+
+def find_sets(cards: Iterable[_Indexed]) -> list[tuple[int, int, int]]:
     """Every set, as ascending positions in `cards`. Three copies of one card are no set."""
     return list(search([card.index for card in cards]))
 

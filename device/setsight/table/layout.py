@@ -6,9 +6,10 @@ import numpy as np
 
 from setsight.arrays import Array
 from setsight.config.settings import TableSettings
-from setsight.game import find_sets
+from setsight.game import Card, find_sets
 from setsight.table.board import Board, is_whole_deal
 from setsight.table.grid import lie_upright, place_cards
+from setsight.table.history import History
 from setsight.table.places import assign_places
 from setsight.table.strays import without_strays
 from setsight.table.tracker import same_place
@@ -21,10 +22,12 @@ _CLOSE, _ONE_PLACE_AWAY = 0.45, 1.6
 # More cards than a player lays side by side.
 _FEWEST_IN_NEW_LAYOUT = 7
 _COSINE_OF_PARALLEL = 0.94
+_UNKNOWN = History()
 
 
-def lay_out(reading: Reading, settings: TableSettings, last_deal: Sequence[Corners] = ()) -> Board:
-    """The board of the cards in play. `last_deal` is where they lay when the layout was last complete."""
+def lay_out(reading: Reading, settings: TableSettings, history: History = _UNKNOWN) -> Board:
+    """The board of the cards in play."""
+    last_deal = history.last_deal
     left, top, right, bottom = settings.area
 
     def in_area(corners: Corners) -> bool:
@@ -34,9 +37,9 @@ def lay_out(reading: Reading, settings: TableSettings, last_deal: Sequence[Corne
     cards = [seen for seen in reading.cards if in_area(seen.corners)]
     unread = [corners for corners in reading.unread if in_area(corners)]
     if cards:
-        layout = [cards[index] for index in _in_play(cards, settings.full_deal, last_deal)]
+        layout = [cards[index] for index in _in_play(cards, settings.full_deal, history)]
         cards, unread = without_strays(cards, unread, layout, last_deal, settings.full_deal)
-        cards = [cards[index] for index in _in_play(cards, settings.full_deal, last_deal)]
+        cards = [cards[index] for index in _in_play(cards, settings.full_deal, history)]
         unread = _among([seen.corners for seen in cards], unread, last_deal)
     cards = [cards[index] for index in reading_order(stack([seen.corners for seen in cards]))]
 
@@ -48,23 +51,29 @@ def lay_out(reading: Reading, settings: TableSettings, last_deal: Sequence[Corne
     return Board(in_play, places[: len(cards)], places[len(cards) :], upright, settings.full_deal)
 
 
-def _in_play(cards: list[SeenCard], full_deal: int, last_deal: Sequence[Corners]) -> list[int]:
-    quads = stack([seen.corners for seen in cards])
+def _in_play(cards: list[SeenCard], full_deal: int, history: History) -> list[int]:
+    quads, last_deal = stack([seen.corners for seen in cards]), history.last_deal
     gaps = _gaps(quads, quads)
     # Size only breaks a tie, as between the first card dealt and the one printed on the box.
     weights = np.array([seen.confidence for seen in cards]) * (area(quads) / area(quads).max()) ** 0.1
     groups = sorted(_groups(gaps < _joining_gap(gaps)), key=lambda group: -weights[group].sum())
     known = np.any(same_place(list(last_deal), [seen.corners for seen in cards]), axis=0)
     chosen = [index for group in groups if 2 * known[group].sum() >= len(group) for index in group]
-    if not last_deal or len(groups[0]) >= max(_FEWEST_IN_NEW_LAYOUT, len(chosen) + 1):
-        chosen = groups[0]
+    played = history.played
+    fresh = next((group for group in groups if not _all_in_sets([cards[index] for index in group])), [])
+    if len(fresh) >= max(_FEWEST_IN_NEW_LAYOUT, len(chosen) + 1):
+        chosen, played = fresh, None
+    elif not last_deal:
+        chosen, played = groups[0], None
+    elif not chosen and len(groups[0]) == full_deal:
+        chosen, played = groups[0], None  # One deal in some hundreds parts into sets by chance.
 
     def belongs(group: list[int]) -> bool:
         if group[0] in chosen or not chosen or gaps[np.ix_(chosen, group)].min() > _ONE_PLACE_AWAY:
             return False
-        complete = is_whole_deal(len(chosen), full_deal)
         if len(group) >= 3:
-            return not _look_won([cards[index] for index in group], strictly=not complete and not last_deal)
+            spoils = is_whole_deal(len(chosen), full_deal) and len(group) % 3 != 0
+            return not spoils and not _look_won([cards[index] for index in group], played)
         # With a deal to go by, a card that lies apart from it is a player's.
         return len(chosen) < full_deal and not last_deal and _lines_up(quads[chosen], quads[group])
 
@@ -107,12 +116,24 @@ def _groups(joined: Array) -> list[list[int]]:
     return [np.flatnonzero(row).tolist() for row in np.unique(reach, axis=0)]
 
 
-def _look_won(cards: list[SeenCard], strictly: bool) -> bool:
-    """Won cards lie in a heap, or in threes that are sets. In a layout that lacks cards, only a heap counts."""
+def _look_won(cards: list[SeenCard], played: frozenset[Card] | None) -> bool:
+    """Won cards lie in a heap, or have been in play. Where the game so far is unknown, they lie in sets."""
     quads = stack([seen.corners for seen in cards])
-    overlapping = holds(quads, quads.reshape(-1, 2), 0.85).sum() >= len(cards) - 1
-    in_sets = {position for members in find_sets(seen.card for seen in cards) for position in members}
-    return bool(overlapping) or (not strictly and len(in_sets) == len(cards))
+    if holds(quads, quads.reshape(-1, 2), 0.85).sum() >= len(cards) - 1:
+        return True
+    if played is not None:
+        return 2 * sum(seen.card in played for seen in cards) > len(cards)
+    return len(_in_sets(cards)) >= 0.75 * len(cards)
+
+
+def _in_sets(cards: list[SeenCard]) -> set[int]:
+    return {position for members in find_sets(cards) for position in members}
+
+
+def _all_in_sets(cards: list[SeenCard]) -> bool:
+    """Whether they may be whole sets laid side by side. Each attribute then sums to a multiple of 3."""
+    sums = np.sum([seen.card.digits for seen in cards], axis=0)
+    return len(cards) % 3 == 0 and not (sums % 3).any() and len(_in_sets(cards)) == len(cards)
 
 
 def _lines_up(layout: Array, others: Array) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from setsight.config.settings import TableSettings
 from setsight.errors import PictureError
 from setsight.table.board import Board
+from setsight.table.history import History
 from setsight.table.session import Session
 from setsight.table.sources.frame import Frame, Outage, Skipped, Source
 from setsight.table.state import TableState
@@ -29,6 +30,7 @@ class Loop:
     def __init__(self, source: Source, read: Read, settings: TableSettings, session: Session) -> None:
         self._source, self._read, self._settings, self._session = source, read, settings, session
         self._watcher: Watcher | None = None
+        self._history, self._size = History(), (0, 0)  # They outlast a lost picture, unlike the watcher.
         self._announced: Board | None = None
         self._fault: str | None = None
 
@@ -54,7 +56,8 @@ class Loop:
     def _follow(self, frame: Frame) -> Iterator[NewBoard | Notice]:
         self._session.preview(frame.pixels)
         if self._watcher is None or self._watcher.size != frame.size:
-            self._watcher = Watcher(self._read, self._settings, frame)
+            history = self._history if self._size == frame.size else History()
+            self._watcher, self._size = Watcher(self._read, self._settings, frame, history), frame.size
             if self._fault is None:
                 self._session.update(TableState.forgotten)
         try:
@@ -64,6 +67,7 @@ class Loop:
             yield from self._fail(error.cause)
             self._source.tune(frame, [])  # A locked exposure may be what has drained the colour.
             return
+        self._history = self._watcher.history
         if self._fault is not None:
             self._fault = None
             self._session.update(TableState.forgotten)

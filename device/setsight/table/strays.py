@@ -12,7 +12,7 @@ from setsight.vision.geometry import axes, holds, stack
 from setsight.vision.reading import Corners, SeenCard
 
 # A card read this well is in play however it lies.
-_BEYOND_DOUBT = 0.985
+_BEYOND_DOUBT = 0.97
 _FEWEST_TO_GO_BY = 3
 # How far a card's sides may differ from its neighbour's, as a share of their length; 0.3 is a turn of 17 degrees.
 _UNLIKE = 0.3

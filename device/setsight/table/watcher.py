@@ -7,15 +7,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from setsight.config.settings import TableSettings
+from setsight.game import Card, find_sets
 from setsight.table.board import EMPTY_BOARD, Board, BoardVerdict
 from setsight.table.gate import Gate
 from setsight.table.glance import Glance
 from setsight.table.hands import find_intrusion
+from setsight.table.history import History
 from setsight.table.layout import lay_out
 from setsight.table.sources.frame import Frame
 from setsight.table.tracker import Tracker, same_place
 from setsight.vision.load import Picture
-from setsight.vision.reading import Corners, Reading
+from setsight.vision.reading import Reading
 
 Read = Callable[[Picture], Reading]
 
@@ -42,7 +44,7 @@ class Stirred:
 class Watcher:
     """Follows one table through frames of one size."""
 
-    def __init__(self, read: Read, settings: TableSettings, first: Frame) -> None:
+    def __init__(self, read: Read, settings: TableSettings, first: Frame, history: History) -> None:
         self._read, self._settings = read, settings
         glance = Glance(first.pixels, first.size)
         self._gate, self._tracker = Gate(glance, first.time), Tracker()
@@ -50,7 +52,7 @@ class Watcher:
         width, height = self.size = first.size
         corners = ((left, top), (right, top), (right, bottom), (left, bottom))
         self._area = glance.region([tuple((x * width, y * height) for x, y in corners)])
-        self._last_deal: tuple[Corners, ...] = ()
+        self.history = history
         self._adopt(EMPTY_BOARD, glance)
         self._stirred = self._read_again = True
         self._reads_in_a_row = 0
@@ -80,15 +82,17 @@ class Watcher:
         change, gate = self._gate.change, self._gate
         latest = self._read(Picture(frame.pixels, *frame.size))
         pooled = self._tracker.pool(latest, lambda corners: not change.touches(glance.region([corners])), self._stirred)
-        board = lay_out(pooled, self._settings, self._last_deal)
+        board = lay_out(pooled, self._settings, self.history)
         gate.mark_read()
         self._reads_in_a_row = self._reads_in_a_row + 1 if self._read_again else 1
         news = self._board is EMPTY_BOARD or board.summary != self._board.summary
         self._stirred |= news and change.touches(self._zone)
         earlier, self._unconfirmed = self._unconfirmed, None
 
-        if self._stirred and frame.time < self._patient_until and self._hand_rests_on(board, pooled, glance):
-            self._read_again, self._patient_until = False, min(self._patient_until, frame.time + _PATIENCE)
+        patient = frame.time < self._patient_until
+        if (self._stirred or news) and self._hand_rests_on(board, pooled, glance, patient):
+            self._stirred, self._read_again = True, False
+            self._patient_until = min(self._patient_until if patient else math.inf, frame.time + _PATIENCE)
             return False
         clear = not board.reading.unread and {s.card for s in board.cards} <= {s.card for s in latest.cards if s.sure}
         tired = self._reads_in_a_row >= _MOST_READS_IN_A_ROW
@@ -101,11 +105,12 @@ class Watcher:
         if moving:
             gate.ignore_lasting_motion()
         lies_as_before = not news and same_place(self._board.quads, board.quads, 0.15).any(axis=0).all()
+        self.history = self.history.after(board, pooled)
         self._adopt(self._board if lies_as_before else board, glance)
         self._stirred, self._patient_until = False, math.inf
         return True
 
-    def _hand_rests_on(self, board: Board, everything: Reading, glance: Glance) -> bool:
+    def _hand_rests_on(self, board: Board, everything: Reading, glance: Glance, patient: bool) -> bool:
         before, seen = self._board.cards, [seen.corners for seen in everything.cards]
         where = {seen.card: seen.corners for seen in board.cards}
         kept = [old.card in where and same_place([old.corners], [where[old.card]]).any() for old in before]
@@ -115,6 +120,12 @@ class Watcher:
         stayed = [old.corners for old, there in zip(before, filled, strict=True) if there]
         vanished = [old.corners for old, there in zip(before, filled, strict=True) if not there]
         intrusion = find_intrusion(glance, self._settled_glance, stayed, vanished, seen)
+        gone = [old.card for old, there in zip(before, filled, strict=True) if not there and old.sure]
+        if board.verdict == BoardVerdict.NO_SET and where.keys() < {old.card for old in before} and _is_no_set(gone):
+            # Players take only sets, so these cards may well be there still, under a sleeve as dark as the table.
+            return patient or (intrusion is not None and intrusion.covers_a_card)
+        if not patient:
+            return False
         # An arm beside a whole deal cannot make a set wrong, but it may hide the card that would make one.
         return intrusion is not None and (
             intrusion.covers_a_card or board.verdict != BoardVerdict.SETS or not board.complete
@@ -122,7 +133,10 @@ class Watcher:
 
     def _adopt(self, board: Board, glance: Glance) -> None:
         self._board, self._settled_glance = board, glance
-        if board.complete or not board.quads:
-            self._last_deal = board.quads
+        last_deal = self.history.last_deal
         self._cards = [glance.region([seen.corners]) for seen in board.cards]
-        self._zone = self._area & (glance.region(board.quads + self._last_deal, _ZONE_MARGIN) | (not self._last_deal))
+        self._zone = self._area & (glance.region(board.quads + last_deal, _ZONE_MARGIN) | (not last_deal))
+
+
+def _is_no_set(cards: list[Card]) -> bool:
+    return bool(cards) and 3 * len(find_sets(cards)) < len(cards)

@@ -1,14 +1,11 @@
 """Draws a reading over its picture. A set has a letter as well as a colour, and doubt has a dashed line."""
 
 import math
-from pathlib import Path
 
 import cv2
 import numpy as np
 
 from setsight.arrays import Array, Pixels, Quad
-from setsight.errors import SetsightError
-from setsight.files import write_atomically
 from setsight.vision import pen
 from setsight.vision.crop import crop_card
 from setsight.vision.geometry import SQUARE, area, from_card
@@ -16,7 +13,6 @@ from setsight.vision.pyramid import Pyramid
 from setsight.vision.reading import Reading
 from setsight.vision.wording import doubts, headline, set_name
 
-SAVED_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp")
 # In BGR, after Okabe and Ito's palette for colour-blind readers.
 _SET_COLORS = ((233, 180, 86), (66, 228, 240), (190, 140, 230), (140, 200, 40), (70, 130, 245), (250, 160, 170))
 _DOUBT, _PLAIN, _PANEL, _MUTED = (0, 170, 255), (245, 245, 245), (38, 32, 30), (190, 182, 178)
@@ -39,12 +35,6 @@ def annotate(pixels: Pixels, reading: Reading) -> Pixels:
     marked, left = _mark_cards(photo, reading, quads, unread), (width - size[0]) // 2
     marked = cv2.copyMakeBorder(marked, 0, 0, left, width - size[0] - left, cv2.BORDER_CONSTANT, value=_PANEL)
     return np.vstack([marked, _panel(width, Pyramid(photo), reading, quads)])
-
-
-def save_picture(pixels: Pixels, path: Path) -> None:
-    if path.suffix.lower() not in SAVED_SUFFIXES:
-        raise SetsightError("cannot write this format: use .jpg, .png or .webp", path)
-    write_atomically(path, cv2.imencode(path.suffix.lower(), pixels)[1].tobytes())
 
 
 def _mark_cards(photo: Pixels, reading: Reading, quads: list[Quad], unread: list[Quad]) -> Pixels:

@@ -1,5 +1,7 @@
 """Reasons to distrust a card that its own crop does not show."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from setsight.arrays import Array
@@ -7,12 +9,21 @@ from setsight.game import ATTRIBUTES
 from setsight.vision.geometry import area, from_card, offsets, stack
 from setsight.vision.looks import Look
 
-_NUMBER, _FILL = (list(ATTRIBUTES).index(name) for name in ("number", "fill"))
+_NUMBER, _COLOR, _FILL = (list(ATTRIBUTES).index(name) for name in ("number", "color", "fill"))
 _STRIPED, _OPEN = (ATTRIBUTES["fill"].index(fill) for fill in ("striped", "open"))
 # In card coordinates, for 1, 2 and 3 symbols: just inside where one more would be, or the last one's own middle.
 _NEXT_SYMBOL = (0.42, 0.7, 0.55)
 _BURNT_OUT = 252
 _STRIPES_LOST_WHEN_BURNT = 0.02
+_PALETTE_TEMPERATURE = 2.5
+
+
+def with_palette_doubt(look: Look) -> Look:
+    """A palette spends its colours on the table, and may give thin ink any hue."""
+    attributes = look.attributes.copy()
+    softened = attributes[_COLOR] ** (1 / _PALETTE_TEMPERATURE)
+    attributes[_COLOR] = softened / softened.sum()
+    return replace(look, attributes=attributes)
 
 
 def could_hide_a_symbol(cards: list[Look], size: tuple[int, int]) -> Array:

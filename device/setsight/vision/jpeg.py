@@ -34,6 +34,25 @@ def is_single_scan(file: IO[bytes]) -> bool:
     return False
 
 
+def lacks_ending(file: IO[bytes]) -> bool:
+    """Phones append videos and other things after the end marker, so it may be anywhere past the first scan."""
+    is_single_scan(file)
+    last = b""
+    while chunk := file.read(1 << 20):
+        if _END in last + chunk:
+            return False
+        last = chunk[-1:]
+    return True
+
+
+def check_not_cut_and_closed(decoded: Image.Image, full_height: int) -> None:
+    """A cut file with an end marker decodes without complaint. It turns flat grey part-way along a row of blocks."""
+    columns = (decoded.crop((x, 0, x + 1, decoded.height)) for x in (0, decoded.width - 1))
+    left, right = (_grey_rows(column, full_height) for column in columns)
+    if left > _losable(full_height) and 0 < right - left <= 1.5 * _LOSABLE_ROWS:
+        raise PictureError(_CUT_SHORT)
+
+
 def mend_ending(file: IO[bytes]) -> IO[bytes]:
     """The file with its end marker put back, if little else went with it."""
     single_scan = is_single_scan(file)
@@ -48,14 +67,21 @@ def mend_ending(file: IO[bytes]) -> IO[bytes]:
 
 
 def _only_last_rows_lost(mended: IO[bytes]) -> bool:
-    """The decoder paints missing blocks flat mid-grey."""
     with Image.open(mended, formats=["JPEG"]) as image:
         height = image.height
         image.draft(None, (1, 1))
-        last_column = np.asarray(image)[:, -1].reshape(image.height, -1).astype(int)
+        return _grey_rows(image, height) <= _losable(height)
+
+
+def _grey_rows(image: Image.Image, full_height: int) -> float:
+    """How far up the last column is flat mid-grey, as the decoder paints missing blocks."""
+    last_column = np.asarray(image)[:, -1].reshape(image.height, -1).astype(int)
     missing = (np.abs(last_column - 128) <= 1).all(axis=1)
-    rows_lost = np.cumprod(missing[::-1]).sum() * height / len(missing)
-    return bool(rows_lost <= max(_LOSABLE_ROWS, _LOSABLE_SHARE * height))
+    return float(np.cumprod(missing[::-1]).sum() * full_height / len(missing))
+
+
+def _losable(height: int) -> float:
+    return max(_LOSABLE_ROWS, _LOSABLE_SHARE * height)
 
 
 def _only_last_scan_cut(data: bytes, position: int) -> bool:

@@ -50,9 +50,12 @@ class Picture:
     width: int
     height: int
     warnings: tuple[str, ...] = ()
+    few_colors: bool = False
 
 
 def load_picture(path: str | PathLike[str]) -> Picture:
+    if path == "":
+        raise PictureError("the name is empty")
     try:
         with Path(path).open("rb") as file:
             return decode_picture(file if file.seekable() else io.BytesIO(file.read()))
@@ -83,11 +86,13 @@ def decode_picture(file: IO[bytes]) -> Picture:
 
 
 def is_greyscale(pixels: Pixels) -> bool:
-    """Whether there is a picture, but no colour in it. A blank frame is not greyscale: it has no cards."""
+    """Whether there is a picture, but no colour in it. A frame with no detail is not greyscale: it has no cards."""
     if np.ptp(pixels[::29, ::29], axis=2).max() > 2:
         return False
     blue, green, red = cv2.split(pixels)
-    return bool(max(cv2.absdiff(blue, green).max(), cv2.absdiff(red, green).max()) <= 2 and np.ptp(green) > 32)
+    if max(cv2.absdiff(blue, green).max(), cv2.absdiff(red, green).max()) > 2:
+        return False
+    return bool(cv2.morphologyEx(green, cv2.MORPH_GRADIENT, np.ones((9, 9), np.uint8)).max() > 24)
 
 
 def pictures_in(folder: Path) -> list[Path]:
@@ -120,21 +125,21 @@ def _decode(file: IO[bytes], head: bytes) -> Picture:
     is_jpeg = head.startswith(jpeg.START)
     _check_size(width * height, baseline_jpeg=is_jpeg and jpeg.is_single_scan(file))
     notes: tuple[str, ...] = ()
-    try:
-        _load_reduced(image)
-    except OSError:
-        if not is_jpeg:
-            raise
+    if is_jpeg and jpeg.lacks_ending(file):
         image = Image.open(jpeg.mend_ending(file), formats=_FORMATS)
-        _load_reduced(image)
         notes = ("the end of the file is missing; the rest was read",)
+    _load_reduced(image)
+    if is_jpeg:
+        jpeg.check_not_cut_and_closed(image, height)
 
+    if few_colors := image.mode in ("P", "PA"):
+        notes += ("it has 256 colours at most, which can change a card's colour; use the original photo if you can",)
     orientation = _orientation(image)
     image = _to_rgb(image)
     if orientation in _UPRIGHT:
         image = image.transpose(_UPRIGHT[orientation])
         width, height = (height, width) if orientation >= 5 else (width, height)
-    return Picture(cv2.cvtColor(np.asarray(image), cv2.COLOR_RGB2BGR), width, height, notes)
+    return Picture(cv2.cvtColor(np.asarray(image), cv2.COLOR_RGB2BGR), width, height, notes, few_colors)
 
 
 def _check_size(pixels: int, baseline_jpeg: bool) -> None:

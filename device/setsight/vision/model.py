@@ -1,6 +1,7 @@
 """The model file: where it is, and how it describes itself."""
 
 import json
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from os import PathLike
@@ -54,6 +55,6 @@ def find_model(model: str | PathLike[str]) -> Path:
     if isinstance(model, str) and model in shipped:
         return shipped[model]
     path = Path(model)
-    if not path.is_file():
+    if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
         raise ModelError(f"no such model: give an .onnx file, or one of: {', '.join(sorted(shipped))}", model)
     return path

@@ -9,6 +9,7 @@ from setsight.arrays import Pixels, Quad
 from setsight.errors import PictureError
 from setsight.vision.classify import Classifier
 from setsight.vision.decide import decide
+from setsight.vision.doubts import with_palette_doubt
 from setsight.vision.load import GREYSCALE, Picture, is_greyscale, load_picture
 from setsight.vision.pyramid import Pyramid
 from setsight.vision.reading import Corners, Reading, SeenCard
@@ -34,6 +35,8 @@ class Reader:
         pyramid = Pyramid(picture.pixels)
         proposals = segment(pyramid)
         looks = survey(pyramid, proposals, self._classifier)
+        if picture.few_colors:
+            looks = list(map(with_palette_doubt, looks))
         found, unread = decide(looks, proposals.blanks, pyramid)
 
         def full_size(quad: Quad) -> Corners:

@@ -38,6 +38,11 @@ class SeenCard:
         return self.confidence >= SURE
 
     @property
+    def index(self) -> int:
+        """The card's, so that `find_sets` takes a reading's cards too."""
+        return self.card.index
+
+    @property
     def number(self) -> int:
         return self.card.number
 

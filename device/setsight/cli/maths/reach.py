@@ -86,6 +86,8 @@ def _read_number(token: str) -> int:
         return FACE_CARDS[token.upper()]
     if not _WHOLE_NUMBER.fullmatch(token):
         raise NotationError(f"{quoted(token)} is not a whole number of up to 18 digits, nor A, J, Q or K")
+    if re.match(r"0\d", token):
+        raise NotationError(f"{quoted(token)} starts with 0: commas part the numbers, so write 1000, not 1,000")
     return int(token)
 
 

@@ -1,0 +1,43 @@
+"""Annotated pictures carry a mark, so that they can be replaced while a photo never is."""
+
+import io
+from os import PathLike
+from pathlib import Path
+
+from PIL import Image
+
+from setsight.arrays import Pixels
+from setsight.errors import SetsightError
+from setsight.files import write_atomically
+
+_FORMATS = {".jpg": "JPEG", ".jpeg": "JPEG", ".png": "PNG", ".webp": "WEBP"}
+SAVED_SUFFIXES = tuple(_FORMATS)
+_EXIF_SOFTWARE, _MARK = 0x0131, "setsight annotation"
+_QUALITY = 92
+
+
+def save_picture(pixels: Pixels, path: Path) -> None:
+    if path.suffix.lower() not in _FORMATS:
+        raise SetsightError("cannot write this format: use .jpg, .png or .webp", path)
+    if would_destroy(path):
+        raise SetsightError("exists, and setsight did not make it: delete it or choose another name", path)
+    exif, content = Image.Exif(), io.BytesIO()
+    exif[_EXIF_SOFTWARE] = _MARK
+    Image.fromarray(pixels[..., ::-1]).save(content, _FORMATS[path.suffix.lower()], exif=exif, quality=_QUALITY)
+    write_atomically(path, content.getvalue())
+
+
+def is_annotated(path: str | PathLike[str]) -> bool:
+    try:
+        # Not getexif(), which decodes a whole PNG.
+        with Image.open(Path(path), formats=list(_FORMATS.values())) as image:
+            return _MARK.encode() in image.info.get("exif", b"")
+    except Exception:  # On bad data, Pillow raises almost any type.
+        return False
+
+
+def would_destroy(path: Path) -> bool:
+    try:
+        return path.is_file() and path.stat().st_size > 0 and not is_annotated(path)
+    except OSError:  # Writing will fail too, and say why.
+        return False
