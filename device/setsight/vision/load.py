@@ -135,6 +135,8 @@ def _decode(file: IO[bytes], head: bytes) -> Picture:
     if few_colors := image.mode in ("P", "PA"):
         notes += ("it has 256 colours at most, which can change a card's colour; use the original photo if you can",)
     orientation = _orientation(image)
+    if image.format == "TIFF":  # Pillow has turned it already, and 9.4 leaves the tag behind.
+        orientation, (width, height) = 1, image.size
     image = _to_rgb(image)
     if orientation in _UPRIGHT:
         image = image.transpose(_UPRIGHT[orientation])
