@@ -97,6 +97,16 @@ def test_a_sleeve_as_dark_as_the_table_gives_no_false_no_set(reader, fps):
     assert changes(Replay(story.pictures, reader.read, fps=fps).answers) == ["set", "looking"]
 
 
+def test_extra_cards_that_fill_the_gaps_of_a_set_are_not_missed(reader):
+    story = Story([*NO_SET[:9], *(Card(number, "green", "solid", "oval") for number in (1, 2, 3)), *NO_SET[9:]])
+    story.film(3)
+    for row, card in enumerate(NO_SET[9:]):
+        story.table.lift((row, 4))
+        story.put((row, 3), card)
+    story.film(3)
+    assert changes(Replay(story.pictures, reader.read).answers) == ["set", "looking", "no-set"]
+
+
 def test_a_mug_left_on_the_layout_is_accepted_in_the_end(reader):
     story = Story()
     story.film(3)

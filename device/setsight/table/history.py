@@ -26,5 +26,5 @@ class History:
         put_back = self.put_back + len((in_play - self.in_play) & played)
         if self.played is None or put_back > _MOST_PUT_BACK:
             played, put_back = frozenset(seen.card for seen in everything.cards), 0
-        last_deal = board.quads if board.complete or not board.quads else self.last_deal
+        last_deal = tuple(seen.corners for seen in board.cards) if board.complete or not board.quads else self.last_deal
         return type(self)(last_deal, played | in_play, in_play, put_back)

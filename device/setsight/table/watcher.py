@@ -120,7 +120,7 @@ class Watcher:
         stayed = [old.corners for old, there in zip(before, filled, strict=True) if there]
         vanished = [old.corners for old, there in zip(before, filled, strict=True) if not there]
         intrusion = find_intrusion(glance, self._settled_glance, stayed, vanished, seen)
-        gone = [old.card for old, there in zip(before, filled, strict=True) if not there and old.sure]
+        gone = [old.card for old in before if old.sure and old.card not in where]
         if board.verdict == BoardVerdict.NO_SET and where.keys() < {old.card for old in before} and _is_no_set(gone):
             # Players take only sets, so these cards may well be there still, under a sleeve as dark as the table.
             return patient or (intrusion is not None and intrusion.covers_a_card)
