@@ -15,9 +15,9 @@ def test_tables():
     command += ["--command", shlex.join([sys.executable, "-m", "setsight"])]
     groups = json.loads(subprocess.check_output(command))
     assert groups["ordinary"]["right"] >= 0.993 * groups["ordinary"]["cards"]
-    assert groups["ordinary"]["solved"] >= 50
-    assert groups["hard"]["right"] >= 0.97 * groups["hard"]["cards"]
-    assert groups["no-set"]["solved"] >= 11
+    assert groups["ordinary"]["solved"] >= 51
+    assert groups["hard"]["right"] >= 0.98 * groups["hard"]["cards"]
+    assert groups["no-set"]["solved"] >= 12
     assert groups["all"]["false_claims"] == 0
     assert groups["all"]["ghosts"] <= 3
     assert groups["all"]["sure_wrong"] <= 1
