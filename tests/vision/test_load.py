@@ -11,6 +11,7 @@ from PIL import Image, ImageOps
 
 from setsight.errors import PictureError
 from setsight.vision.load import load_picture, pictures_in
+from setsight.vision.saving import is_annotated
 from tests.helpers import names
 
 
@@ -160,3 +161,9 @@ def test_a_folder_gives_its_pictures_and_nothing_else(tmp_path):
         (tmp_path / name).touch()
     (tmp_path / "old.jpg").mkdir()
     assert list(map(os.path.basename, pictures_in(tmp_path))) == ["a.heic", "b.JPG"]
+
+
+def test_looking_for_the_annotation_mark_in_a_large_photo_gives_no_warning(image, tmp_path, recwarn):
+    (tmp_path / "a.jpg").write_bytes(claiming_size(encoded(image, "JPEG"), 12000, 9000))
+    assert not is_annotated(tmp_path / "a.jpg")
+    assert not recwarn.list

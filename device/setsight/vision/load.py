@@ -71,7 +71,7 @@ def decode_picture(file: IO[bytes]) -> Picture:
     if not head:
         raise PictureError("not a picture: the file is empty")
     try:
-        with _pillow_unguarded():
+        with pillow_unguarded():
             return _decode(file, head)
     except PictureError:
         raise
@@ -108,7 +108,7 @@ def pictures_in(folder: Path) -> list[Path]:
 
 
 @contextmanager
-def _pillow_unguarded() -> Iterator[None]:
+def pillow_unguarded() -> Iterator[None]:
     """Pillow refuses 200-megapixel photos by a global setting, and warns of odd metadata. Our own limits apply."""
     with _PILLOW_SETTINGS, warnings.catch_warnings():
         warnings.simplefilter("ignore")

@@ -9,6 +9,7 @@ from PIL import Image
 from setsight.arrays import Pixels
 from setsight.errors import SetsightError
 from setsight.files import write_atomically
+from setsight.vision.load import pillow_unguarded
 
 _FORMATS = {".jpg": "JPEG", ".jpeg": "JPEG", ".png": "PNG", ".webp": "WEBP"}
 SAVED_SUFFIXES = tuple(_FORMATS)
@@ -30,7 +31,7 @@ def save_picture(pixels: Pixels, path: Path) -> None:
 def is_annotated(path: str | PathLike[str]) -> bool:
     try:
         # Not getexif(), which decodes a whole PNG.
-        with Image.open(Path(path), formats=list(_FORMATS.values())) as image:
+        with pillow_unguarded(), Image.open(Path(path), formats=list(_FORMATS.values())) as image:
             return _MARK.encode() in image.info.get("exif", b"")
     except Exception:  # On bad data, Pillow raises almost any type.
         return False
