@@ -217,10 +217,3 @@ class FakePi:
     def _note_leds(self, pin, level):
         if self.leds != self.led_history[-1]:
             self.led_history.append(self.leds)
-
-
-@pytest.fixture
-def fake_pi():
-    """Import it into a conftest.py."""
-    with FakePi() as pi:
-        yield pi

@@ -11,7 +11,6 @@ from PIL import Image
 
 from setsight.arrays import Pixels
 from setsight.config.settings import PanelSettings
-from setsight.panel.backend import load_gpio
 from setsight.panel.lcd import WHOLE_PICTURE, Area, draw_lcd
 from setsight.panel.leds import led_frames
 from setsight.panel.matrix import matrix_frames
@@ -19,8 +18,6 @@ from setsight.panel.parts import Lcd, Parts
 from setsight.panel.workers import Animation, ButtonPoll, Clock, Worker
 from setsight.table.display import Display, Press
 from setsight.table.state import Mode, TableState
-
-__all__ = ["load_gpio", "open_gpio_panel"]
 
 PREVIEW_SECONDS = 0.25
 _PREVIEW_SIDE = 640

@@ -63,6 +63,11 @@ class Board:
         return (*(seen.corners for seen in self.cards), *self.reading.unread)
 
     @property
+    def doubts(self) -> int:
+        """How many things in play are unsure or unread."""
+        return len(self.reading.unread) + sum(not seen.sure for seen in self.cards)
+
+    @property
     def complete(self) -> bool:
         return is_whole_deal(len(self.cards), self.full_deal)
 

@@ -36,7 +36,8 @@ def find_intrusion(
     if not (stayed or vanished) or change.mask.mean() > _NEW_SCENE:
         return None
     layout = [*stayed, *vanished]
-    table = ~now.region([*layout, *seen], _RIM)
+    on_seen = now.region(seen, _RIM)
+    table = ~(now.region(layout, _RIM) | on_seen)
     gaps, beside = now.region(vanished), now.region(layout, _BESIDE)
     card_area = now.region(layout).sum() / len(layout)
     present, past = now.pixels + np.float32(4), before.pixels * change.gains + 4
@@ -45,7 +46,7 @@ def find_intrusion(
         np.abs(np.log(ratio[..., 1])) < np.log(_SHADE_DEPTH)
     )
 
-    changed = cv2.morphologyEx(change.mask.astype(np.uint8), cv2.MORPH_CLOSE, _THIN) & ~now.region(seen, _RIM)
+    changed = cv2.morphologyEx(change.mask.astype(np.uint8), cv2.MORPH_CLOSE, _THIN) & ~on_seen
     _, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.morphologyEx(changed, cv2.MORPH_OPEN, _THIN))
     found = None
     for label in np.flatnonzero(stats[1:, cv2.CC_STAT_AREA] > _LEAST_IN_ALL * card_area) + 1:

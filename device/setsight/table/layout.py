@@ -37,9 +37,10 @@ def lay_out(reading: Reading, settings: TableSettings, history: History = _UNKNO
     cards = [seen for seen in reading.cards if in_area(seen.corners)]
     unread = [corners for corners in reading.unread if in_area(corners)]
     if cards:
-        layout = [cards[index] for index in _in_play(cards, settings.full_deal, history)]
-        cards, unread = without_strays(cards, unread, layout, last_deal, settings.full_deal)
-        cards = [cards[index] for index in _in_play(cards, settings.full_deal, history)]
+        layout = _in_play(cards, settings.full_deal, history)
+        kept, unread = without_strays(cards, unread, layout, last_deal, settings.full_deal)
+        # A stray may have been all that joined a pile to the layout.
+        cards = layout if kept == cards else _in_play(kept, settings.full_deal, history)
         unread = _among([seen.corners for seen in cards], unread, last_deal)
     cards = [cards[index] for index in reading_order(stack([seen.corners for seen in cards]))]
 
@@ -51,7 +52,7 @@ def lay_out(reading: Reading, settings: TableSettings, history: History = _UNKNO
     return Board(in_play, places[: len(cards)], places[len(cards) :], upright, settings.full_deal)
 
 
-def _in_play(cards: list[SeenCard], full_deal: int, history: History) -> list[int]:
+def _in_play(cards: list[SeenCard], full_deal: int, history: History) -> list[SeenCard]:
     quads, last_deal = stack([seen.corners for seen in cards]), history.last_deal
     gaps = _gaps(quads, quads)
     # Size only breaks a tie, as between the first card dealt and the one printed on the box.
@@ -79,7 +80,7 @@ def _in_play(cards: list[SeenCard], full_deal: int, history: History) -> list[in
 
     while joining := next(filter(belongs, groups), None):
         chosen = chosen + joining
-    return chosen
+    return [cards[index] for index in chosen]
 
 
 def _among(cards: list[Corners], unread: list[Corners], last_deal: Sequence[Corners]) -> list[Corners]:

@@ -8,7 +8,7 @@ import numpy as np
 from setsight.arrays import Array
 from setsight.table.board import is_whole_deal
 from setsight.table.tracker import same_place
-from setsight.vision.geometry import axes, holds, stack
+from setsight.vision.geometry import axes, holds, nearest_first, stack
 from setsight.vision.reading import Corners, SeenCard
 
 # A card read this well is in play however it lies.
@@ -46,6 +46,6 @@ def without_strays(
 
 def _lies_like(quads: Array, cards: Array, rank: int = 0) -> Array:
     """Whether each quad has the sides of its nearest card (`rank` 0) or its second nearest, in length and direction."""
-    nearest = np.argsort(np.linalg.norm(quads.mean(axis=1)[:, None] - cards.mean(axis=1), axis=2))[:, rank]
+    nearest = nearest_first(quads, cards)[:, rank]
     ratios = (np.array(axes(quads)) @ (1, 1j)) / (np.array(axes(cards[nearest])) @ (1, 1j))
     return np.minimum(np.abs(ratios - 1), np.abs(ratios + 1)).max(axis=0) < _UNLIKE

@@ -49,7 +49,7 @@ class Watcher:
         glance = Glance(first.pixels, first.size)
         self._gate, self._tracker = Gate(glance, first.time), Tracker()
         left, top, right, bottom = settings.area
-        width, height = self.size = first.size
+        width, height = first.size
         corners = ((left, top), (right, top), (right, bottom), (left, bottom))
         self._area = glance.region([tuple((x * width, y * height) for x, y in corners)])
         self.history = history

@@ -13,6 +13,7 @@ OVERVIEW_AREA = WORKING_AREA // 9
 _NEIGHBOURHOOD = 21
 _SMALLEST_AREA = 55
 _FEWEST_POINTS = 24
+_RIM_POINTS = 32
 # How much darker than its neighbourhood a pixel must be, out of 255: faint ink, plain ink, and ink crossed by a shadow.
 _CONTRASTS = (9, 24, 56)
 _BLURRED_CONTRAST = 20
@@ -82,6 +83,13 @@ def _trace(dark: Pixels) -> list[Blob]:
         if size >= _SMALLEST_AREA and len(contour) ** 2 < 45 * size:
             blobs.append(Blob(contour, size, light=signed_area > 0))
     return blobs
+
+
+def rim_points(contours: list[Array]) -> Array:
+    """The same number of evenly spaced points from each contour: count x points x 2."""
+    steps = np.arange(_RIM_POINTS)
+    rims = [contour[steps * len(contour) // _RIM_POINTS, 0] for contour in contours]
+    return np.array(rims).reshape(-1, _RIM_POINTS, 2)
 
 
 def sample(plane: Pixels, points: Array) -> Array:

@@ -9,7 +9,7 @@ from setsight.game import DECK, Card
 from setsight.vision.crop import crop_cards, paper_white
 from setsight.vision.deck_rule import settle
 from setsight.vision.doubts import could_hide_a_symbol, off_centre, washed_out
-from setsight.vision.geometry import area, axes, from_card, holds, stack
+from setsight.vision.geometry import area, axes, from_card, holds, nearest_first, stack
 from setsight.vision.looks import Look, distinct, same_place
 from setsight.vision.misfits import doubt_misfits
 from setsight.vision.order import reading_order
@@ -75,8 +75,7 @@ def _plausible(looks: list[Look], sure: list[Look]) -> list[Look]:
 
 def _relative_sizes(quads: Array, sure: list[Look]) -> Array:
     cards = stack([look.corners for look in sure])
-    distances = np.linalg.norm(quads.mean(axis=1)[:, None] - cards.mean(axis=1), axis=2)
-    nearby = area(cards)[np.argsort(distances, axis=1)[:, :_NEIGHBOURS]]
+    nearby = area(cards)[nearest_first(quads, cards)[:, :_NEIGHBOURS]]
     # The lower median: when in doubt, a thing counts as large enough.
     return np.sqrt(area(quads) / np.sort(nearby, axis=1)[:, (nearby.shape[1] - 1) // 2])
 

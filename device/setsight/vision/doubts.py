@@ -9,7 +9,7 @@ from setsight.game import ATTRIBUTES
 from setsight.vision.geometry import area, from_card, offsets, stack
 from setsight.vision.looks import Look
 
-_NUMBER, _COLOR, _FILL = (list(ATTRIBUTES).index(name) for name in ("number", "color", "fill"))
+_COLOR, _FILL = (list(ATTRIBUTES).index(name) for name in ("color", "fill"))
 _STRIPED, _OPEN = (ATTRIBUTES["fill"].index(fill) for fill in ("striped", "open"))
 # In card coordinates, for 1, 2 and 3 symbols: just inside where one more would be, or the last one's own middle.
 _NEXT_SYMBOL = (0.42, 0.7, 0.55)
@@ -31,7 +31,7 @@ def could_hide_a_symbol(cards: list[Look], size: tuple[int, int]) -> Array:
     hidden = np.zeros(len(cards), bool)
     for index, look in enumerate(cards):
         if not look.outlined:
-            reach = _NEXT_SYMBOL[look.attributes[_NUMBER].argmax()]
+            reach = _NEXT_SYMBOL[look.number - 1]
             places = from_card(np.array([(-reach, 0), (reach, 0)]), look.quad)
             hidden[index] = ((places < 0) | (places > size)).any()
     return hidden
@@ -44,7 +44,7 @@ def off_centre(cards: list[Look], looks: list[Look]) -> Array:
     along, across = np.abs(offsets(read.mean(axis=1), outlines)).transpose(2, 0, 1)
     same_size = np.abs(np.log(area(outlines)[:, None] / area(read))) < 0.25
     shifted = (same_size & (along > 0.18) & (along < 0.7) & (across < 0.15)).any(axis=0)
-    return shifted & np.array([not look.outlined and look.attributes[_NUMBER].argmax() < 2 for look in cards], bool)
+    return shifted & np.array([not look.outlined and look.number < 3 for look in cards], bool)
 
 
 def washed_out(cards: list[Look]) -> Array:

@@ -61,6 +61,11 @@ def offsets(points: Array, quads: Array) -> Array:
     return 2 * np.stack([cross(relative, across), cross(along, relative)], axis=-1) / cross(along, across)[..., None]
 
 
+def nearest_first(quads: Array, cards: Array) -> Array:
+    """For each quad (rows), the indices of `cards` by the distance between centres."""
+    return np.argsort(np.linalg.norm(quads.mean(axis=1)[:, None] - cards.mean(axis=1), axis=2))
+
+
 def holds(quads: Array, points: Array, reach: float = 1.0) -> Array:
     """Whether each quad (rows), scaled by `reach`, holds each point (columns)."""
     return np.abs(offsets(points, quads)).max(axis=-1) < reach

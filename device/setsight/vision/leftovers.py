@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from setsight.arrays import Array, Pixels
-from setsight.vision.blobs import OVERVIEW_AREA, sample
+from setsight.vision.blobs import OVERVIEW_AREA, rim_points, sample
 from setsight.vision.geometry import CARD_ASPECT, SQUARE, area, holds
 from setsight.vision.pyramid import Pyramid
 
@@ -24,7 +24,6 @@ _SHADED_PAPER, _LIT_PAPER = 0.2, 0.35
 _SMALLEST_INK, _LARGEST_INK = 0.02, 0.5
 # Perimeter squared over area; a circle has about 10.
 _ROUGHEST = 45
-_RING_POINTS = 32
 # In card widths.
 _SYMBOL_LENGTHS = (0.45, 1.0)
 _MOST_COLORED, _MOST_DARK = 12, 8
@@ -116,6 +115,5 @@ def _touches_frame(contour: Array, plane: Pixels) -> bool:
 
 def _around(plane: Pixels, patches: list[Array]) -> Array:
     """The median on a ring just outside each patch."""
-    steps = np.arange(_RING_POINTS)
-    rims = np.array([patch[steps * len(patch) // _RING_POINTS, 0] for patch in patches]).reshape(-1, _RING_POINTS, 2)
+    rims = rim_points(patches)
     return np.median(sample(plane, 1.3 * rims - 0.3 * rims.mean(axis=1, keepdims=True)), axis=1)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from setsight.arrays import Array, Quad
+from setsight.game import ATTRIBUTES
 from setsight.vision.classify import Classifier
 from setsight.vision.crop import crop_cards, paper_white
 from setsight.vision.geometry import area, clockwise, from_card, holds, stack
@@ -13,6 +14,7 @@ from setsight.vision.pyramid import Pyramid
 
 # Centres this close, in card coordinates, belong to one card. Overlapping cards' symbols are further apart.
 _SAME_CARD = 0.72
+_NUMBER = list(ATTRIBUTES).index("number")
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +31,11 @@ class Look:
     cardlike: float
     """The probability that it is a card or part of one."""
     confidence: float
+
+    @property
+    def number(self) -> int:
+        """The likeliest count of symbols."""
+        return int(self.attributes[_NUMBER].argmax()) + 1
 
     @property
     def outlined(self) -> bool:

@@ -5,11 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from setsight.arrays import Array
-from setsight.game import ATTRIBUTES
-from setsight.vision.geometry import CARD_ASPECT, axes, stack
+from setsight.vision.geometry import CARD_ASPECT, axes, nearest_first, stack
 from setsight.vision.looks import Look
 
-_NUMBER = list(ATTRIBUTES).index("number")
 _NEIGHBOURS = 3
 # As logarithms: the stretch that real cards show, and the powers of ten that the odds lose for each unit beyond it.
 _USUAL_STRETCH, _STEEPNESS = 0.17, 6
@@ -21,7 +19,7 @@ _LEAST_LOST_IF_LONE = 0.7
 
 def doubt_misfits(looks: list[Look], sure: list[Look]) -> list[Look]:
     """The looks, with lower odds for those that show no edge and are stretched or skewed beside the `sure` cards."""
-    trusted = [look for look in sure if look.outlined or look.attributes[_NUMBER].argmax() > 0]
+    trusted = [look for look in sure if look.outlined or look.number > 1]
     suspects = [look for look in looks if not look.outlined and look not in trusted]
     if len(trusted) < _NEIGHBOURS or not suspects:
         return looks
@@ -32,7 +30,7 @@ def doubt_misfits(looks: list[Look], sure: list[Look]) -> list[Look]:
 
 def _stretch(quads: Array, cards: Array) -> Array:
     """How far each quad is from being one of its nearest cards, turned. Perspective cancels out."""
-    nearest = np.argsort(np.linalg.norm(quads.mean(axis=1)[:, None] - cards.mean(axis=1), axis=2))[:, :_NEIGHBOURS]
+    nearest = nearest_first(quads, cards)[:, :_NEIGHBOURS]
     own, theirs = (np.stack(axes(some), axis=-1) / (CARD_ASPECT, 1) for some in (quads, cards))
     scales = np.linalg.svd(np.linalg.pinv(theirs)[nearest] @ own[:, None], compute_uv=False)
     return np.median(np.abs(np.log(scales + 1e-6)).max(axis=2), axis=1)
@@ -40,7 +38,7 @@ def _stretch(quads: Array, cards: Array) -> Array:
 
 def _doubted(look: Look, stretch: float) -> Look:
     most = _MOST_LOST_IF_WHOLE if look.whole > 0.5 else _MOST_LOST_IF_PART
-    least = _LEAST_LOST_IF_LONE if look.whole > 0.5 and look.attributes[_NUMBER].argmax() == 0 else 0
+    least = _LEAST_LOST_IF_LONE if look.whole > 0.5 and look.number == 1 else 0
     odds_kept = 10 ** -min(max(_STEEPNESS * (stretch - _USUAL_STRETCH), least), most)
     kept = odds_kept / (odds_kept * look.cardlike + 1 - look.cardlike)
     return replace(look, whole=look.whole * kept, cardlike=look.cardlike * kept, confidence=look.confidence * kept)

@@ -6,9 +6,8 @@ import cv2
 import numpy as np
 
 from setsight.arrays import Array, Pixels
-from setsight.vision.blobs import Blob, sample
+from setsight.vision.blobs import Blob, rim_points, sample
 
-_RIM_POINTS = 32
 _MOST_SYMBOLS = 500
 _MOMENTS = ("m00", "m10", "m01", "mu20", "mu11", "mu02", "mu30", "mu21", "mu12", "mu03")
 
@@ -49,9 +48,7 @@ def find_symbols(blobs: list[Blob], picture: Pixels) -> Symbols:
     lopsidedness = _lopsidedness(spreads, per_area[:, 6:])
     rows = np.flatnonzero((elongation < 6) & (compactness > 0.78) & (lopsidedness < 0.22))
 
-    steps = np.arange(_RIM_POINTS)
-    rims = np.array([blobs[r].contour[steps * len(blobs[r].contour) // _RIM_POINTS, 0] for r in rows])
-    rims = rims.reshape(-1, _RIM_POINTS, 2) - centres[rows, None]
+    rims = rim_points([blobs[row].contour for row in rows]) - centres[rows, None]
     light = np.array([blobs[row].light for row in rows], bool)
     inkiness = _inkiness(picture, centres[rows], rims, light)
     # The inside of an open symbol stands in only when its outside is lost.

@@ -14,10 +14,10 @@ def set_name(position: int) -> str:
 
 
 def headline(reading: Reading) -> str:
-    cards = _counted(len(reading.cards), "card")
+    cards = counted(len(reading.cards), "card")
     match reading.verdict:
         case Verdict.SETS:
-            return f"{_counted(len(reading.sets), 'set')} among {cards}"
+            return f"{counted(len(reading.sets), 'set')} among {cards}"
         case Verdict.NO_SET:
             return f"No set among {cards}: deal three more"
         case Verdict.UNSURE:
@@ -36,7 +36,7 @@ def doubts(reading: Reading) -> list[str]:
         sentences.append(f"Not sure of card{'s' * (len(unsure) > 1)} {', '.join(unsure)}.")
     if reading.unread:
         places = dict.fromkeys(_place(reading, *map(sum, zip(*quad, strict=True))) for quad in reading.unread)
-        sentences.append(f"Cannot read {_counted(len(reading.unread), 'possible card')} ({', '.join(places)}).")
+        sentences.append(f"Cannot read {counted(len(reading.unread), 'possible card')} ({', '.join(places)}).")
     return sentences
 
 
@@ -47,5 +47,5 @@ def _place(reading: Reading, sum_x: float, sum_y: float) -> str:
     return f"{row} {column}".strip() or "middle"
 
 
-def _counted(count: int, noun: str) -> str:
+def counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'s' * (count != 1)}"

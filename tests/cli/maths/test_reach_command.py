@@ -1,8 +1,4 @@
 import pytest
-import typer
-from typer.testing import CliRunner
-
-from setsight.cli import maths
 
 
 @pytest.mark.parametrize(
@@ -20,11 +16,9 @@ def test_an_expression_or_none_is_a_success(run, numbers, answer):
     assert run(f"reach {numbers}") == (0, answer + "\n", "")
 
 
-def test_the_context_settings_let_a_negative_target_through_but_no_unknown_option():
-    app = typer.Typer()
-    app.command(context_settings=maths.CONTEXT_SETTINGS[maths.reach])(maths.reach)
-    assert CliRunner().invoke(app, "-10 3 K").output == "3 - 13 = -10\n"
-    assert CliRunner().invoke(app, "24 4 6 --tabel").exit_code == 2
+def test_a_negative_target_gets_through_but_no_unknown_option(run):
+    assert run("reach -10 3 K") == (0, "3 - 13 = -10\n", "")
+    assert run("reach 24 4 6 --tabel").status == 2
 
 
 def test_the_table_has_a_row_for_each_target(run):

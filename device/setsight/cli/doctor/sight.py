@@ -84,10 +84,9 @@ def _judge_view(board: Board) -> Finding:
     if not board.quads:
         return Finding("note", "view", "no cards in play. Deal twelve under the camera to check its aim")
     length = np.median(np.linalg.norm(axes(stack(board.quads))[0], axis=1))
-    doubts = len(board.reading.unread) + sum(not seen.sure for seen in board.cards)
-    text = f"{len(board.quads)} in play, {doubts} unsure; a card is {length:.0f} pixels long"
+    text = f"{len(board.quads)} in play, {board.doubts} unsure; a card is {length:.0f} pixels long"
     if length < _SHORTEST_CARD:
         return Finding("note", "view", f"{text}. Stripes need {_SHORTEST_CARD} or more: move the camera closer")
-    if doubts:
+    if board.doubts:
         return Finding("note", "view", f"{text}. Check for glare, blur, overlap, or a card at the picture's edge")
     return Finding("ok", "view", text)

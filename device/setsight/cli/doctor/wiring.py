@@ -9,7 +9,7 @@ from pathlib import Path
 from setsight.cli.doctor.finding import Finding
 from setsight.config.settings import LcdSettings, PanelSettings
 from setsight.errors import PanelError
-from setsight.panel.gpio import load_gpio
+from setsight.panel.backend import load_gpio
 from setsight.panel.pattern import show_test_pattern
 
 _DEVICES = Path("/dev")

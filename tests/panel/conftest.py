@@ -1,3 +1,0 @@
-from tests.fakes.panel import fake_pi
-
-__all__ = ["fake_pi"]
