@@ -35,6 +35,10 @@ class PanelError(SetsightError):
     """A part of the panel that cannot be driven."""
 
 
+class PhoneError(SetsightError):
+    """A phone that cannot be reached, seen or tapped."""
+
+
 def os_cause(error: OSError) -> str:
     """The system's words for a failure, without the errno and the path."""
     return (error.strerror or str(error)).lower()

@@ -1,0 +1,1 @@
+"""Plays a SET app on an Android phone, over ADB."""
