@@ -30,7 +30,7 @@ class DeckStyle:
 
     def varied(self, rng: np.random.Generator) -> Self:
         """Another printing of the same edition."""
-        inks = {color: _random_ink(color, rng) for color in self.inks}
+        inks = {color: random_ink(color, rng) for color in self.inks}
         size = rng.uniform(0.9, 1.07)
         return replace(
             self,
@@ -74,7 +74,7 @@ _SQUIGGLE = ((-0.35, -1.0), (0.4, -0.92), (0.9, -0.52), (0.7, -0.08), (0.38, 0.2
 _WAVE = ((-0.5, -1.0), (0.3, -0.92), (0.9, -0.52), (0.7, -0.1), (0.36, 0.28), (0.6, 0.6), (1.15, 0.82), (0.9, 0.95))
 
 
-def _random_ink(color: str, rng: np.random.Generator) -> Bgr:
+def random_ink(color: str, rng: np.random.Generator) -> Bgr:
     hue, saturation, value = (rng.uniform(*limits) for limits in _INK_RANGES[color])
     hsv = np.array([[[hue % 360, saturation, value]]], np.float32)
     blue, green, red = cv2.cvtColor(hsv, cv2.COLOR_HSV2BGR).ravel() * 255
@@ -89,7 +89,7 @@ def symbol_offsets(number: int, style: DeckStyle) -> Array:
 def draw_card(card: Card, style: DeckStyle = STANDARD, length: int = 356) -> Pixels:
     """The card's face, `length` pixels long, on white paper with square corners."""
     height, width = round(length / CARD_ASPECT), length
-    outline = _symbol_outline(card.shape, style) * (style.symbol_width, style.symbol_length) * length / 2
+    outline = symbol_outline(card.shape, style) * (style.symbol_width, style.symbol_length) * length / 2
     centres = [(width / 2 + offset * length, height / 2) for offset in symbol_offsets(card.number, style)]
     # Drawn at double size, since OpenCV's lines are whole pixels thick.
     polygons = [np.round((outline + centre) * 2 * 16).astype(np.int32) for centre in centres]
@@ -106,7 +106,7 @@ def draw_card(card: Card, style: DeckStyle = STANDARD, length: int = 356) -> Pix
 def draw_back(rng: np.random.Generator, length: int = 356) -> Pixels:
     """A face-down card: a deep colour with lettering, sometimes inside a white border."""
     height = round(length / CARD_ASPECT)
-    back = np.full((height, length, 3), _random_ink("purple" if rng.random() < 0.7 else "red", rng), np.uint8)
+    back = np.full((height, length, 3), random_ink("purple" if rng.random() < 0.7 else "red", rng), np.uint8)
     for place, letter in enumerate("SET"):
         left = round(length * (0.17 + 0.23 * place))
         right = left + round(length * 0.19)
@@ -128,7 +128,7 @@ def _shading(style: DeckStyle, height: int, width: int, seed: int) -> Array:
     return np.broadcast_to((phase < style.stripe_cover)[:, None], (height, width))
 
 
-def _symbol_outline(shape: str, style: DeckStyle) -> Array:
+def symbol_outline(shape: str, style: DeckStyle) -> Array:
     """An upright symbol that fills the square from -1 to 1."""
     if shape == "diamond":
         rectangle, rhombus = (

@@ -1,0 +1,93 @@
+"""The outlines that apps use for symbols. Each is upright and fills the square from -1 to 1."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from setsight.arrays import Array
+from setsight.sim.deck import EUROPEAN, STANDARD, symbol_outline
+
+_ARC = np.linspace(0, np.pi / 2, 12)
+
+
+@dataclass(frozen=True)
+class Figure:
+    kind: str
+    """diamond, oval, squiggle, rectangle, triangle, or other."""
+    variant: int = 0
+    """Seeds the details. 0 is the usual form."""
+
+    @classmethod
+    def random(cls, kind: str, rng: np.random.Generator) -> Self:
+        return cls(kind, int(rng.integers(1, 2**31)))
+
+    def outline(self, width: float, height: float) -> Array:
+        """Points in pixels from the centre of a symbol of this size."""
+        rng, half = np.random.default_rng(self.variant), np.array([width, height]) / 2
+        match self.kind:
+            case "oval" if self.variant and rng.random() < 0.3:
+                return _rounded(np.ones(2), 1) * half
+            case "oval":
+                return _rounded(half, half.min())
+            case "rectangle":
+                return _rounded(half, half.min() * rng.choice([0, rng.uniform(0, 0.5)]))
+            case "diamond":
+                return np.array([(0, -1), (1, 0), (0, 1), (-1, 0)]) * half
+            case "triangle":
+                return np.array([(0, -1), (1, 1), (-1, 1)]) * half * (1, -1 if rng.random() < 0.15 else 1)
+            case "squiggle":
+                return _filling(_squiggle(rng) if self.variant else symbol_outline("squiggle", STANDARD)) * half
+        return _filling(_oddity(rng)) * half
+
+
+def _filling(points: Array) -> Array:
+    return 2 * (points - points.min(axis=0)) / np.ptp(points, axis=0) - 1
+
+
+def _rounded(half: Array, radius: float) -> Array:
+    corner = half - radius + radius * np.column_stack([np.cos(_ARC), np.sin(_ARC)])
+    side = np.vstack([corner, corner[::-1] * (-1, 1)])
+    return np.vstack([side, -side])
+
+
+def _squiggle(rng: np.random.Generator) -> Array:
+    mirror = (rng.choice([-1, 1]), 1)
+    if rng.random() < 0.5:
+        deck = replace(STANDARD if rng.random() < 0.7 else EUROPEAN, wave_depth=rng.uniform(0.1, 1.3))
+        points = symbol_outline("squiggle", deck) * mirror
+        return points + points[:, ::-1] * (rng.normal(0, 0.15), 0)
+    # A waving band, whose ends are cut square, rounded or pointed.
+    along = np.sin(np.linspace(-np.pi / 2, np.pi / 2, 41))
+    middle = rng.uniform(0.25, 0.9) * np.sin(along * np.pi * rng.uniform(0.8, 1.3)) + rng.normal(0, 0.2) * along
+    thickness = (1 - np.abs(along) ** rng.choice([2, 4, 8])) ** rng.choice([0, 0.5, 0.5, 0.8])
+    edge = np.column_stack([middle + thickness, along])
+    return np.vstack([edge, -edge]) * mirror
+
+
+def _oddity(rng: np.random.Generator) -> Array:
+    """A star, a polygon, a cross, an arrow or a lump: something that the shipped model should not name."""
+    kind, tips = rng.integers(5), int(rng.integers(4, 8))
+    if kind == 0:
+        return _polar(np.tile([1, rng.uniform(0.3, 0.6)], tips))
+    if kind == 1:
+        return _polar(np.ones(rng.choice([5, 6, 6])))[:, :: rng.choice([-1, 1])]
+    if kind == 2:
+        arm = rng.uniform(0.25, 0.45)
+        quarter = np.array([1 - arm * 1j, 1 + arm * 1j, arm + arm * 1j]) * rng.choice([1, np.exp(0.25j * np.pi)])
+        return np.concatenate([quarter * 1j**turn for turn in range(4)]).view(float).reshape(-1, 2)
+    if kind == 3:
+        waist, neck = rng.uniform(0.1, 0.5), rng.uniform(-0.3, 0.4)
+        arrow = [(0, -1), (1, neck), (waist, neck), (waist, 1), (-waist, 1), (-waist, neck), (-1, neck)]
+        hourglass = [(-1, -1), (1, -1), (waist, 0), (1, 1), (-1, 1), (-waist, 0)]
+        return np.array(arrow if rng.random() < 0.5 else hourglass)
+    angles = np.linspace(0, 2 * np.pi, 72, endpoint=False)
+    if rng.random() < 0.5:
+        return _polar(1 + rng.uniform(0.2, 0.4) * np.cos(tips * angles))
+    notch = rng.uniform(0.7, 1) * np.exp(-(((angles - np.pi) / rng.uniform(0.3, 1)) ** 2))
+    return _polar(np.roll(1.1 - notch, 18 * rng.integers(4)))
+
+
+def _polar(radii: Array) -> Array:
+    angles = np.linspace(0, 2 * np.pi, len(radii), endpoint=False)
+    return radii[:, None] * np.column_stack([np.sin(angles), -np.cos(angles)])
