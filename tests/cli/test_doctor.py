@@ -8,28 +8,36 @@ import pytest
 from setsight.cli.doctor import wiring
 from setsight.config.settings import PanelSettings
 from tests.helpers import setsight
+from tests.phone.adb.absent import no_server, stand_in_for_adb
 from tests.recordings.make import ONE_TURN
 
 WIRED = PanelSettings(kind="gpio")
+
+
+@pytest.fixture(autouse=True)
+def adb_calls(tmp_path, monkeypatch):
+    with no_server(monkeypatch):
+        yield stand_in_for_adb(tmp_path, monkeypatch)
 
 
 def outcomes(result):
     return {line.split()[1]: line.split()[0] for line in result.stdout.split("\n\n")[0].splitlines()}
 
 
-def test_a_laptop_passes():
+def test_a_laptop_passes(adb_calls):
     result = setsight("doctor", "--source", ONE_TURN, "--panel", "none")
     assert result.returncode == 0
-    assert list(outcomes(result)) == ["config", "model", "speed", "camera", "view", "panel"]
+    assert list(outcomes(result)) == ["config", "model", "speed", "camera", "view", "phone", "panel"]
     assert "13 in play, 0 unsure" in result.stdout
     assert "move the camera closer" in result.stdout
+    assert not adb_calls.exists()
 
 
 def test_one_failure_does_not_hide_the_next(tmp_path):
     (tmp_path / "bad.onnx").write_text("no")
     result = setsight("doctor", "--source", tmp_path / "nowhere", "--model", tmp_path / "bad.onnx", "--panel", "none")
     assert result.returncode == 1
-    assert outcomes(result) == {"config": "ok", "model": "FAIL", "camera": "FAIL", "panel": "skip"}
+    assert outcomes(result) == {"config": "ok", "model": "FAIL", "camera": "FAIL", "phone": "skip", "panel": "skip"}
 
 
 def test_a_bad_config_drives_no_pins(tmp_path):

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from setsight.cli.options import FpsOption, SourceOption, above_zero, settings_for
+from setsight.cli.options import FpsOption, above_zero, settings_for
+from setsight.cli.screenshots import Screenshots, SerialOption, SourceOrPhoneOption, is_phone, source_with
 from setsight.cli.signals import stop_on_signals
 from setsight.cli.terminal import ConfigOption, complain, printable
 from setsight.errors import PictureError, SetsightError
@@ -27,23 +28,30 @@ _MOVING_SHARE = 0.005
 
 def record(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
-    source: SourceOption = None,
+    source: SourceOrPhoneOption = None,
     fps: FpsOption = None,
     seconds: Annotated[float | None, typer.Option(metavar="N", callback=above_zero, help="Stop after so long.")] = None,
     frames: Annotated[int | None, typer.Option(metavar="N", min=1, help="Stop after so many frames.")] = None,
     config: ConfigOption = None,
+    serial: SerialOption = None,
 ) -> None:
-    """Save a camera's frames for `watch` to replay. Ctrl-C ends the recording."""
+    """Save a camera's frames for `watch` to replay, or each new screen of a phone. Ctrl-C ends the recording."""
     from setsight.cli.sources import open_source
     from setsight.table.recording import Recorder
 
-    settings = settings_for(config, source, fps)
-    recorder = Recorder(folder)
+    settings = settings_for(config, source_with(serial, source), fps)
+    phone = is_phone(settings.camera.source)
+    recorder = Recorder(folder, lossless=phone)
     try:
-        with stop_on_signals(), closing(recorder), closing(open_source(settings.camera, fps)) as opened:
+        with (
+            stop_on_signals(),
+            closing(recorder),
+            closing(Screenshots(serial, settings.camera.fps) if phone else open_source(settings.camera, fps)) as opened,
+        ):
             tune = _tuning(opened, settings)
             print(f"Recording from {printable(opened.description)}. Ctrl-C stops.", file=sys.stderr)
-            for frame in _frames(opened, seconds or math.inf):
+            every_frame = _frames(opened, seconds or math.inf)
+            for frame in _changes(every_frame) if phone else every_frame:
                 recorder.add(frame, opened.description)
                 if recorder.count == frames:
                     break
@@ -75,6 +83,16 @@ def _frames(source: "OpenSource", seconds: float) -> Iterator["Frame"]:
             last_trouble = item.cause
         if source.live and time.monotonic() >= deadline:
             return
+
+
+def _changes(frames: Iterator["Frame"]) -> Iterator["Frame"]:
+    import numpy as np
+
+    previous = None
+    for frame in frames:
+        if previous is None or not np.array_equal(frame.pixels, previous.pixels):
+            yield frame
+        previous = frame
 
 
 def _tuning(source: "OpenSource", settings: "Settings") -> Callable[["Frame"], None]:

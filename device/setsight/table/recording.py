@@ -1,4 +1,4 @@
-"""A recording: a folder of JPEG frames, and a manifest that gives each one's time.
+"""A recording: a folder of JPEG or PNG frames, and a manifest that gives each one's time.
 
 The manifest is a line of JSON for the whole, then one for each frame. It is only ever added to, and a frame's line
 goes in before its picture appears, so a recording replays wherever it was cut off.
@@ -26,7 +26,7 @@ _JPEG = [cv2.IMWRITE_JPEG_QUALITY, 92, cv2.IMWRITE_JPEG_SAMPLING_FACTOR, cv2.IMW
 class Recorder:
     """Fills a new or empty folder. Nothing is made until the first frame comes."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, lossless: bool = False) -> None:
         try:
             if any(not path.name.startswith(".") for path in folder.iterdir()):
                 raise SetsightError("this folder is not empty: record into a new one", folder)
@@ -35,15 +35,17 @@ class Recorder:
         except OSError as error:
             raise SetsightError(f"cannot record here: {os_cause(error)}", folder) from error
         self.folder = folder
+        self._suffix, self._encoding = (".png", []) if lossless else (".jpg", _JPEG)
         self.count = 0
         self.seconds = 0.0
         self._start: float | None = None
 
     def add(self, frame: Frame, source: str) -> None:
         """Save a frame. `source` describes where it came from."""
-        encoded, jpeg = cv2.imencode(".jpg", frame.pixels, _JPEG)
+        encoded, picture = cv2.imencode(self._suffix, frame.pixels, self._encoding)
         if not encoded:
-            raise SetsightError("cannot write: the frame is too large for a JPEG", self.folder)
+            kind = "PNG" if self._suffix == ".png" else "JPEG"
+            raise SetsightError(f"cannot write: the frame is too large for a {kind}", self.folder)
         try:
             if self._start is None:
                 self.folder.mkdir(parents=True, exist_ok=True)
@@ -53,7 +55,7 @@ class Recorder:
             self._append({"file": self._next_file.name, "time": round(frame.time - self._start, 4)})
         except OSError as error:
             raise SetsightError(f"cannot write: {os_cause(error)}", self.folder) from error
-        write_atomically(self._next_file, jpeg.tobytes())
+        write_atomically(self._next_file, picture.tobytes())
         self.count, self.seconds = self.count + 1, frame.time - self._start
 
     def close(self) -> None:
@@ -66,7 +68,7 @@ class Recorder:
 
     @property
     def _next_file(self) -> Path:
-        return self.folder / f"{self.count:06}.jpg"
+        return self.folder / f"{self.count:06}{self._suffix}"
 
     def _append(self, entry: dict[str, Any]) -> None:
         with (self.folder / MANIFEST).open("a", encoding="utf-8") as file:

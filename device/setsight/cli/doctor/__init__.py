@@ -2,20 +2,26 @@
 
 import typer
 
-from setsight.cli.options import ModelOverride, PanelOption, SourceOption, settings_for
+from setsight.cli.options import ModelOverride, PanelOption, settings_for
+from setsight.cli.screenshots import SerialOption, SourceOrPhoneOption, source_with
 from setsight.cli.terminal import ConfigOption, plain_console, printable
 
 _STYLES = {"ok": "green", "note": "yellow", "skip": "dim", "FAIL": "bold red"}
 
 
 def doctor(
-    source: SourceOption = None, panel: PanelOption = None, config: ConfigOption = None, model: ModelOverride = None
+    source: SourceOrPhoneOption = None,
+    panel: PanelOption = None,
+    config: ConfigOption = None,
+    model: ModelOverride = None,
+    serial: SerialOption = None,
 ) -> None:
-    """Check the config, model, camera and wiring, light a test pattern, and say how to mend what fails."""
+    """Check the config, model, camera, phone and wiring, light a test pattern, and say how to mend what fails."""
     from setsight.cli.doctor.checkup import check_up
 
+    source = source_with(serial, source)
     console, failures = plain_console(), 0
-    for finding in check_up(config, lambda: settings_for(config, source, panel=panel, model=model)):
+    for finding in check_up(config, lambda: settings_for(config, source, panel=panel, model=model), serial):
         console.print(f"{finding.outcome:<5}", style=_STYLES[finding.outcome], end="")
         console.print(f"{finding.subject:<9}{printable(finding.text)}", soft_wrap=True)
         failures += finding.outcome == "FAIL"

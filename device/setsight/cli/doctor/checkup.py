@@ -4,15 +4,17 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from setsight.cli.doctor.finding import Finding
+from setsight.cli.doctor.phone import check_phone
 from setsight.cli.doctor.sight import check_camera, check_model
 from setsight.cli.doctor.wiring import check_wiring
+from setsight.cli.screenshots import is_phone
 from setsight.config.load import EXAMPLE, find_config
 from setsight.config.settings import Settings
 from setsight.errors import ConfigError, ModelError
 from setsight.vision.reader import Reader
 
 
-def check_up(config: Path | None, load: Callable[[], Settings]) -> Iterator[Finding]:
+def check_up(config: Path | None, load: Callable[[], Settings], serial: str | None = None) -> Iterator[Finding]:
     try:
         settings = load()
     except ConfigError as error:
@@ -27,5 +29,8 @@ def check_up(config: Path | None, load: Callable[[], Settings]) -> Iterator[Find
         yield Finding("FAIL", "model", f'{error}. Copy the file again, or set model = "table"')
     else:
         yield from check_model(reader, settings.model)
-    yield from check_camera(settings, reader)
+    phone_required = is_phone(settings.camera.source)
+    if not phone_required:
+        yield from check_camera(settings, reader)
+    yield from check_phone(serial, phone_required)
     yield from check_wiring(settings.panel)

@@ -1,0 +1,1 @@
+"""The links to a phone. `connect.connect` opens the best one there is."""

@@ -1,0 +1,52 @@
+"""Opens the best link that the phone and this computer allow."""
+
+import importlib.util
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from setsight.phone.adb.device import Device
+from setsight.phone.adb.faults import NoPhoneError, ScrcpyError
+from setsight.phone.adb.host import choose_phone, reach_server
+from setsight.phone.adb.plain import PlainLink
+from setsight.phone.adb.scrcpy.locate import HOW_TO_GET_ONE, find_server_file
+from setsight.phone.link import Link
+
+if TYPE_CHECKING:
+    from setsight.phone.adb.fast import FastLink
+
+
+def connect(
+    serial: str | None = None,
+    *,
+    port: int | None = None,
+    server_file: Path | None = None,
+    fast: bool = True,
+    notice: Callable[[str], None],
+) -> Link:
+    """`port` is the adb server's; with one given, no server is started. `notice` is told why a link is not fast."""
+    require_extra()
+    port = reach_server(port)
+    device = Device(port, choose_phone(port, serial))
+    if fast:
+        from setsight.phone.adb.fast import FastLink
+
+        try:
+            return _opened(FastLink(device, find_server_file(server_file)))
+        except ScrcpyError as error:
+            notice(f"{error.cause}, so the slower plain link is used. {HOW_TO_GET_ONE}")
+    return _opened(PlainLink(device))
+
+
+def require_extra() -> None:
+    if not all(map(importlib.util.find_spec, ("adbutils", "av"))):
+        raise NoPhoneError('a phone needs adbutils and PyAV. In the setsight folder, run: pip install ".[phone]"')
+
+
+def _opened(link: "FastLink | PlainLink") -> Link:
+    try:
+        link.open()
+    except BaseException:
+        link.close()
+        raise
+    return link

@@ -1,0 +1,68 @@
+"""Keeps watch on which app is in front, whether the screen is on, and whether the phone still answers."""
+
+import math
+import re
+import threading
+import time
+from contextlib import suppress
+
+from setsight.errors import PhoneError
+from setsight.phone.adb.device import Device
+from setsight.phone.adb.faults import SCREEN_OFF, Faults
+
+_PAUSE = 0.2
+_SCREEN_STATE = "mHoldingDisplaySuspendBlocker"
+# For two hours after any app hangs, the dump opens with a copy of that moment. The present starts at this heading.
+_PRESENT = "POLICY STATE"
+_QUESTION = f"dumpsys window | grep -e mCurrentFocus -e '{_PRESENT}'; dumpsys power | grep {_SCREEN_STATE}"
+_APP_WINDOW = re.compile(r"Window\{\w+ (?:u\d+ )?(\w+(?:\.\w+)+)/[\w.$]+\}")
+
+
+def focused_package(dump: str) -> str | None:
+    """Only a certain answer: every display that has a focus gives it to an activity of this one package."""
+    windows = [window.strip() for window in re.findall(r"mCurrentFocus=(.*)", dump.rpartition(_PRESENT)[2])]
+    matches = [_APP_WINDOW.fullmatch(window) for window in windows if window != "null"]
+    packages = {match[1] if match else None for match in matches}
+    return packages.pop() if len(packages) == 1 else None
+
+
+class FocusWatch:
+    def __init__(self, device: Device, faults: Faults) -> None:
+        self._device, self._faults = device, faults
+        self._latest: tuple[float, str | None] = (-math.inf, None)
+        self._lock = threading.Lock()
+        self._thread = threading.Thread(target=self._poll, name="phone focus", daemon=True)
+
+    def start(self) -> None:
+        self._check()
+        self._thread.start()
+
+    def app_in_front(self, since: float) -> str | None:
+        self._faults.check()
+        began, package = self._latest
+        return package if began >= since else self._check()
+
+    def _poll(self) -> None:
+        """Ends at the first fault, which closing the link counts as."""
+        with suppress(PhoneError):
+            while True:
+                with self._faults.changed:
+                    self._faults.changed.wait_for(lambda: self._faults.first, _PAUSE)
+                self._check()
+
+    def join(self, timeout: float) -> None:
+        if self._thread.is_alive():
+            self._thread.join(timeout)
+
+    def _check(self) -> str | None:
+        with self._faults.noted():
+            began = time.monotonic()
+            dump = self._device.run(_QUESTION).decode(errors="replace")
+            if _SCREEN_STATE not in dump:
+                self._device.check_present()
+            if f"{_SCREEN_STATE}=false" in dump:
+                raise PhoneError(SCREEN_OFF)
+        with self._lock:
+            if began >= self._latest[0]:
+                self._latest = began, focused_package(dump)
+            return self._latest[1]

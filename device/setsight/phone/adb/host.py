@@ -1,0 +1,96 @@
+"""The adb server on this computer: reaching it, starting it, and choosing among its phones."""
+
+import os
+import subprocess
+from contextlib import closing
+
+from setsight.errors import PhoneError
+from setsight.phone.adb.faults import NoPhoneError, telling_line
+from setsight.phone.adb.stream import Stream
+
+_USUAL_PORT = 5037
+_START_SECONDS = 20
+_TROUBLES = {
+    "unauthorized": 'is unauthorized: unlock it, and accept "Allow USB debugging?" on its screen',
+    "offline": "is offline: unplug it and plug it in again, or run `adb reconnect offline`",
+    "no permissions": (
+        "gives this user no permissions: add udev rules (`sudo apt install android-sdk-platform-tools-common`), "
+        "join the plugdev group, log in again and replug it"
+    ),
+}
+
+
+def default_port() -> int:
+    text = os.environ.get("ANDROID_ADB_SERVER_PORT") or str(_USUAL_PORT)
+    if not (text.isdecimal() and 0 < int(text) < 1 << 16):
+        raise PhoneError(f"ANDROID_ADB_SERVER_PORT is {text!r}: set it to a port number, or unset it")
+    return int(text)
+
+
+def reach_server(port: int | None) -> int:
+    """The port of a running server. One is started only if no port is given."""
+    chosen = default_port() if port is None else port
+    try:
+        _ask(chosen, "host:version")
+    except NoPhoneError:
+        if port is not None:
+            raise
+        _start_server(chosen)
+    return chosen
+
+
+def choose_phone(port: int, serial: str | None) -> str:
+    states = dict(line.split("\t", 1) for line in _ask(port, "host:devices").splitlines() if "\t" in line)
+    return choose_among(states, serial or os.environ.get("ANDROID_SERIAL"))
+
+
+def choose_among(states: dict[str, str], serial: str | None) -> str:
+    """`states` holds what `adb devices` says of each serial."""
+    if not states:
+        raise NoPhoneError("no phone found: plug one in with a data cable, and switch on USB debugging")
+    serials = ", ".join(sorted(states))
+    if not serial:
+        if len(states) > 1:
+            raise PhoneError(f"several phones are connected ({serials}): choose one with --serial")
+        (serial,) = states
+    if serial not in states:
+        raise PhoneError(f"no phone has the serial {serial}: give --serial one of {serials}")
+    if (state := states[serial]) != "device":
+        known = (trouble for name, trouble in _TROUBLES.items() if state.startswith(name))
+        trouble = next(known, f"is not ready ({state}): let Android start, unlock it, and run this again")
+        raise PhoneError(f"the phone {serial} {trouble}")
+    return serial
+
+
+def _ask(port: int, question: str) -> str:
+    try:
+        stream = Stream(port)
+    except OSError as error:
+        raise NoPhoneError(f"no adb server is running on port {port}: run `adb start-server`") from error
+    with closing(stream):
+        try:
+            stream.request(question)
+            return stream.read_text()
+        except PhoneError as error:
+            remedy = "run `adb kill-server`, or set ANDROID_ADB_SERVER_PORT to a free port"
+            raise PhoneError(f"what listens on port {port} does not answer as adb should: {remedy}") from error
+
+
+def _start_server(port: int) -> None:
+    import adbutils  # It finds adb, and brings its own on most laptops.
+
+    try:
+        command = [adbutils.adb_path(), "-P", str(port), "start-server"]
+        # In a session of its own, so that Ctrl-C does not end the server before the phone has been tidied.
+        result = subprocess.run(
+            command, capture_output=True, text=True, errors="replace", timeout=_START_SECONDS, start_new_session=True
+        )
+    except (adbutils.AdbError, OSError) as error:
+        raise NoPhoneError(
+            "adb is not installed: run `sudo apt install adb`, or get Android's platform tools"
+        ) from error
+    except subprocess.TimeoutExpired as error:
+        raise PhoneError("the adb server did not start in time: run `adb kill-server`, and try again") from error
+    if result.returncode:
+        reason = telling_line(result.stderr)
+        raise PhoneError(f"the adb server did not start ({reason}): run `adb start-server` to see why")

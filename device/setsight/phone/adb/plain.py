@@ -1,0 +1,68 @@
+"""The link that puts nothing on the phone: `screencap`, and `input tap` in a shell that stays open."""
+
+import re
+import struct
+
+from setsight.errors import PhoneError
+from setsight.phone.adb.base import BaseLink, pixel_at
+from setsight.phone.adb.faults import TAPS_BLOCKED, RefusedError, telling_line
+from setsight.phone.adb.stream import Stream
+from setsight.phone.link import Screen
+
+_SHELL_FRAME = struct.Struct("<BI")
+_STDIN, _STDOUT, _STDERR = range(3)
+_STATUS = re.compile(r"tap-status (\d+)\r?\n")
+
+
+class PlainLink(BaseLink):
+    _width = _height = 0
+    _shell: Stream | None = None
+
+    @property
+    def description(self) -> str:
+        return f"plain link to {self._device.serial} (screencap and input tap), {self._width}x{self._height}"
+
+    def open(self) -> None:
+        super().open()
+        self.screenshot()  # Taps need the screen's size.
+
+    def next_screen(self, timeout: float) -> Screen | None:
+        self._faults.check()
+        return self.screenshot() if timeout > 0 else None
+
+    def screenshot(self) -> Screen:
+        screen = super().screenshot()
+        self._height, self._width = screen.pixels.shape[:2]
+        return screen
+
+    def tap(self, x: float, y: float) -> None:
+        with self._faults.noted():
+            status, output = self._run(f"input tap {pixel_at(x, self._width)} {pixel_at(y, self._height)} 2>&1")
+            if "INJECT_EVENTS" in output:
+                raise PhoneError(TAPS_BLOCKED)
+            if status:
+                raise PhoneError(f"a tap failed on the phone ({telling_line(output)}): reboot it, and run this again")
+
+    def close(self) -> None:
+        if self._shell:
+            self._shell.close()
+        super().close()
+
+    def _run(self, command: str) -> tuple[int, str]:
+        shell = self._shell = self._shell or self._open_shell()
+        line = f"{command}; echo tap-status $?\n".encode()
+        shell.send(_SHELL_FRAME.pack(_STDIN, len(line)) + line)
+        output = ""
+        while not (status := _STATUS.search(output)):
+            channel, length = _SHELL_FRAME.unpack(shell.read(_SHELL_FRAME.size))
+            data = shell.read(length)
+            if channel in (_STDOUT, _STDERR):
+                output += data.decode(errors="replace")
+        return int(status[1]), output[: status.start()]
+
+    def _open_shell(self) -> Stream:
+        try:
+            return self._device.open("shell,v2,raw:")
+        except RefusedError as error:
+            self._device.check_present()
+            raise PhoneError("the plain link needs Android 7 or later to tap: install scrcpy") from error

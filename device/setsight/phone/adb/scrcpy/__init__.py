@@ -1,0 +1,1 @@
+"""A client for the server of scrcpy, versions 2 to 4."""
