@@ -1,0 +1,123 @@
+"""The phone's command-line programs."""
+
+import getopt
+import re
+import struct
+import time
+
+import cv2
+
+from setsight.sim.phone.call import Call, Program
+from setsight.sim.phone.handset import INJECTION_REFUSED
+
+CAPTURES_AFTER = 0.15
+LANDS_AFTER = 0.9
+"""Shares of the time that `screencap` and `input tap` take."""
+RGBA, SRGB = 1, 1
+PROPERTIES = {
+    "ro.build.version.release": "14",
+    "ro.build.version.sdk": "34",
+    "ro.product.device": "simulated",
+    "ro.product.manufacturer": "setsight",
+    "ro.product.model": "Simulated",
+    "ro.product.name": "simulated",
+}
+
+
+def screencap(call: Call) -> int:
+    if call.arguments not in ([], ["-p"]):
+        return call.fail("usage: screencap [-hp] [-d display-id] [FILENAME]")
+    conditions = call.handset.conditions
+    done_at = time.monotonic() + conditions.screencap
+    call.shell.sleep(CAPTURES_AFTER * conditions.screencap)
+    picture = call.handset.picture(call.handset.scene(time.monotonic()), conditions.screen_size)
+    if call.arguments:
+        data = cv2.imencode(".png", picture)[1].tobytes()
+    else:
+        header = struct.pack("<4I", picture.shape[1], picture.shape[0], RGBA, SRGB)[: conditions.screencap_header]
+        data = header + cv2.cvtColor(picture, cv2.COLOR_BGR2RGBA).tobytes()
+    # The transfer is part of the time, so only the last byte waits.
+    call.stdout(data[:-1])
+    call.shell.sleep(done_at - time.monotonic())
+    call.stdout(data[-1:])
+    return 0
+
+
+def input_tap(call: Call) -> int:
+    match = re.fullmatch(r"(?:touchscreen )?tap (-?\d+\.?\d*) (-?\d+\.?\d*)", " ".join(call.arguments))
+    if not match:
+        return call.fail("java.lang.IllegalArgumentException: Invalid arguments for command", 255)
+    handset = call.handset
+    call.shell.sleep(LANDS_AFTER * handset.conditions.input_tap)
+    if handset.taps_blocked:
+        return call.fail(f"\nException occurred while executing 'tap':\n{INJECTION_REFUSED}", 255)
+    width, height = handset.size
+    handset.tap(float(match[1]) / width, float(match[2]) / height, time.monotonic())
+    call.shell.sleep((1 - LANDS_AFTER) * handset.conditions.input_tap)
+    return 0
+
+
+def dumpsys(call: Call) -> int:
+    handset = call.handset
+    window = f"{handset.front}/{handset.front}.MainActivity" if handset.front else "NotificationShade"
+    focus = f"  mCurrentFocus=Window{{d4bda8f u0 {window}}}"
+    sizes = "init={}x{} 420dpi cur={}x{}".format(*handset.conditions.screen_size, *handset.size)
+    displays = ["WINDOW MANAGER DISPLAY CONTENTS", f"    {sizes}", focus, f"    mRotation={handset.rotated:d}"]
+    windows = ["WINDOW MANAGER WINDOWS", f"  Window #0 Window{{d4bda8f u0 {window}}}:"]
+    match call.arguments:
+        case ["window"]:
+            return call.say(*displays, *windows)
+        case ["window", "displays"]:
+            return call.say(*displays)
+        case ["window", "windows"]:
+            return call.say(*windows, focus)
+        case ["power"]:
+            wakefulness, held = ("Awake", "true") if handset.lit else ("Asleep", "false")
+            return call.say("POWER MANAGER", f"  mWakefulness={wakefulness}", f"  mHoldingDisplaySuspendBlocker={held}")
+    return call.fail(f"Can't find service: {' '.join(call.arguments)}", 0)
+
+
+def getprop(call: Call) -> int:
+    if call.arguments:
+        return call.say(PROPERTIES.get(call.arguments[0], ""))
+    return call.say(*(f"[{name}]: [{value}]" for name, value in PROPERTIES.items()))
+
+
+def wm(call: Call) -> int:
+    if call.arguments != ["size"]:
+        return call.fail(f"Unknown command: {' '.join(call.arguments)}", 255)
+    return call.say("Physical size: {}x{}".format(*call.handset.conditions.screen_size))
+
+
+def rm(call: Call) -> int:
+    status = 0
+    for path in call.arguments:
+        if call.handset.storage.pop(path, None) is None and "-f" not in call.arguments:
+            status = call.fail(f"rm: {path}: No such file or directory")
+    return status
+
+
+def grep(call: Call) -> int:
+    try:
+        pairs, (pattern,) = getopt.gnu_getopt(call.arguments, "Em:")
+        options = dict(pairs)
+        if "-E" not in options:
+            # In a basic expression these are plain characters, and a backslash makes them special.
+            pattern = re.sub(r"(\\?)([|+?(){}])", lambda match: match[2] if match[1] else f"\\{match[2]}", pattern)
+        lines = [line for line in call.stdin.decode(errors="replace").splitlines() if re.search(pattern, line)]
+        limit = int(options.get("-m", len(lines)))
+    except (getopt.GetoptError, ValueError, re.error) as error:
+        return call.fail(f"grep: {error}", 2)
+    return call.say(*lines[:limit]) if lines else 1
+
+
+PROGRAMS: dict[str, Program] = {
+    "dumpsys": dumpsys,
+    "echo": lambda call: call.say(" ".join(call.arguments)),
+    "getprop": getprop,
+    "grep": grep,
+    "input": input_tap,
+    "rm": rm,
+    "screencap": screencap,
+    "wm": wm,
+}

@@ -1,0 +1,110 @@
+"""The `shell` and `exec` services."""
+
+import re
+import struct
+from collections.abc import Iterator, Mapping
+from functools import partial
+
+from setsight.sim.phone.call import Call, Output, Program
+from setsight.sim.phone.handset import Handset
+from setsight.sim.phone.stream import Stream
+from setsight.sim.phone.syntax import Command, expand, parse
+
+STDIN, STDOUT, STDERR, EXIT, CLOSE_STDIN = range(5)
+FRAME = struct.Struct("<BI")
+MAX_FRAME = 256 * 1024
+PROMPT = b"simulated:/ $ "
+
+
+class Shell:
+    """Only shell v2 is `framed`; the others merge stderr into stdout and lose the exit status."""
+
+    def __init__(self, handset: Handset, programs: Mapping[str, Program], stream: Stream, framed: bool) -> None:
+        self._handset = handset
+        self._programs = programs
+        self._stream = stream
+        self._framed = framed
+        self._status = 0
+        self._ended = False
+
+    def serve(self, line: str, terminal: bool) -> None:
+        """Run the line, or else lines from stdin, which a terminal echoes after a prompt."""
+        persistent = line.strip() in ("", "sh")
+        with self._handset.process("sh" if persistent else line):
+            for each in self._typed_lines(terminal) if persistent else [line]:
+                self._run_line(each)
+                if self._ended:
+                    break
+        if self._framed:
+            self._write(EXIT, bytes([self._status % 256]))
+
+    def _typed_lines(self, terminal: bool) -> Iterator[str]:
+        pending = b""
+        while True:
+            if self._framed:
+                channel, length = FRAME.unpack(self._stream.read(FRAME.size))
+                data = self._stream.read(length)
+                if channel == CLOSE_STDIN:
+                    yield pending.decode(errors="replace")
+                    return
+                pending += data if channel == STDIN else b""
+            else:
+                pending += self._stream.read_some()
+            *lines, pending = pending.split(b"\n")
+            for line in lines:
+                if terminal:
+                    self._write(STDOUT, PROMPT + line + b"\r\n")
+                yield line.decode(errors="replace")
+
+    def _run_line(self, line: str) -> None:
+        try:
+            pipelines = parse(line)
+        except ValueError as error:
+            self._write(STDERR, f"/system/bin/sh: {error}\n".encode())
+            self._status, self._ended = 1, True
+            return
+        for operator, pipeline in pipelines:
+            if self._ended or (operator == "&&" and self._status) or (operator == "||" and not self._status):
+                continue
+            piped = b""
+            for command in pipeline[:-1]:
+                pipe = bytearray()
+                self._run(command, piped, pipe.extend)
+                piped = bytes(pipe)
+            self._status = self._run(pipeline[-1], piped, partial(self._write, STDOUT))
+
+    def _run(self, command: Command, stdin: bytes, stdout: Output) -> int:
+        stderr: Output = partial(self._write, STDERR)
+        for redirection in command.redirections:
+            if redirection == "2>&1":
+                stderr = stdout
+            elif redirection.startswith("2"):
+                stderr = _discard
+            else:
+                stdout = _discard
+        words = [expand(word, self._status) for word in command.words]
+        variables = {}
+        while words and re.match(r"\w+=|exec$", words[0]):
+            name, assigned, value = words.pop(0).partition("=")
+            if assigned:
+                variables[name] = value
+            elif words:
+                self._ended = True
+        if not words:
+            return 0
+        name, *arguments = words
+        if name == "exit":
+            self._ended = True
+            return int(arguments[0]) if arguments and arguments[0].isdecimal() else self._status
+        call = Call(self._handset, self._stream, arguments, variables, stdin, stdout, stderr)
+        program = self._programs.get(name.removeprefix("/system/bin/"))
+        return program(call) if program else call.fail(f"/system/bin/sh: {name}: inaccessible or not found", 127)
+
+    def _write(self, channel: int, data: bytes) -> None:
+        for start in range(0, len(data), MAX_FRAME):
+            part = data[start : start + MAX_FRAME]
+            self._stream.write(FRAME.pack(channel, len(part)) + part if self._framed else part)
+
+
+def _discard(data: bytes) -> None:
+    """/dev/null."""
