@@ -1,4 +1,5 @@
 import os
+import socket
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
@@ -36,6 +37,17 @@ def _no_real_settings(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_CONFIG_HOME", str(home))
         patch.delenv("NOTIFY_SOCKET", raising=False)
+        yield
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _no_real_phone():
+    """A port of our own where nothing listens hides the adb server that this machine may have."""
+    with socket.socket() as reserved, pytest.MonkeyPatch.context() as patch:
+        reserved.bind(("127.0.0.1", 0))
+        patch.setenv("ANDROID_ADB_SERVER_PORT", str(reserved.getsockname()[1]))
+        for name in ("ANDROID_SERIAL", "ANDROID_ADB_SERVER_HOST", "SCRCPY_SERVER_PATH"):
+            patch.delenv(name, raising=False)
         yield
 
 

@@ -16,14 +16,15 @@ class Batch:
     attributes: Tensor
     wholeness: Tensor
     corners: Tensor
+    figure: Tensor
 
 
-def plain_batch(crops: Pixels, targets: Array) -> Batch:
-    fields = (torch.from_numpy(targets[name].copy()) for name in ("attributes", "wholeness", "corners"))
-    return Batch(torch.from_numpy(normalise(crops)), *fields)
+def plain_batch(crops: Pixels, targets: Array, screens: bool = False) -> Batch:
+    fields = (torch.from_numpy(targets[name].copy()) for name in ("attributes", "wholeness", "corners", "figure"))
+    return Batch(torch.from_numpy(normalise(crops, screens)), *fields)
 
 
-def augmented_batch(crops: Pixels, targets: Array, rng: np.random.Generator) -> Batch:
+def augmented_batch(crops: Pixels, targets: Array, rng: np.random.Generator, screens: bool = False) -> Batch:
     """Flips and recolours. Both arrays are changed in place."""
     # Squiggles come in both handednesses, and tomwhite/set-game's crops are mirror images.
     for axis, order in ((0, [1, 0, 3, 2]), (1, [3, 2, 1, 0])):
@@ -31,7 +32,7 @@ def augmented_batch(crops: Pixels, targets: Array, rng: np.random.Generator) -> 
         crops[rows] = np.flip(crops[rows], axis=2 - axis)
         targets["corners"][rows] = targets["corners"][rows][:, order]
         targets["corners"][rows, :, axis] *= -1
-    batch = plain_batch(crops, targets)
+    batch = plain_batch(crops, targets, screens)
     pixels = batch.crops.permute(0, 2, 3, 1).flatten(1, 2)
     pixels.copy_(torch.bmm(pixels, torch.from_numpy(_recolouring(len(crops), rng))))
     return batch

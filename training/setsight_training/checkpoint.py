@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import torch
-from torch import nn
 
 from setsight.errors import SetsightError
 from setsight.files import write_atomically
+from setsight_training.network import Network
 
 
 @dataclass(frozen=True)
@@ -16,7 +16,7 @@ class Checkpoint:
     path: Path
     recipe: str
     """Tells one training from another, so that only the same one resumes."""
-    network: nn.Module
+    network: Network
     optimiser: torch.optim.Optimizer
 
     def save(self, rounds: int) -> None:

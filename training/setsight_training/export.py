@@ -39,25 +39,30 @@ def export(network: Network, info: ModelInfo, out: Path, probes: Pixels) -> None
 @torch.no_grad()
 def disagreement(network: Network, classifier: Classifier, crops: Pixels) -> float:
     """The largest difference in any output."""
-    *logits, corners = network.eval()(torch.from_numpy(normalise(crops)))
+    outputs = network.eval()(torch.from_numpy(normalise(crops, network.screens)))
+    *logits, corners = outputs[: len(OUTPUT_WIDTHS)]
     judged = classifier.classify(crops)
     chances = np.concatenate([judged.attributes, judged.wholeness[:, None]], axis=1)
-    gaps = (
+    gaps = [
         chances - torch.stack(logits, dim=1).softmax(dim=2).numpy(),
         judged.corners - SQUARE - corners.view(-1, 4, 2).numpy(),
-    )
+    ]
+    if judged.figures is not None:
+        gaps.append(judged.figures - outputs[-1].softmax(dim=1).numpy())
     return float(np.abs(np.concatenate([gap.ravel() for gap in gaps])).max())
 
 
-def import_network(model: str | Path) -> Network:
+def import_network(model: str | Path, screens: bool = False, figures: bool = False) -> Network:
+    """A model that has no output for figures gets an untrained one if `figures` asks for it."""
     path = Classifier(model).path
     stored = {
         tensor.name: onnx.numpy_helper.to_array(tensor)
         for tensor in onnx.load_from_string(path.read_bytes()).graph.initializer
     }
-    network = Network()
+    network = Network(screens, figures)
     for name, weights in network.state_dict().items():
-        if name.endswith("num_batches_tracked"):
+        is_new_head = name.startswith(f"heads.{len(OUTPUT_WIDTHS)}.") and name not in stored
+        if is_new_head or name.endswith("num_batches_tracked"):
             continue
         if name not in stored or stored[name].shape != weights.shape:
             raise ModelError("cannot be trained further: its layers are not those of setsight's network", path)
@@ -82,7 +87,7 @@ def _serialise(network: Network, info: ModelInfo) -> bytes:
             _with_biases(network),
             (torch.zeros(2, 3, CROP_HEIGHT, CROP_WIDTH),),
             input_names=[INPUT],
-            output_names=list(OUTPUT_WIDTHS),
+            output_names=list(network.outputs),
             dynamic_shapes=({0: torch.export.Dim("count")},),
             opset_version=_OPSET,
             dynamo=True,

@@ -7,20 +7,22 @@ from setsight.game import ATTRIBUTES
 from setsight.vision.crop import normalise
 from setsight.vision.model import OTHER
 from setsight_training.examples import Examples
+from setsight_training.network import Network
 
 # As shares of the examples that show a card or part of one.
 _HARDEST, _AT_RANDOM = 0.14, 0.1
 
 
 @torch.no_grad()
-def keep_hard_negatives(examples: Examples, network: torch.nn.Module, rng: np.random.Generator) -> Examples:
+def keep_hard_negatives(examples: Examples, network: Network, rng: np.random.Generator) -> Examples:
     """All cards, the backgrounds that the network finds most card-like so far, and some others."""
     is_background = examples.targets["wholeness"][:, OTHER]
     cards, backgrounds = np.flatnonzero(~is_background), np.flatnonzero(is_background)
     network.eval()
     rejection: list[float] = []
     for start in range(0, len(backgrounds), 128):
-        outputs = network(torch.from_numpy(normalise(examples.crops[backgrounds[start : start + 128]])))
+        crops = examples.crops[backgrounds[start : start + 128]]
+        outputs = network(torch.from_numpy(normalise(crops, network.screens)))
         rejection += outputs[len(ATTRIBUTES)].log_softmax(dim=1)[:, OTHER].tolist()
     hard, easy = np.split(backgrounds[np.argsort(rejection)], [round(_HARDEST * len(cards))])
     return examples[np.concatenate([cards, hard, rng.permutation(easy)[: round(_AT_RANDOM * len(cards))]])]

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from setsight.vision.crop import CROP_HEIGHT, CROP_WIDTH
-from setsight.vision.model import OUTPUT_WIDTHS
+from setsight.vision.model import FIGURE_OUTPUT, FIGURES, OUTPUT_WIDTHS
 
 # Channels and stride. The early layers are thin because they cost the most time for the fewest weights.
 _LAYERS = ((16, 2), (32, 2), (48, 2), (48, 1), (80, 2), (80, 1))
@@ -18,8 +18,10 @@ def _convolution(inputs: int, outputs: int, size: int, stride: int) -> nn.Module
 
 
 class Network(nn.Module):
-    def __init__(self) -> None:
+    def __init__(self, screens: bool = False, figures: bool = False) -> None:
         super().__init__()
+        self.screens = screens
+        self.outputs = {**OUTPUT_WIDTHS, FIGURE_OUTPUT: len(FIGURES)} if figures else OUTPUT_WIDTHS
         layers, channels, shrink = [], 3, 1
         for outputs, stride in _LAYERS:
             layers.append(_convolution(channels, outputs, 3, stride))
@@ -29,10 +31,10 @@ class Network(nn.Module):
         cells = (CROP_HEIGHT // shrink) * (CROP_WIDTH // shrink)
         mixer = nn.Linear(channels + _LAYOUT_CHANNELS * cells, _HIDDEN, bias=False)
         self.hidden = nn.Sequential(mixer, nn.BatchNorm1d(_HIDDEN), nn.ReLU(inplace=True))
-        self.heads = nn.ModuleList(nn.Linear(_HIDDEN, width) for width in OUTPUT_WIDTHS.values())
+        self.heads = nn.ModuleList(nn.Linear(_HIDDEN, width) for width in self.outputs.values())
 
     def forward(self, crops: Tensor) -> tuple[Tensor, ...]:
-        """Logits for each attribute and for wholeness, then the corners' offsets, as in OUTPUT_WIDTHS."""
+        """Logits for each attribute and for wholeness, then the corners' offsets and any figure's logits."""
         features = self.features(crops)
         # Colour, fill and shape may show anywhere; number and wholeness depend on where things are.
         hidden = self.hidden(torch.cat([features.mean(dim=(2, 3)), self.layout(features).flatten(1)], dim=1))

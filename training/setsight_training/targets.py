@@ -16,6 +16,7 @@ TARGET = np.dtype(
         ("attributes", np.int64, 4),  # UNKNOWN where the crop does not show one
         ("wholeness", np.bool_, 3),  # the acceptable answers: a borderline crop has two
         ("corners", np.float32, (4, 2)),  # NaN where the crop does not tell
+        ("figure", np.int64),  # a place in FIGURES, for a drawn app's card
     ]
 )
 
@@ -25,14 +26,14 @@ def target_in_scene(quad: Quad, cards: Sequence[DrawnCard]) -> Array:
     centre = from_card(np.zeros(2), quad)
     under = np.flatnonzero(holds(np.array([card.corners for card in cards]).reshape(-1, 4, 2), centre))
     if not len(under):
-        return _target([OTHER])
+        return bare_target([OTHER])
     drawn = cards[under[-1]]
     symbols = to_card(drawn.symbols, quad)
     shown = (np.abs(symbols).max(axis=1) < 0.9) & (drawn.visible > 0.3)
     if not 0.2 < area(quad) / area(drawn.corners) < 5:
-        return _target([OTHER])
+        return bare_target([OTHER])
     if not shown.any():
-        return _target([PART, OTHER])
+        return bare_target([PART, OTHER])
     return target_for_card(drawn.card, to_card(drawn.corners, quad), float(drawn.visible.min()))
 
 
@@ -54,11 +55,11 @@ def target_for_card(card: Card, corners: Array, least_visible: float = 1.0) -> A
         abs(np.log(across[1])) / 0.34,
     )
     if misfit < 1 and least_visible > 0.6:
-        target = _target([WHOLE])
+        target = bare_target([WHOLE])
     elif misfit < 1.5 and least_visible > 0.25:
-        target = _target([WHOLE, PART])
+        target = bare_target([WHOLE, PART])
     else:
-        target = _target([PART])
+        target = bare_target([PART])
     if target["wholeness"][WHOLE]:
         target["attributes"] = card.digits
     if along[1] < 1.8 * along[0] and across[0] < across[1] and np.abs(corners - SQUARE).max() < 1.8:
@@ -66,8 +67,8 @@ def target_for_card(card: Card, corners: Array, least_visible: float = 1.0) -> A
     return target
 
 
-def _target(acceptable: list[int]) -> Array:
+def bare_target(acceptable: list[int]) -> Array:
     target = np.zeros((), TARGET)
-    target["attributes"], target["corners"] = UNKNOWN, np.nan
+    target["attributes"], target["corners"], target["figure"] = UNKNOWN, np.nan, UNKNOWN
     target["wholeness"][acceptable] = True
     return target

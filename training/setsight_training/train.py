@@ -5,7 +5,7 @@ import math
 import zlib
 from collections import deque
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,7 @@ import numpy as np
 import torch
 
 from setsight.dataset.folders import LabelledCrop, read_dataset
+from setsight.vision.classify import Classifier
 from setsight.vision.model import ModelInfo, find_model
 from setsight_training.batches import augmented_batch
 from setsight_training.checkpoint import Checkpoint
@@ -28,6 +29,8 @@ _BATCH = 128
 _STEPS_PER_ROUND = 600
 # Each example is then seen about seven times, and drawing takes under a third of the run.
 _SCENES_PER_STEP = 0.42
+# A screen has a quarter of a table's examples, and all of them in one skin.
+_SCREENS_PER_SCENE = 4
 _ROUNDS_KEPT = 5
 _RATE_FROM_SCRATCH, _RATE_FROM_MODEL = 5e-3, 1.5e-3
 _WEIGHT_DECAY = 0.05
@@ -45,11 +48,18 @@ class Recipe:
     start: str | None = None
     steps: int = STEPS_FROM_SCRATCH
     seed: int = 0
+    screens: bool = False
+    """Learn to read screenshots. A training that starts from such a model does so unasked."""
 
 
 def train(recipe: Recipe, out: Path, report: Report = lambda stage, done, total: None) -> ModelInfo:
     torch.manual_seed(recipe.seed)
-    network = Network() if recipe.start is None else import_network(recipe.start)
+    if recipe.start is not None and Classifier(recipe.start).info.screens:
+        recipe = replace(recipe, screens=True)
+    # Real crops are of one app, whose three shapes the network can name outright.
+    screens, taught = recipe.screens, bool(recipe.datasets)
+    kind = (screens, screens and not taught)
+    network = Network(*kind) if recipe.start is None else import_network(recipe.start, *kind)
     network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
     datasets = [read_dataset(folder) for folder in recipe.datasets]
     crops = [crop for dataset in datasets for crop in dataset]
@@ -65,12 +75,14 @@ def train(recipe: Recipe, out: Path, report: Report = lambda stage, done, total:
     checkpoint.save(rounds_done)
 
     learned, held_out = split_by_photo(crops)
-    with open_workshop(learned) as workshop:
+    with open_workshop(learned, screens, standard=taught) as workshop:
         _fit(recipe, workshop, checkpoint, rounds_done, report)
     report("Calibrating", 0, 1)
-    with open_workshop(held_out) as workshop:
-        unseen = workshop.make((recipe.seed, _HELD_OUT), min(_MOST_HELD_OUT_SCENES, 4 + recipe.steps // 8))
-    info = ModelInfo(described, {"held_out_examples": len(unseen), **calibrate(network, unseen)})
+    with open_workshop(held_out, screens, standard=taught) as workshop:
+        unseen = workshop.make(
+            (recipe.seed, _HELD_OUT), _scenes(recipe, min(_MOST_HELD_OUT_SCENES, 4 + recipe.steps // 8))
+        )
+    info = ModelInfo(described, {"held_out_examples": len(unseen), **calibrate(network, unseen)}, screens)
     export(network, info, out, unseen.crops[:_BATCH])
     checkpoint.path.unlink()
     report("Calibrating", 1, 1)
@@ -94,6 +106,7 @@ def _describe(recipe: Recipe, datasets: list[list[LabelledCrop]]) -> dict[str, A
         "from": None if recipe.start is None else find_model(recipe.start).name,
         "steps": recipe.steps,
         "seed": recipe.seed,
+        **({"screens": True} if recipe.screens else {}),
     }
 
 
@@ -106,7 +119,7 @@ def _fit(recipe: Recipe, workshop: Workshop, checkpoint: Checkpoint, rounds_done
         steps = rounds[number].tolist()
         report("Training", steps[0], recipe.steps)
         rng = np.random.default_rng((recipe.seed, _SHUFFLING, number))
-        drawn = workshop.make((recipe.seed, _DRAWING, number), math.ceil(len(steps) * _SCENES_PER_STEP))
+        drawn = workshop.make((recipe.seed, _DRAWING, number), _scenes(recipe, len(steps) * _SCENES_PER_STEP))
         recent.append(keep_hard_negatives(drawn, network, rng))
         if number < rounds_done:
             continue
@@ -115,13 +128,17 @@ def _fit(recipe: Recipe, workshop: Workshop, checkpoint: Checkpoint, rounds_done
             chosen = Examples.join(
                 [part[rng.integers(len(part), size=math.ceil(_BATCH / len(recent)))] for part in recent]
             )
-            batch = augmented_batch(chosen.crops, chosen.targets, rng)
+            batch = augmented_batch(chosen.crops, chosen.targets, rng, recipe.screens)
             optimiser.param_groups[0]["lr"] = _learning_rate(recipe, step)
             optimiser.zero_grad()
             torch.autograd.backward(loss(network(batch.crops), batch))
             optimiser.step()
             report("Training", step + 1, recipe.steps)
         checkpoint.save(number + 1)
+
+
+def _scenes(recipe: Recipe, tables: float) -> int:
+    return math.ceil(tables * (_SCREENS_PER_SCENE if recipe.screens else 1))
 
 
 def _learning_rate(recipe: Recipe, step: int) -> float:

@@ -11,9 +11,10 @@ import cv2
 
 from setsight.dataset.folders import LabelledCrop
 from setsight_training.examples import ExampleMaker, Examples
+from setsight_training.screens import ScreenExampleMaker
 
 _MOST_WORKERS = 8
-_maker: ExampleMaker | None = None
+_maker: ExampleMaker | ScreenExampleMaker | None = None
 
 
 class Workshop:
@@ -26,21 +27,22 @@ class Workshop:
 
 
 @contextmanager
-def open_workshop(real: Sequence[LabelledCrop]) -> Iterator[Workshop]:
+def open_workshop(real: Sequence[LabelledCrop], screens: bool = False, standard: bool = False) -> Iterator[Workshop]:
     # Spawned, because a fork of a process with PyTorch's threads can hang.
     workers = min(os.cpu_count() or 1, _MOST_WORKERS)
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker, (real,))
+    maker = ScreenExampleMaker(real, standard) if screens else ExampleMaker(real)
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker, (maker,))
     try:
         yield Workshop(pool)
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def _start_worker(real: Sequence[LabelledCrop]) -> None:
+def _start_worker(maker: ExampleMaker | ScreenExampleMaker) -> None:
     global _maker
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
     cv2.setNumThreads(1)
-    _maker = ExampleMaker(real)
+    _maker = maker
 
 
 def _make(seed: Sequence[int]) -> Examples:

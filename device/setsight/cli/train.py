@@ -21,6 +21,9 @@ def train(
         int | None, typer.Option(min=1, help="Batches to learn from: 12000, or 1800 with --from.", show_default=False)
     ] = None,
     seed: Annotated[int, typer.Option(min=0, max=2**32 - 1, help="The same seed gives the same model.")] = 0,
+    screens: Annotated[
+        bool, typer.Option("--screens", help="Learn screenshots, not photos. `--from phone` implies it.")
+    ] = False,
 ) -> None:
     """Train a model on drawn cards, plus any folders of real crops."""
     if out.suffix.lower() != ".onnx":
@@ -33,7 +36,8 @@ def train(
     from setsight_training.train import STEPS_FROM_MODEL, STEPS_FROM_SCRATCH, Recipe
     from setsight_training.train import train as run
 
-    recipe = Recipe(tuple(datasets or ()), start, steps or (STEPS_FROM_MODEL if start else STEPS_FROM_SCRATCH), seed)
+    steps = steps or (STEPS_FROM_MODEL if start else STEPS_FROM_SCRATCH)
+    recipe = Recipe(tuple(datasets or ()), start, steps, seed, screens)
     # Drawing and learning take turns, so the estimate must span several of each.
     columns = (*Progress.get_default_columns(), TimeElapsedColumn())
     progress = Progress(*columns, console=plain_console(stderr=True), speed_estimate_period=600, refresh_per_second=2)

@@ -58,7 +58,7 @@ def evaluate(classifier: Classifier, crops: Sequence[LabelledCrop]) -> Evaluatio
     answers: list[Answer] = []
     for start in range(0, len(crops), _BATCH):
         batch = crops[start : start + _BATCH]
-        judged = classifier.classify(np.stack([crop.load() for crop in batch]))
+        judged = classifier.classify(np.stack([crop.load(classifier.info.screens) for crop in batch]))
         chances = card_probabilities(judged.attributes)
         confidences = chances.max(axis=1) * judged.wholeness[:, WHOLE]
         answers += map(Answer, batch, [DECK[index] for index in chances.argmax(axis=1)], confidences.tolist())

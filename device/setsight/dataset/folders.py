@@ -10,6 +10,7 @@ from setsight.game import Card
 from setsight.vision.crop import crop_cards, whole_picture
 from setsight.vision.load import load_picture, pictures_in
 from setsight.vision.pyramid import Pyramid
+from setsight.vision.screen.face import cut_face
 
 # tomwhite/set-game says "empty" for open, and puts shapes in the plural.
 _SYNONYMS = {"empty": "open"}
@@ -26,9 +27,11 @@ class LabelledCrop:
         """The photo it was cut from, where its name tells: PHOTO_ROW_COLUMN, as in tomwhite/set-game."""
         return re.sub(r"_\d{1,2}_\d{1,2}$", "", self.path.stem)
 
-    def load(self) -> Pixels:
-        """The card as the classifier takes it."""
+    def load(self, screens: bool = False) -> Pixels:
+        """The card as a classifier of photos, or of screens, takes it."""
         picture = load_picture(self.path).pixels
+        if screens:
+            return cut_face(picture).crop
         return crop_cards(Pyramid(picture), whole_picture(picture)[None])[0]
 
 

@@ -76,7 +76,7 @@ def random_skin(rng: np.random.Generator, standard: bool = False) -> Skin:
     aspect = float(np.exp(rng.choice([1, 1, -1]) * rng.uniform(0.15, 0.72))) if rng.random() < 0.93 else 1.0
     stacked = (aspect < 1) != (rng.random() < (0.5 if aspect == 1 else 0.05))
     kinds = list(_FIGURE_SETS)[0 if standard else rng.choice(len(_FIGURE_SETS), p=list(_FIGURE_SETS.values()))]
-    along = rng.uniform(0.13, 0.28)
+    along = rng.uniform(0.12, 0.275)
     # In pixels, squares and triangles are about as wide as high, and the standard symbols twice as high.
     slim = rng.uniform(0.9, 1.15) if "squiggle" not in kinds and rng.random() < 0.7 else rng.uniform(1.4, 2.7)
     shading = str(rng.choice(["lines"] * 7 + ["tint"] * 3 + ["wash", "wash", "hatch", "dots", "rings"]))
@@ -92,8 +92,8 @@ def random_skin(rng: np.random.Generator, standard: bool = False) -> Skin:
         border=rng.uniform(0.008, 0.04) * (faint or rng.random() < 0.35),
         border_color=_grey(rng.uniform(100, 220) if dark else rng.uniform(0, 215), 6, rng),
         stacked=stacked,
-        symbol_size=(along, min(along * slim * (1 / aspect if stacked else aspect), rng.uniform(0.7, 0.84))),
-        pitch=min(along * rng.uniform(1.0, 1.55), (0.93 - along) / 2),
+        symbol_size=(along, min(along * slim * (1 / aspect if stacked else aspect), rng.uniform(0.7, 0.88))),
+        pitch=min(along * rng.uniform(1.15 if "rectangle" in kinds else 1.02, 1.55), (0.93 - along) / 2),
         spacing=str(
             rng.choice(["centred"] * 12 + ["outer"] * 3 + ["even", "even", "stretched", "stretched", "diagonal"])
         ),

@@ -11,7 +11,7 @@ from setsight.errors import ModelError, os_cause
 from setsight.game import ATTRIBUTES, DECK
 from setsight.vision.crop import CROP_HEIGHT, CROP_WIDTH, normalise
 from setsight.vision.geometry import SQUARE
-from setsight.vision.model import INPUT, OUTPUT_WIDTHS, ModelInfo, find_model
+from setsight.vision.model import FIGURE_OUTPUT, FIGURES, INPUT, OUTPUT_WIDTHS, ModelInfo, find_model
 
 _DECK_DIGITS = np.array([card.digits for card in DECK])
 _LARGEST_MODEL = 100_000_000
@@ -28,6 +28,8 @@ class Judgements:
     """Probabilities of WHOLE, PART and OTHER: count x 3."""
     corners: Array
     """Where the card's real corners are, in the crop's card coordinates: count x 4 x 2."""
+    figures: Array | None = None
+    """Probabilities of FIGURES, from a model that has that output."""
 
 
 def card_probabilities(attributes: Array) -> Array:
@@ -55,25 +57,31 @@ class Classifier:
         except Exception as error:  # onnxruntime's errors share no base class.
             raise ModelError("not an ONNX model, or a damaged one", self.path) from error
         self.info = ModelInfo.from_metadata(metadata, self.path)
+        self._outputs = dict(OUTPUT_WIDTHS)
+        if any(output.name == FIGURE_OUTPUT for output in self._session.get_outputs()):
+            self._outputs[FIGURE_OUTPUT] = len(FIGURES)
         self._check_outputs()
 
     def classify(self, crops: Pixels) -> Judgements:
-        *attributes, wholeness, corners = self._run(normalise(crops))
+        outputs = dict(zip(self._outputs, self._run(normalise(crops, self.info.screens)), strict=True))
         return Judgements(
-            _softmax(np.stack(attributes, axis=1)), _softmax(wholeness), SQUARE + corners.reshape(-1, 4, 2)
+            _softmax(np.stack([outputs[name] for name in ATTRIBUTES], axis=1)),
+            _softmax(outputs["whole"]),
+            SQUARE + outputs["corners"].reshape(-1, 4, 2),
+            _softmax(outputs[FIGURE_OUTPUT]) if FIGURE_OUTPUT in outputs else None,
         )
 
     def _run(self, batch: Array) -> list[Array]:
         if not len(batch):
-            return [np.zeros((0, width), np.float32) for width in OUTPUT_WIDTHS.values()]
-        return self._session.run(list(OUTPUT_WIDTHS), {INPUT: np.ascontiguousarray(batch)})
+            return [np.zeros((0, width), np.float32) for width in self._outputs.values()]
+        return self._session.run(list(self._outputs), {INPUT: np.ascontiguousarray(batch)})
 
     def _check_outputs(self) -> None:
         try:
             outputs = self._run(np.ones((2, 3, CROP_HEIGHT, CROP_WIDTH), np.float32))
         except Exception as error:
             raise ModelError("the model's inputs or outputs are not setsight's", self.path) from error
-        for output, width in zip(outputs, OUTPUT_WIDTHS.values(), strict=True):
+        for output, width in zip(outputs, self._outputs.values(), strict=True):
             if output.shape != (2, width) or not np.isfinite(output).all():
                 raise ModelError("the model is damaged: its answers are not usable numbers", self.path)
 

@@ -13,6 +13,7 @@ CROP_WIDTH, CROP_HEIGHT = 96, 64
 _OUTSIDE_FRAME = (0, 0, 0)
 # Brightness, then red-green and blue-yellow. Colour is amplified, since thin lines keep little of it.
 _OPPONENT = np.array([[0.4, 1.0, 0.6, -2], [0, -4, 4, 0], [4, -2, -2, 0]], np.float32)
+_OPPONENT_OF_BYTES: Array = _OPPONENT / np.array([255, 255, 255, 1], np.float32)
 _WIDER_THAN_A_SYMBOL = np.ones((7, 7), np.uint8)
 
 
@@ -50,9 +51,16 @@ def paper_white(crops: Pixels) -> Array:
     return np.maximum(np.take_along_axis(samples, lighter[..., None], axis=1).mean(axis=1), 8)
 
 
-def normalise(crops: Pixels) -> Array:
-    """The network's input (count x 3 x height x width, float32). Paper is zero, whatever the light."""
+def normalise(crops: Pixels, on_white: bool = False) -> Array:
+    """The network's input (count x 3 x height x width, float32). Paper is zero, whatever the light.
+
+    Crops that are `on_white` already, as those of a screen are, need no light taken out.
+    """
     result = np.empty(crops.shape, np.float32)
+    if on_white:
+        for crop, target in zip(crops, result, strict=True):
+            cv2.transform(crop.astype(np.float32), _OPPONENT_OF_BYTES, target)
+        return result.transpose(0, 3, 1, 2)
     for crop, gains, target in zip(crops, 1 / _illumination(crops), result, strict=True):
         balanced = cv2.multiply(crop.astype(np.float32), cv2.resize(gains, (CROP_WIDTH, CROP_HEIGHT)))
         # Capped, or a lamp beside a dark object would give values that training never saw.

@@ -19,6 +19,9 @@ INPUT = "crops"
 WHOLE, PART, OTHER = range(3)
 LABELS = {**{name: list(values) for name, values in ATTRIBUTES.items()}, "whole": ["whole", "part", "other"]}
 OUTPUT_WIDTHS = {**{name: len(values) for name, values in LABELS.items()}, "corners": 8}
+# An extra output of models for apps in general, whose three shapes may be any of these.
+FIGURE_OUTPUT = "figure"
+FIGURES = ("diamond", "oval", "squiggle", "rectangle", "triangle", "other")
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 # Beside the sources in a checkout, and inside the package in a wheel.
@@ -29,10 +32,12 @@ _SHIPPED = _PACKAGE / "models" if (_PACKAGE / "models").is_dir() else _PACKAGE.p
 class ModelInfo:
     training: dict[str, Any]
     scores: dict[str, Any]
+    screens: bool = False
+    """Whether it reads screenshots, as opposed to photos."""
 
     def to_json(self) -> str:
         layout = {"format": FORMAT_VERSION, "labels": LABELS, "input_size": [CROP_WIDTH, CROP_HEIGHT]}
-        return json.dumps({**layout, "training": self.training, "scores": self.scores})
+        return json.dumps({**layout, "screens": self.screens, "training": self.training, "scores": self.scores})
 
     @classmethod
     def from_metadata(cls, metadata: Mapping[str, str], path: Path) -> Self:
@@ -44,7 +49,7 @@ class ModelInfo:
                 raise ModelError(f"model format {described['format']} needs a newer setsight", path)
             if described["labels"] != LABELS or described["input_size"] != [CROP_WIDTH, CROP_HEIGHT]:
                 raise ModelError("the model's labels or input size are not setsight's", path)
-            return cls(dict(described["training"]), dict(described["scores"]))
+            return cls(dict(described["training"]), dict(described["scores"]), described.get("screens") is True)
         except (ValueError, KeyError, TypeError) as error:
             raise ModelError("the model's description of itself is damaged", path) from error
 

@@ -13,6 +13,7 @@ from setsight.vision.doubts import with_palette_doubt
 from setsight.vision.load import GREYSCALE, Picture, is_greyscale, load_picture
 from setsight.vision.pyramid import Pyramid
 from setsight.vision.reading import Corners, Reading, SeenCard
+from setsight.vision.screen.reader import ScreenFollower
 from setsight.vision.segment import segment
 from setsight.vision.survey import survey
 
@@ -30,6 +31,11 @@ class Reader:
         """Read a file, or a height x width x 3 array of uint8 in BGR order. Raises PictureError on a bad one."""
         path = source if isinstance(source, str | PathLike) else None
         picture = _as_picture(source)
+        if self._classifier.info.screens:
+            reading = ScreenFollower(self._classifier).read_picture(picture).reading
+            if reading.cards and is_greyscale(picture.pixels):  # A screen with no cards may well be all grey.
+                raise PictureError(GREYSCALE, path)
+            return reading
         if is_greyscale(picture.pixels):
             raise PictureError(GREYSCALE, path)
         pyramid = Pyramid(picture.pixels)

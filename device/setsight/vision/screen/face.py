@@ -1,0 +1,113 @@
+"""Cuts a card from a screen and redraws it on white paper, so that dark mode, frames and tints make no difference."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import cv2
+import numpy as np
+
+from setsight.arrays import Array, Pixels
+from setsight.vision.crop import CROP_HEIGHT, CROP_WIDTH
+
+_WIDTH, _HEIGHT = 2 * CROP_WIDTH, 2 * CROP_HEIGHT
+# As shares of the card's shorter side. Frames end and symbols begin at about the depth where paper is looked for.
+_PAPER_DEPTH, _CORNER_RADIUS, _SMEAR = 0.115, 0.22, 0.025
+# Out of 255.
+_FAINTEST_INK, _FRAME_CONTRAST = 10, 14
+_MOST_ZOOM = 2.6
+_SYMBOLS_FILL = (0.9, 0.84)
+_NEUTRAL = np.array([255, 128, 128])
+
+
+@dataclass(frozen=True, eq=False)
+class Face:
+    """Colours are Y, Cr and Cb."""
+
+    crop: Pixels
+    """For the classifier: landscape, in BGR, with the symbols enlarged to fill it."""
+    paper: Array
+    ink: Array
+    """How the symbols differ from the paper, summed. Blur and stripes shorten this, but do not turn it."""
+    strongest: Array
+    """How the most solid ink differs from the paper."""
+
+    @property
+    def blank(self) -> bool:
+        return not self.ink.any()
+
+
+def cut_face(card: Pixels) -> Face:
+    """From a picture of one card and nothing else, either way up."""
+    if card.shape[0] > card.shape[1]:
+        card = cv2.rotate(card, cv2.ROTATE_90_CLOCKWISE)
+    aspect = round(card.shape[1] / card.shape[0], 1)
+    colors = cv2.cvtColor(_resized(card, (_WIDTH, _HEIGHT)), cv2.COLOR_BGR2YCrCb)
+    paper = np.median(colors[_paper_ring(aspect)], axis=0).round()
+    luma, red, blue = cv2.split(cv2.absdiff(colors, np.append(paper, 0)))
+    strength = cv2.max(luma, cv2.max(red, blue))
+    within = _within_frame(strength, aspect)
+    strength = cv2.bitwise_and(strength, within)
+    peak = int(cv2.blur(strength, (2, 2)).max())
+    if peak < _FAINTEST_INK:
+        return Face(np.full((CROP_HEIGHT, CROP_WIDTH, 3), 255, np.uint8), paper, np.zeros(3), np.zeros(3))
+
+    inked = cv2.threshold(strength, 0.3 * peak, 255, cv2.THRESH_BINARY)[1]
+    ink = np.array(cv2.mean(colors, cv2.dilate(inked, np.ones((3, 3), np.uint8)) & within)[:3]) - paper
+    strongest = np.array(cv2.mean(colors, cv2.threshold(strength, 0.8 * peak, 255, cv2.THRESH_BINARY)[1])[:3]) - paper
+    # Ink that is lighter than its paper becomes darker by as much, and keeps its hue.
+    redrawn = cv2.add(colors, np.append(_NEUTRAL - paper, 0))
+    redrawn[..., 0] = cv2.bitwise_not(luma)
+    crop = cv2.bitwise_not(cv2.copyTo(cv2.bitwise_not(cv2.cvtColor(redrawn, cv2.COLOR_YCrCb2BGR)), within))
+    return Face(_zoomed(crop, cv2.boundingRect(inked)), paper, ink, strongest)
+
+
+def _resized(picture: Pixels, size: tuple[int, int]) -> Pixels:
+    """By way of an exact multiple, for which averaging is several times quicker."""
+    multiple = max(1, round(picture.shape[1] / size[0] + 0.2))
+    larger = cv2.resize(picture, (size[0] * multiple, size[1] * multiple))
+    return cv2.resize(larger, size, interpolation=cv2.INTER_AREA)
+
+
+def _depths(share: float, aspect: float) -> tuple[int, int]:
+    """A share of the shorter side, in columns and in rows."""
+    return round(share * _WIDTH / aspect), round(share * _HEIGHT)
+
+
+@lru_cache(maxsize=32)
+def _paper_ring(aspect: float) -> tuple[Array, Array]:
+    """As many points at the card's ends as along its sides, where large symbols may reach."""
+    x, y = _depths(_PAPER_DEPTH, aspect)
+    across, down = np.linspace(x, _WIDTH - 1 - x, 17).astype(int), np.linspace(y, _HEIGHT - 1 - y, 17).astype(int)
+    rows = np.concatenate([np.repeat([y, _HEIGHT - 1 - y], 17), down, down])
+    return rows, np.concatenate([across, across, np.repeat([x, _WIDTH - 1 - x], 17)])
+
+
+def _within_frame(strength: Pixels, aspect: float) -> Pixels:
+    """A mask without the card's border, selection frame and rounded corners."""
+    x, y = _depths(_PAPER_DEPTH - _SMEAR, aspect)
+    marked = strength > _FRAME_CONTRAST
+    bands = (marked[y:-y, :x].T, marked[:y, x:-x], marked[y:-y, : -x - 1 : -1].T, marked[: -y - 1 : -1, x:-x])
+    covers = [np.count_nonzero(band, axis=1) / band.shape[1] for band in bands]
+
+    def depths(least_cover: float) -> list[float]:
+        return [(np.flatnonzero(cover > least_cover).max(initial=-1) + 1) / len(cover) for cover in covers]
+
+    # A frame, even a dashed one, shows on most sides; symbols near the edge show on two.
+    reach = np.maximum(depths(0.95), sorted(depths(0.5))[1]) * (_PAPER_DEPTH - _SMEAR) + _SMEAR
+    left, top, right, bottom = (_depths(share, aspect)[side % 2] for side, share in enumerate(reach.tolist()))
+    radius = np.array(_depths(_CORNER_RADIUS, aspect))
+    right, bottom = _WIDTH - 1 - right, _HEIGHT - 1 - bottom
+    corners = np.array([(left, top), (right, top), (right, bottom), (left, bottom)])
+    cuts = np.array([[(0, 1), (1, 0)], [(-1, 0), (0, 1)], [(0, -1), (-1, 0)], [(1, 0), (0, -1)]]) * radius * 0.62
+    octagon = (corners[:, None] + cuts).reshape(-1, 2).astype(np.int32)
+    return np.asarray(cv2.fillConvexPoly(np.zeros_like(strength), octagon, (255,)), np.uint8)
+
+
+def _zoomed(crop: Pixels, symbols: cv2.typing.Rect) -> Pixels:
+    left, top, width, height = symbols
+    share = max(width / _WIDTH / _SYMBOLS_FILL[0], height / _HEIGHT / _SYMBOLS_FILL[1], 1 / _MOST_ZOOM)
+    scale = 1 / share
+    shift = (_WIDTH / 2 - scale * (left + width / 2), _HEIGHT / 2 - scale * (top + height / 2))
+    warp = np.array([[scale, 0, shift[0]], [0, scale, shift[1]]])
+    enlarged = cv2.warpAffine(crop, warp, (_WIDTH, _HEIGHT), borderValue=(255, 255, 255))
+    return cv2.resize(enlarged, (CROP_WIDTH, CROP_HEIGHT), interpolation=cv2.INTER_AREA)

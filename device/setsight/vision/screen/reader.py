@@ -1,0 +1,81 @@
+"""A screenshot in, a Reading out."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from setsight.arrays import Array, Pixels
+from setsight.game import ATTRIBUTES, DECK
+from setsight.vision.classify import Classifier, card_probabilities
+from setsight.vision.load import Picture
+from setsight.vision.order import reading_order
+from setsight.vision.reading import SURE, Corners, Reading, SeenCard
+from setsight.vision.screen.boxes import corners
+from setsight.vision.screen.figures import name_shapes
+from setsight.vision.screen.inks import name_colors
+from setsight.vision.screen.selection import find_selected
+from setsight.vision.screen.survey import Surveyor, Tile, boxes_of
+
+UNKNOWN_APP = "the model does not know this app's cards well. To teach it, see docs/phone.md#teach-it-another-app"
+_COLOR, _FILL, _SHAPE = (list(ATTRIBUTES).index(name) for name in ("color", "fill", "shape"))
+_SOLID = ATTRIBUTES["fill"].index("solid")
+_DOUBTED = 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class Sight:
+    """A reading, with what tells a board at rest from one that fades."""
+
+    reading: Reading
+    papers: Array
+    """Each card's paper colour."""
+
+
+class ScreenFollower:
+    """Reads one screen after another, and classifies only the cards that have changed."""
+
+    def __init__(self, classifier: Classifier) -> None:
+        self._classifier = classifier
+        self._known: list[Tile] = []
+
+    def read(self, pixels: Pixels) -> Sight:
+        return self.read_picture(Picture(pixels, pixels.shape[1], pixels.shape[0]))
+
+    def read_picture(self, picture: Picture) -> Sight:
+        pixels = picture.pixels
+        tiles, unread = Surveyor(pixels, self._classifier, self._known).survey()
+        self._known = tiles = [tiles[place] for place in reading_order(corners(boxes_of(tiles)))]
+        papers = np.array([tile.face.paper for tile in tiles]).reshape(-1, 3)
+        if not tiles:
+            return Sight(Reading(picture.width, picture.height, (), (), picture.warnings), papers)
+        scale = np.tile((picture.width / pixels.shape[1], picture.height / pixels.shape[0]), 2)
+
+        def full_size(box: Array) -> Corners:
+            return tuple((x, y) for x, y in corners(box * scale).tolist())
+
+        selected = find_selected(pixels, boxes_of(tiles), papers).tolist()
+        indices, confidences = _name(tiles)
+        cards = tuple(
+            SeenCard(DECK[index], full_size(tile.box), math.floor(confidence * 1e4) / 1e4, highlighted)
+            for tile, index, confidence, highlighted in zip(tiles, indices, confidences, selected, strict=True)
+        )
+        strange = len(cards) > 3 and sum(not seen.sure for seen in cards) > len(cards) / 4
+        warnings = picture.warnings + (UNKNOWN_APP,) * strange
+        return Sight(Reading(picture.width, picture.height, cards, tuple(map(full_size, unread)), warnings), papers)
+
+
+def _name(tiles: list[Tile]) -> tuple[list[int], list[float]]:
+    """Each card's place in DECK, and the confidence in it."""
+    attributes = np.array([tile.attributes for tile in tiles])
+    if tiles[0].figures is not None:
+        solid = attributes[:, _FILL, _SOLID] > 0.5
+        attributes[:, _COLOR] = name_colors([tile.face for tile in tiles], attributes[:, _COLOR], solid)
+        attributes[:, _SHAPE] = name_shapes(np.array([tile.figures for tile in tiles]))
+    chances = card_probabilities(attributes)
+    indices, confidences = chances.argmax(axis=1), chances.max(axis=1) * [tile.whole for tile in tiles]
+    # A screen is sharp, so one card seen twice means that the model cannot tell two of the app's values apart.
+    sure = indices[confidences >= SURE]
+    if len(set(sure.tolist())) < len(sure):
+        confidences = confidences * _DOUBTED
+    return indices.tolist(), confidences.tolist()

@@ -1,0 +1,41 @@
+"""Tells which cards an app has highlighted: those whose rim or paper is unlike most others', all the way round."""
+
+import numpy as np
+
+from setsight.arrays import Array, Pixels
+from setsight.vision.blobs import sample
+from setsight.vision.screen.boxes import centres, sizes
+
+# Into the card, as shares of its shorter side; negative is outside.
+_DEPTHS = np.linspace(-0.08, 0.1, 19)
+_ALONG_A_SIDE = np.linspace(-0.6, 0.6, 7)
+_OUTWARD = np.array([(-1, 0), (0, -1), (1, 0), (0, 1)])
+# In pixels of a card's box.
+_MISPLACEMENT = 1.3
+# Out of 255.
+_OTHER_RIM, _OTHER_PAPER = 30, 10
+_MOST_SELECTED = 3
+
+
+def find_selected(picture: Pixels, boxes: Array, papers: Array) -> Array:
+    rims = _rims(picture, boxes)
+    slack = 1 + round(_MISPLACEMENT / (sizes(boxes).min() * (_DEPTHS[1] - _DEPTHS[0])))
+    nearby = np.clip(np.arange(len(_DEPTHS)) + np.arange(-slack, slack + 1)[:, None], 0, len(_DEPTHS) - 1)
+    shifted = rims[:, :, nearby]
+    beyond = np.maximum(rims[:, None] - shifted.max(axis=2), shifted.min(axis=2) - rims[:, None])
+    unlike = beyond.reshape(len(boxes), len(boxes), len(_OUTWARD), -1).max(axis=3).min(axis=2) > _OTHER_RIM
+    unlike |= np.abs(papers[:, None] - papers).max(axis=2) > _OTHER_PAPER
+    if len(boxes) > 2 * _MOST_SELECTED:
+        return (~unlike).sum(axis=1) <= max(_MOST_SELECTED, len(boxes) // 3)
+    # Among so few the selected may be the most, but a highlight has more colour than a plain card.
+    colorfulness = np.ptp(rims, axis=3).mean(axis=2).min(axis=1)
+    return unlike[:, colorfulness.argmin()]
+
+
+def _rims(picture: Pixels, boxes: Array) -> Array:
+    """The usual colour at each depth on each side: cards x sides x depths x 3."""
+    half = sizes(boxes)[:, None, None, None] / 2
+    outward, along = _OUTWARD[:, None, None], _OUTWARD[:, None, None, ::-1] * _ALONG_A_SIDE[:, None]
+    inward = outward * _DEPTHS[:, None, None] * sizes(boxes).min()
+    colors = sample(picture, centres(boxes)[:, None, None, None] - 0.5 + half * (outward + along) - inward)
+    return np.sort(colors, axis=3)[:, :, :, len(_ALONG_A_SIDE) // 2].astype(np.int16)

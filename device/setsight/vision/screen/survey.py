@@ -1,0 +1,118 @@
+"""Chooses which of a screen's rectangles are the board, and looks for cards that they leave out."""
+
+import math
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from setsight.arrays import Array, Pixels
+from setsight.vision.classify import Classifier
+from setsight.vision.model import OTHER, WHOLE
+from setsight.vision.pyramid import Pyramid
+from setsight.vision.screen.boxes import distances, inside, sizes
+from setsight.vision.screen.face import Face, cut_face
+from setsight.vision.screen.tiles import find_rectangles, size_groups, vacancies
+
+_GROUPS_TRIED = 4
+_THUMBNAIL = (24, 24)
+# Out of 255.
+_UNCHANGED, _SAME_PAPER = 12, 14
+
+
+@dataclass(frozen=True, eq=False)
+class Tile:
+    """A rectangle, and what the classifier made of it."""
+
+    box: Array
+    thumbnail: Pixels
+    face: Face
+    attributes: Array
+    wholeness: Array
+    figures: Array | None
+
+    @property
+    def whole(self) -> float:
+        return 0 if self.face.blank else float(self.wholeness[WHOLE])
+
+
+class Surveyor:
+    """Looks at one picture. A tile that is the same as one of the `known` is not classified again."""
+
+    def __init__(self, picture: Pixels, classifier: Classifier, known: list[Tile]) -> None:
+        self._picture, self._classifier, self._known = picture, classifier, known
+
+    def survey(self) -> tuple[list[Tile], Array]:
+        """The cards, and the boxes of what may be cards but cannot be read."""
+        rectangles = find_rectangles(Pyramid(self._picture))
+        for group in size_groups(rectangles)[:_GROUPS_TRIED]:
+            tiles = self._look(group)
+            cards = [tile for tile in tiles if tile.whole > 0.5]
+            if len(cards) >= min(3, len(tiles) / 2):
+                break
+        else:
+            return [], np.zeros((0, 4))
+        paper = np.median([card.face.paper for card in cards], axis=0)
+
+        def on_paper(tile: Tile) -> bool:
+            return not tile.face.blank and np.abs(tile.face.paper - paper).max() < _SAME_PAPER
+
+        within, outside = (self._look(self._marked(boxes)) for boxes in vacancies(boxes_of(cards)))
+        cards += [tile for tile in within if tile.whole > 0.5]
+        # Past the grid's end, a card is believed only as a doubt: it may be an icon on the same colour.
+        doubts = [tile for tile in within if tile.whole <= 0.5 and (on_paper(tile) or tile.wholeness[OTHER] < 0.5)]
+        doubts += [tile for tile in outside if tile.whole > 0.5]
+        doubts += [tile for tile in tiles if on_paper(tile) and 0.02 < tile.whole <= 0.5]
+        unread = np.concatenate([boxes_of(doubts), self._cut_off(rectangles, boxes_of(cards), paper)])
+        return cards, unread[~np.tril(distances(unread, unread) < sizes(cards[0].box).min() / 2, -1).any(axis=1)]
+
+    def _look(self, boxes: Array) -> list[Tile]:
+        pieces = [inside(self._picture, box) for box in boxes]
+        thumbnails = [_thumbnail(piece) for piece in pieces]
+        tiles = [self._recalled(box, thumbnail) for box, thumbnail in zip(boxes, thumbnails, strict=True)]
+        new = [place for place, tile in enumerate(tiles) if tile is None]
+        if new:
+            faces = [cut_face(pieces[place]) for place in new]
+            judged = self._classifier.classify(np.array([face.crop for face in faces]))
+            for row, place in enumerate(new):
+                figures = None if judged.figures is None else judged.figures[row]
+                answers = (judged.attributes[row], judged.wholeness[row], figures)
+                tiles[place] = Tile(boxes[place], thumbnails[place], faces[row], *answers)
+        return [tile for tile in tiles if tile is not None]
+
+    def _recalled(self, box: Array, thumbnail: Pixels) -> Tile | None:
+        for tile in self._known:
+            if math.dist(tile.box, box) < 2 and cv2.norm(tile.thumbnail, thumbnail, cv2.NORM_INF) < _UNCHANGED:
+                return replace(tile, box=box)
+        return None
+
+    def _marked(self, boxes: Array) -> Array:
+        """Those that lie on the screen and are not plain in the middle."""
+        height, width = self._picture.shape[:2]
+        boxes = boxes[(boxes > -2).all(axis=1) & (boxes[:, 2:] < (width + 2, height + 2)).all(axis=1)]
+        middles = [inside(self._picture, box + np.tile(sizes(box), 2) * (0.15, 0.3, -0.15, -0.3)) for box in boxes]
+        return boxes[np.array([cv2.meanStdDev(middle)[1].max() > 2 for middle in middles], bool)]
+
+    def _cut_off(self, rectangles: Array, cards: Array, paper: Array) -> Array:
+        """Rectangles that continue the grid but are short of a card, as when a list of cards is scrolled."""
+        size, places = sizes(cards[0]), np.concatenate(vacancies(cards))
+        same_edges = (np.abs(rectangles[:, None] - places) < 0.08 * size.min()).sum(axis=2) == 3
+        short = (sizes(rectangles) < 0.8 * size).any(axis=1)
+        faces = [(box, cut_face(inside(self._picture, box))) for box in rectangles[same_edges.any(axis=1) & short]]
+        cut = [box for box, face in faces if _could_be_part(face, paper)]
+        return np.array(cut).reshape(-1, 4)
+
+
+def _could_be_part(face: Face, paper: Array) -> bool:
+    """A button of a card's width has black or white words. A strip of card is blank, or has colour."""
+    colored = np.hypot(*face.ink[1:]) > 0.12 * abs(face.ink[0])
+    return bool(colored or (face.blank and np.abs(face.paper - paper).max() < 3))
+
+
+def _thumbnail(piece: Pixels) -> Pixels:
+    larger = cv2.resize(piece, (4 * _THUMBNAIL[0], 4 * _THUMBNAIL[1]))
+    return cv2.resize(larger, _THUMBNAIL, interpolation=cv2.INTER_AREA)
+
+
+def boxes_of(tiles: list[Tile]) -> Array:
+    return np.array([tile.box for tile in tiles]).reshape(-1, 4)

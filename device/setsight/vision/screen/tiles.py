@@ -1,0 +1,91 @@
+"""Finds the rectangles on a screen, and the grids that those of one size form."""
+
+import math
+
+import cv2
+import numpy as np
+
+from setsight.arrays import Array, Pixels
+from setsight.vision.pyramid import Pyramid
+from setsight.vision.screen.boxes import around, centres, distances, sizes
+
+_WORKING_AREA = 300_000
+# Out of 255: a white card's faint shadow, a plain edge, and an edge among compression noise.
+_EDGE_STRENGTHS = (2, 9, 36)
+_SHORTEST_SIDE = 18
+_MOST_ELONGATED = 3
+# As a logarithm. A selection frame takes this much from a card, or an app enlarges it by this much.
+_SAME_SIZE = 0.22
+_MOST_TILES = 400
+_MOST_IN_A_GRID = 100
+
+
+def find_rectangles(pyramid: Pyramid) -> Array:
+    """The boxes of upright rectangles, each once. Corners may be rounded, and the picture's edge may be a side."""
+    picture, shrink = pyramid.with_area(_WORKING_AREA)
+    blue, green, red = cv2.split(cv2.morphologyEx(picture, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)))
+    edges = cv2.copyMakeBorder(cv2.max(cv2.max(blue, green), red), 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=[255])
+    found = [box for strength in reversed(_EDGE_STRENGTHS) for box in _rectangles(edges, strength)]
+    boxes = np.array(found[:_MOST_TILES], float).reshape(-1, 4) - 1
+    repeats = np.tril(distances(boxes, boxes) < 0.13 * sizes(boxes).min(axis=1), -1).any(axis=1)
+    return boxes[~repeats] * shrink
+
+
+def _rectangles(edges: Pixels, strength: int) -> list[tuple[int, int, int, int]]:
+    """Smooth areas first, then the outlines of edges, which stand in where a symbol cuts the paper in two."""
+    areas, outlines = [], []
+    mask = cv2.threshold(edges, strength, 255, cv2.THRESH_BINARY)[1]
+    for contour in cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        left, top, width, height = cv2.boundingRect(contour)
+        if min(width, height) < max(_SHORTEST_SIDE, max(width, height) / _MOST_ELONGATED):
+            continue
+        signed_area, whole = cv2.contourArea(contour, oriented=True), (width - 1) * (height - 1)
+        if abs(signed_area) < 0.6 * whole or cv2.contourArea(cv2.convexHull(contour)) < 0.92 * whole:
+            continue
+        if signed_area > 0:
+            areas.append((left, top, left + width, top + height))
+        else:
+            outlines.append((left + 1, top + 1, left + width - 1, top + height - 1))
+    return areas + outlines
+
+
+def size_groups(boxes: Array) -> list[Array]:
+    """The boxes of each size, made exactly that size. Those that cover most of the screen come first."""
+    logs = np.log(sizes(boxes))
+    apart = np.abs(logs[:, None] - logs).max(axis=2, initial=0)
+    free, groups = np.ones(len(boxes), bool), []
+    while free.any():
+        usual = np.argmax(free * ((apart < _SAME_SIZE / 4) & free).sum(axis=1))
+        members = free & (apart[usual] < _SAME_SIZE)
+        free &= ~members
+        typical = np.median(sizes(boxes[members & (apart[usual] < _SAME_SIZE / 4)]), axis=0)
+        # Of two in one place, the one nearer the usual size is the card.
+        group = around(centres(boxes[members][np.argsort(apart[usual][members], kind="stable")]), typical)
+        groups.append(group[~np.tril(distances(group, group) < 0.5 * typical.min(), -1).any(axis=1)][:_MOST_IN_A_GRID])
+    return sorted(groups, key=lambda group: (len(group) == 1, -len(group) * math.prod(sizes(group[0]))))
+
+
+def vacancies(boxes: Array) -> tuple[Array, Array]:
+    """The places of the grid that hold no box: those within its rows and columns, and those one step outside."""
+    size, points = np.median(sizes(boxes), axis=0), centres(boxes)
+    columns, rows = (_lines(points[:, axis], size[axis]) for axis in range(2))
+    gap = min([*(np.diff(columns) - size[0]), *(np.diff(rows) - size[1])], default=0)
+    beyond_columns, beyond_rows = (
+        _beyond(lines, side + gap) for lines, side in zip((columns, rows), size, strict=True)
+    )
+
+    def free(xs: list[float], ys: list[float]) -> Array:
+        places = np.array([(x, y) for y in ys for x in xs]).reshape(-1, 2)
+        return around(places[~(np.abs(places[:, None] - points) < 0.9 * size).all(axis=2).any(axis=1)], size)
+
+    return free(columns, rows), np.concatenate([free(columns, beyond_rows), free(beyond_columns, rows)])
+
+
+def _lines(places: Array, side: float) -> list[float]:
+    ordered = np.sort(places)
+    return [float(line.mean()) for line in np.split(ordered, np.flatnonzero(np.diff(ordered) > 0.3 * side) + 1)]
+
+
+def _beyond(lines: list[float], pitch_if_alone: float) -> list[float]:
+    pitch = min(np.diff(lines), default=pitch_if_alone)
+    return [lines[0] - pitch, lines[-1] + pitch]
