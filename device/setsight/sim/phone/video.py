@@ -16,6 +16,8 @@ OnFrame = Callable[[float, View], None]
 
 REPEAT_AFTER = 0.1
 MAX_REPEATS = 10
+STALL_CHECK = 0.1
+"""A stall can be called off."""
 DEVICE_CLOCK_AHEAD = 86_400.123
 """The phone's clock is not the host's."""
 
@@ -48,7 +50,7 @@ class Video:
         while frame := self._outbox.get():
             due, data = frame
             while (wait := max(due, self._handset.stalled_until) - time.monotonic()) > 0:
-                stream.sleep(wait)
+                stream.sleep(min(wait, STALL_CHECK))
             stream.write(data)
 
     def _capture(self, stream: Stream) -> None:
