@@ -5,7 +5,7 @@ import time
 from contextlib import closing, suppress
 
 from setsight.errors import PhoneError
-from setsight.phone.adb.faults import LOST, RefusedError
+from setsight.phone.adb.faults import LOST, SERVER_GONE, RefusedError
 from setsight.phone.adb.stream import Stream
 
 _SYNC_CHUNK = 1 << 16
@@ -20,7 +20,7 @@ class Device:
         try:
             stream = Stream(self._port, timeout)
         except OSError as error:
-            raise PhoneError("the adb server has stopped: run this again") from error
+            raise PhoneError(SERVER_GONE) from error
         try:
             try:
                 stream.request(f"host:transport:{self.serial}")

@@ -14,7 +14,7 @@ _PAUSE = 0.2
 _SCREEN_STATE = "mHoldingDisplaySuspendBlocker"
 # For two hours after any app hangs, the dump opens with a copy of that moment. The present starts at this heading.
 _PRESENT = "POLICY STATE"
-_QUESTION = f"dumpsys window | grep -e mCurrentFocus -e '{_PRESENT}'; dumpsys power | grep {_SCREEN_STATE}"
+_QUESTION = f"dumpsys window | grep -E 'mCurrentFocus|{_PRESENT}'; dumpsys power | grep {_SCREEN_STATE}"
 _APP_WINDOW = re.compile(r"Window\{\w+ (?:u\d+ )?(\w+(?:\.\w+)+)/[\w.$]+\}")
 
 

@@ -1,0 +1,94 @@
+"""`record` and `doctor` on a simulated phone."""
+
+import pytest
+from typer.testing import CliRunner
+
+from setsight.cli import app
+from setsight.cli.doctor import checkup
+from setsight.cli.screenshots import Screenshots
+from setsight.errors import SetsightError
+from setsight.table.sources.folder import FolderSource
+from tests.phone.adb.rig import SMALL, assert_left_clean
+from tests.recordings.make import ONE_TURN
+
+
+@pytest.fixture(autouse=True)
+def workplace(adb_server, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("ANDROID_ADB_SERVER_PORT", str(adb_server.port))
+    monkeypatch.setattr(checkup, "check_model", lambda *_: [])
+
+
+def run(*arguments):
+    return CliRunner().invoke(app, arguments, catch_exceptions=False)
+
+
+def doctor(*arguments):
+    result = run("doctor", "--panel", "none", *arguments)
+    lines = [line.split(maxsplit=2) for line in result.stdout.split("\n\n")[0].splitlines()]
+    return result.exit_code, {subject: f"{outcome} {text}" for outcome, subject, text in lines}
+
+
+def after_three_screenshots(monkeypatch, action):
+    frames = Screenshots.frames
+
+    def watched(self):
+        for frame in frames(self):
+            yield frame
+            if frame.number == 2:
+                action()
+
+    monkeypatch.setattr(Screenshots, "frames", watched)
+
+
+def test_record_saves_each_new_screen_without_loss(phone, link_to, tmp_path, monkeypatch):
+    handset = phone(conditions=SMALL)
+    menu = link_to(handset, fast=False).screenshot().pixels
+    after_three_screenshots(monkeypatch, handset.start_game)
+    assert run("record", "out", "--source", "phone", "--frames", "2").stdout.startswith("Saved 2 frames")
+    first, second = FolderSource(tmp_path / "out").frames()
+    assert ((first.pixels == menu).all(), (second.pixels == menu).all()) == (True, False)
+    assert sorted(path.name for path in (tmp_path / "out").iterdir()) == ["000000.png", "000001.png", "recording.jsonl"]
+    assert handset.taps() == []
+
+
+def test_a_still_screen_is_recorded_until_the_time_is_up_or_the_cable_is_pulled(phone, monkeypatch):
+    handset = phone(conditions=SMALL)
+    assert run("record", "timed", "--serial", handset.serial, "--seconds", "0.3").stdout.startswith("Saved 1 frame ")
+    assert_left_clean(handset)
+    after_three_screenshots(monkeypatch, handset.unplug)
+    with pytest.raises(SetsightError, match=r"disconnected.*Saved 1 frame"):
+        run("record", "out", "--source", "phone")
+
+
+@pytest.mark.parametrize("command", [["record", "out"], ["doctor"]])
+def test_only_a_phone_has_a_serial(command):
+    assert run(*command, "--source", "sim", "--serial", "R58").exit_code == 2
+
+
+def test_doctor_checks_the_phone_instead_of_the_camera(phone, monkeypatch):
+    handset = phone(conditions=SMALL)
+    monkeypatch.setenv("SCRCPY_SERVER_PATH", str(handset.server_file))
+    status, found = doctor("--source", "phone")
+    assert (status, list(found)) == (0, ["config", "extra", "adb", "phone", "link", "screen", "app", "panel"])
+    assert found["link"].startswith("ok fast link")
+    assert found["screen"].startswith("ok 360x800; a screenshot takes")
+    assert found["app"] == "ok com.nelis.set is in front"
+
+    handset.server_file.write_text("junk")
+    handset.bring_to_front(None)
+    status, found = doctor("--serial", handset.serial)
+    assert (status, found["link"][:15], found["app"][:9]) == (0, "note plain link", "note none")
+    assert "does not run on the phone" in found["link"]
+    assert handset.taps() == []
+    assert_left_clean(handset)
+
+
+def test_doctor_fails_only_a_phone_that_was_asked_for(phone):
+    def verdicts():
+        runs = doctor("--source", "phone"), doctor("--source", str(ONE_TURN))
+        return [(status, found["phone"][:4]) for status, found in runs]
+
+    assert verdicts() == [(1, "FAIL"), (0, "skip")]
+    phone(conditions=SMALL, state="unauthorized")
+    assert verdicts() == [(1, "FAIL"), (0, "note")]
