@@ -46,6 +46,8 @@ def _no_real_phone():
     with socket.socket() as reserved, pytest.MonkeyPatch.context() as patch:
         reserved.bind(("127.0.0.1", 0))
         patch.setenv("ANDROID_ADB_SERVER_PORT", str(reserved.getsockname()[1]))
+        for name in ("ADB_MDNS", "ADB_EMU", "ADB_USB", "ADB_LOCAL_TRANSPORT_MAX_PORT"):
+            patch.setenv(name, "0")
         for name in ("ANDROID_SERIAL", "ANDROID_ADB_SERVER_HOST", "SCRCPY_SERVER_PATH"):
             patch.delenv(name, raising=False)
         yield

@@ -61,6 +61,11 @@ def _boxes(
     clear = np.abs(centres(found)[:, None] - centres(shot.boxes)) > (sizes(found)[:, None] + sizes(shot.boxes)) / 2
     for box in rng.permutation(found[clear.any(axis=2).all(axis=1)])[:_MOST_BUTTONS_PER_SCREEN]:
         yield box, bare_target([OTHER])
+    # Just above and below the grid, where the reader looks for cards that it has missed.
+    step = np.tile((0, sizes(shot.boxes[0])[1] * rng.uniform(1.05, 1.25)), 2)
+    for box in (shot.boxes[rng.integers(3)] - step, shot.boxes[-1] + step):
+        if box[1] >= 0 and box[3] <= len(picture):
+            yield box, bare_target([OTHER])
     # The other rectangles are mostly symbols, alone or run together.
     small = (sizes(found).prod(axis=1) < 0.4 * sizes(shot.boxes[0]).prod()) & (distances(found, shot.boxes) < side).any(
         axis=1

@@ -29,8 +29,8 @@ _BATCH = 128
 _STEPS_PER_ROUND = 600
 # Each example is then seen about seven times, and drawing takes under a third of the run.
 _SCENES_PER_STEP = 0.42
-# A screen has a quarter of a table's examples, and all of them in one skin.
-_SCREENS_PER_SCENE = 4
+# A screen has a third of a table's examples, and all of them in one skin.
+_SCREENS_PER_SCENE = 3
 _ROUNDS_KEPT = 5
 _RATE_FROM_SCRATCH, _RATE_FROM_MODEL = 5e-3, 1.5e-3
 _WEIGHT_DECAY = 0.05
@@ -143,5 +143,7 @@ def _scenes(recipe: Recipe, tables: float) -> int:
 
 def _learning_rate(recipe: Recipe, step: int) -> float:
     """A short warm-up, a plateau, then a straight fall to zero."""
-    peak = _RATE_FROM_SCRATCH if recipe.start is None else _RATE_FROM_MODEL
+    # Apps in general are far from what any one model knew.
+    afresh = recipe.start is None or (recipe.screens and not recipe.datasets)
+    peak = _RATE_FROM_SCRATCH if afresh else _RATE_FROM_MODEL
     return peak * min((step + 1) / 50, 1, (1 - step / recipe.steps) / 0.8)

@@ -11,6 +11,7 @@ from setsight.cli import maths
 from setsight.cli.demo import demo
 from setsight.cli.doctor import doctor
 from setsight.cli.evaluate import evaluate
+from setsight.cli.play import play
 from setsight.cli.record import record
 from setsight.cli.solve import solve
 from setsight.cli.terminal import complain
@@ -24,7 +25,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-_COMMANDS: tuple[Callable[..., None], ...] = (solve, demo, watch, record, doctor, train, evaluate, *maths.COMMANDS)
+_COMMANDS: tuple[Callable[..., None], ...] = (solve, demo, watch, play, record, doctor, train, evaluate, *maths.COMMANDS)
 for command in _COMMANDS:
     app.command(context_settings=maths.CONTEXT_SETTINGS.get(command))(command)
 

@@ -23,7 +23,7 @@ def above_zero(value: float | None) -> float | None:
     return value
 
 
-def _not_empty(value: str | None) -> str | None:
+def not_empty(value: str | None) -> str | None:
     if value == "":
         raise typer.BadParameter("must not be empty")
     return value
@@ -34,7 +34,7 @@ SourceOption = Annotated[
     typer.Option(
         "--source",
         metavar="S",
-        callback=_not_empty,
+        callback=not_empty,
         help="`picamera`, a webcam number, a stream URL, a video, a folder of frames, or `sim`.",
     ),
 ]
@@ -46,7 +46,7 @@ FpsOption = Annotated[
 ]
 PanelOption = Annotated[PanelKind | None, typer.Option("--panel", case_sensitive=False, help="Where to show the game.")]
 ModelOverride = Annotated[
-    str | None, typer.Option("--model", metavar="M", callback=_not_empty, help="`table`, or the path of an .onnx file.")
+    str | None, typer.Option("--model", metavar="M", callback=not_empty, help="`table`, `phone`, or the path of an .onnx file.")
 ]
 
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from setsight.cli.options import not_empty
 from setsight.cli.terminal import complain
 
 if TYPE_CHECKING:
@@ -16,24 +17,18 @@ if TYPE_CHECKING:
 PHONE = "phone"
 
 
-def _not_empty(value: str | None) -> str | None:
-    if value == "":
-        raise typer.BadParameter("must not be empty")
-    return value
-
-
 SourceOrPhoneOption = Annotated[
     str | None,
     typer.Option(
         "--source",
         metavar="S",
-        callback=_not_empty,
+        callback=not_empty,
         help="`picamera`, a webcam number, a stream URL, a video, a folder of frames, `sim`, or `phone`.",
     ),
 ]
 SerialOption = Annotated[
     str | None,
-    typer.Option("--serial", metavar="S", callback=_not_empty, help="Which phone, as `adb devices` lists them."),
+    typer.Option("--serial", metavar="S", callback=not_empty, help="Which phone, as `adb devices` lists them."),
 ]
 
 

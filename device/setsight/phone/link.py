@@ -16,6 +16,9 @@ class Screen:
 class Link(Protocol):
     """Each method but `close` raises PhoneError once the phone is lost, rotated, switched off or refuses taps."""
 
+    streams: bool
+    """Whether pictures come unasked, so that waiting briefly for one holds up no tap."""
+
     @property
     def description(self) -> str: ...
 

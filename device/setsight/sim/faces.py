@@ -20,7 +20,7 @@ def draw_face(card: Card, skin: Skin, size: Size, selected: bool = False) -> Pix
     width, height = size[0] * scale, size[1] * scale
     unit = min(width, height)
     paper = skin.selection_color if selected and skin.selection == "tint" else skin.paper
-    face = np.empty((height, width, 3), np.uint8)
+    face: Pixels = np.empty((height, width, 3), np.uint8)
     face[:] = skin.background
     rim, edge = skin.border * unit, skin.border_color
     if selected and skin.selection in ("frame", "dashes"):
@@ -31,7 +31,7 @@ def draw_face(card: Card, skin: Skin, size: Size, selected: bool = False) -> Pix
         face[np.add.outer(np.arange(height), np.arange(width)) // (unit // 14) % 3 == 0] = paper
     fill_rounded(face, (rim, rim, width - rim, height - rim), max(0, skin.corner * unit - rim), paper)
     _draw_symbols(face, card, skin, paper)
-    face = cv2.resize(face, size, interpolation=cv2.INTER_AREA)
+    face = np.asarray(cv2.resize(face, size, interpolation=cv2.INTER_AREA), np.uint8)
     if skin.paper_fade:
         fade = np.linspace(0, 1, size[1])[:, None, None] * skin.paper_fade * np.array([1, 0.6, 0.4])
         face = np.clip(face - fade, 0, 255).astype(np.uint8)
@@ -56,11 +56,15 @@ def _draw_symbols(face: Pixels, card: Card, skin: Skin, paper: Bgr) -> None:
     if card.fill == "solid":
         cv2.fillPoly(face, polygons, ink, shift=_SHIFT)
     elif striped and skin.shading in ("tint", "wash"):
-        tint = np.add(paper, np.subtract(ink, paper) * skin.stripe_cover * (0.8 if skin.shading == "wash" else 1))
+        tint = np.add(paper, np.subtract(ink, paper) * skin.stripe_cover * (0.75 if skin.shading == "wash" else 1))
         cv2.fillPoly(face, polygons, tint.tolist(), shift=_SHIFT)
     elif striped:
         inside = cv2.fillPoly(np.zeros(face.shape[:2], np.uint8), polygons, (1,), shift=_SHIFT)
-        face[(inside > 0) & (_pattern(skin, inside, max(3, skin.stripe_period * unit)))] = ink
+        # However small the symbol, several stripes must cross it.
+        period = min(
+            skin.stripe_period * unit, np.ptp(outlines[0], axis=0).min() / (8 if skin.shading == "rings" else 4)
+        )
+        face[(inside > 0) & _pattern(skin, inside, max(3, period))] = ink
     if not (striped and skin.shading == "wash"):
         cv2.polylines(
             face, polygons, True, skin.outline_color or ink, max(1, round(skin.stroke * unit) - 1), shift=_SHIFT

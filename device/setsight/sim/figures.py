@@ -59,7 +59,7 @@ def _squiggle(rng: np.random.Generator) -> Array:
         return points + points[:, ::-1] * (rng.normal(0, 0.15), 0)
     # A waving band, whose ends are cut square, rounded or pointed.
     along = np.sin(np.linspace(-np.pi / 2, np.pi / 2, 41))
-    middle = rng.uniform(0.25, 0.9) * np.sin(along * np.pi * rng.uniform(0.8, 1.3)) + rng.normal(0, 0.2) * along
+    middle = 0.16 * 8 ** rng.random() * np.sin(along * np.pi * rng.uniform(0.8, 1.3)) + rng.normal(0, 0.2) * along
     thickness = (1 - np.abs(along) ** rng.choice([2, 4, 8])) ** rng.choice([0, 0.5, 0.5, 0.8])
     edge = np.column_stack([middle + thickness, along])
     return np.vstack([edge, -edge]) * mirror

@@ -1,6 +1,6 @@
 """How an app draws its cards."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -68,7 +68,10 @@ FIND_A_SET = Skin(
 
 
 def random_skin(rng: np.random.Generator, standard: bool = False) -> Skin:
-    """A made-up app. A `standard` one keeps the deck's own three shapes and colours."""
+    """A made-up app, or now and then "Find a set!". A `standard` one keeps the deck's own three shapes and colours."""
+    if rng.random() < 0.03:
+        figures = tuple(Figure.random(figure.kind, rng) for figure in FIND_A_SET.figures)
+        return replace(FIND_A_SET, figures=figures, stroke=rng.uniform(0.02, 0.045))
     dark = rng.random() < 0.2
     paper = _grey(rng.uniform(10, 75), 8, rng) if dark else WHITE if rng.random() < 0.6 else _grey(242, 6, rng)
     background = _background(paper, dark, rng)
@@ -76,7 +79,7 @@ def random_skin(rng: np.random.Generator, standard: bool = False) -> Skin:
     aspect = float(np.exp(rng.choice([1, 1, -1]) * rng.uniform(0.15, 0.72))) if rng.random() < 0.93 else 1.0
     stacked = (aspect < 1) != (rng.random() < (0.5 if aspect == 1 else 0.05))
     kinds = list(_FIGURE_SETS)[0 if standard else rng.choice(len(_FIGURE_SETS), p=list(_FIGURE_SETS.values()))]
-    along = rng.uniform(0.12, 0.275)
+    along = rng.uniform(0.12, 0.3)
     # In pixels, squares and triangles are about as wide as high, and the standard symbols twice as high.
     slim = rng.uniform(0.9, 1.15) if "squiggle" not in kinds and rng.random() < 0.7 else rng.uniform(1.4, 2.7)
     shading = str(rng.choice(["lines"] * 7 + ["tint"] * 3 + ["wash", "wash", "hatch", "dots", "rings"]))
@@ -93,16 +96,16 @@ def random_skin(rng: np.random.Generator, standard: bool = False) -> Skin:
         border_color=_grey(rng.uniform(100, 220) if dark else rng.uniform(0, 215), 6, rng),
         stacked=stacked,
         symbol_size=(along, min(along * slim * (1 / aspect if stacked else aspect), rng.uniform(0.7, 0.88))),
-        pitch=min(along * rng.uniform(1.15 if "rectangle" in kinds else 1.02, 1.55), (0.93 - along) / 2),
+        pitch=min(along * rng.uniform(1.15 if "rectangle" in kinds else 1.02, 1.55), (0.95 - along) / 2),
         spacing=str(
             rng.choice(["centred"] * 12 + ["outer"] * 3 + ["even", "even", "stretched", "stretched", "diagonal"])
         ),
-        stroke=float(np.exp(rng.uniform(np.log(0.008), np.log(0.045)))) * min(1, along / 0.2),
+        stroke=float(np.exp(rng.uniform(np.log(0.008), np.log(0.05)))) * min(1, along / 0.18),
         outline_color=(0, 0, 0) if not dark and shading != "wash" and rng.random() < 0.03 else None,
         shading=shading,
         stripe_angle=float(rng.choice([0, 0, 90, 90, 45, 135])),
         stripe_period=rng.uniform(0.025, 0.11) * min(1, along / 0.2),
-        stripe_cover=rng.uniform(0.18, 0.55),
+        stripe_cover=rng.uniform(0.18, 0.58),
         selection=selection,
         selection_color=_highlight(selection, dark, rng),
         selection_width=rng.uniform(0.03, 0.09),

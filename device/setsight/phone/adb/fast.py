@@ -17,6 +17,8 @@ from setsight.phone.link import Screen
 
 
 class FastLink(BaseLink):
+    streams = True
+
     def __init__(self, device: Device, server_file: Path) -> None:
         super().__init__(device)
         self._server = Server(device, server_file, self._faults)

@@ -15,6 +15,7 @@ _STATUS = re.compile(r"tap-status (\d+)\r?\n")
 
 
 class PlainLink(BaseLink):
+    streams = False
     _width = _height = 0
     _shell: Stream | None = None
 

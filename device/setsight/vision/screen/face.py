@@ -11,7 +11,7 @@ from setsight.vision.crop import CROP_HEIGHT, CROP_WIDTH
 
 _WIDTH, _HEIGHT = 2 * CROP_WIDTH, 2 * CROP_HEIGHT
 # As shares of the card's shorter side. Frames end and symbols begin at about the depth where paper is looked for.
-_PAPER_DEPTH, _CORNER_RADIUS, _SMEAR = 0.115, 0.22, 0.025
+_PAPER_DEPTH, _MARGIN_DEPTH, _CORNER_RADIUS, _SMEAR = 0.115, 0.045, 0.22, 0.025
 # Out of 255.
 _FAINTEST_INK, _FRAME_CONTRAST = 10, 14
 _MOST_ZOOM = 2.6
@@ -30,6 +30,8 @@ class Face:
     """How the symbols differ from the paper, summed. Blur and stripes shorten this, but do not turn it."""
     strongest: Array
     """How the most solid ink differs from the paper."""
+    evenness: float
+    """The share of the ink that is that solid."""
 
     @property
     def blank(self) -> bool:
@@ -42,23 +44,25 @@ def cut_face(card: Pixels) -> Face:
         card = cv2.rotate(card, cv2.ROTATE_90_CLOCKWISE)
     aspect = round(card.shape[1] / card.shape[0], 1)
     colors = cv2.cvtColor(_resized(card, (_WIDTH, _HEIGHT)), cv2.COLOR_BGR2YCrCb)
-    paper = np.median(colors[_paper_ring(aspect)], axis=0).round()
+    paper = _paper(colors, aspect)
     luma, red, blue = cv2.split(cv2.absdiff(colors, np.append(paper, 0)))
     strength = cv2.max(luma, cv2.max(red, blue))
     within = _within_frame(strength, aspect)
     strength = cv2.bitwise_and(strength, within)
     peak = int(cv2.blur(strength, (2, 2)).max())
     if peak < _FAINTEST_INK:
-        return Face(np.full((CROP_HEIGHT, CROP_WIDTH, 3), 255, np.uint8), paper, np.zeros(3), np.zeros(3))
+        return Face(np.full((CROP_HEIGHT, CROP_WIDTH, 3), 255, np.uint8), paper, np.zeros(3), np.zeros(3), 0)
 
     inked = cv2.threshold(strength, 0.3 * peak, 255, cv2.THRESH_BINARY)[1]
     ink = np.array(cv2.mean(colors, cv2.dilate(inked, np.ones((3, 3), np.uint8)) & within)[:3]) - paper
-    strongest = np.array(cv2.mean(colors, cv2.threshold(strength, 0.8 * peak, 255, cv2.THRESH_BINARY)[1])[:3]) - paper
-    # Ink that is lighter than its paper becomes darker by as much, and keeps its hue.
+    core = cv2.threshold(strength, 0.8 * peak, 255, cv2.THRESH_BINARY)[1]
+    strongest = np.array(cv2.mean(colors, core)[:3]) - paper
+    # Ink keeps its hue, and becomes as dark as it stands out: white on black, or yellow on white.
     redrawn = cv2.add(colors, np.append(_NEUTRAL - paper, 0))
-    redrawn[..., 0] = cv2.bitwise_not(luma)
+    redrawn[..., 0] = cv2.bitwise_not(strength)
     crop = cv2.bitwise_not(cv2.copyTo(cv2.bitwise_not(cv2.cvtColor(redrawn, cv2.COLOR_YCrCb2BGR)), within))
-    return Face(_zoomed(crop, cv2.boundingRect(inked)), paper, ink, strongest)
+    evenness = cv2.countNonZero(core) / cv2.countNonZero(inked)
+    return Face(_zoomed(crop, cv2.boundingRect(inked)), paper, ink, strongest, evenness)
 
 
 def _resized(picture: Pixels, size: tuple[int, int]) -> Pixels:
@@ -73,10 +77,18 @@ def _depths(share: float, aspect: float) -> tuple[int, int]:
     return round(share * _WIDTH / aspect), round(share * _HEIGHT)
 
 
+def _paper(colors: Pixels, aspect: float) -> Array:
+    """The colour near the edge, if it goes on between the symbols. Otherwise that is a frame."""
+    inner = colors[_ring(_PAPER_DEPTH, aspect)]
+    margin = np.median(colors[_ring(_MARGIN_DEPTH, aspect)], axis=0)
+    goes_on = np.abs(inner - margin).max(axis=1) < _FRAME_CONTRAST
+    return np.median(inner[goes_on] if goes_on.mean() > 0.15 else inner, axis=0).round()
+
+
 @lru_cache(maxsize=32)
-def _paper_ring(aspect: float) -> tuple[Array, Array]:
+def _ring(depth: float, aspect: float) -> tuple[Array, Array]:
     """As many points at the card's ends as along its sides, where large symbols may reach."""
-    x, y = _depths(_PAPER_DEPTH, aspect)
+    x, y = _depths(depth, aspect)
     across, down = np.linspace(x, _WIDTH - 1 - x, 17).astype(int), np.linspace(y, _HEIGHT - 1 - y, 17).astype(int)
     rows = np.concatenate([np.repeat([y, _HEIGHT - 1 - y], 17), down, down])
     return rows, np.concatenate([across, across, np.repeat([x, _WIDTH - 1 - x], 17)])

@@ -11,15 +11,16 @@ from setsight.vision.classify import Classifier, card_probabilities
 from setsight.vision.load import Picture
 from setsight.vision.order import reading_order
 from setsight.vision.reading import SURE, Corners, Reading, SeenCard
+from setsight.vision.screen.backdrop import Backdrop
 from setsight.vision.screen.boxes import corners
 from setsight.vision.screen.figures import name_shapes
+from setsight.vision.screen.fills import SOLID, name_fills
 from setsight.vision.screen.inks import name_colors
 from setsight.vision.screen.selection import find_selected
 from setsight.vision.screen.survey import Surveyor, Tile, boxes_of
 
 UNKNOWN_APP = "the model does not know this app's cards well. To teach it, see docs/phone.md#teach-it-another-app"
 _COLOR, _FILL, _SHAPE = (list(ATTRIBUTES).index(name) for name in ("color", "fill", "shape"))
-_SOLID = ATTRIBUTES["fill"].index("solid")
 _DOUBTED = 0.5
 
 
@@ -38,14 +39,14 @@ class ScreenFollower:
     def __init__(self, classifier: Classifier) -> None:
         self._classifier = classifier
         self._known: list[Tile] = []
+        self._backdrop: Backdrop | None = None
 
     def read(self, pixels: Pixels) -> Sight:
         return self.read_picture(Picture(pixels, pixels.shape[1], pixels.shape[0]))
 
     def read_picture(self, picture: Picture) -> Sight:
         pixels = picture.pixels
-        tiles, unread = Surveyor(pixels, self._classifier, self._known).survey()
-        self._known = tiles = [tiles[place] for place in reading_order(corners(boxes_of(tiles)))]
+        tiles, unread = self._find_cards(pixels)
         papers = np.array([tile.face.paper for tile in tiles]).reshape(-1, 3)
         if not tiles:
             return Sight(Reading(picture.width, picture.height, (), (), picture.warnings), papers)
@@ -64,13 +65,24 @@ class ScreenFollower:
         warnings = picture.warnings + (UNKNOWN_APP,) * strange
         return Sight(Reading(picture.width, picture.height, cards, tuple(map(full_size, unread)), warnings), papers)
 
+    def _find_cards(self, pixels: Pixels) -> tuple[list[Tile], Array]:
+        surveyor = Surveyor(pixels, self._classifier, self._known)
+        if self._backdrop and self._backdrop.shows_in(pixels) and (tiles := surveyor.look_again()):
+            self._known = tiles
+            return tiles, np.zeros((0, 4))
+        tiles, unread = surveyor.survey()
+        self._known = [tiles[place] for place in reading_order(corners(boxes_of(tiles)))]
+        self._backdrop = Backdrop(pixels, boxes_of(tiles)) if tiles and not len(unread) else None
+        return self._known, unread
+
 
 def _name(tiles: list[Tile]) -> tuple[list[int], list[float]]:
     """Each card's place in DECK, and the confidence in it."""
     attributes = np.array([tile.attributes for tile in tiles])
     if tiles[0].figures is not None:
-        solid = attributes[:, _FILL, _SOLID] > 0.5
-        attributes[:, _COLOR] = name_colors([tile.face for tile in tiles], attributes[:, _COLOR], solid)
+        faces, solid = [tile.face for tile in tiles], attributes[:, _FILL, SOLID] > 0.98
+        attributes[:, _COLOR] = name_colors(faces, attributes[:, _COLOR], solid)
+        attributes[:, _FILL] = name_fills(faces, attributes[:, _FILL], attributes[:, _COLOR].argmax(axis=1))
         attributes[:, _SHAPE] = name_shapes(np.array([tile.figures for tile in tiles]))
     chances = card_probabilities(attributes)
     indices, confidences = chances.argmax(axis=1), chances.max(axis=1) * [tile.whole for tile in tiles]

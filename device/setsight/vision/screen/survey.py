@@ -15,6 +15,7 @@ from setsight.vision.screen.face import Face, cut_face
 from setsight.vision.screen.tiles import find_rectangles, size_groups, vacancies
 
 _GROUPS_TRIED = 4
+_CLEARLY_A_CARD = 0.99
 _THUMBNAIL = (24, 24)
 # Out of 255.
 _UNCHANGED, _SAME_PAPER = 12, 14
@@ -42,6 +43,11 @@ class Surveyor:
     def __init__(self, picture: Pixels, classifier: Classifier, known: list[Tile]) -> None:
         self._picture, self._classifier, self._known = picture, classifier, known
 
+    def look_again(self) -> list[Tile]:
+        """At the known places alone. Gives nothing unless each still holds a card."""
+        tiles = self._look(boxes_of(self._known))
+        return tiles if all(tile.whole > _CLEARLY_A_CARD for tile in tiles) else []
+
     def survey(self) -> tuple[list[Tile], Array]:
         """The cards, and the boxes of what may be cards but cannot be read."""
         rectangles = find_rectangles(Pyramid(self._picture))
@@ -57,12 +63,14 @@ class Surveyor:
         def on_paper(tile: Tile) -> bool:
             return not tile.face.blank and np.abs(tile.face.paper - paper).max() < _SAME_PAPER
 
-        within, outside = (self._look(self._marked(boxes)) for boxes in vacancies(boxes_of(cards)))
+        # Past the grid's end, only paper and a clear card will do: there may be an icon there.
+        outside = [tile for tile in self._look(self._marked(vacancies(boxes_of(cards))[1])) if on_paper(tile)]
+        cards += [tile for tile in outside if tile.whole > _CLEARLY_A_CARD]
+        within = self._look(self._marked(vacancies(boxes_of(cards))[0]))
         cards += [tile for tile in within if tile.whole > 0.5]
-        # Past the grid's end, a card is believed only as a doubt: it may be an icon on the same colour.
         doubts = [tile for tile in within if tile.whole <= 0.5 and (on_paper(tile) or tile.wholeness[OTHER] < 0.5)]
-        doubts += [tile for tile in outside if tile.whole > 0.5]
-        doubts += [tile for tile in tiles if on_paper(tile) and 0.02 < tile.whole <= 0.5]
+        doubts += [tile for tile in outside if 0.3 < tile.whole <= _CLEARLY_A_CARD]
+        doubts += [tile for tile in tiles if on_paper(tile) and 0.1 < tile.whole <= 0.5]
         unread = np.concatenate([boxes_of(doubts), self._cut_off(rectangles, boxes_of(cards), paper)])
         return cards, unread[~np.tril(distances(unread, unread) < sizes(cards[0].box).min() / 2, -1).any(axis=1)]
 

@@ -1,0 +1,72 @@
+"""How often the phone model solves screenshots of made-up apps that it was not trained on."""
+
+import sys
+from collections import Counter
+from itertools import permutations
+
+import numpy as np
+
+from setsight import Reader, find_sets
+from setsight.game import is_set
+from setsight.sim.scene import deal
+from setsight.sim.screenshot import compress, draw_screenshot
+from setsight.sim.skin import random_skin
+from setsight.vision.geometry import holds, stack
+from setsight.vision.screen.boxes import centres
+
+# Training draws from seeds of three numbers or more, so it never saw these.
+SCREENS = 600
+
+
+def screenshot_of(seed):
+    """A made-up app's skin, a screenshot of it, the selected places, and the picture as a phone would send it."""
+    rng = np.random.default_rng(seed)
+    skin, cards = random_skin(rng), deal(int(rng.choice([6, 9, 12, 12, 12, 15, 18, 21])), rng)
+    selected = set(rng.choice(len(cards), rng.integers(3), replace=False).tolist())
+    shot = draw_screenshot(cards, skin, rng, selected, length=int(rng.uniform(130, 340)))
+    return skin, shot, selected, compress(shot.picture, rng) if rng.random() < 0.4 else shot.picture
+
+
+def judge(reading, shot, selected):
+    """Solved means that every card is sure and right under some naming of the colours and shapes."""
+    under = holds(stack([seen.corners for seen in reading.cards]), centres(shot.boxes))
+    places = [int(row.argmax()) if row.any() else None for row in under]
+    truth = [None if place is None else shot.cards[place] for place in places]
+    found = None not in truth and sorted(places) == list(range(len(shot.cards)))
+    read = found and not reading.unread and all(seen.sure for seen in reading.cards) and _renamed(reading, truth)
+    false_set = any(
+        not all(truth[i] for i in triple) or not is_set(*(truth[i] for i in triple)) for triple in reading.sets
+    )
+    false_no_set = reading.verdict == "no-set" and (not read or bool(find_sets(shot.cards)))
+    marked = {place for place, seen in zip(places, reading.cards, strict=True) if seen.selected}
+    return {
+        "found": found,
+        "solved": read,
+        "selection": found and marked == selected,
+        "false claims": false_set or false_no_set,
+    }
+
+
+def _renamed(reading, truth):
+    pairs = [(seen.card.digits, card.digits) for seen, card in zip(reading.cards, truth, strict=True)]
+    namings = [[(0, 1, 2)], list(permutations(range(3)))] * 2
+    return all(
+        any(all(naming[read[attribute]] == true[attribute] for read, true in pairs) for naming in choices)
+        for attribute, choices in enumerate(namings)
+    )
+
+
+def main(model="phone"):
+    reader, counts = Reader(model), {"known shapes": Counter(), "strange shapes": Counter()}
+    for seed in range(SCREENS):
+        skin, shot, selected, picture = screenshot_of(seed)
+        kind = "strange shapes" if any(figure.kind == "other" for figure in skin.figures) else "known shapes"
+        counts[kind].update(
+            {"screens": 1, **{k: int(v) for k, v in judge(reader.read(picture), shot, selected).items()}}
+        )
+    for kind, count in counts.items():
+        print(f"{kind}: " + ", ".join(f"{number} {name}" for name, number in count.items()))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

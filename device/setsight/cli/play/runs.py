@@ -1,0 +1,140 @@
+"""Wires a phone, the reader and the player together. Import this inside a command: it loads OpenCV."""
+
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+
+import cv2
+
+from setsight.cli.play.output import Output
+from setsight.errors import ModelError
+from setsight.phone.adb.connect import connect, require_extra
+from setsight.phone.adviser import Adviser
+from setsight.phone.board import Board
+from setsight.phone.eyes import Eyes, Read
+from setsight.phone.link import Link, Screen
+from setsight.phone.player import Player
+from setsight.phone.profile import Profile
+from setsight.sim.phone.bench import AdbServer, Conditions, SimulatedPhone
+from setsight.table.sources.folder import FolderSource
+from setsight.table.sources.frame import Frame
+from setsight.vision.classify import Classifier
+from setsight.vision.screen.reader import ScreenFollower
+
+_SILENCE = 0.5
+
+
+@dataclass(frozen=True)
+class Simulation:
+    server: AdbServer
+    phone: SimulatedPhone
+
+
+def screen_reader(model: str) -> Read:
+    classifier = Classifier(model)
+    if not classifier.info.screens:
+        raise ModelError("this model reads photos, not screens: use `phone`, or one trained from it", model)
+    cv2.setNumThreads(1)  # The pictures are small, and adb needs a core at once for each tap.
+    follower = ScreenFollower(classifier)
+    return lambda screen: follower.read(screen.pixels)
+
+
+def simulated_phone(
+    opened: ExitStack, seed: int, lost_percent: float, jitter_ms: tuple[int, int] | None, animation_ms: int
+) -> Simulation:
+    require_extra()
+    jitter = (jitter_ms[0] / 1000, jitter_ms[1] / 1000) if jitter_ms else None
+    conditions = Conditions(jitter=jitter, lost_tap_share=lost_percent / 100, animation=animation_ms / 1000)
+    server = opened.enter_context(AdbServer())
+    return Simulation(server, opened.enter_context(SimulatedPhone(server, seed, conditions)))
+
+
+def open_link(
+    opened: ExitStack, serial: str | None, simulation: Simulation | None, plain: bool, output: Output
+) -> Link:
+    if simulation is None:
+        link = connect(serial, fast=not plain, notice=output.notice)
+    else:
+        phone, port = simulation.phone, simulation.server.port
+        link = connect(phone.serial, port=port, server_file=phone.server_file, fast=not plain, notice=output.notice)
+    opened.enter_context(closing(link))
+    output.notice(f"{'simulated phone, ' * bool(simulation)}{link.description}")
+    return link
+
+
+def play_games(
+    link: Link, simulation: Simulation | None, read: Read, profiles: Mapping[str, Profile], games: int, output: Output
+) -> None:
+    player = Player(link, read, profiles, output.status)
+    try:
+        for _ in range(games):
+            output.game(player.play_game(), _counts(simulation))
+    finally:
+        if report := player.unfinished:
+            output.game(report, _counts(simulation))
+
+
+def advise(link: Link, simulation: Simulation | None, read: Read, games: int, output: Output) -> None:
+    """Follows games that someone plays by hand. Nobody plays a simulated one, so its first board is all of it."""
+    eyes = Eyes(link, read, time)
+    boards = ((number, None, eyes.read(eyes.wait(_SILENCE))) for number in count())
+    for _ in range(games):
+        output.status("dry run: waiting for a new board")
+        if simulation:
+            simulation.phone.start_game()
+            time.sleep(simulation.phone.conditions.latency_range[1] + _SILENCE)
+        _follow(boards, output, simulation)
+
+
+def replay(name: str, read: Read, output: Output) -> None:
+    source = FolderSource(Path(name))
+
+    def boards() -> Iterator[tuple[int, str | None, Board]]:
+        for item in source.frames():
+            if isinstance(item, Frame):
+                board = Board.of(read(Screen(item.pixels, item.time)), item.time)
+                yield item.number, str(source._files[item.number]), board
+            else:
+                output.notice(f"warning: {item.cause}")
+
+    remaining = boards()
+    adviser = _follow(remaining, output)
+    if not adviser.sets:
+        output.notice(
+            "no board with a set lay still for two frames; for separate screenshots, use `solve --model phone`"
+        )
+    while adviser.finished:
+        adviser = _follow(remaining, output, optional=True)
+
+
+def _follow(
+    boards: Iterator[tuple[int, str | None, Board]],
+    output: Output,
+    simulation: Simulation | None = None,
+    optional: bool = False,
+) -> Adviser:
+    """Proposes sets until a game ends. An `optional` game is reported only if it had a board."""
+    adviser, warned = Adviser(), set[str]()
+    try:
+        for number, file, board in boards:
+            if chosen := adviser.see(board):
+                output.proposal(number, file, board, chosen)
+            for warning in set(adviser.last.reading.warnings if adviser.last else ()) - warned:
+                warned.add(warning)
+                output.notice(f"warning: {warning}")
+            if adviser.finished or (simulation and adviser.sets):
+                break
+    finally:
+        if adviser.sets or not optional:
+            output.dry_game(adviser.finished, adviser.seconds, _counts(simulation))
+    return adviser
+
+
+def _counts(simulation: Simulation | None) -> dict[str, int]:
+    if simulation is None:
+        return {}
+    result = simulation.phone.results()[-1]
+    return {"wrong_triples": result.wrong_triples, "sets_left": result.sets_left, "lost_taps": result.lost_taps}

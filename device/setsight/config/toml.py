@@ -1,0 +1,84 @@
+"""Reads a TOML file that a user wrote, and words its mistakes."""
+
+import codecs
+import difflib
+import json
+import tomllib
+from inspect import isclass
+from pathlib import Path
+from typing import Any, TypeVar, get_args
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from setsight.errors import ConfigError, os_cause
+
+Schema = TypeVar("Schema", bound=BaseModel)
+_LARGEST = 1_000_000
+
+
+def load_toml(path: Path, schema: type[Schema], newest_format: int, kind: str, example: str) -> Schema:
+    """`kind` names such a file in messages, and `example` is one of its lines."""
+    values = _parse(path, kind, example)
+    if type(version := values.get("format")) is int and version > newest_format:
+        raise ConfigError(f"{kind} format {version} needs a newer setsight", path)
+    try:
+        return schema.model_validate(values)
+    except ValidationError as error:
+        mistakes = dict.fromkeys(_explain(mistake, schema) for mistake in error.errors())
+        raise ConfigError("; ".join(mistakes), path) from error
+
+
+def _parse(path: Path, kind: str, example: str) -> dict[str, Any]:
+    try:
+        with path.open("rb") as file:
+            content = file.read(_LARGEST + 1)
+    except OSError as error:
+        raise ConfigError(os_cause(error), path) from error
+    if len(content) > _LARGEST:
+        raise ConfigError(f"far too large to be a {kind} file", path)
+    # Windows editors add a byte order mark, and PowerShell writes UTF-16.
+    encoding = "utf-16" if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
+    try:
+        return tomllib.loads("\n".join(content.decode(encoding).splitlines()) + "\n")
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise ConfigError(f"line {line} is not UTF-8 text: save the file as UTF-8", path) from error
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        hint = f"Write each setting as key = value, with words in straight quotes: {example}"
+        raise ConfigError(f"not valid TOML: {error}. {hint}", path) from error
+
+
+def _explain(error: ErrorDetails, schema: type[BaseModel]) -> str:
+    key = ".".join(part for part in error["loc"] if isinstance(part, str))
+    if error["type"] == "extra_forbidden":
+        return f"unknown key {key}{_suggestion(key, schema)}"
+    if error["type"] == "model_type":
+        return f"{key} must be a section: write [{key}] on a line of its own"
+    if key.endswith((".area", ".box")) and error["type"] != "value_error":
+        return f"{key} must be four numbers from 0 to 1: [left, top, right, bottom]"
+    if error["type"] == "missing":
+        return f"{key} is missing"
+    problem = error["msg"].removeprefix("Value error, ").replace("Input should", "must").replace("'", '"')
+    if isinstance(error["input"], dict) and key == "panel":
+        return error["msg"].removeprefix("Value error, ")
+    return f"{key} = {json.dumps(error['input'], default=str, ensure_ascii=False)}: {problem}"
+
+
+def _suggestion(key: str, schema: type[BaseModel]) -> str:
+    """The key that was meant: the same one in another section, or one spelt alike."""
+    known = _keys(schema)
+    name = key.lower().rpartition(".")[2]
+    misplaced = [other for other in known if other.rpartition(".")[2] == name]
+    close = difflib.get_close_matches(key.lower(), misplaced or known, 1, 0 if misplaced else 0.75)
+    return f" (did you mean {close[0]}?)" if close else ""
+
+
+def _keys(section: type[BaseModel], prefix: str = "") -> list[str]:
+    keys = []
+    for name, field in section.model_fields.items():
+        keys.append(prefix + name)
+        for kind in (field.annotation, *get_args(field.annotation)):
+            if isclass(kind) and issubclass(kind, BaseModel):
+                keys += _keys(kind, f"{prefix}{name}.")
+    return keys

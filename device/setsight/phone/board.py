@@ -1,0 +1,81 @@
+"""The cards on a phone's screen, in shares of its width and height, so that pictures of any size compare."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+from setsight.game import Card, find_sets
+from setsight.vision.reading import Reading
+from setsight.vision.screen.reader import Sight
+
+# Out of 255.
+_SAME_PAPER = 5
+
+
+@dataclass(frozen=True)
+class Place:
+    card: Card
+    x: float
+    y: float
+    width: float
+    height: float
+    paper: tuple[float, ...]
+    sure: bool = True
+    selected: bool = False
+
+    def lies_on(self, other: "Place", slack: float) -> bool:
+        """`slack` is a share of the card's size."""
+        across = max(abs(self.x - other.x), abs(self.width - other.width) / 2) / other.width
+        down = max(abs(self.y - other.y), abs(self.height - other.height) / 2) / other.height
+        return max(across, down) < slack
+
+    def has_paper_of(self, other: "Place") -> bool:
+        return all(abs(mine - theirs) <= _SAME_PAPER for mine, theirs in zip(self.paper, other.paper, strict=True))
+
+
+Triple = tuple[Place, Place, Place]
+
+
+@dataclass(frozen=True)
+class Board:
+    reading: Reading
+    places: tuple[Place, ...]
+    """In reading order."""
+    time: float
+
+    @classmethod
+    def of(cls, sight: Sight, time: float) -> Self:
+        reading, places = sight.reading, []
+        for seen, paper in zip(reading.cards, sight.papers.tolist(), strict=True):
+            (left, top), (right, bottom) = ((x / reading.width, y / reading.height) for x, y in seen.corners[::2])
+            centre, size = ((left + right) / 2, (top + bottom) / 2), (right - left, bottom - top)
+            places.append(Place(seen.card, *centre, *size, tuple(paper), seen.sure, seen.selected))
+        return cls(reading, tuple(places), time)
+
+    def __len__(self) -> int:
+        return len(self.places)
+
+    @cached_property
+    def cards(self) -> frozenset[Card]:
+        return frozenset(place.card for place in self.places)
+
+    @property
+    def selected(self) -> list[Place]:
+        return [place for place in self.places if place.selected]
+
+    @property
+    def sure(self) -> bool:
+        return not self.reading.unread and all(place.sure for place in self.places)
+
+    def sets(self, without: frozenset[Card] = frozenset()) -> list[Triple]:
+        """Among the sure cards."""
+        free = [place for place in self.places if place.sure and place.card not in without]
+        return [(free[i], free[j], free[k]) for i, j, k in find_sets(place.card for place in free)]
+
+    def at(self, place: Place, slack: float = 0.2) -> Place | None:
+        """What now lies there."""
+        return next((mine for mine in self.places if mine.lies_on(place, slack)), None)
+
+
+def cards_of(*triples: Triple) -> frozenset[Card]:
+    return frozenset(place.card for triple in triples for place in triple)
