@@ -80,7 +80,7 @@ class Watcher:
     def _look(self, frame: Frame, glance: Glance, moving: bool) -> bool:
         """Read the frame, and say whether the table has settled."""
         change, gate = self._gate.change, self._gate
-        latest = self._read(Picture(frame.pixels, *frame.size))
+        latest = self._read(frame.picture)
         pooled = self._tracker.pool(latest, lambda corners: not change.touches(glance.region([corners])), self._stirred)
         board = lay_out(pooled, self._settings, self.history)
         gate.mark_read()

@@ -52,7 +52,7 @@ class FolderSource:
 
 def frame_of(picture: Picture, number: int, time: float) -> Frame:
     reduced = picture.pixels.shape[:2] != (picture.height, picture.width)
-    return Frame(picture.pixels, number, time, (picture.width, picture.height) if reduced else None)
+    return Frame(picture.pixels, number, time, (picture.width, picture.height) if reduced else None, picture.few_colors)
 
 
 def _natural_order(path: Path) -> list[str | int]:
