@@ -5,7 +5,7 @@ import math
 import threading
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -39,7 +39,6 @@ _UPRIGHT = {
     7: Image.Transpose.TRANSVERSE,
     8: Image.Transpose.ROTATE_90,
 }
-_PILLOW_SETTINGS = threading.Lock()
 GREYSCALE = "the picture is greyscale, so the cards' colour cannot be read"
 
 
@@ -107,16 +106,31 @@ def pictures_in(folder: Path) -> list[Path]:
         raise PictureError(os_cause(error), folder) from error
 
 
-@contextmanager
-def pillow_unguarded() -> Iterator[None]:
-    """Pillow refuses 200-megapixel photos by a global setting, and warns of odd metadata. Our own limits apply."""
-    with _PILLOW_SETTINGS, warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        limit, Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS, None
+class _PillowGuards:
+    """Off from the first thread in to the last one out, so that a large upload never holds up a webcam's frames."""
+
+    def __init__(self) -> None:
+        self._lock, self._users, self._restore = threading.Lock(), 0, ExitStack()
+
+    @contextmanager
+    def lifted(self) -> Iterator[None]:
+        """Pillow refuses 200-megapixel photos by a global setting, and warns of odd metadata. Our own limits apply."""
+        with self._lock:
+            if not self._users:
+                self._restore.enter_context(warnings.catch_warnings(action="ignore"))
+                self._restore.callback(setattr, Image, "MAX_IMAGE_PIXELS", Image.MAX_IMAGE_PIXELS)
+                Image.MAX_IMAGE_PIXELS = None
+            self._users += 1
         try:
             yield
         finally:
-            Image.MAX_IMAGE_PIXELS = limit
+            with self._lock:
+                self._users -= 1
+                if not self._users:
+                    self._restore.close()
+
+
+pillow_unguarded = _PillowGuards().lifted
 
 
 def _decode(file: IO[bytes], head: bytes) -> Picture:

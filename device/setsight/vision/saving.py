@@ -22,10 +22,14 @@ def save_picture(pixels: Pixels, path: Path) -> None:
         raise SetsightError("cannot write this format: use .jpg, .png or .webp", path)
     if would_destroy(path):
         raise SetsightError("exists, and setsight did not make it: delete it or choose another name", path)
+    write_atomically(path, encode_marked(pixels, path.suffix.lower()))
+
+
+def encode_marked(pixels: Pixels, suffix: str) -> bytes:
     exif, content = Image.Exif(), io.BytesIO()
     exif[_EXIF_SOFTWARE] = _MARK
-    Image.fromarray(pixels[..., ::-1]).save(content, _FORMATS[path.suffix.lower()], exif=exif, quality=_QUALITY)
-    write_atomically(path, content.getvalue())
+    Image.fromarray(pixels[..., ::-1]).save(content, _FORMATS[suffix], exif=exif, quality=_QUALITY)
+    return content.getvalue()
 
 
 def is_annotated(path: str | PathLike[str]) -> bool:
