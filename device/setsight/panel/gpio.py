@@ -11,11 +11,12 @@ from PIL import Image
 
 from setsight.arrays import Pixels
 from setsight.config.settings import PanelSettings
-from setsight.panel.lcd import WHOLE_PICTURE, Area, draw_lcd
+from setsight.panel.lcd import draw_lcd
 from setsight.panel.leds import led_frames
 from setsight.panel.matrix import matrix_frames
 from setsight.panel.parts import Lcd, Parts
 from setsight.panel.workers import Animation, ButtonPoll, Clock, Worker
+from setsight.table.aim import WHOLE_PICTURE, Area
 from setsight.table.display import Display, Press
 from setsight.table.state import Mode, TableState
 

@@ -10,14 +10,13 @@ from setsight.arrays import Array, Pixels
 from setsight.panel.canvas import Box, fill, text_width, write
 from setsight.panel.faces import face
 from setsight.panel.layout import Spot, card_size, grid_size, spots
+from setsight.panel.link import draw_link
 from setsight.panel.wording import caption, fault_message
+from setsight.table.aim import WHOLE_PICTURE, Area
 from setsight.table.state import Answer, Mode, TableState
 from setsight.vision.pen import Color
 
 LCD_SIZE = (320, 240)
-Area = tuple[float, float, float, float]
-"""Left, top, right and bottom, as shares of the camera's picture."""
-WHOLE_PICTURE: Area = (0, 0, 1, 1)
 
 BANNER_HEIGHT = 38
 HIGHLIGHT = (255, 214, 0)
@@ -47,7 +46,9 @@ def draw_lcd(
     """An RGB picture of `size`. Aim mode uses `picture`, the camera's frame at any scale, and the play `area`."""
     screen = np.full((size[1], size[0], 3), _BACKGROUND, np.uint8)
     stage = screen[:-BANNER_HEIGHT]
-    if state.answer == Answer.FAULT:
+    if state.link is not None and state.shows_link:
+        draw_link(stage, state.link)
+    elif state.answer == Answer.FAULT:
         _draw_message(stage, fault_message(state))
     elif state.mode == Mode.AIM:
         _draw_aim(stage, state, picture, area)

@@ -55,6 +55,7 @@ class Loop:
 
     def _follow(self, frame: Frame) -> Iterator[NewBoard | Notice]:
         self._session.preview(frame.pixels)
+        self._session.pass_on(frame)
         if self._watcher is None or self._size != frame.size:
             history = self._history if self._size == frame.size else History()
             self._watcher, self._size = Watcher(self._read, self._settings, frame, history), frame.size

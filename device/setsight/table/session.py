@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from setsight.arrays import Pixels
 from setsight.table.display import Display
+from setsight.table.sources.frame import Frame
 from setsight.table.state import Button, Mode, TableState
 
 
@@ -13,12 +14,21 @@ class Session:
         self.state = TableState(mode=mode)
         self.power_off_asked = False
         self._displays: list[Display] = []
+        self._followers: list[Callable[[Frame], None]] = []
         self._lock = threading.Lock()
 
     def attach(self, display: Display) -> None:
         with self._lock:
             self._displays.append(display)
             display.show(self.state)
+
+    def follow(self, follower: Callable[[Frame], None]) -> None:
+        """Have every frame, in any mode. The follower must neither block nor raise."""
+        self._followers.append(follower)
+
+    def pass_on(self, frame: Frame) -> None:
+        for follower in self._followers:
+            follower(frame)
 
     def update(self, change: Callable[[TableState], TableState]) -> None:
         with self._lock:

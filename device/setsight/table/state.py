@@ -1,6 +1,6 @@
 """What the game looks like now, and what each button does to it. Every display draws this and decides nothing."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Self
 
@@ -57,6 +57,9 @@ class TableState:
     """Which of `board.sets` is on show."""
     hints: int = 0
     """How many of its cards hint mode has given away."""
+    link: str | None = field(default=None, repr=False)
+    """What opens the web view on a phone, token and all."""
+    link_asked: bool = False
 
     @property
     def answer(self) -> Answer:
@@ -73,6 +76,12 @@ class TableState:
             return ()
         return self._chosen_set[: self.hints] if self.mode == Mode.HINT else self._chosen_set
 
+    @property
+    def shows_link(self) -> bool:
+        """On request, and whenever there is nothing else to show."""
+        idle = self.mode != Mode.AIM and self.fault is None and not self.board.quads
+        return self.link is not None and (self.link_asked or idle)
+
     def with_board(self, board: Board) -> Self:
         """The table has settled. The set on show, and the hints given, stay for as long as its cards do."""
         before = [self.board.cards[position].card for position in self._chosen_set]
@@ -88,12 +97,17 @@ class TableState:
 
     def forgotten(self, fault: str | None = None) -> Self:
         """Nothing is known of the table any more."""
-        return type(self)(mode=self.mode, fault=fault)
+        return type(self)(mode=self.mode, fault=fault, link=self.link, link_asked=self.link_asked)
+
+    def in_mode(self, mode: Mode) -> Self:
+        return self if mode == self.mode else replace(self, mode=mode, hints=0, link_asked=False)
 
     def pressed(self, button: Button) -> Self:
         if button == Button.MODE:
             modes = list(Mode)
-            return replace(self, mode=modes[(modes.index(self.mode) + 1) % len(modes)], hints=0)
+            return self.in_mode(modes[(modes.index(self.mode) + 1) % len(modes)])
+        if button == Button.NEXT and self.mode == Mode.AIM and self.link is not None:
+            return replace(self, link_asked=not self.link_asked)
         if self.mode == Mode.AIM or self.answer != Answer.SET:
             return self
         if button == Button.NEXT:
