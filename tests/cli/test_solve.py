@@ -102,6 +102,6 @@ def test_an_unwritable_out_still_gives_the_reading(photo):
 
 
 def test_the_demo_reads_a_drawn_table(tmp_path):
-    result = setsight("demo", cwd=tmp_path)
+    result = setsight("demo", "--out", "demo.jpg", cwd=tmp_path)
     assert "among 12 cards" in result.stdout
     assert cv2.imread(str(tmp_path / "demo.jpg")).shape[1] == 1600

@@ -1,16 +1,17 @@
 """Wires a source, the reader, a panel and systemd together. Import this inside a command: it loads OpenCV."""
 
 import json
+import math
 import os
 import time
 from contextlib import ExitStack, closing
 
 import typer
 
-from setsight.cli.sources import open_source
+from setsight.cli.sources import OpenSource, is_live, open_source
 from setsight.cli.terminal import complain, plain_console
 from setsight.config.settings import Settings
-from setsight.errors import SetsightError
+from setsight.errors import SetsightError, SourceError
 from setsight.panel.gpio import open_gpio_panel
 from setsight.panel.terminal import TerminalPanel
 from setsight.table.board import Board, BoardVerdict
@@ -23,6 +24,7 @@ from setsight.vision.wording import headline
 
 # Long enough to read, and to hold a button to power off. Then systemd tries again.
 _FAULT_SHOWN_SECONDS = 15
+_CAMERA_RETRY_SECONDS = 5
 
 
 def run_appliance(settings: Settings, as_json: bool, replay_fps: float | None = None) -> None:
@@ -38,7 +40,7 @@ def run_appliance(settings: Settings, as_json: bool, replay_fps: float | None = 
             if not (supervisor.present and kind == "gpio"):
                 raise
             complain(str(error))
-            _show_fault(str(error), session, supervisor)
+            _show_fault(str(error), _FAULT_SHOWN_SECONDS, session, supervisor)
             if not session.power_off_asked:
                 raise typer.Exit(1) from error
         finally:
@@ -57,7 +59,21 @@ def _watch(
     terminal: bool,
 ) -> None:
     reader, boards = Reader(settings.model), 0
-    with closing(open_source(settings.camera, replay_fps)) as source, ExitStack() as opened:
+    with ExitStack() as opened:
+        view = None
+        if settings.web.enabled:
+            # Here, so that a Pi without the web view has none of it in memory.
+            from setsight.cli.web import RealTimeReplay, invite
+            from setsight.web.view import open_web_view
+
+            view = opened.enter_context(open_web_view(settings, session, reader.read))
+            complain(f"the web view is at {view.link}")
+            invite(view, session)
+        if (source := _open(settings, replay_fps, session, supervisor)) is None:
+            return
+        opened.callback(source.close)
+        if screening := view is not None and not source.live and not as_json:
+            source = RealTimeReplay(source)
         # Closing a broken camera can be slow, and no answer may stay lit meanwhile.
         opened.callback(session.update, TableState.forgotten)
         if source.live:
@@ -80,14 +96,37 @@ def _watch(
             if session.state.fault is not None:
                 raise SetsightError("no frame could be read", settings.camera.source)
             complain("the table never lay still for two frames; for separate photos, use `setsight solve`")
+        if view and screening:
+            view.live.ended = True
+            complain("the recording has ended; the web view stays until Ctrl-C")
+            _idle(math.inf, session, supervisor)
 
 
-def _show_fault(message: str, session: Session, supervisor: Supervisor) -> None:
+def _open(settings: Settings, replay_fps: float | None, session: Session, supervisor: Supervisor) -> OpenSource | None:
+    """The web view reads photos without a camera, so it waits for one. None if a long press ends the wait."""
+    while not session.power_off_asked:
+        try:
+            return open_source(settings.camera, replay_fps)
+        except SourceError as error:
+            if not (settings.web.enabled and is_live(settings.camera)):
+                raise
+            if str(error) != session.state.fault:
+                complain(str(error))
+                complain("waiting for the camera; the web view can read photos meanwhile")
+            _show_fault(str(error), _CAMERA_RETRY_SECONDS, session, supervisor)
+    return None
+
+
+def _show_fault(message: str, seconds: float, session: Session, supervisor: Supervisor) -> None:
     """Nobody reads an appliance's log, so the LCD says what is wrong."""
     session.update(lambda state: state.forgotten(fault=message))
     supervisor.ready()
     supervisor.status(message)
-    deadline = time.monotonic() + _FAULT_SHOWN_SECONDS
+    _idle(seconds, session, supervisor)
+
+
+def _idle(seconds: float, session: Session, supervisor: Supervisor) -> None:
+    deadline = time.monotonic() + seconds
     while time.monotonic() < deadline and not session.power_off_asked:
         supervisor.alive()
         time.sleep(0.1)

@@ -5,14 +5,33 @@ from typing import Annotated
 
 import typer
 
+from setsight.cli.signals import stop_on_signals
 from setsight.cli.terminal import printable
 
 
 def demo(
-    out: Annotated[Path, typer.Option(metavar="PATH", help="Where to save the annotated picture.")] = Path("demo.jpg"),
+    out: Annotated[
+        Path | None, typer.Option(metavar="PATH", help="Only read one drawn table, and save the annotated picture.")
+    ] = None,
     seed: Annotated[int, typer.Option(min=0, help="Another seed deals other cards.")] = 0,
+    web: Annotated[
+        str | None, typer.Option(metavar="[HOST:]PORT", help="Where to serve it. 0.0.0.0:8181 lets a phone watch.")
+    ] = None,
+    browser: Annotated[bool, typer.Option(help="Open a browser, if there is one.")] = True,
 ) -> None:
-    """Draw a table, read it, and save the annotated picture. Needs no camera and no cards."""
+    """Watch a simulated game in your browser. Needs no camera and no cards. Ctrl-C ends it."""
+    if out is not None:
+        if web is not None:
+            raise typer.BadParameter("--out saves a picture and serves nothing", param_hint="--web")
+        _save_a_drawn_table(out, seed)
+        return
+    with stop_on_signals():
+        from setsight.cli.browser_demo import run_demo
+
+        run_demo(seed, web, browser)
+
+
+def _save_a_drawn_table(out: Path, seed: int) -> None:
     import numpy as np
 
     from setsight.cli.report import print_reading

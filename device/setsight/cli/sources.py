@@ -4,14 +4,14 @@ import math
 import re
 import stat
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 from pathlib import Path
 from typing import Protocol
 
 from setsight.config.settings import CameraSettings
 from setsight.errors import SourceError, os_cause
-from setsight.sim.game import FPS, SimulatedGame
+from setsight.sim.game import FPS, SIZE, SimulatedGame
 from setsight.table.sources.feed import Feed
 from setsight.table.sources.folder import FolderSource
 from setsight.table.sources.frame import Frame, Source
@@ -35,20 +35,31 @@ class OpenSource(Source, Protocol):
 
 def open_source(settings: CameraSettings, replay_fps: float | None = None) -> OpenSource:
     """`settings.fps` limits a live source. `replay_fps` replaces the clock of a folder or a video."""
+    opener = _live_opener(settings)
+    return opener() if opener else _replay(settings.source, replay_fps)
+
+
+def is_live(settings: CameraSettings) -> bool:
+    """Whether a source that cannot be opened now may be there later."""
+    return _live_opener(settings) is not None
+
+
+def _live_opener(settings: CameraSettings) -> Callable[[], OpenSource] | None:
     name = settings.source
     if name.lower() == "auto":
-        return _any_camera(settings)
+        return lambda: _any_camera(settings)
     if name.lower() == "picamera":
-        return PiCamera(settings)
+        return lambda: PiCamera(settings)
     if name.lower() == "sim":
-        return SimulatedSource(settings.fps)
+        return lambda: SimulatedSource(settings.fps)
     if re.fullmatch("[0-9]{1,3}", name):
-        return _webcam(int(name), settings)
+        return lambda: _webcam(int(name), settings)
     if name.startswith(("/dev/video", "/dev/v4l/")) and name.isprintable():
-        return _webcam(Path(name), settings)
+        return lambda: _webcam(Path(name), settings)
     if "://" in name:
-        return Feed(Stream(name), settings.fps)
-    return _replay(name, replay_fps)
+        stream = Stream(name)
+        return lambda: Feed(stream, settings.fps)
+    return None
 
 
 class SimulatedSource:
@@ -56,14 +67,14 @@ class SimulatedSource:
 
     live = True
 
-    def __init__(self, fps: float, clock: Clock = time) -> None:
-        self._stride, self._clock = math.ceil(FPS / fps), clock
-        height, width = next(SimulatedGame(0).shots()).picture.shape[:2]
-        self.description = f"simulated table, {width}x{height}"
+    def __init__(self, fps: float, clock: Clock = time, game: Callable[[int], SimulatedGame] | None = None) -> None:
+        """`game` makes the first game from 0, the second from 1, and so on."""
+        self._stride, self._clock, self._game = math.ceil(FPS / fps), clock, game or SimulatedGame
+        self.description = "simulated table, {}x{}".format(*SIZE)
 
     def frames(self) -> Iterator[Frame]:
         pace = Pace(FPS, self._clock)
-        shots = (shot for seed in count() for shot in SimulatedGame(seed).shots())
+        shots = (shot for number in count() for shot in self._game(number).shots())
         for index, shot in enumerate(shots):
             pace.wait()
             if index % self._stride == 0:

@@ -1,5 +1,6 @@
 """Every setting, with its default and its range. example.toml explains them."""
 
+import re
 from typing import Annotated, Any, Literal, Self, get_origin
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo, field_validator, model_validator
@@ -150,9 +151,26 @@ class PanelSettings(_Section):
         return self
 
 
+class WebSettings(_Section):
+    enabled: bool = False
+    host: Annotated[str, Field(min_length=1)] = "127.0.0.1"
+    port: Annotated[int, Field(ge=0, le=65535)] = 8181
+    """0 takes any free one."""
+    name: str = ""
+    viewers: Annotated[int, Field(ge=1, le=64)] = 16
+
+    @field_validator("name")
+    @classmethod
+    def _fits_in_a_link(cls, name: str) -> str:
+        if not re.fullmatch("[A-Za-z0-9._-]{0,100}", name):
+            raise ValueError("must be a host name or an IPv4 address, without http:// or a port")
+        return name
+
+
 class Settings(_Section):
     format: Literal[1] = 1
     model: Annotated[str, Field(min_length=1)] = "table"
     camera: CameraSettings = CameraSettings()
     table: TableSettings = TableSettings()
     panel: PanelSettings = PanelSettings()
+    web: WebSettings = WebSettings()

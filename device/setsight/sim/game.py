@@ -1,6 +1,6 @@
 """A whole game at a simulated table, frame by frame: hands, piles, the box, sensor noise and drifting light."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import count
 
@@ -16,7 +16,10 @@ from setsight.sim.surfaces import SURFACES
 from setsight.sim.tabletop import Tabletop
 
 FPS = 10
+SIZE = (1536, 864)
 Cell = tuple[int, int]
+Linger = Callable[[float], bool]
+"""Whether players who have looked at the cards for so many seconds go on looking, with their hands off the table."""
 _ROWS, _MOST_COLUMNS, _FULL_DEAL = 3, 7, 12
 # In card lengths a frame: about half a metre a second.
 _HAND_SPEED = 0.9
@@ -39,9 +42,12 @@ class _Player:
 
 
 class SimulatedGame:
-    """The same seed gives the same game."""
+    """The same seed gives the same game, unless the players linger."""
 
-    def __init__(self, seed: int, size: Size = (1536, 864), surface: str | None = None) -> None:
+    def __init__(
+        self, seed: int, size: Size = SIZE, surface: str | None = None, linger: Linger = lambda seconds: False
+    ) -> None:
+        self._linger = linger
         self._rng = rng = np.random.default_rng(seed)
         upright, gap = rng.random() < 0.65, rng.uniform(0.08, 0.22)
         self._angle = np.pi / 2 * upright
@@ -81,6 +87,10 @@ class SimulatedGame:
     def _think(self) -> Iterator[Shot]:
         """Everyone stares at the cards. Someone may rest a hand on them, or fiddle with a pile."""
         yield from self._wait(int(self._rng.integers(6, 14)))
+        for frames in count():
+            if not self._linger(frames / FPS):
+                break
+            yield self._shot()
         habit, player = self._rng.random(), self._someone()
         if habit < 0.25 and self._layout:
             yield from self._reach(player, self._centre(list(self._layout)[self._rng.integers(len(self._layout))]))

@@ -1,0 +1,105 @@
+"""The game and the camera's picture, as viewers get them.
+
+The loop only leaves its newest state and frame here. Viewers ask for them, so nothing queues up behind a slow one, and
+all work is done on request, once for all of them, on a thread of its own.
+"""
+
+import asyncio
+import math
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import TypeVar
+
+from setsight.arrays import Pixels
+from setsight.table.aim import Area, Check, check_aim
+from setsight.table.sources.frame import Frame
+from setsight.table.state import Answer, Mode, TableState
+from setsight.web.bell import Bell
+from setsight.web.jpeg import encode_jpeg
+
+_LONGEST_SIDE, _QUALITY = 1280, 72
+_MOST_PICTURES_A_SECOND = 12
+_SHARE_OF_A_CORE = 0.25
+"""The most that encoding may take. A slow machine shows fewer pictures."""
+_CHECK_SECONDS = 0.7
+
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    taken: float
+    """On the monotonic clock. It also tells one picture from another."""
+    jpeg: bytes
+
+
+class Live:
+    """A Display for the loop's thread. Its coroutines are for the server's."""
+
+    def __init__(self, area: Area) -> None:
+        self.area = area
+        self.state = TableState()
+        self.ended = False
+        """Whether a replay is over, so that its last picture stands."""
+        self._newest: tuple[float, Frame] | None = None
+        self._state_bell, self._frame_bell = Bell(), Bell()
+        self._worker = ThreadPoolExecutor(1, "web pictures")
+        self._encoding = asyncio.Lock()
+        self._snapshot: Snapshot | None = None
+        self._checks: list[Check] = []
+        self._encode_at = self._check_at = -math.inf
+
+    def show(self, state: TableState) -> None:
+        self.state = state
+        self._state_bell.ring()
+
+    def preview(self, picture: Pixels) -> None:
+        """`see` gets the frames of every mode."""
+
+    def see(self, frame: Frame) -> None:
+        self._newest = (time.monotonic(), frame)
+        self._frame_bell.ring()
+
+    def close(self) -> None:
+        self._worker.shutdown(cancel_futures=True)
+
+    @property
+    def frame(self) -> Frame | None:
+        return self._newest and self._newest[1]
+
+    async def change_from(self, state: TableState, seconds: float) -> None:
+        await self._state_bell.until(lambda: self.state is not state, seconds)
+
+    async def snapshot_after(self, seen: float | None, seconds: float) -> Snapshot | None:
+        """The newest picture, unless it is the one taken at `seen` and no other comes in time."""
+        if not await self._frame_bell.until(lambda: self._newest is not None and self._newest[0] != seen, seconds):
+            return None
+        async with self._encoding:
+            assert self._newest is not None
+            last, rest = self._snapshot, self._encode_at - time.monotonic()
+            if last and (last.taken == self._newest[0] or (rest > 0 and last.taken != seen)):
+                return last
+            await asyncio.sleep(max(0, rest))
+            (taken, frame), start = self._newest, time.monotonic()
+            self._snapshot = Snapshot(
+                taken, await self.work(lambda: encode_jpeg(frame.pixels, _LONGEST_SIDE, _QUALITY))
+            )
+            self._encode_at = start + max(1 / _MOST_PICTURES_A_SECOND, (time.monotonic() - start) / _SHARE_OF_A_CORE)
+            return self._snapshot
+
+    async def checks(self, state: TableState) -> list[Check]:
+        """Help with aiming: in aim mode, and wherever a poor view may be why there is no answer."""
+        frame = self.frame
+        needed = state.mode == Mode.AIM or state.answer in (Answer.UNSURE, Answer.NO_CARDS)
+        if frame is None or state.fault is not None or not needed:
+            self._checks, self._check_at = [], -math.inf
+        elif time.monotonic() >= self._check_at:
+            self._check_at = time.monotonic() + _CHECK_SECONDS
+            cards = state.board.quads if state.settled else ()
+            self._checks = await self.work(lambda: check_aim(frame.picture, cards, self.area))
+        return self._checks
+
+    async def work(self, job: Callable[[], Result]) -> Result:
+        return await asyncio.wrap_future(self._worker.submit(job))

@@ -1,0 +1,104 @@
+"""Read a photo. An upload goes to a nameless temporary file, and one photo at a time is in memory."""
+
+import asyncio
+import secrets
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from typing import IO
+
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+
+from setsight.errors import PictureError, os_cause
+from setsight.table.session import Session
+from setsight.table.state import Mode
+from setsight.table.watcher import Read
+from setsight.web.photo import Photo
+
+LARGEST_UPLOAD = 100_000_000
+MOST_UPLOADS = 3
+_SILENCE_SECONDS, _UPLOAD_SECONDS = 20, 300
+_KEPT_PHOTOS, _KEPT_SECONDS = 8, 1800
+
+
+class PhotoRoutes:
+    def __init__(self, read: Read, session: Session) -> None:
+        self._read, self._session = read, session
+        self._worker = ThreadPoolExecutor(1, "web photos")
+        self._uploads = 0
+        self._kept: dict[str, Photo] = {}  # For a while, so that hints can be given one at a time.
+        self.routes = [
+            Route("/api/photos", self._upload, methods=["POST"]),
+            Route("/api/photos/{id}", self._reading),
+            Route("/api/photos/{id}/picture", self._picture),
+            Route("/api/photos/{id}/annotated", self._annotated),
+        ]
+
+    def close(self) -> None:
+        self._worker.shutdown(cancel_futures=True)
+
+    async def _upload(self, request: Request) -> Response:
+        hints = self._hints(request)
+        _check_size(int(request.headers.get("content-length", 0)))
+        if self._uploads >= MOST_UPLOADS:
+            raise HTTPException(429, "other photos are being read: try again in a moment")
+        self._uploads += 1
+        try:
+            with tempfile.TemporaryFile() as file:
+                await _receive(request, file)
+                photo = await asyncio.wrap_future(self._worker.submit(Photo.read, file, self._read))
+        except PictureError as error:
+            raise HTTPException(422, error.cause) from error
+        except (TimeoutError, ClientDisconnect) as error:
+            raise HTTPException(408, "the upload stopped part-way") from error
+        except OSError as error:
+            raise HTTPException(507, f"cannot hold the upload: {os_cause(error)}") from error
+        finally:
+            self._uploads -= 1
+        return JSONResponse({"id": self._keep(photo), **photo.describe(hints)})
+
+    async def _reading(self, request: Request) -> Response:
+        return JSONResponse({"id": request.path_params["id"], **self._find(request).describe(self._hints(request))})
+
+    async def _picture(self, request: Request) -> Response:
+        return Response(self._find(request).jpeg, media_type="image/jpeg")
+
+    async def _annotated(self, request: Request) -> Response:
+        annotated = await asyncio.wrap_future(self._worker.submit(self._find(request).annotated))
+        return Response(annotated, media_type="image/jpeg")
+
+    def _hints(self, request: Request) -> int | None:
+        """None for every set. Unless the request says, the table's mode decides."""
+        hints = request.query_params.get("hints", "0" if self._session.state.mode == Mode.HINT else "all")
+        if hints not in ("0", "1", "2", "3", "all"):
+            raise HTTPException(400, "hints must be 0, 1, 2, 3 or all")
+        return None if hints == "all" else int(hints)
+
+    def _keep(self, photo: Photo) -> str:
+        name = secrets.token_urlsafe(12)
+        self._kept[name] = photo
+        if len(self._kept) > _KEPT_PHOTOS:
+            del self._kept[next(iter(self._kept))]
+        asyncio.get_running_loop().call_later(_KEPT_SECONDS, self._kept.pop, name, None)
+        return name
+
+    def _find(self, request: Request) -> Photo:
+        if (photo := self._kept.get(request.path_params["id"])) is None:
+            raise HTTPException(404, "this photo is no longer kept: choose it again")
+        return photo
+
+
+async def _receive(request: Request, file: IO[bytes]) -> None:
+    async with asyncio.timeout(_UPLOAD_SECONDS), asyncio.timeout(_SILENCE_SECONDS) as silence:
+        async for chunk in request.stream():
+            _check_size(file.tell() + len(chunk))
+            file.write(chunk)
+            silence.reschedule(asyncio.get_running_loop().time() + _SILENCE_SECONDS)
+    file.seek(0)
+
+
+def _check_size(size: int) -> None:
+    if size > LARGEST_UPLOAD:
+        raise HTTPException(413, f"too large: the limit for an upload is {LARGEST_UPLOAD / 1e6:.0f} MB")

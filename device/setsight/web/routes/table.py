@@ -1,0 +1,78 @@
+"""The live view: the game, the picture and the buttons. A request for news waits for it, up to a second."""
+
+import json
+import time
+import zlib
+from contextlib import suppress
+from typing import Any
+
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+
+from setsight.table.session import Session
+from setsight.table.state import Button, Mode, TableState
+from setsight.web.describe import describe_state
+from setsight.web.guard import VIEWER_HEADER
+from setsight.web.live import Live
+from setsight.web.viewers import Viewers
+
+_WAIT_SECONDS = 1
+_BUTTONS = (Button.HINT, Button.NEXT, Button.MODE)
+"""Only the real panel can shut the Pi down."""
+
+
+class TableRoutes:
+    def __init__(self, live: Live, session: Session, viewers: Viewers, fps: float) -> None:
+        self._live, self._session, self._viewers = live, session, viewers
+        self._stale_after = max(3, 2.5 / fps)
+        self.routes = [
+            Route("/api/state", self._state),
+            Route("/api/picture", self._picture),
+            Route("/api/press/{button}", self._press, methods=["POST"]),
+            Route("/api/mode/{mode}", self._set_mode, methods=["POST"]),
+        ]
+
+    async def _state(self, request: Request) -> Response:
+        self._admit(request)
+        state, deadline = self._live.state, time.monotonic() + _WAIT_SECONDS
+        described = await self._describe(state)
+        # A change that the page would not show is not sent, since even its timing could give a hint away.
+        while described["tag"] == request.query_params.get("after") and (left := deadline - time.monotonic()) > 0:
+            await self._live.change_from(state, left)
+            state = self._live.state
+            described = await self._describe(state)
+        return JSONResponse(described)
+
+    async def _describe(self, state: TableState) -> dict[str, Any]:
+        described = describe_state(state, await self._live.checks(state))
+        described |= {"area": self._live.area, "ended": self._live.ended, "stale_after": self._stale_after}
+        return {**described, "tag": f"{zlib.crc32(json.dumps(described).encode()):x}"}
+
+    async def _picture(self, request: Request) -> Response:
+        self._admit(request)
+        seen = None
+        with suppress(ValueError):
+            seen = float(request.query_params.get("after", ""))
+        if (snapshot := await self._live.snapshot_after(seen, _WAIT_SECONDS)) is None:
+            return Response(status_code=204)
+        headers = {"Picture-Tag": repr(snapshot.taken), "Picture-Age": f"{time.monotonic() - snapshot.taken:.2f}"}
+        return Response(snapshot.jpeg, headers=headers, media_type="image/jpeg")
+
+    async def _press(self, request: Request) -> Response:
+        if (name := request.path_params["button"]) not in _BUTTONS:
+            raise HTTPException(404, "No such button.")
+        self._session.press(Button(name))
+        return Response(status_code=204)
+
+    async def _set_mode(self, request: Request) -> Response:
+        """Directly, because the Mode button passes through show mode on its way from aim to hint."""
+        if (name := request.path_params["mode"]) not in list(Mode):
+            raise HTTPException(404, "No such mode.")
+        self._session.update(lambda state: state.in_mode(Mode(name)))
+        return Response(status_code=204)
+
+    def _admit(self, request: Request) -> None:
+        if not self._viewers.admit(request.headers[VIEWER_HEADER]):
+            raise HTTPException(429, f"Too many are watching: the limit is {self._viewers.most}.")

@@ -1,0 +1,49 @@
+// Requests to the server.
+
+const RETRY_MS = 1000;
+
+/** The server's own reason for saying no. */
+export class Refusal extends Error {
+  constructor(message, status) {
+    super(message);
+    this.status = status;
+  }
+}
+
+const viewer = viewerName();
+
+/** A reload keeps the name, and so its place among the viewers. */
+function viewerName() {
+  const fresh = Math.random().toString(36).slice(2);
+  try {
+    return (sessionStorage.viewer ??= fresh);
+  } catch {
+    return fresh; // Storage is blocked.
+  }
+}
+
+export async function ask(path, { method = "GET", body, seconds = 6 } = {}) {
+  const signal = AbortSignal.timeout(1000 * seconds);
+  const response = await fetch(`/api/${path}`, { method, body, signal, headers: { "Setsight-Viewer": viewer } });
+  if (response.ok) return response;
+  if ([500, 503].includes(response.status)) throw new Error(response.statusText);
+  throw new Refusal(await response.text(), response.status);
+}
+
+export const askJson = async (path, options) => (await ask(path, options)).json();
+
+export const pictureIn = async (response) => createImageBitmap(await response.blob());
+
+export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+/** Repeats `step` for ever, while it is wanted and the tab is in view. A failure is tried again after a moment. */
+export async function keepAsking(step, { wanted = () => true, failed = () => {} } = {}) {
+  for (;;) {
+    try {
+      await (wanted() && !document.hidden ? step() : pause(100));
+    } catch (error) {
+      failed(error);
+      await pause(RETRY_MS);
+    }
+  }
+}

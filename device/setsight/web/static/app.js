@@ -1,0 +1,47 @@
+// Starts the parts, switches between the pages, and takes the keys.
+
+import { askJson } from "./api.js";
+import { redrawPanel, setDemo, startDemo } from "./demo.js";
+import { byId } from "./dom.js";
+import { press, startLive } from "./live.js";
+import { setLargestUpload, startPhoto } from "./photo.js";
+import { startPreferences } from "./preferences.js";
+
+let mode = null;
+
+function showPage() {
+  const links = [...document.querySelectorAll("nav a")];
+  const current = links.find((link) => link.hash === location.hash) ?? links[0];
+  for (const link of links) {
+    link.setAttribute("aria-current", link === current);
+    byId(link.hash.slice(1)).hidden = link !== current;
+  }
+}
+
+/** A key presses the visible control that has it as its data-key. */
+function takeKey(event) {
+  if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || event.target.matches("select")) return;
+  const key = event.key.toLowerCase();
+  if (key === "m" && !byId("live").hidden) press("mode");
+  [...document.querySelectorAll("[data-key]")].find((one) => one.dataset.key === key && one.offsetParent)?.click();
+}
+
+async function onState(state, first) {
+  if (first) {
+    const about = await askJson("about");
+    setDemo(about.demo);
+    setLargestUpload(about.largest_upload);
+  }
+  // A family that plays with hints wants no more from a photo.
+  if (state.mode !== mode && [state.mode, mode].includes("hint")) byId("photo-hints").checked = state.mode === "hint";
+  mode = state.mode;
+  redrawPanel(state);
+}
+
+addEventListener("hashchange", showPage);
+addEventListener("keydown", takeKey);
+showPage();
+startPreferences();
+startPhoto();
+startDemo();
+startLive(onState);

@@ -1,0 +1,29 @@
+// The cards as they were read, in their rows and columns.
+
+import { html } from "./dom.js";
+import { face } from "./faces.js";
+
+const MOST_COLUMNS = 8;
+const WRAPPED_COLUMNS = 5;
+
+/** `numbered` gives each unsure card the number that a photo's notes call it by. */
+export function showCards(list, board, lit, { numbered = false } = {}) {
+  const inUse = (key) => [...new Set(board.things.map((thing) => thing[key]))].sort((a, b) => a - b);
+  const [rows, columns] = [inUse("row"), inUse("column")];
+  const inPlace = columns.length <= MOST_COLUMNS;
+  list.style.setProperty("--columns", inPlace ? columns.length : WRAPPED_COLUMNS);
+  list.style.setProperty("--card-width", board.upright ? "68px" : "96px");
+  list.classList.toggle("answered", lit.length === 3);
+  list.replaceChildren(
+    ...board.things.map((thing, position) => {
+      const isLit = lit.includes(position);
+      const remark = isLit ? ", in the set" : thing.sure ? "" : ", unsure";
+      const words = thing.label ? thing.label + remark : "Cannot be read";
+      const picture = html("div", { role: "img", "aria-label": words, title: words }, face(thing, board.upright));
+      const item = html("li", { class: isLit ? "lit" : thing.sure ? "" : "doubt" }, picture);
+      if (!thing.sure) item.append(html("span", { class: "tag" }, numbered && thing.label ? `${position + 1} ?` : "?"));
+      if (inPlace) item.style.gridArea = `${rows.indexOf(thing.row) + 1} / ${columns.indexOf(thing.column) + 1}`;
+      return item;
+    }),
+  );
+}

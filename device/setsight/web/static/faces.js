@@ -1,0 +1,41 @@
+// A card drawn from its attributes, with its colour's initial.
+
+import { svg } from "./dom.js";
+
+// Each is 44 long and 20 across, around its centre.
+const SHAPES = {
+  diamond: "M-23 0 0-10.5 23 0 0 10.5Z",
+  oval: "M-12-10H12a10 10 0 0 1 0 20H-12a10 10 0 0 1 0-20Z",
+  squiggle: "M-22 4C-22-6-14-11-7-9S5-3 10-6 16-11 19-10 22-7 22-4C22 6 14 11 7 9S-5 3-10 6-16 11-19 10-22 7-22 4Z",
+};
+const STRIPES = Array.from({ length: 15 }, (_, stripe) => `M${3 * stripe - 21}-12v24`).join("");
+const [SHORT, LONG, PITCH] = [72, 90, 25];
+let clips = 0;
+
+export const initial = (card) => card.color[0].toUpperCase();
+
+/** Something unread has no colour, and gets a blank face. */
+export function face(card, upright = true) {
+  const [width, height] = upright ? [SHORT, LONG] : [LONG + 10, SHORT - 6];
+  const viewBox = `0 0 ${width} ${height}`;
+  const drawing = svg("svg", { class: `face ${card.color ?? ""}`, viewBox, "aria-hidden": true });
+  if (!card.color) return drawing;
+  const symbols = svg("g", { transform: `translate(${width / 2 + 2} ${height / 2}) rotate(${upright ? 0 : 90})` });
+  for (let place = 0; place < card.number; place++) {
+    symbols.append(symbol(card, (place - (card.number - 1) / 2) * PITCH));
+  }
+  drawing.append(symbols, svg("text", { x: 3.5, y: 13 }, initial(card)));
+  return drawing;
+}
+
+function symbol(card, offset) {
+  const d = SHAPES[card.shape];
+  const outline = svg("path", { d, fill: card.fill === "solid" ? "currentColor" : "none" });
+  const group = svg("g", { transform: `translate(0 ${offset})` }, outline);
+  if (card.fill === "striped") {
+    const id = `clip-${clips++}`;
+    const stripes = svg("path", { class: "stripes", d: STRIPES, "clip-path": `url(#${id})` });
+    group.append(svg("clipPath", { id }, svg("path", { d })), stripes);
+  }
+  return group;
+}

@@ -1,0 +1,93 @@
+// The live table: follows the game and the picture, and says so when either is out of date.
+
+import { showAim } from "./aim.js";
+import { ask, askJson, keepAsking, pictureIn, Refusal } from "./api.js";
+import { showCards } from "./cards.js";
+import { allow, byId, onPress, say } from "./dom.js";
+import { Stage } from "./stage.js";
+
+const page = byId("live");
+const stage = new Stage(byId("stage"), "The camera's picture");
+const modeButtons = document.querySelectorAll("[data-mode]");
+const watching = () => !page.hidden && !document.hidden;
+
+let state = null;
+let failure = null;
+let picture = { tag: "", takenAt: null };
+let watchingSince = performance.now();
+
+/** `onState` is told each new state, and whether it is the first of a connection. */
+export function startLive(onState) {
+  keepAsking(() => followState(onState), { failed: (error) => ((failure = error), showAnswer()) });
+  keepAsking(followPicture, { wanted: watching });
+  setInterval(showAnswer, 250);
+  for (const button of modeButtons) onPress(button, () => send(`mode/${button.dataset.mode}`));
+  for (const name of ["hint", "next"]) onPress(byId(name), () => press(name));
+}
+
+export const press = (button) => send(`press/${button}`);
+
+// A lost press needs no message of its own: the lost connection has one.
+const send = (path) => ask(path, { method: "POST" }).catch(() => {});
+
+async function followState(onState) {
+  const first = !state || failure !== null;
+  const latest = await askJson(`state?after=${first ? "" : state.tag}`, { seconds: 4 });
+  if (!first && latest.tag === state.tag) return;
+  await onState(latest, first);
+  [state, failure] = [latest, null];
+  showTable();
+  showAnswer();
+}
+
+async function followPicture() {
+  const response = await ask(`picture?after=${picture.tag}`, { seconds: 15 });
+  if (response.status === 204) return;
+  const takenAt = performance.now() - 1000 * response.headers.get("Picture-Age");
+  stage.paint(await pictureIn(response));
+  picture = { tag: response.headers.get("Picture-Tag"), takenAt };
+}
+
+function showTable() {
+  const { board, lit, mode } = state;
+  const looking = state.answer === "looking";
+  const outline = mode !== "aim" ? null : state.settled ? "sure" : "moving";
+  stage.mark(looking && !outline ? { ...board, things: [] } : board, lit, { outline });
+  showCards(byId("cards"), board, lit);
+  byId("cards").classList.toggle("muted", looking);
+  byId("ended").hidden = !state.ended;
+  byId("hint").hidden = mode !== "hint";
+  byId("next").hidden = mode === "aim";
+  for (const button of modeButtons) button.setAttribute("aria-pressed", button.dataset.mode === mode);
+  showAim(state);
+}
+
+function showAnswer() {
+  if (!watching()) watchingSince = performance.now();
+  const trouble = findTrouble();
+  page.classList.toggle("troubled", trouble !== null);
+  byId("trouble").hidden = !trouble;
+  say(byId("trouble-title"), trouble?.title ?? "");
+  say(byId("trouble-text"), trouble?.text ?? "");
+  byId("trouble-photo").hidden = !trouble?.offerPhoto;
+  say(byId("answer"), trouble ? "Not live" : (state?.caption ?? "Connecting..."));
+  byId("answer").dataset.answer = trouble || !state || state.mode === "aim" ? "" : state.answer;
+  allow(byId("hint"), !trouble && !!state?.can_hint);
+  allow(byId("next"), !trouble && !!state?.can_next);
+  for (const button of [...modeButtons, byId("pause")]) allow(button, !failure);
+}
+
+function findTrouble() {
+  if (failure?.status === 401) return { title: "This link is out of date", text: "Scan the QR code again." };
+  if (failure instanceof Refusal) return { title: "Waiting for a turn", text: failure.message };
+  if (failure) return { title: "Connection lost", text: "Is setsight still running? This page reconnects by itself." };
+  if (!state) return null;
+  if (state.answer === "fault") return { title: "No picture from the camera", text: state.fault, offerPhoto: true };
+  const secondsSince = (time) => (performance.now() - time) / 1000;
+  // A tab that has just come back into view gets a moment to catch up.
+  const age = secondsSince(picture.takenAt ?? watchingSince);
+  if (state.ended || age < state.stale_after || secondsSince(watchingSince) < 1) return null;
+  if (picture.takenAt === null) return { title: "Waiting for the camera", text: "", offerPhoto: true };
+  const time = new Date(Date.now() - 1000 * age).toLocaleTimeString();
+  return { title: "The picture has stopped", text: `The last one came at ${time}.` };
+}

@@ -1,0 +1,140 @@
+// Read a photo. With hints only, each card is asked for in turn, so the page never holds the answer.
+
+import { ask, askJson, pictureIn, Refusal } from "./api.js";
+import { showCards } from "./cards.js";
+import { allow, byId, html, onPress, say } from "./dom.js";
+import { face } from "./faces.js";
+import { Stage } from "./stage.js";
+
+const UPLOAD_SECONDS = 360;
+const A_SET = [
+  { number: 1, color: "red", fill: "solid", shape: "diamond" },
+  { number: 2, color: "green", fill: "striped", shape: "oval" },
+  { number: 3, color: "purple", fill: "open", shape: "squiggle" },
+];
+
+const page = byId("photo");
+const stage = new Stage(byId("photo-stage"), "Your photo");
+const invitation = byId("drop-title").textContent;
+
+let largestUpload = Infinity;
+let uploads = 0;
+let fileName = "";
+let photo = null;
+let chosen = 0;
+
+export function startPhoto() {
+  byId("drop-cards").append(...A_SET.map((card) => face(card)));
+  for (const [button, input] of [["take", "camera-file"], ["choose", "file"]].map((pair) => pair.map(byId))) {
+    onPress(button, () => input.click());
+    input.addEventListener("change", () => {
+      upload(input.files[0]);
+      input.value = ""; // Or the same file could not be chosen twice.
+    });
+  }
+  addEventListener("dragover", (event) => (event.preventDefault(), page.classList.add("dropping")));
+  addEventListener("dragleave", () => page.classList.remove("dropping"));
+  addEventListener("drop", (event) => {
+    event.preventDefault();
+    page.classList.remove("dropping");
+    upload(event.dataTransfer.files[0]);
+  });
+  addEventListener("paste", (event) => upload(event.clipboardData.files[0]));
+  onPress(byId("photo-hint"), () => reveal(photo.hints + 1));
+  onPress(byId("photo-reveal"), () => reveal("all"));
+  onPress(byId("photo-next"), () => choose((chosen + 1) % photo.sets.length));
+  onPress(byId("photo-save"), () => save().catch(complain));
+}
+
+export function setLargestUpload(bytes) {
+  largestUpload = bytes;
+}
+
+async function upload(file) {
+  if (!file) return;
+  const turn = ++uploads;
+  location.hash = "photo";
+  [fileName, photo] = [file.name, null];
+  showPhoto();
+  showBusy(true);
+  try {
+    // The server would refuse it too, but only after the browser had sent it all.
+    if (file.size > largestUpload) throw new Refusal(`too large: the limit for an upload is ${largestUpload / 1e6} MB`);
+    const hints = byId("photo-hints").checked ? 0 : "all";
+    const read = await askJson(`photos?hints=${hints}`, { method: "POST", body: file, seconds: UPLOAD_SECONDS });
+    const bitmap = await pictureIn(await ask(`photos/${read.id}/picture`, { seconds: 60 }));
+    if (turn !== uploads) return;
+    stage.paint(bitmap);
+    photo = read;
+    showPhoto();
+    scrollTo(0, 0);
+  } catch (error) {
+    if (turn === uploads) complain(error);
+  }
+  if (turn === uploads) showBusy(false);
+}
+
+async function reveal(hints) {
+  try {
+    const read = await askJson(`photos/${photo.id}?hints=${hints}`);
+    if (read.id !== photo?.id) return;
+    photo = read;
+    showPhoto();
+  } catch (error) {
+    complain(error);
+  }
+}
+
+async function save() {
+  const href = URL.createObjectURL(await (await ask(`photos/${photo.id}/annotated`, { seconds: 60 })).blob());
+  html("a", { href, download: `${fileName.replace(/\.[^.]*$/, "")}-sets.jpg` }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+function complain(error) {
+  const cause = error instanceof Refusal ? error.message : "it did not get through; is setsight still running?";
+  byId("photo-error").hidden = false;
+  say(byId("photo-error"), `${fileName}: ${cause}`);
+}
+
+function showBusy(busy) {
+  byId("drop").setAttribute("aria-busy", busy);
+  say(byId("drop-title"), busy ? `Reading ${fileName}...` : photo ? "Read another" : invitation);
+}
+
+function showPhoto() {
+  byId("photo-error").hidden = true;
+  page.classList.toggle("with-result", !!photo);
+  byId("photo-result").hidden = !photo;
+  byId("photo-controls").hidden = byId("photo-cards-box").hidden = !photo?.board.things.length;
+  byId("photo-notes").hidden = !photo?.notes.length;
+  byId("photo-sets-box").hidden = !photo?.sets.length;
+  if (!photo) return;
+  const { board, sets, hints, verdict } = photo;
+  const secret = verdict === "sets" && hints !== null;
+  say(byId("photo-answer"), photo.headline);
+  byId("photo-answer").dataset.answer = verdict;
+  byId("photo-notes").replaceChildren(...photo.notes.map((note) => html("li", {}, note)));
+  byId("photo-hint").hidden = byId("photo-reveal").hidden = !secret;
+  allow(byId("photo-hint"), hints < 3);
+  byId("photo-next").hidden = sets.length < 2;
+  byId("photo-save").hidden = secret;
+  byId("photo-sets").replaceChildren(...sets.map((set, number) => setButton(set, number, board.things)));
+  choose(0);
+}
+
+function setButton({ name, cards }, number, things) {
+  const members = cards.map((position) => things[position]);
+  const words = `Set ${name}: ${members.map((card) => card.label).join(", ")}`;
+  const button = html("button", { "aria-label": words }, html("span", {}, name), ...members.map((card) => face(card)));
+  onPress(button, () => choose(number));
+  return button;
+}
+
+function choose(number) {
+  chosen = number;
+  const lit = photo.sets[number]?.cards ?? photo.lit;
+  stage.mark(photo.board, lit);
+  showCards(byId("photo-cards"), photo.board, lit, { numbered: true });
+  [...byId("photo-sets").children].forEach((button, at) => button.setAttribute("aria-pressed", at === number));
+}

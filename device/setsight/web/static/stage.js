@@ -1,0 +1,55 @@
+// A picture, and the marks over it. The server's pictures are always plain.
+
+import { html, svg } from "./dom.js";
+import { initial } from "./faces.js";
+
+export class Stage {
+  constructor(element, description) {
+    this.element = element;
+    this.canvas = html("canvas", { role: "img", "aria-label": description });
+    this.marks = layer();
+    element.append(this.canvas, this.marks);
+  }
+
+  paint(bitmap) {
+    const { width, height } = bitmap;
+    if (this.canvas.width !== width || this.canvas.height !== height) Object.assign(this.canvas, { width, height });
+    this.element.style.setProperty("--ratio", width / height);
+    this.canvas.getContext("2d").drawImage(bitmap, 0, 0);
+    bitmap.close();
+  }
+
+  /** `outline` is the class that outlines the other sure cards, if any does. */
+  mark(board, lit, { outline = null } = {}) {
+    const { width, height, things } = board;
+    this.marks.setAttribute("viewBox", `0 0 ${width || 1} ${height || 1}`);
+    const outlines = things.flatMap((thing, position) => {
+      const kind = lit.includes(position) ? "lit" : thing.sure ? outline : "doubt";
+      return kind ? ["rim", kind].map((name) => svg("polygon", { class: name, points: thing.corners.join(" ") })) : [];
+    });
+    // Not for a hint, since the rest of the set is still to be found among the other cards.
+    const spotlight = lit.length === 3 ? [shade(width, height, lit.map((position) => things[position].corners))] : [];
+    this.marks.replaceChildren(...spotlight, ...outlines, ...things.map(badge));
+  }
+}
+
+export const layer = (viewBox = "0 0 1 1") => svg("svg", { viewBox, preserveAspectRatio: "none", "aria-hidden": true });
+
+/** Dims all but the polygons. */
+export function shade(width, height, polygons) {
+  const holes = polygons.map((corners) => `M${corners.join(" ")}Z`).join("");
+  return svg("path", { class: "shade", d: `M0 0H${width}V${height}H0Z${holes}` });
+}
+
+/** In the card's top left corner, where it hides no symbol. */
+function badge({ corners, sure, ...card }) {
+  const [x, y] = corners.reduce((best, corner) => (corner[0] + corner[1] < best[0] + best[1] ? corner : best));
+  const [[x0, y0], , [x2, y2]] = corners;
+  const scale = Math.hypot(x2 - x0, y2 - y0) / 100;
+  return svg(
+    "g",
+    { class: `badge ${sure ? "letter" : "question"}`, transform: `translate(${x} ${y}) scale(${scale}) translate(5 5)` },
+    svg("circle", { r: 11 }),
+    svg("text", { y: 5 }, sure ? initial(card) : "?"),
+  );
+}

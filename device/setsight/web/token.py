@@ -1,0 +1,51 @@
+"""The secret that lets another device in. It is kept in a file, so that links outlive a restart."""
+
+import json
+import os
+import re
+import secrets
+import tempfile
+from pathlib import Path
+
+import platformdirs
+
+from setsight.errors import SetsightError, os_cause
+
+_FORMAT = 1
+_NAME = "web-token.json"
+
+
+def token_path() -> Path:
+    """systemd names the one folder that the service may keep things in."""
+    folder = os.environ.get("STATE_DIRECTORY", "").partition(":")[0]
+    return (Path(folder) if folder else platformdirs.user_state_path("setsight", appauthor=False)) / _NAME
+
+
+def load_token(path: Path) -> str:
+    """The stored token, or a new one."""
+    try:
+        if not path.exists():
+            _store(path, secrets.token_urlsafe(16))
+        if path.stat().st_mode & 0o077:
+            path.chmod(0o600)
+        stored = json.loads(path.read_bytes())
+        if stored["format"] == _FORMAT and re.fullmatch(r"[\w-]{16,64}", stored["token"], re.ASCII):
+            return stored["token"]
+    except OSError as error:
+        raise SetsightError(f"cannot keep the web view's token: {os_cause(error)}", path) from error
+    except (ValueError, LookupError, TypeError):
+        pass
+    raise SetsightError("not a token that this setsight can use: delete the file, and it makes a new one", path)
+
+
+def _store(path: Path, token: str) -> None:
+    """Not `write_atomically`: this file must be private from its first byte."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=path.parent) as private:
+        partial = Path(private) / _NAME
+        partial.touch(0o600)
+        with partial.open("w") as file:
+            json.dump({"format": _FORMAT, "token": token}, file)
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(path)

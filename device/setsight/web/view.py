@@ -1,0 +1,64 @@
+"""Puts the web view together."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
+
+from starlette.applications import Starlette
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+
+from setsight.config.settings import Settings
+from setsight.table.session import Session
+from setsight.table.watcher import Read
+from setsight.web.address import Address, listen
+from setsight.web.guard import Guard
+from setsight.web.live import Live
+from setsight.web.routes import pages
+from setsight.web.routes.demo import DemoRoutes
+from setsight.web.routes.photos import LARGEST_UPLOAD, PhotoRoutes
+from setsight.web.routes.table import TableRoutes
+from setsight.web.server import Server
+from setsight.web.token import load_token, token_path
+from setsight.web.viewers import Viewers
+
+_CONNECTIONS_PER_BROWSER, _SPARE_CONNECTIONS = 6, 32
+
+
+@dataclass(frozen=True)
+class WebView:
+    address: Address
+    link: str
+    """With the token, where one is needed."""
+    live: Live
+
+
+@contextmanager
+def open_web_view(
+    settings: Settings, session: Session, read: Read, demo_paused: threading.Event | None = None
+) -> Iterator[WebView]:
+    """Serves for the length of the block. `read` is called on a second thread. `demo_paused` makes it the demo."""
+
+    async def about(request: Request) -> Response:
+        return JSONResponse({"demo": demo_paused is not None, "largest_upload": LARGEST_UPLOAD})
+
+    web = settings.web
+    with ExitStack() as opened:
+        listener = opened.enter_context(listen(web.host, web.port))
+        address = Address.of(listener.getsockname(), web.name)
+        token = None if address.loopback else load_token(token_path())
+        live = opened.enter_context(closing(Live(settings.table.area)))
+        routes = [
+            *pages.ROUTES,
+            Route("/api/about", about),
+            *TableRoutes(live, session, Viewers(web.viewers), settings.camera.fps).routes,
+            *opened.enter_context(closing(PhotoRoutes(read, session))).routes,
+            *(DemoRoutes(live, demo_paused).routes if demo_paused else ()),
+        ]
+        session.attach(live)
+        session.follow(live.see)
+        connections = _CONNECTIONS_PER_BROWSER * web.viewers + _SPARE_CONNECTIONS
+        opened.enter_context(closing(Server(Guard(Starlette(routes=routes), address, token), listener, connections)))
+        yield WebView(address, address.url + (f"?token={token}" if token else ""), live)

@@ -1,0 +1,60 @@
+from contextlib import ExitStack, closing
+
+import pytest
+from playwright.sync_api import expect
+
+from setsight.web.address import Address
+from tests.web.chromium import chromium
+from tests.web.served import PATIENCE, Served
+
+expect.set_options(timeout=1000 * PATIENCE)
+
+
+@pytest.fixture(autouse=True)
+def _own_state_and_no_desktop(tmp_path, monkeypatch):
+    monkeypatch.setenv("STATE_DIRECTORY", str(tmp_path / "state"))
+    for name in ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER"):
+        monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture
+def serve(reader):
+    with ExitStack() as opened:
+        yield lambda **settings: opened.enter_context(closing(Served(reader.read, **settings)))
+
+
+@pytest.fixture
+def served(serve):
+    return serve()
+
+
+@pytest.fixture
+def as_if_on_the_network(monkeypatch):
+    """The server believes that it listens on every address of `kitchen`. Its socket stays on loopback."""
+    of = Address.of
+    monkeypatch.setattr(Address, "of", lambda bound, name: of(("0.0.0.0", bound[1]), name))
+    monkeypatch.setattr("socket.gethostname", lambda: "Kitchen")
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with chromium() as launched:
+        yield launched
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a page in a fresh profile. A script's error, or a breach of the page's own policy, fails the test."""
+    errors = []
+
+    def opened(url, **device):
+        page = contexts.enter_context(closing(browser.new_context(**device))).new_page()
+        page.set_default_timeout(1000 * PATIENCE)
+        page.on("pageerror", errors.append)
+        page.on("console", lambda message: "Content Security Policy" in message.text and errors.append(message.text))
+        page.goto(url)
+        return page
+
+    with ExitStack() as contexts:
+        yield opened
+    assert errors == []
