@@ -5,7 +5,7 @@ DEV := .venv
 DATA ?= ../shared/data
 export ORT_DISABLE_TELEMETRY := 1
 
-.PHONY: demo test bench model
+.PHONY: demo test bench model phone-model
 
 demo: $(RUN)/installed
 	$(RUN)/bin/setsight demo
@@ -23,12 +23,17 @@ bench: $(DEV)/installed
 	$(DEV)/bin/python -m benchmarks.accuracy $(DATA)
 	$(DEV)/bin/python -m benchmarks.games
 	$(DEV)/bin/python -m benchmarks.soak
+	$(DEV)/bin/python -m benchmarks.skins
+	$(DEV)/bin/python -m benchmarks.phone
 	$(DEV)/bin/python -m benchmarks.known_figures
 	$(DEV)/bin/python -m benchmarks.maths_speed
 	$(DEV)/bin/python -m benchmarks.search_methods
 
 model: $(DEV)/installed
 	$(DEV)/bin/setsight train $(DATA)/crops-train --out models/table.onnx
+
+phone-model: $(DEV)/installed
+	$(DEV)/bin/setsight train --screens --from table --steps 9000 --out models/phone.onnx
 
 $(RUN)/installed: pyproject.toml
 	$(PYTHON) -m venv $(RUN)

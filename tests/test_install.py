@@ -22,7 +22,8 @@ setsight.cli.main()
 def test_the_wheel_built_from_the_sdist_reads_a_photo_by_itself(scene, photo, tmp_path):
     subprocess.run([sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path, ROOT], check=True)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
-        assert {"setsight/models/table.md", "setsight_training/train.py"} <= set(wheel.namelist())
+        needed = {"models/table.md", "models/phone.onnx", "phone/profiles/find-a-set.toml"}
+        assert {"setsight_training/train.py", *(f"setsight/{name}" for name in needed)} <= set(wheel.namelist())
         wheel.extractall(tmp_path / "site")
     environment = {**os.environ, "PYTHONPATH": str(tmp_path / "site")}
     output = subprocess.check_output(

@@ -10,6 +10,8 @@ from setsight.cli import app
 from setsight.dataset.folders import LabelledCrop, read_dataset
 from setsight.errors import ModelError, SetsightError
 from setsight.game import DECK
+from setsight.sim.screenshot import draw_screenshot
+from setsight.sim.skin import FIND_A_SET
 from setsight.vision.classify import Classifier
 from setsight_training import export
 from setsight_training import train as training
@@ -107,3 +109,21 @@ def test_a_bad_picture_stops_training_before_it_starts(tmp_path):
 def test_without_pytorch_the_install_line_is_named(monkeypatch):
     monkeypatch.setattr(importlib.util, "find_spec", lambda name: None)
     assert 'pip install ".[train]"' in str(CliRunner().invoke(app, ["train", "--out", "a.onnx"]).exception)
+
+
+def test_a_model_of_photos_is_retrained_for_screens(tmp_path):
+    result = setsight("train", "--screens", "--from", "table", "--steps", 4, "--out", tmp_path / "a.onnx")
+    assert result.returncode == 0
+    classifier = Classifier(tmp_path / "a.onnx")
+    assert classifier.info.screens
+    assert classifier.classify(np.zeros((2, 64, 96, 3), np.uint8)).figures.shape == (2, 6)
+
+
+def test_the_phone_model_taught_one_app_names_its_shapes_outright(tmp_path):
+    dataset = write_dataset(tmp_path / "mine", DECK[:5])
+    train(Recipe((dataset,), "phone", steps=4), tmp_path / "a.onnx")
+    classifier = Classifier(tmp_path / "a.onnx")
+    assert classifier.info.screens
+    assert classifier.classify(np.zeros((2, 64, 96, 3), np.uint8)).figures is None
+    shot = draw_screenshot(DECK[::7], FIND_A_SET, np.random.default_rng(0))
+    assert tuple(seen.card for seen in Reader(tmp_path / "a.onnx").read(shot.picture).cards) == shot.cards

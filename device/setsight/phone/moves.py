@@ -12,7 +12,7 @@ _MOST_UNCONFIRMED = 2
 # Some apps show a found set for a moment before they take it.
 _SHOWN_SECONDS = 1.0
 _LONGEST_PATIENCE = 2.0
-_MOST_REPAIRS = 10
+_SAME_CARD_AGAIN, _MOST_REPAIRS = 4, 10
 NO_EFFECT = (
     "taps have no effect: clear any selection by hand, and check that the phone allows them "
     '("USB debugging (Security settings)" on some phones)'
@@ -44,7 +44,7 @@ class Moves:
         self._unsettled = False
         """Whether taps may be under way whose effect is not known."""
         self._repairs_in_a_row = 0
-        self._in_doubt = False
+        self._in_doubt = self._selection_shows = False
 
     @property
     def repairing(self) -> bool:
@@ -63,6 +63,7 @@ class Moves:
         """The newest picture shows this board at rest."""
         self._board = board
         self._seen |= {place.card for place in board.places if place.sure}
+        self._selection_shows |= bool(board.selected)
         self._count_taken(board)
         for move in [move for move in self._unconfirmed if _gone(cards_of(move.places), board)]:
             self._unconfirmed.remove(move)
@@ -171,7 +172,9 @@ class Moves:
         wanted = [place for place in self._set_to_complete(board) or () if not place.selected] or board.selected
         if wanted and self._repairs_in_a_row >= _MOST_REPAIRS:
             raise PhoneError(NO_EFFECT)
-        return wanted[self._repairs_in_a_row % len(wanted)] if wanted else None
+        # Taps on one card undo each other if they all land late. Where no selection shows, each card must be tried.
+        turn = max(0, self._repairs_in_a_row - _SAME_CARD_AGAIN * self._selection_shows)
+        return wanted[turn % len(wanted)] if wanted else None
 
 
 def choose_set(sets: list[Triple]) -> Triple | None:

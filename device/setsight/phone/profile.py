@@ -54,7 +54,7 @@ class Profile(BaseModel):
     @classmethod
     def _is_a_package(cls, package: str) -> str:
         if not re.fullmatch(r"\w+(\.\w+)+", package):
-            raise ValueError("must be an app's package, such as 'com.nelis.set': `setsight doctor` shows it")
+            raise ValueError("must be a package name, such as 'com.nelis.set': `setsight doctor` shows it")
         return package
 
 

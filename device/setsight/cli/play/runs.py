@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 
@@ -25,6 +25,8 @@ from setsight.vision.classify import Classifier
 from setsight.vision.screen.reader import ScreenFollower
 
 _SILENCE = 0.5
+_Numbered = tuple[int, str | None, Board]
+"""A frame's number, its file if it has one, and what it shows."""
 
 
 @dataclass(frozen=True)
@@ -92,13 +94,18 @@ def advise(link: Link, simulation: Simulation | None, read: Read, games: int, ou
 def replay(name: str, read: Read, output: Output) -> None:
     source = FolderSource(Path(name))
 
-    def boards() -> Iterator[tuple[int, str | None, Board]]:
+    def boards() -> Iterator[_Numbered]:
+        last: _Numbered | None = None
         for item in source.frames():
-            if isinstance(item, Frame):
-                board = Board.of(read(Screen(item.pixels, item.time)), item.time)
-                yield item.number, str(source._files[item.number]), board
-            else:
+            if not isinstance(item, Frame):
                 output.notice(f"warning: {item.cause}")
+                continue
+            # `record` saves a screen only when it changes, so a pause means that the last one lay still.
+            if last and item.time - last[2].time >= _SILENCE:
+                yield *last[:2], replace(last[2], time=item.time)
+            sight = read(Screen(item.pixels, item.time))
+            last = item.number, str(source._files[item.number]), Board.of(sight, item.time)
+            yield last
 
     remaining = boards()
     adviser = _follow(remaining, output)
@@ -111,7 +118,7 @@ def replay(name: str, read: Read, output: Output) -> None:
 
 
 def _follow(
-    boards: Iterator[tuple[int, str | None, Board]],
+    boards: Iterator[_Numbered],
     output: Output,
     simulation: Simulation | None = None,
     optional: bool = False,

@@ -10,6 +10,7 @@ from setsight.arrays import Array, Pixels
 from setsight.vision.classify import Classifier
 from setsight.vision.model import OTHER, WHOLE
 from setsight.vision.pyramid import Pyramid
+from setsight.vision.reading import SURE
 from setsight.vision.screen.boxes import distances, inside, sizes
 from setsight.vision.screen.face import Face, cut_face
 from setsight.vision.screen.tiles import find_rectangles, size_groups, vacancies
@@ -46,7 +47,7 @@ class Surveyor:
     def look_again(self) -> list[Tile]:
         """At the known places alone. Gives nothing unless each still holds a card."""
         tiles = self._look(boxes_of(self._known))
-        return tiles if all(tile.whole > _CLEARLY_A_CARD for tile in tiles) else []
+        return tiles if all(tile.whole > SURE for tile in tiles) else []
 
     def survey(self) -> tuple[list[Tile], Array]:
         """The cards, and the boxes of what may be cards but cannot be read."""

@@ -1,0 +1,55 @@
+import pytest
+
+from setsight.errors import ConfigError
+from setsight.phone.buttons import find_button
+from setsight.phone.profile import SHIPPED, known_profiles, load_profile
+from setsight.sim.phone.app import PACKAGE, App
+from setsight.sim.phone.conditions import Conditions
+from setsight.sim.phone.draw import Painter
+from setsight.sim.phone.view import View
+
+
+@pytest.mark.parametrize("size", [(308, 480), (540, 1200), (1080, 1920), (800, 1280)])
+def test_each_button_is_found_on_its_own_screen_alone(size):
+    profile, app = known_profiles()[PACKAGE], App(conditions=Conditions(screen_size=size))
+    menu = app.view(0)
+    app.start_game(0)
+    pressed = {}
+    for view in (menu, app.view(1), View("end")):
+        points = (find_button(Painter(size).draw(view), button) for button in (profile.start, profile.restart))
+        pressed[view.screen] = [point and app.layout.button_at(view.screen, *point) for point in points]
+    assert pressed == {"menu": ["FIND ALL", None], "board": [None, None], "end": [None, "RESTART"]}
+
+
+def test_the_second_button_is_not_taken_for_a_hidden_first():
+    picture = Painter((540, 1200)).draw(App().view(0))
+    picture[640:720] = picture[0, 0]
+    assert find_button(picture, known_profiles()[PACKAGE].start) is None
+
+
+def test_the_users_profile_replaces_the_shipped_one(tmp_path, monkeypatch):
+    monkeypatch.setattr("setsight.phone.profile.user_folder", lambda: tmp_path)
+    (tmp_path / "profiles").mkdir()
+    (tmp_path / "profiles/Mine.TOML").write_text(f'package = "{PACKAGE}"\r\ntap_gap_ms = 60', "utf-16")
+    (tmp_path / "profiles/._Mine.toml").write_bytes(b"\xff")
+    assert known_profiles()[PACKAGE].tap_gap_ms == 60
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("tap_gap_ms = 24", "tap_gap = 24", r"unknown key tap_gap \(did you mean tap_gap_ms\?\)"),
+        ("tap_gap_ms = 24", "tap_gap_ms = 0.024", "tap_gap_ms = 0.024: must be greater than or equal to 1"),
+        ('package = "com.nelis.set"', "", "package is missing"),
+        ('"com.nelis.set"', '"Find a set!"', "must be a package name"),
+        ("[0.01, 0.935, 0.24, 1.0]", "[3, 449, 74, 480]", "restart.box must be four numbers from 0 to 1"),
+        ('color = "#272727"\nfirst', 'colour = "#272727"\nfirst', r"did you mean start.color\?"),
+        ('"#272727"\nfirst', '"grey"\nfirst', "must be written like"),
+        ("format = 1", "format = 2", "profile format 2 needs a newer setsight"),
+        ("[start]", "[start", "not valid TOML"),
+    ],
+)
+def test_mistakes_are_named(tmp_path, old, new, message):
+    (tmp_path / "app.toml").write_text((SHIPPED / "find-a-set.toml").read_text().replace(old, new))
+    with pytest.raises(ConfigError, match=message):
+        load_profile(tmp_path / "app.toml")

@@ -1,0 +1,127 @@
+from collections import Counter
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from benchmarks.skins import judge, screenshot_of
+from setsight import Reader, SetsightError
+from setsight.sim.figures import Figure
+from setsight.sim.scene import deal
+from setsight.sim.screenshot import draw_screenshot
+from setsight.sim.skin import FIND_A_SET, Skin, hsv
+from setsight.vision.classify import Classifier
+from setsight.vision.screen.reader import ScreenFollower
+from tests.helpers import NO_SET
+
+INKS = FIND_A_SET.inks
+SIMPLE = tuple(map(Figure, ("rectangle", "oval", "triangle")))
+BRIGHT = (hsv(4, 0.7, 0.95), hsv(36, 0.85, 1), hsv(207, 0.75, 0.95))
+SKINS = {
+    "find a set": FIND_A_SET,
+    "dark, orange beside red": Skin((24, 24, 24), BRIGHT, SIMPLE, paper=(48, 48, 48), symbol_size=(0.22, 0.36)),
+    "portrait, white on white": Skin((255, 255, 255), INKS, aspect=0.65, stacked=True, border=0.02, corner=0.1),
+    "tint with no outline": Skin((0, 0, 0), INKS, shading="wash", selection="tint", selection_color=(140, 220, 250)),
+    "diamonds and rectangles": Skin((60, 90, 20), INKS, tuple(map(Figure, ("diamond", "oval", "rectangle")))),
+    "glow": Skin((60, 90, 20), INKS, shading="tint", selection="glow", selection_color=(255, 120, 40)),
+}
+
+
+@pytest.fixture(scope="module")
+def phone_reader():
+    return Reader("phone")
+
+
+def shot_of(cards=12, skin=FIND_A_SET, selected=(), seed=0, **options):
+    rng = np.random.default_rng(seed)
+    return draw_screenshot(deal(cards, rng) if isinstance(cards, int) else cards, skin, rng, selected, **options)
+
+
+@pytest.mark.parametrize("skin", SKINS)
+def test_skins_are_solved_with_their_selection(phone_reader, skin):
+    shot = shot_of(15, SKINS[skin], {1, 7})
+    assert judge(phone_reader.read(shot.picture), shot, {1, 7}) == {
+        "found": True,
+        "solved": True,
+        "selection": True,
+        "false claims": False,
+    }
+
+
+@pytest.mark.parametrize(("cards", "selected", "length"), [(3, {0, 2}, 100), (6, {0, 1, 5}, 340), (21, set(), 600)])
+def test_any_count_and_size_in_reading_order_with_standard_names(phone_reader, cards, selected, length):
+    shot = shot_of(cards, selected=selected, length=length)
+    reading = phone_reader.read(shot.picture)
+    assert tuple(seen.card for seen in reading.cards) == shot.cards
+    assert {place for place, seen in enumerate(reading.cards) if seen.selected} == selected
+    assert np.abs(np.array(reading.cards[-1].corners[::2]).ravel() - shot.boxes[-1]).max() < 0.04 * length
+
+
+def test_floors_on_made_up_apps(phone_reader):
+    counts = Counter()
+    for seed in range(40):
+        _, shot, selected, picture = screenshot_of(seed)
+        counts.update({name: int(holds) for name, holds in judge(phone_reader.read(picture), shot, selected).items()})
+    assert counts["solved"] >= 24 and counts["selection"] >= 32 and counts["false claims"] == 0
+
+
+@pytest.mark.parametrize(
+    "skin",
+    [
+        replace(FIND_A_SET, figures=(Figure("other", 1), Figure("oval"), Figure("other", 4))),
+        replace(FIND_A_SET, inks=(hsv(215, 0.5, 1), hsv(215, 1, 0.35), INKS[0])),
+        replace(FIND_A_SET, figures=(Figure("oval"), Figure("oval"), Figure("diamond"))),
+    ],
+    ids=["strange shapes", "light and dark blue", "two shapes alike"],
+)
+def test_an_app_that_cannot_be_read_is_unsure_and_says_what_to_do(phone_reader, skin):
+    reading = phone_reader.read(shot_of(21, skin).picture)
+    assert reading.verdict == "unsure"
+    assert "teach" in reading.warnings[0]
+
+
+def test_no_set_is_said_only_of_a_board_that_is_all_there(phone_reader):
+    shot = shot_of(NO_SET)
+    assert phone_reader.read(shot.picture).verdict == "no-set"
+    left, top, right, bottom = shot.boxes[-1]
+    assert phone_reader.read(shot.picture[: (top + bottom) // 2]).verdict == "unsure"
+    left, top, right, bottom = shot.boxes[4]
+    shot.picture[top + 8 : bottom - 8, left + 8 : right - 8] = 255
+    cv2.putText(shot.picture, "Hint", (left + 30, bottom - 30), cv2.FONT_HERSHEY_DUPLEX, 1.4, (0, 0, 0), 2)
+    assert phone_reader.read(shot.picture).verdict == "unsure"
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (1, 900), (900, 2), (400, 300)])
+def test_a_screen_with_no_cards(phone_reader, shape):
+    for picture in (np.zeros((*shape, 3), np.uint8), np.random.default_rng(0).integers(0, 255, (*shape, 3), np.uint8)):
+        assert phone_reader.read(picture).verdict == "no-cards"
+
+
+def test_a_greyscale_screen_gives_no_set(phone_reader):
+    grey = cv2.cvtColor(cv2.cvtColor(shot_of().picture, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
+    with pytest.raises(SetsightError, match="greyscale"):
+        phone_reader.read(grey)
+    assert ScreenFollower(Classifier("phone")).read(grey).reading.verdict == "unsure"
+
+
+def test_following_classifies_only_what_changed_and_misses_no_change(phone_reader, monkeypatch):
+    classifier, batches = Classifier("phone"), []
+    classify = classifier.classify
+    monkeypatch.setattr(classifier, "classify", lambda crops: batches.append(len(crops)) or classify(crops))
+    follower, shot = ScreenFollower(classifier), shot_of(15)
+    fewer = shot.picture.copy()
+    for left, top, right, bottom in shot.boxes[12:]:
+        fewer[top:bottom, left:right] = FIND_A_SET.background
+    swapped = fewer.copy()
+    (left, top, right, bottom), (x, y) = shot.boxes[0], shot.boxes[14, :2]
+    swapped[top:bottom, left:right] = shot.picture[y : y + bottom - top, x : x + right - left]
+
+    follower.read(fewer)
+    batches.clear()
+    assert follower.read(swapped).reading.cards[0].card == shot.cards[14]
+    assert batches == [1]
+    for picture in (shot.picture, np.roll(shot.picture, 6, axis=0), fewer):
+        followed, fresh = follower.read(picture).reading.cards, phone_reader.read(picture).cards
+        assert [seen.card for seen in followed] == [seen.card for seen in fresh]
+        assert np.allclose([seen.corners for seen in followed], [seen.corners for seen in fresh], atol=2)
