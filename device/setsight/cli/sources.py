@@ -9,13 +9,14 @@ from itertools import count
 from pathlib import Path
 from typing import Protocol
 
+from setsight.clock import Clock
 from setsight.config.settings import CameraSettings
 from setsight.errors import SourceError, os_cause
 from setsight.sim.game import FPS, SIZE, SimulatedGame
 from setsight.table.sources.feed import Feed
 from setsight.table.sources.folder import FolderSource
 from setsight.table.sources.frame import Frame, Source
-from setsight.table.sources.pace import Clock, Pace
+from setsight.table.sources.pace import Pace
 from setsight.table.sources.pi_setup import NoPiCameraError
 from setsight.table.sources.picamera import PiCamera
 from setsight.table.sources.stream import Stream

@@ -8,9 +8,9 @@ from dataclasses import replace
 import segno
 
 from setsight.cli.sources import OpenSource
+from setsight.clock import Clock
 from setsight.table.session import Session
 from setsight.table.sources.frame import Frame, Outage, Skipped
-from setsight.table.sources.pace import Clock
 from setsight.vision.reading import Corners
 from setsight.web.view import WebView
 

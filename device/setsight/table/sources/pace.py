@@ -1,14 +1,6 @@
 """Holds a live source to a frame rate."""
 
-from typing import Protocol
-
-
-class Clock(Protocol):
-    """The `time` module is one."""
-
-    def monotonic(self) -> float: ...
-
-    def sleep(self, seconds: float, /) -> None: ...
+from setsight.clock import Clock
 
 
 class Pace:

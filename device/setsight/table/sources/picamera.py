@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 
 from setsight.arrays import Pixels
+from setsight.clock import Clock
 from setsight.config.settings import CameraSettings
 from setsight.errors import SourceError
 from setsight.table.sources import pi_setup
 from setsight.table.sources.exposure import LONGEST_US, Exposure, Limits, Paper, corrected
 from setsight.table.sources.frame import Frame, Outage
-from setsight.table.sources.pace import Clock, Pace
+from setsight.table.sources.pace import Pace
 from setsight.table.sources.tuning import Step, Tuner
 from setsight.vision.reading import Corners
 
