@@ -12,7 +12,7 @@ LINK = "http://raspberrypi.local:8181/?token=Jq0_uX3-hT9kLmW2aZ7bcQ"
 
 
 def scan(state, size=LCD_SIZE):
-    return cv2.QRCodeDetector().detectAndDecode(np.array(draw_lcd(state, size)))[0]
+    return cv2.QRCodeDetectorAruco().detectAndDecode(np.array(draw_lcd(state, size)))[0]
 
 
 @pytest.mark.parametrize("size", [LCD_SIZE, LCD_SIZE[::-1]])

@@ -106,7 +106,7 @@ def test_the_lcds_qr_code_is_the_printed_link(as_if_on_the_network, fake_pi, mon
             if button:
                 fake_pi.press(button)
             fake_pi.settle()
-            scanned.append(cv2.QRCodeDetector().detectAndDecode(np.array(fake_pi.lcd))[0])
+            scanned.append(cv2.QRCodeDetectorAruco().detectAndDecode(np.array(fake_pi.lcd))[0])
         yield from ()
 
     source = SimpleNamespace(live=True, description="", frames=frames, close=lambda: None)

@@ -2,6 +2,8 @@ import re
 import threading
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from playwright.sync_api import expect
@@ -35,6 +37,15 @@ def camera(served):
     served.show(FOUND)
     yield (filming := Camera(served))
     filming.close()
+
+
+@pytest.fixture
+def other_port(tmp_path):
+    """Of another web site on this computer."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as site:
+        threading.Thread(target=site.serve_forever, args=[0.02], daemon=True).start()
+        yield site.server_port
+        site.shutdown()
 
 
 def lit_cards(page):
@@ -159,11 +170,10 @@ def test_a_fault_is_shown_as_text_and_a_photo_offered(served, visit):
     expect(page.locator("html")).to_have_css("color-scheme", "light")
 
 
-def test_another_site_gets_no_picture_and_presses_no_button(as_if_on_the_network, served, camera, visit):
+def test_another_site_gets_no_picture_and_presses_no_button(as_if_on_the_network, served, camera, other_port, visit):
     page = visit(served.view.link)
     # The same host on another port: the cookie goes along, and the browser says nothing of where it came from.
-    page.route("http://kitchen.local:81/", lambda route: route.fulfill(body="<p>", content_type="text/html"))
-    page.goto("http://kitchen.local:81/")
+    page.goto(f"http://kitchen.local:{other_port}/")
     attempts = """async (api) => {
         const outcome = (promise) => promise.then(() => "got through", () => "refused");
         const options = { credentials: "include" };

@@ -20,7 +20,8 @@ from setsight.web.view import open_web_view
 
 # In seconds. In hint mode, whoever is watching gets a chance to find the set first.
 _THINKING = {Mode.SHOW: 4, Mode.AIM: 4, Mode.HINT: 30}
-_FIRST_SURFACE = "wood"
+# A well-lit game to open with. Later ones are on any table, in any light.
+_FIRST_SEED, _FIRST_SURFACE = 7, "wood"
 
 
 def run_demo(seed: int, address: str | None, open_browser: bool) -> None:
@@ -32,7 +33,7 @@ def run_demo(seed: int, address: str | None, open_browser: bool) -> None:
         return paused.is_set() or seconds < _THINKING[session.state.mode]
 
     def game(number: int) -> SimulatedGame:
-        return SimulatedGame(seed + number, surface=None if number else _FIRST_SURFACE, linger=linger)
+        return SimulatedGame(_FIRST_SEED + seed + number, surface=None if number else _FIRST_SURFACE, linger=linger)
 
     with open_web_view(settings, session, reader.read, paused) as view:
         print(f"The demo is at {view.link} (Ctrl-C ends it)", flush=True)

@@ -24,7 +24,7 @@ export function face(card, upright = true) {
   for (let place = 0; place < card.number; place++) {
     symbols.append(symbol(card, (place - (card.number - 1) / 2) * PITCH));
   }
-  drawing.append(symbols, svg("text", { x: 3.5, y: 13 }, initial(card)));
+  drawing.append(symbols, svg("text", { x: 3, y: 14 }, initial(card)));
   return drawing;
 }
 

@@ -1,7 +1,7 @@
 // The live table: follows the game and the picture, and says so when either is out of date.
 
 import { showAim } from "./aim.js";
-import { ask, askJson, keepAsking, pictureIn, Refusal } from "./api.js";
+import { ask, askJson, keepAsking, pictureIn } from "./api.js";
 import { showCards } from "./cards.js";
 import { allow, byId, onPress, say } from "./dom.js";
 import { Stage } from "./stage.js";
@@ -79,7 +79,7 @@ function showAnswer() {
 
 function findTrouble() {
   if (failure?.status === 401) return { title: "This link is out of date", text: "Scan the QR code again." };
-  if (failure instanceof Refusal) return { title: "Waiting for a turn", text: failure.message };
+  if (failure?.status === 429) return { title: "Waiting for a turn", text: failure.message };
   if (failure) return { title: "Connection lost", text: "Is setsight still running? This page reconnects by itself." };
   if (!state) return null;
   if (state.answer === "fault") return { title: "No picture from the camera", text: state.fault, offerPhoto: true };

@@ -27,8 +27,9 @@ export class Stage {
       const kind = lit.includes(position) ? "lit" : thing.sure ? outline : "doubt";
       return kind ? ["rim", kind].map((name) => svg("polygon", { class: name, points: thing.corners.join(" ") })) : [];
     });
-    // Not for a hint, since the rest of the set is still to be found among the other cards.
-    const spotlight = lit.length === 3 ? [shade(width, height, lit.map((position) => things[position].corners))] : [];
+    const spotlight = lit.length ? [shade(width, height, lit.map((position) => things[position].corners))] : [];
+    // After a hint, the rest of the set is still to be found among the shaded cards.
+    spotlight[0]?.classList.toggle("slight", lit.length < 3);
     this.marks.replaceChildren(...spotlight, ...outlines, ...things.map(badge));
   }
 }
@@ -46,9 +47,10 @@ function badge({ corners, sure, ...card }) {
   const [x, y] = corners.reduce((best, corner) => (corner[0] + corner[1] < best[0] + best[1] ? corner : best));
   const [[x0, y0], , [x2, y2]] = corners;
   const scale = Math.hypot(x2 - x0, y2 - y0) / 100;
+  const transform = `translate(${x} ${y}) scale(${scale}) translate(5 5)`;
   return svg(
     "g",
-    { class: `badge ${sure ? "letter" : "question"}`, transform: `translate(${x} ${y}) scale(${scale}) translate(5 5)` },
+    { class: `badge ${sure ? "letter" : "question"}`, transform },
     svg("circle", { r: 11 }),
     svg("text", { y: 5 }, sure ? initial(card) : "?"),
   );
