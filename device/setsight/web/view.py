@@ -15,6 +15,7 @@ from setsight.table.session import Session
 from setsight.table.watcher import Read
 from setsight.web.address import Address, listen
 from setsight.web.guard import Guard
+from setsight.web.heap import share_one_heap
 from setsight.web.live import Live
 from setsight.web.routes import pages
 from setsight.web.routes.demo import DemoRoutes
@@ -44,6 +45,7 @@ def open_web_view(
     async def about(request: Request) -> Response:
         return JSONResponse({"demo": demo_paused is not None, "largest_upload": LARGEST_UPLOAD})
 
+    share_one_heap()
     web = settings.web
     with ExitStack() as opened:
         listener = opened.enter_context(listen(web.host, web.port))

@@ -3,8 +3,9 @@
 import asyncio
 import secrets
 import tempfile
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import IO
+from typing import IO, TypeVar
 
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
@@ -15,12 +16,15 @@ from setsight.errors import PictureError, os_cause
 from setsight.table.session import Session
 from setsight.table.state import Mode
 from setsight.table.watcher import Read
+from setsight.web.heap import return_free_memory
 from setsight.web.photo import Photo
 
 LARGEST_UPLOAD = 100_000_000
 MOST_UPLOADS = 3
 _SILENCE_SECONDS, _UPLOAD_SECONDS = 20, 300
 _KEPT_PHOTOS, _KEPT_SECONDS = 8, 1800
+
+Result = TypeVar("Result")
 
 
 class PhotoRoutes:
@@ -48,7 +52,7 @@ class PhotoRoutes:
         try:
             with tempfile.TemporaryFile() as file:
                 await _receive(request, file)
-                photo = await asyncio.wrap_future(self._worker.submit(Photo.read, file, self._read))
+                photo = await self._work(lambda: Photo.read(file, self._read))
         except PictureError as error:
             raise HTTPException(422, error.cause) from error
         except (TimeoutError, ClientDisconnect) as error:
@@ -66,8 +70,12 @@ class PhotoRoutes:
         return Response(self._find(request).jpeg, media_type="image/jpeg")
 
     async def _annotated(self, request: Request) -> Response:
-        annotated = await asyncio.wrap_future(self._worker.submit(self._find(request).annotated))
-        return Response(annotated, media_type="image/jpeg")
+        return Response(await self._work(self._find(request).annotated), media_type="image/jpeg")
+
+    async def _work(self, job: Callable[[], Result]) -> Result:
+        outcome = self._worker.submit(job)
+        self._worker.submit(return_free_memory)
+        return await asyncio.wrap_future(outcome)
 
     def _hints(self, request: Request) -> int | None:
         """None for every set. Unless the request says, the table's mode decides."""
