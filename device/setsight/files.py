@@ -1,9 +1,30 @@
-"""Writing files so that a crash or a full disk never leaves half of one."""
+"""Reads the text files that people write, and writes files so that a crash never leaves half of one."""
 
+import codecs
 import os
 from pathlib import Path
 
 from setsight.errors import SetsightError, os_cause
+
+_LARGEST_TEXT = 1_000_000
+
+
+def read_text(path: Path, kind: str, failure: type[SetsightError]) -> str:
+    """`kind` names such a file in messages."""
+    try:
+        with path.open("rb") as file:
+            content = file.read(_LARGEST_TEXT + 1)
+    except OSError as error:
+        raise failure(os_cause(error), path) from error
+    if len(content) > _LARGEST_TEXT:
+        raise failure(f"far too large to be a {kind} file", path)
+    # Windows editors add a byte order mark, and PowerShell writes UTF-16.
+    encoding = "utf-16" if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
+    try:
+        return content.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise failure(f"line {line} is not UTF-8 text: save the file as UTF-8", path) from error
 
 
 def write_atomically(path: Path, content: bytes) -> None:

@@ -18,6 +18,9 @@ class Batch:
     corners: Tensor
     figure: Tensor
 
+    def to(self, device: torch.device) -> "Batch":
+        return Batch(*(tensor.to(device) for tensor in vars(self).values()))
+
 
 def plain_batch(crops: Pixels, targets: Array, screens: bool = False) -> Batch:
     fields = (torch.from_numpy(targets[name].copy()) for name in ("attributes", "wholeness", "corners", "figure"))

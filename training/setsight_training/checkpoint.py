@@ -1,8 +1,9 @@
 """Lets an interrupted training go on from its last round."""
 
 import io
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import torch
 
@@ -18,26 +19,29 @@ class Checkpoint:
     """Tells one training from another, so that only the same one resumes."""
     network: Network
     optimiser: torch.optim.Optimizer
+    notes: dict[str, Any] = field(default_factory=dict)
+    """What the run has measured so far."""
 
     def save(self, rounds: int) -> None:
         state = {"network": self.network.state_dict(), "optimiser": self.optimiser.state_dict()}
         content = io.BytesIO()
-        torch.save({"recipe": self.recipe, "rounds": rounds, **state}, content)
+        torch.save({"recipe": self.recipe, "rounds": rounds, "notes": self.notes, **state}, content)
         write_atomically(self.path, content.getvalue())
 
-    def restore(self) -> int:
+    def restore(self, start_over: bool = False) -> int:
         """Load the saved state if there is one, and give the number of rounds already done."""
         if not self.path.exists():
             return 0
         try:
-            saved = torch.load(self.path, weights_only=True)
+            saved = torch.load(self.path, "cpu", weights_only=True)
             if saved["recipe"] == self.recipe:
                 self.network.load_state_dict(saved["network"])
                 self.optimiser.load_state_dict(saved["optimiser"])
+                self.notes.update(saved.get("notes", {}))
                 return int(saved["rounds"])
         except Exception as error:  # torch.load raises many types on a damaged file.
             raise SetsightError("the checkpoint is damaged: delete it to start again", self.path) from error
-        if saved["rounds"]:
+        if saved["rounds"] and not start_over:
             raise SetsightError(
                 "an unfinished training with other settings: repeat its command, or delete this file", self.path
             )

@@ -50,26 +50,26 @@ class ExampleMaker:
 
     def __init__(self, real: Sequence[LabelledCrop]) -> None:
         self._real = real
-        self._by_card: dict[Card, list[LabelledCrop]] = defaultdict(list)
+        self.by_card: dict[Card, list[LabelledCrop]] = defaultdict(list)
         for crop in real:
-            self._by_card[crop.card].append(crop)
+            self.by_card[crop.card].append(crop)
 
     def make(self, seed: Sequence[int]) -> Examples:
         """The examples from one scene, and a few real crops."""
         rng = np.random.default_rng(seed)
         chosen = rng.integers(len(self._real), size=_REAL_CROPS_PER_SCENE).tolist() if self._real else []
-        return Examples.join([_cut_up(self._scene(rng), rng), *(_real_example(self._real[i], rng) for i in chosen)])
+        return Examples.join([cut_up(self._scene(rng), rng), *(real_example(self._real[i], rng) for i in chosen)])
 
     def _scene(self, rng: np.random.Generator) -> Scene:
         setting = random_setting(rng)
         cards = deal(int(rng.integers(6, 25)), rng)
         if setting.deck.european or rng.random() < 0.6:
             return draw_scene(cards, setting, rng)
-        return draw_scene(cards, setting, rng, faces=lambda card: self._real_face(card, rng))
+        return draw_scene(cards, setting, rng, faces=lambda card: self.real_face(card, rng))
 
-    def _real_face(self, card: Card, rng: np.random.Generator) -> Pixels | None:
+    def real_face(self, card: Card, rng: np.random.Generator) -> Pixels | None:
         """A photograph of the card with its paper made white, to lay on a drawn table."""
-        choices = self._by_card.get(card)
+        choices = self.by_card.get(card)
         if not choices:
             return None
         face = _landscape(choices[rng.integers(len(choices))])
@@ -93,10 +93,10 @@ def random_setting(rng: np.random.Generator) -> Setting:
     )
 
 
-def _cut_up(scene: Scene, rng: np.random.Generator) -> Examples:
+def cut_up(scene: Scene, rng: np.random.Generator, odd_shapes: bool = False) -> Examples:
     """The segmenter's proposals, its mistakes among them, and more crops placed on purpose."""
     pyramid = Pyramid(scene.picture)
-    proposed = segment(pyramid).quads
+    proposed = segment(pyramid, odd_shapes).quads
     placed = [_nudged(drawn.corners, rng) for drawn in scene.cards if rng.random() < 0.6]
     misplaced = [_misplaced(drawn.corners, rng) for drawn in scene.cards if rng.random() < 0.35]
     anywhere = [drawn.corners + rng.normal(0, pyramid.width / 4, 2) for drawn in scene.cards[:3]]
@@ -142,7 +142,7 @@ def _landscape(crop: LabelledCrop) -> Pixels:
     return picture if picture.shape[1] >= picture.shape[0] else cv2.rotate(picture, cv2.ROTATE_90_CLOCKWISE)
 
 
-def _real_example(crop: LabelledCrop, rng: np.random.Generator) -> Examples:
+def real_example(crop: LabelledCrop, rng: np.random.Generator) -> Examples:
     """A real crop in its own light, sometimes through a worse camera."""
     length = int(rng.uniform(70, 200))
     face = cv2.resize(_landscape(crop), (length, round(length / CARD_ASPECT)), interpolation=cv2.INTER_AREA)

@@ -22,7 +22,7 @@ def keep_hard_negatives(examples: Examples, network: Network, rng: np.random.Gen
     rejection: list[float] = []
     for start in range(0, len(backgrounds), 128):
         crops = examples.crops[backgrounds[start : start + 128]]
-        outputs = network(torch.from_numpy(normalise(crops, network.screens)))
+        outputs = network(torch.from_numpy(normalise(crops, network.screens)).to(network.device))
         rejection += outputs[len(ATTRIBUTES)].log_softmax(dim=1)[:, OTHER].tolist()
     hard, easy = np.split(backgrounds[np.argsort(rejection)], [round(_HARDEST * len(cards))])
     return examples[np.concatenate([cards, hard, rng.permutation(easy)[: round(_AT_RANDOM * len(cards))]])]

@@ -33,6 +33,10 @@ class Network(nn.Module):
         self.hidden = nn.Sequential(mixer, nn.BatchNorm1d(_HIDDEN), nn.ReLU(inplace=True))
         self.heads = nn.ModuleList(nn.Linear(_HIDDEN, width) for width in self.outputs.values())
 
+    @property
+    def device(self) -> torch.device:
+        return next(self.parameters()).device
+
     def forward(self, crops: Tensor) -> tuple[Tensor, ...]:
         """Logits for each attribute and for wholeness, then the corners' offsets and any figure's logits."""
         features = self.features(crops)

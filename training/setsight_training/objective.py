@@ -42,17 +42,19 @@ def _surprise(logits: Tensor, batch: Batch, head: int) -> Tensor:
 
 
 @torch.no_grad()
-def calibrate(network: Network, held_out: Examples) -> dict[str, float]:
-    """Scale each head by the temperature that best fits examples it never saw, and give its scores on them."""
+def calibrate(network: Network, held_out: Examples, only_soften: bool = False) -> dict[str, float]:
+    """Scale each head by the temperature that best fits examples it never saw, and give its scores on them.
+
+    Examples made from crops that it did see can only show that it is too sure: `only_soften`.
+    """
+    choices = _TEMPERATURES[only_soften <= _TEMPERATURES]
     batch = plain_batch(held_out.crops, held_out.targets, network.screens)
     network.eval()
     outputs = [torch.cat(parts) for parts in zip(*map(network, torch.split(batch.crops, 256)), strict=True)]
     for head in _choices(outputs):
         layer = network.heads[head]
         assert isinstance(layer, nn.Linear)
-        temperature = _TEMPERATURES[
-            np.argmin([float(_surprise(outputs[head] / t, batch, head)) for t in _TEMPERATURES])
-        ]
+        temperature = choices[np.argmin([float(_surprise(outputs[head] / t, batch, head)) for t in choices])]
         for scaled in (layer.weight, layer.bias, outputs[head]):
             scaled /= temperature
     return _scores(outputs, batch)

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from setsight.arrays import Array, Pixels
-from setsight.dataset.folders import LabelledCrop
 from setsight.game import ATTRIBUTES, Card
 from setsight.sim.scene import deal
 from setsight.sim.screenshot import Screenshot, compress, draw_screenshot
@@ -18,7 +17,6 @@ from setsight.vision.screen.tiles import find_rectangles, size_groups
 from setsight_training.examples import Examples
 from setsight_training.targets import TARGET, UNKNOWN, bare_target
 
-_REAL_CROPS_PER_SCREEN = 3
 _MOST_BUTTONS_PER_SCREEN = 4
 _COLOR, _SHAPE = (list(ATTRIBUTES).index(name) for name in ("color", "shape"))
 
@@ -26,9 +24,9 @@ _COLOR, _SHAPE = (list(ATTRIBUTES).index(name) for name in ("color", "shape"))
 class ScreenExampleMaker:
     """Gives the same examples for the same seed."""
 
-    def __init__(self, real: Sequence[LabelledCrop], standard: bool) -> None:
+    def __init__(self, standard: bool = False) -> None:
         """`standard` keeps made-up shapes and colours out, since they could contradict those of real crops."""
-        self._real, self._standard = real, standard
+        self._standard = standard
 
     def make(self, seed: Sequence[int]) -> Examples:
         rng = np.random.default_rng(seed)
@@ -39,8 +37,6 @@ class ScreenExampleMaker:
         pairs = [
             (cut_face(inside(picture, box)).crop, target) for box, target in _boxes(picture, shot, skin, selected, rng)
         ]
-        for index in rng.integers(len(self._real), size=_REAL_CROPS_PER_SCREEN) if self._real else ():
-            pairs.append((self._real[index].load(screens=True), _target(self._real[index].card)))
         crops, targets = zip(*pairs, strict=True)
         return Examples(np.array(crops), np.array(list(targets), TARGET))
 
@@ -51,7 +47,7 @@ def _boxes(
     """Each card, placed a little carelessly; the buttons that the reader would find; and cards run together."""
     side = sizes(shot.boxes[0]).min()
     for place, (card, box) in enumerate(zip(shot.cards, shot.boxes, strict=True)):
-        target = _target(card, skin.figures[card.digits[_SHAPE]].kind)
+        target = screen_target(card, skin.figures[card.digits[_SHAPE]].kind)
         if place in selected and skin.selection == "tint":  # Against tinted paper, ink shows in another hue.
             target["attributes"][_COLOR] = UNKNOWN
         inset = rng.uniform(-0.015, 0.015) + skin.border * rng.random()
@@ -77,7 +73,7 @@ def _boxes(
         yield np.append(shot.boxes[0, :2], shot.boxes[rng.choice([1, 2, -1, -1]), 2:]), bare_target([PART, OTHER])
 
 
-def _target(card: Card, figure: str | None = None) -> Array:
+def screen_target(card: Card, figure: str | None = None) -> Array:
     target = bare_target([WHOLE])
     target["attributes"] = card.digits
     if figure is not None:

@@ -1,45 +1,45 @@
-"""The training run: draw a fresh batch of tables, learn from the latest few batches, repeat, calibrate, export."""
+"""The training run: choose the examples, fit, compare with the model that it started from, calibrate, export."""
 
 import json
 import math
 import zlib
-from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import torch
 
 from setsight.dataset.folders import LabelledCrop, read_dataset
+from setsight.dataset.manifest import load_manifest
+from setsight.errors import DatasetError, SetsightError
+from setsight.game.words import STANDARD_WORDS, Words
 from setsight.vision.classify import Classifier
 from setsight.vision.model import ModelInfo, find_model
-from setsight_training.batches import augmented_batch
 from setsight_training.checkpoint import Checkpoint
-from setsight_training.examples import Examples
+from setsight_training.contrast import contrast_with_standard
+from setsight_training.examples import ExampleMaker
 from setsight_training.export import export, import_network
-from setsight_training.mining import keep_hard_negatives
+from setsight_training.fitting import BATCH, HELD_OUT, Report, Stage, fit
 from setsight_training.network import Network
-from setsight_training.objective import calibrate, loss
-from setsight_training.workshop import Workshop, open_workshop
+from setsight_training.objective import calibrate
+from setsight_training.screens import ScreenExampleMaker
+from setsight_training.taught import TaughtExampleMaker
+from setsight_training.validation import check_enough, count_right, hold_out_pictures
+from setsight_training.workshop import Maker, open_workshop
 
 STEPS_FROM_SCRATCH, STEPS_FROM_MODEL = 12_000, 1_800
-_BATCH = 128
-_STEPS_PER_ROUND = 600
-# Each example is then seen about seven times, and drawing takes under a third of the run.
-_SCENES_PER_STEP = 0.42
-# A screen has a third of a table's examples, and all of them in one skin.
-_SCREENS_PER_SCENE = 3
-_ROUNDS_KEPT = 5
-_RATE_FROM_SCRATCH, _RATE_FROM_MODEL = 5e-3, 1.5e-3
+STEPS_TO_TEACH_A_DECK, STEPS_TO_TEACH_AN_APP = 1_200, 600
+# Each example is then seen about seven times, and drawing takes under a third of the run. A screen has a third of a
+# table's examples, all in one skin.
+_TABLES_PER_STEP, _SCREENS_PER_STEP = 0.42, 0.42 * 3
+_SCENES_PER_TAUGHT_STEP = 0.3
+_RATE_FROM_SCRATCH, _RATE_FROM_MODEL, _RATE_TO_TEACH = 5e-3, 1.5e-3, 3e-3
 _WEIGHT_DECAY = 0.05
 _ONE_PHOTO_IN = 20
-_MOST_HELD_OUT_SCENES = 300
-_DRAWING, _SHUFFLING, _HELD_OUT = range(3)
-
-Report = Callable[[str, int, int], None]
-"""Told what is going on, how much of it is done, and of how much."""
+_MOST_HELD_OUT_TABLES, _MOST_TAUGHT_SCENES = 300, 24
+# Of a teaching's steps, before the comparison. The rest take in the pictures that were held out for it.
+_BEFORE_COMPARING = 0.65
 
 
 @dataclass(frozen=True)
@@ -50,43 +50,106 @@ class Recipe:
     seed: int = 0
     screens: bool = False
     """Learn to read screenshots. A training that starts from such a model does so unasked."""
+    force: bool = False
+    """Go on with too little data, and write a model that scores worse than the one it started from."""
+    start_over: bool = False
+    """Discard the checkpoint of a training with other settings, instead of refusing to."""
+
+
+class WorseError(SetsightError):
+    def __init__(self, comparison: dict[str, Any]) -> None:
+        super().__init__("the new model reads fewer cards right, so it was not written: check the labels, or --force")
+        self.comparison = comparison
+
+
+def usual_steps(datasets: Sequence[Path], start: str | None, screens: bool = False) -> int:
+    if start is None or not datasets:
+        return STEPS_FROM_MODEL if start else STEPS_FROM_SCRATCH
+    return STEPS_TO_TEACH_AN_APP if screens or Classifier(start).info.screens else STEPS_TO_TEACH_A_DECK
 
 
 def train(recipe: Recipe, out: Path, report: Report = lambda stage, done, total: None) -> ModelInfo:
     torch.manual_seed(recipe.seed)
-    if recipe.start is not None and Classifier(recipe.start).info.screens:
-        recipe = replace(recipe, screens=True)
-    # Real crops are of one app, whose three shapes the network can name outright.
-    screens, taught = recipe.screens, bool(recipe.datasets)
-    kind = (screens, screens and not taught)
-    network = Network(*kind) if recipe.start is None else import_network(recipe.start, *kind)
-    network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    started = ModelInfo({}, {}) if recipe.start is None else Classifier(recipe.start).info
+    recipe = replace(recipe, screens=recipe.screens or started.screens)
     datasets = [read_dataset(folder) for folder in recipe.datasets]
     crops = [crop for dataset in datasets for crop in dataset]
-    described = _describe(recipe, datasets)
-
-    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=_WEIGHT_DECAY)
-    checkpoint = Checkpoint(out.with_name(out.name + ".checkpoint"), json.dumps(described), network, optimiser)
-    rounds_done = checkpoint.restore()
+    info = ModelInfo(_describe(recipe, datasets), {}, recipe.screens, _words_of(recipe))
     # A bad picture or an unwritable folder should stop the run now, not in half an hour.
     for done, crop in enumerate(crops):
         crop.load()
         report("Checking pictures", done + 1, len(crops))
+    teaching = bool(crops) and (recipe.start is not None or recipe.screens)
+    if teaching and not recipe.force:
+        check_enough(crops, info.words)
+
+    # Real crops are of one app, whose three shapes the network can name outright.
+    kind = (recipe.screens, recipe.screens and not crops)
+    network = Network(*kind) if recipe.start is None else import_network(recipe.start, *kind)
+    network.to("cuda" if torch.cuda.is_available() else "cpu", memory_format=torch.channels_last)  # type: ignore[call-overload]
+    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=_WEIGHT_DECAY)
+    checkpoint = Checkpoint(out.with_name(out.name + ".checkpoint"), _identity(info, crops), network, optimiser)
+    rounds_done = checkpoint.restore(recipe.start_over)
     checkpoint.save(rounds_done)
 
-    learned, held_out = split_by_photo(crops)
-    with open_workshop(learned, screens, standard=taught) as workshop:
-        _fit(recipe, workshop, checkpoint, rounds_done, report)
-    report("Calibrating", 0, 1)
-    with open_workshop(held_out, screens, standard=taught) as workshop:
-        unseen = workshop.make(
-            (recipe.seed, _HELD_OUT), _scenes(recipe, min(_MOST_HELD_OUT_SCENES, 4 + recipe.steps // 8))
+    def run(stage: Stage) -> None:
+        fit(stage, checkpoint, rounds_done, recipe.seed, lambda step: report("Training", step, recipe.steps))
+
+    if teaching:
+        contrast = contrast_with_standard(crops, recipe.screens)
+        info = replace(info, odd_shapes=contrast.odd_shapes and not recipe.screens)
+        examiner = _teach(
+            recipe, crops, lambda real: TaughtExampleMaker(real, contrast, recipe.screens), checkpoint, run
         )
-    info = ModelInfo(described, {"held_out_examples": len(unseen), **calibrate(network, unseen)}, screens)
-    export(network, info, out, unseen.crops[:_BATCH])
+        scenes = min(_MOST_TAUGHT_SCENES, 4 + recipe.steps // 8)
+    else:
+        examiner = _learn_in_general(recipe, crops, run)
+        scenes = min(_MOST_HELD_OUT_TABLES, 4 + recipe.steps // 8) * (3 if recipe.screens else 1)
+
+    report("Calibrating", 0, 1)
+    with open_workshop(examiner) as workshop:
+        unseen = workshop.make((recipe.seed, HELD_OUT), scenes)
+    scores = calibrate(network.cpu(), unseen, only_soften=teaching)
+    info = replace(info, scores={"held_out_examples": len(unseen), **scores, **checkpoint.notes})
+    export(network, info, out, unseen.crops[:BATCH])
     checkpoint.path.unlink()
     report("Calibrating", 1, 1)
     return info
+
+
+def _learn_in_general(recipe: Recipe, crops: list[LabelledCrop], run: Callable[[Stage], None]) -> Maker:
+    """Gives the maker of examples to calibrate on."""
+    if recipe.screens:  # Apps in general are far from what any one model knew.
+        run(Stage(ScreenExampleMaker(), range(recipe.steps), _SCREENS_PER_STEP, _RATE_FROM_SCRATCH))
+        return ScreenExampleMaker()
+    learned, held_out = split_by_photo(crops)
+    rate = _RATE_FROM_SCRATCH if recipe.start is None else _RATE_FROM_MODEL
+    run(Stage(ExampleMaker(learned), range(recipe.steps), _TABLES_PER_STEP, rate))
+    return ExampleMaker(held_out)
+
+
+def _teach(
+    recipe: Recipe,
+    crops: list[LabelledCrop],
+    maker: Callable[[list[LabelledCrop]], Maker],
+    checkpoint: Checkpoint,
+    run: Callable[[Stage], None],
+) -> Maker:
+    """A deck photographed once has no card to spare, so the held-out pictures are learned too, at the end."""
+    learned, held_out = hold_out_pictures(crops)
+    middle = math.ceil(recipe.steps * _BEFORE_COMPARING)
+    first = Stage(maker(learned), range(middle), _SCENES_PER_TAUGHT_STEP, _RATE_TO_TEACH)
+    run(first)
+    if "comparison" not in checkpoint.notes and recipe.start is not None and held_out:
+        started = import_network(recipe.start, Classifier(recipe.start).info.screens)
+        before, after = count_right(started, held_out), count_right(checkpoint.network, held_out)
+        comparison = {"cards": len(held_out), "before": before, "after": after}
+        if after["card"] < before["card"] and not recipe.force:
+            checkpoint.path.unlink()
+            raise WorseError(comparison)
+        checkpoint.notes["comparison"] = comparison
+    run(Stage(maker(crops), range(middle, recipe.steps), _SCENES_PER_TAUGHT_STEP, _RATE_FROM_MODEL, len(first.rounds)))
+    return maker(crops)
 
 
 def split_by_photo(crops: Sequence[LabelledCrop]) -> tuple[list[LabelledCrop], list[LabelledCrop]]:
@@ -95,6 +158,19 @@ def split_by_photo(crops: Sequence[LabelledCrop]) -> tuple[list[LabelledCrop], l
     covered = {crop.card for crop in crops if crop.source not in aside}
     aside -= {crop.source for crop in crops if crop.card not in covered}
     return [crop for crop in crops if crop.source not in aside], [crop for crop in crops if crop.source in aside]
+
+
+def _words_of(recipe: Recipe) -> Words:
+    """Also checks that the datasets are of one deck, and of the kind of picture that the model reads."""
+    manifests = {folder: load_manifest(folder) for folder in recipe.datasets}
+    for folder, manifest in manifests.items():
+        if manifest.screens not in (None, recipe.screens):
+            kind, start = ("screenshots", "phone") if manifest.screens else ("photos", "table")
+            raise DatasetError(f"its cards are from {kind}: train with --from {start}", folder)
+    own = {manifest.words for manifest in manifests.values()} - {STANDARD_WORDS}
+    if len(own) > 1:
+        raise DatasetError("the datasets have different words for their cards: train a model for each deck")
+    return own.pop() if own else STANDARD_WORDS
 
 
 def _describe(recipe: Recipe, datasets: list[list[LabelledCrop]]) -> dict[str, Any]:
@@ -110,40 +186,7 @@ def _describe(recipe: Recipe, datasets: list[list[LabelledCrop]]) -> dict[str, A
     }
 
 
-def _fit(recipe: Recipe, workshop: Workshop, checkpoint: Checkpoint, rounds_done: int, report: Report) -> None:
-    network, optimiser = checkpoint.network, checkpoint.optimiser
-    rounds = np.array_split(np.arange(recipe.steps), math.ceil(recipe.steps / _STEPS_PER_ROUND))
-    recent: deque[Examples] = deque(maxlen=_ROUNDS_KEPT)
-    # After a restart, the rounds that were still in memory are drawn again from their seeds.
-    for number in range(max(0, rounds_done - _ROUNDS_KEPT + 1), len(rounds)):
-        steps = rounds[number].tolist()
-        report("Training", steps[0], recipe.steps)
-        rng = np.random.default_rng((recipe.seed, _SHUFFLING, number))
-        drawn = workshop.make((recipe.seed, _DRAWING, number), _scenes(recipe, len(steps) * _SCENES_PER_STEP))
-        recent.append(keep_hard_negatives(drawn, network, rng))
-        if number < rounds_done:
-            continue
-        network.train()
-        for step in steps:
-            chosen = Examples.join(
-                [part[rng.integers(len(part), size=math.ceil(_BATCH / len(recent)))] for part in recent]
-            )
-            batch = augmented_batch(chosen.crops, chosen.targets, rng, recipe.screens)
-            optimiser.param_groups[0]["lr"] = _learning_rate(recipe, step)
-            optimiser.zero_grad()
-            torch.autograd.backward(loss(network(batch.crops), batch))
-            optimiser.step()
-            report("Training", step + 1, recipe.steps)
-        checkpoint.save(number + 1)
-
-
-def _scenes(recipe: Recipe, tables: float) -> int:
-    return math.ceil(tables * (_SCREENS_PER_SCENE if recipe.screens else 1))
-
-
-def _learning_rate(recipe: Recipe, step: int) -> float:
-    """A short warm-up, a plateau, then a straight fall to zero."""
-    # Apps in general are far from what any one model knew.
-    afresh = recipe.start is None or (recipe.screens and not recipe.datasets)
-    peak = _RATE_FROM_SCRATCH if afresh else _RATE_FROM_MODEL
-    return peak * min((step + 1) / 50, 1, (1 - step / recipe.steps) / 0.8)
+def _identity(info: ModelInfo, crops: list[LabelledCrop]) -> str:
+    """A crop that has been labelled anew makes it another training."""
+    labels = "".join(f"{crop.path.name}{crop.card.index}" for crop in crops)
+    return f"{json.dumps(info.training)} {zlib.crc32(labels.encode(errors='replace'))}"

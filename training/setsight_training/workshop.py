@@ -6,15 +6,20 @@ import signal
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
+from typing import Protocol
 
 import cv2
 
-from setsight.dataset.folders import LabelledCrop
-from setsight_training.examples import ExampleMaker, Examples
-from setsight_training.screens import ScreenExampleMaker
+from setsight_training.examples import Examples
 
 _MOST_WORKERS = 8
-_maker: ExampleMaker | ScreenExampleMaker | None = None
+
+
+class Maker(Protocol):
+    def make(self, seed: Sequence[int]) -> Examples: ...
+
+
+_maker: Maker | None = None
 
 
 class Workshop:
@@ -27,10 +32,9 @@ class Workshop:
 
 
 @contextmanager
-def open_workshop(real: Sequence[LabelledCrop], screens: bool = False, standard: bool = False) -> Iterator[Workshop]:
+def open_workshop(maker: Maker) -> Iterator[Workshop]:
     # Spawned, because a fork of a process with PyTorch's threads can hang.
     workers = min(os.cpu_count() or 1, _MOST_WORKERS)
-    maker = ScreenExampleMaker(real, standard) if screens else ExampleMaker(real)
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker, (maker,))
     try:
         yield Workshop(pool)
@@ -38,7 +42,7 @@ def open_workshop(real: Sequence[LabelledCrop], screens: bool = False, standard:
         pool.shutdown(cancel_futures=True)
 
 
-def _start_worker(maker: ExampleMaker | ScreenExampleMaker) -> None:
+def _start_worker(maker: Maker) -> None:
     global _maker
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
     cv2.setNumThreads(1)

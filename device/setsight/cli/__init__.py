@@ -14,6 +14,7 @@ from setsight.cli.evaluate import evaluate
 from setsight.cli.play import play
 from setsight.cli.record import record
 from setsight.cli.solve import solve
+from setsight.cli.teach import teach
 from setsight.cli.terminal import complain
 from setsight.cli.train import train
 from setsight.cli.watch import watch
@@ -25,7 +26,18 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-_COMMANDS: tuple[Callable[..., None], ...] = (solve, demo, watch, play, record, doctor, train, evaluate, *maths.COMMANDS)
+_COMMANDS: tuple[Callable[..., None], ...] = (
+    solve,
+    demo,
+    watch,
+    play,
+    record,
+    doctor,
+    teach,
+    train,
+    evaluate,
+    *maths.COMMANDS,
+)
 for command in _COMMANDS:
     app.command(context_settings=maths.CONTEXT_SETTINGS.get(command))(command)
 

@@ -46,7 +46,10 @@ FpsOption = Annotated[
 ]
 PanelOption = Annotated[PanelKind | None, typer.Option("--panel", case_sensitive=False, help="Where to show the game.")]
 ModelOverride = Annotated[
-    str | None, typer.Option("--model", metavar="M", callback=not_empty, help="`table`, `phone`, or the path of an .onnx file.")
+    str | None,
+    typer.Option(
+        "--model", metavar="M", callback=not_empty, help="`table`, a taught model's name, or the path of an .onnx file."
+    ),
 ]
 
 

@@ -39,7 +39,7 @@ def solve(
     bad_folders: dict[str, PictureError] = {}
     for name in pictures:
         try:
-            files += _expand(name)
+            files += expand(name)
         except PictureError as error:
             files.append(name)  # So that it is reported in its turn.
             bad_folders[name] = error
@@ -76,7 +76,7 @@ def solve(
         raise typer.Exit(1)
 
 
-def _expand(name: str) -> list[str]:
+def expand(name: str) -> list[str]:
     from setsight.vision.load import pictures_in
     from setsight.vision.saving import is_annotated
 

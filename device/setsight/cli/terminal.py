@@ -7,7 +7,14 @@ from typing import Annotated
 import typer
 from rich.console import Console
 
-ModelOption = Annotated[str, typer.Option("--model", metavar="M", help="`table` for photos, `phone` for screenshots, or the path of an .onnx file.")]
+ModelOption = Annotated[
+    str,
+    typer.Option(
+        "--model",
+        metavar="M",
+        help="`table` for photos, `phone` for screenshots, a taught model's name, or the path of an .onnx file.",
+    ),
+]
 ConfigOption = Annotated[
     Path | None,
     typer.Option(

@@ -1,13 +1,20 @@
 """`setsight train`."""
 
-import importlib.util
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from setsight.cli.terminal import complain, plain_console, printable
+from setsight.cli.terminal import printable
+from setsight.cli.training_run import NEEDS_EXTRA, can_train, run_training
 from setsight.errors import SetsightError
+
+StepsOption = Annotated[
+    int | None, typer.Option(min=1, metavar="N", help="Batches to learn from. More take longer.", show_default=False)
+]
+ForceOption = Annotated[
+    bool, typer.Option("--force", help="Go on with too little data, and keep a model that scores worse.")
+]
 
 
 def train(
@@ -17,44 +24,18 @@ def train(
         typer.Argument(metavar="[DATASET]...", help="Folders of real crops, a folder per card.", show_default=False),
     ] = None,
     start: Annotated[str | None, typer.Option("--from", metavar="M", help="Go on from this model.")] = None,
-    steps: Annotated[
-        int | None, typer.Option(min=1, help="Batches to learn from: 12000, or 1800 with --from.", show_default=False)
-    ] = None,
+    steps: StepsOption = None,
     seed: Annotated[int, typer.Option(min=0, max=2**32 - 1, help="The same seed gives the same model.")] = 0,
     screens: Annotated[
         bool, typer.Option("--screens", help="Learn screenshots, not photos. `--from phone` implies it.")
     ] = False,
+    force: ForceOption = False,
 ) -> None:
     """Train a model on drawn cards, plus any folders of real crops."""
     if out.suffix.lower() != ".onnx":
         raise typer.BadParameter("the name must end in .onnx", param_hint="--out")
-    if not all(map(importlib.util.find_spec, ("torch", "onnx", "onnxscript"))):
-        raise SetsightError('training needs PyTorch and ONNX. In the setsight folder, run: pip install ".[train]"')
-
-    from rich.progress import Progress, TaskID, TimeElapsedColumn
-
-    from setsight_training.train import STEPS_FROM_MODEL, STEPS_FROM_SCRATCH, Recipe
-    from setsight_training.train import train as run
-
-    steps = steps or (STEPS_FROM_MODEL if start else STEPS_FROM_SCRATCH)
-    recipe = Recipe(tuple(datasets or ()), start, steps, seed, screens)
-    # Drawing and learning take turns, so the estimate must span several of each.
-    columns = (*Progress.get_default_columns(), TimeElapsedColumn())
-    progress = Progress(*columns, console=plain_console(stderr=True), speed_estimate_period=600, refresh_per_second=2)
-    bars: dict[str, TaskID] = {}
-
-    def report(stage: str, done: int, total: int) -> None:
-        if stage not in bars:
-            progress.start()
-            bars[stage] = progress.add_task(stage, total=total, completed=done)
-        progress.update(bars[stage], completed=done)
-
-    try:
-        info = run(recipe, out, report)
-    except KeyboardInterrupt:
-        complain("interrupted: no model was written; the same command goes on from the last checkpoint")
-        raise
-    finally:
-        if bars:
-            progress.stop()
-    print(f"Wrote {printable(str(out))}: {info.scores['card']:.1%} of cards right on held-out examples.")
+    if not can_train():
+        raise SetsightError(NEEDS_EXTRA)
+    info = run_training(out, tuple(datasets or ()), start, steps, seed, screens, force)
+    score = "" if "comparison" in info.scores else f": {info.scores['card']:.1%} of cards right on held-out examples"
+    print(f"Wrote {printable(str(out))}{score}.")

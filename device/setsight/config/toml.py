@@ -1,6 +1,5 @@
 """Reads a TOML file that a user wrote, and words its mistakes."""
 
-import codecs
 import difflib
 import json
 import tomllib
@@ -11,10 +10,10 @@ from typing import Any, TypeVar, get_args
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from setsight.errors import ConfigError, os_cause
+from setsight.errors import ConfigError
+from setsight.files import read_text
 
 Schema = TypeVar("Schema", bound=BaseModel)
-_LARGEST = 1_000_000
 
 
 def load_toml(path: Path, schema: type[Schema], newest_format: int, kind: str, example: str) -> Schema:
@@ -30,20 +29,9 @@ def load_toml(path: Path, schema: type[Schema], newest_format: int, kind: str, e
 
 
 def _parse(path: Path, kind: str, example: str) -> dict[str, Any]:
+    text = read_text(path, kind, ConfigError)
     try:
-        with path.open("rb") as file:
-            content = file.read(_LARGEST + 1)
-    except OSError as error:
-        raise ConfigError(os_cause(error), path) from error
-    if len(content) > _LARGEST:
-        raise ConfigError(f"far too large to be a {kind} file", path)
-    # Windows editors add a byte order mark, and PowerShell writes UTF-16.
-    encoding = "utf-16" if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
-    try:
-        return tomllib.loads("\n".join(content.decode(encoding).splitlines()) + "\n")
-    except UnicodeDecodeError as error:
-        line = content.count(b"\n", 0, error.start) + 1
-        raise ConfigError(f"line {line} is not UTF-8 text: save the file as UTF-8", path) from error
+        return tomllib.loads("\n".join(text.splitlines()) + "\n")
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         hint = f"Write each setting as key = value, with words in straight quotes: {example}"
         raise ConfigError(f"not valid TOML: {error}. {hint}", path) from error

@@ -1,19 +1,22 @@
 """A dataset is a folder per card, such as `2-green-striped-oval/`, each holding pictures of that one card."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from setsight.arrays import Pixels
+from setsight.dataset.manifest import load_manifest
 from setsight.errors import DatasetError, os_cause
 from setsight.game import Card
+from setsight.game.words import Words
 from setsight.vision.crop import crop_cards, whole_picture
 from setsight.vision.load import load_picture, pictures_in
 from setsight.vision.pyramid import Pyramid
 from setsight.vision.screen.face import cut_face
 
-# tomwhite/set-game says "empty" for open, and puts shapes in the plural.
-_SYNONYMS = {"empty": "open"}
+UNSORTED = "unsorted"
+"""The folder of crops that have no label yet."""
 _EXAMPLE = "2-green-striped-oval"
 
 
@@ -24,34 +27,50 @@ class LabelledCrop:
 
     @property
     def source(self) -> str:
-        """The photo it was cut from, where its name tells: PHOTO_ROW_COLUMN, as in tomwhite/set-game."""
-        return re.sub(r"_\d{1,2}_\d{1,2}$", "", self.path.stem)
+        return source_of(self.path)
 
     def load(self, screens: bool = False) -> Pixels:
         """The card as a classifier of photos, or of screens, takes it."""
-        picture = load_picture(self.path).pixels
-        if screens:
-            return cut_face(picture).crop
-        return crop_cards(Pyramid(picture), whole_picture(picture)[None])[0]
+        return as_model_input(load_picture(self.path).pixels, screens)
+
+
+def as_model_input(card: Pixels, screens: bool) -> Pixels:
+    return cut_face(card).crop if screens else crop_cards(Pyramid(card), whole_picture(card)[None])[0]
+
+
+def source_of(path: Path) -> str:
+    """The photo that a crop was cut from, where its name tells: PHOTO_ROW_COLUMN, as in tomwhite/set-game."""
+    return re.sub(r"_\d{1,2}_\d{1,2}$", "", path.stem)
 
 
 def read_dataset(folder: Path) -> list[LabelledCrop]:
-    try:
-        subfolders = sorted(
-            path for path in folder.iterdir() if path.is_dir() and not path.name.startswith((".", "__"))
-        )
-    except OSError as error:
-        raise DatasetError(os_cause(error), folder) from error
-    cards = [_card_named(subfolder) for subfolder in subfolders]
-    crops = [LabelledCrop(path, card) for sub, card in zip(subfolders, cards, strict=True) for path in pictures_in(sub)]
-    if not crops:
+    if not (crops := filed_crops(folder)):
         raise DatasetError(f"no labelled pictures: expected a folder for each card, such as {_EXAMPLE}", folder)
     return crops
 
 
-def _card_named(folder: Path) -> Card:
-    words = re.split(r"[-_ ]+", folder.name.lower())
+def filed_crops(folder: Path) -> list[LabelledCrop]:
     try:
-        return Card.parse(" ".join(_SYNONYMS.get(word, word) for word in words))
-    except ValueError as error:
-        raise DatasetError(f"the folder's name is not a card, such as {_EXAMPLE}", folder) from error
+        subfolders = sorted(path for path in folder.iterdir() if path.is_dir() and not _is_stray(path.name))
+    except OSError as error:
+        raise DatasetError(os_cause(error), folder) from error
+    words = load_manifest(folder).words
+    cards = [_card_named(subfolder, words) for subfolder in subfolders]
+    return [LabelledCrop(path, card) for sub, card in zip(subfolders, cards, strict=True) for path in pictures_in(sub)]
+
+
+def folder_name(card: Card) -> str:
+    return str(card).replace(" ", "-")
+
+
+def _is_stray(name: str) -> bool:
+    return name.startswith((".", "__", "@", "$")) or name.lower() in (UNSORTED, "lost+found")
+
+
+def _card_named(folder: Path, words: Words) -> Card:
+    """In any letter case, word order and separator, and in the standard words or the deck's own."""
+    # tomwhite/set-game says "empty" for open.
+    for name in (folder.name, re.sub(r"(?i)(?<![a-z])empty(?![a-z])", "open", folder.name)):
+        with suppress(ValueError):
+            return words.card(words.parse(name))
+    raise DatasetError(f"the folder's name is not a card, such as {_EXAMPLE}", folder)

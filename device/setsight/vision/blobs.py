@@ -14,6 +14,8 @@ _NEIGHBOURHOOD = 21
 _SMALLEST_AREA = 55
 _FEWEST_POINTS = 24
 _RIM_POINTS = 32
+# Perimeter squared over area; a circle has about 10.
+_ROUGHEST, _ROUGHEST_IF_ODD = 45, 70
 # How much darker than its neighbourhood a pixel must be, out of 255: faint ink, plain ink, and ink crossed by a shadow.
 _CONTRASTS = (9, 24, 56)
 _BLURRED_CONTRAST = 20
@@ -44,9 +46,10 @@ def local_contrast(picture: Pixels) -> Pixels:
     return cv2.divide(cv2.max(cv2.max(green, red), blue), level, scale=255)
 
 
-def find_blobs(contrast: Pixels) -> list[Blob]:
+def find_blobs(contrast: Pixels, odd_shapes: bool = False) -> list[Blob]:
     smooth = _without_texture(cv2.GaussianBlur(contrast, (3, 3), 0))
-    return [blob for level in _CONTRASTS for blob in _trace(cv2.threshold(smooth, level, 255, cv2.THRESH_BINARY)[1])]
+    masks = (cv2.threshold(smooth, level, 255, cv2.THRESH_BINARY)[1] for level in _CONTRASTS)
+    return [blob for mask in masks for blob in _trace(mask, _ROUGHEST_IF_ODD if odd_shapes else _ROUGHEST)]
 
 
 def find_broad_blobs(picture: Pixels) -> list[Blob]:
@@ -72,7 +75,7 @@ def _without_texture(contrast: Pixels) -> Pixels:
     return cv2.subtract(contrast, cv2.resize(excess, (width, height)))
 
 
-def _trace(dark: Pixels) -> list[Blob]:
+def _trace(dark: Pixels, roughest: float = _ROUGHEST) -> list[Blob]:
     blobs = []
     for contour in cv2.findContours(dark, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]:
         if len(contour) < _FEWEST_POINTS:
@@ -80,7 +83,7 @@ def _trace(dark: Pixels) -> list[Blob]:
         # OpenCV winds holes the other way, so the sign tells light from dark.
         signed_area = cv2.contourArea(contour, oriented=True)
         size = abs(signed_area)
-        if size >= _SMALLEST_AREA and len(contour) ** 2 < 45 * size:
+        if size >= _SMALLEST_AREA and len(contour) ** 2 < roughest * size:
             blobs.append(Blob(contour, size, light=signed_area > 0))
     return blobs
 

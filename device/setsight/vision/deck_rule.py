@@ -17,7 +17,7 @@ def settle(attributes: Array) -> tuple[Array, Array]:
     """A different card for each place (at most 81), as indices into DECK, and the probability of each."""
     chances = card_probabilities(np.maximum(attributes, _LEAST_ATTRIBUTE_CHANCE))
     chances /= chances.sum(axis=1, keepdims=True)
-    beliefs = _exclusive(chances)
+    beliefs = exclusive(chances)
     chosen = np.zeros(len(beliefs), int)
     open_choices = beliefs.copy()
     for _ in range(len(beliefs)):
@@ -33,7 +33,7 @@ def _not_swapped(chances: Array) -> Array:
     return 1 / (against_own * against_own.T).sum(axis=1)
 
 
-def _exclusive(chances: Array) -> Array:
+def exclusive(chances: Array) -> Array:
     """Each place's probabilities given the others', by belief propagation over the matching of places to cards."""
     free = np.ones_like(chances)
     exempt = _TWICE * chances.max(axis=1, keepdims=True, initial=0)

@@ -3,13 +3,17 @@
 import json
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
 
+import platformdirs
+
 from setsight.errors import ModelError
-from setsight.game import ATTRIBUTES
+from setsight.game import ATTRIBUTES, Card
+from setsight.game.words import STANDARD_WORDS, Words
 from setsight.vision.crop import CROP_HEIGHT, CROP_WIDTH
 
 FORMAT_VERSION = 1
@@ -34,10 +38,18 @@ class ModelInfo:
     scores: dict[str, Any]
     screens: bool = False
     """Whether it reads screenshots, as opposed to photos."""
+    words: Words = STANDARD_WORDS
+    odd_shapes: bool = False
+    """Whether its symbols may be unlike the standard ones, which are the same when turned half round."""
+
+    def label(self, card: Card) -> str | None:
+        """The card in the deck's own words, if it has any."""
+        return None if self.words == STANDARD_WORDS else str(self.words.label(card))
 
     def to_json(self) -> str:
         layout = {"format": FORMAT_VERSION, "labels": LABELS, "input_size": [CROP_WIDTH, CROP_HEIGHT]}
-        return json.dumps({**layout, "screens": self.screens, "training": self.training, "scores": self.scores})
+        deck = {"screens": self.screens, "words": self.words.to_dict(), "odd_shapes": self.odd_shapes}
+        return json.dumps({**layout, **deck, "training": self.training, "scores": self.scores})
 
     @classmethod
     def from_metadata(cls, metadata: Mapping[str, str], path: Path) -> Self:
@@ -49,17 +61,34 @@ class ModelInfo:
                 raise ModelError(f"model format {described['format']} needs a newer setsight", path)
             if described["labels"] != LABELS or described["input_size"] != [CROP_WIDTH, CROP_HEIGHT]:
                 raise ModelError("the model's labels or input size are not setsight's", path)
-            return cls(dict(described["training"]), dict(described["scores"]), described.get("screens") is True)
+            screens, odd_shapes = (described.get(name) is True for name in ("screens", "odd_shapes"))
+            words = Words.from_dict(described.get("words", {}))
+            return cls(dict(described["training"]), dict(described["scores"]), screens, words, odd_shapes)
         except (ValueError, KeyError, TypeError) as error:
             raise ModelError("the model's description of itself is damaged", path) from error
 
 
+def own_folder() -> Path:
+    """Where the user's taught models and their datasets are kept."""
+    return platformdirs.user_data_path("setsight", appauthor=False)
+
+
+def taught_model_path(name: str) -> Path:
+    return own_folder() / "models" / f"{name}.onnx"
+
+
+def shipped_models() -> dict[str, Path]:
+    return {path.stem: path for path in _SHIPPED.glob("*.onnx")}
+
+
 def find_model(model: str | PathLike[str]) -> Path:
-    """The file for a shipped model's name, or for a path."""
-    shipped = {path.stem: path for path in _SHIPPED.glob("*.onnx")}
-    if isinstance(model, str) and model in shipped:
-        return shipped[model]
+    """The file for a shipped or taught model's name, or for a path."""
+    named = shipped_models()
+    with suppress(OSError, RuntimeError):  # A service may have no home.
+        named = {path.stem: path for path in taught_model_path("").parent.glob("*.onnx")} | named
+    if isinstance(model, str) and model in named:
+        return named[model]
     path = Path(model)
     if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
-        raise ModelError(f"no such model: give an .onnx file, or one of: {', '.join(sorted(shipped))}", model)
+        raise ModelError(f"no such model: give an .onnx file, or one of: {', '.join(sorted(named))}", model)
     return path

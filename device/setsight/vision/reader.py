@@ -39,7 +39,7 @@ class Reader:
         if is_greyscale(picture.pixels):
             raise PictureError(GREYSCALE, path)
         pyramid = Pyramid(picture.pixels)
-        proposals = segment(pyramid)
+        proposals = segment(pyramid, self._classifier.info.odd_shapes)
         looks = survey(pyramid, proposals, self._classifier)
         if picture.few_colors:
             looks = list(map(with_palette_doubt, looks))
@@ -50,7 +50,11 @@ class Reader:
             return tuple((x, y) for x, y in scaled.tolist())
 
         # Rounded down, so that a confidence never reads as sure when it is not.
-        cards = tuple(SeenCard(f.card, full_size(f.corners), math.floor(f.confidence * 1e4) / 1e4) for f in found)
+        label = self._classifier.info.label
+        cards = tuple(
+            SeenCard(f.card, full_size(f.corners), math.floor(f.confidence * 1e4) / 1e4, label=label(f.card))
+            for f in found
+        )
         return Reading(picture.width, picture.height, cards, tuple(map(full_size, unread)), picture.warnings)
 
 

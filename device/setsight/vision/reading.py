@@ -29,9 +29,11 @@ class SeenCard:
     """The probability that this is one whole card and that all four attributes are right."""
     selected: bool = False
     """An app's highlight. A card on a table has none."""
+    label: str | None = None
+    """The card in a taught deck's own words, such as `2 blue striped heart`."""
 
     def __str__(self) -> str:
-        return str(self.card)
+        return self.label or str(self.card)
 
     @property
     def sure(self) -> bool:
@@ -61,6 +63,7 @@ class SeenCard:
     def to_dict(self) -> dict[str, Any]:
         return {
             **{attribute: getattr(self.card, attribute) for attribute in ATTRIBUTES},
+            **({"label": self.label} if self.label else {}),
             "confidence": self.confidence,
             "sure": self.sure,
             "selected": self.selected,

@@ -29,14 +29,15 @@ class Proposals:
     """Outlines with no ink to be seen: a napkin, the inside of a symbol, or a card lost in glare."""
 
 
-def segment(pyramid: Pyramid) -> Proposals:
+def segment(pyramid: Pyramid, odd_shapes: bool = False) -> Proposals:
+    """`odd_shapes` lets a symbol be lopsided or spiky, as a heart or a star is."""
     picture, shrink = pyramid.with_area(WORKING_AREA)
     contrast = local_contrast(picture)
-    blobs = find_blobs(contrast) + find_broad_blobs(picture)
+    blobs = find_blobs(contrast, odd_shapes) + find_broad_blobs(picture)
     outlines = find_outlines(blobs)
     inked = has_ink(outlines, contrast, FAINTEST_INK)
     edged = _both_ways(outlines[inked])[:_MOST_PER_CUE]
-    inferred = infer_cards(find_symbols(blobs, picture))
+    inferred = infer_cards(find_symbols(blobs, picture, odd_shapes))
     inferred = inferred[~_repeats(inferred, edged)][:_MOST_PER_CUE]
     quads = np.concatenate([edged, inferred])
     return Proposals(

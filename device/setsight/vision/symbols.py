@@ -9,6 +9,8 @@ from setsight.arrays import Array, Pixels
 from setsight.vision.blobs import Blob, rim_points, sample
 
 _MOST_SYMBOLS = 500
+# How many times more lopsided a taught deck's symbols may be.
+_ODD_ALLOWANCE = 10
 _MOMENTS = ("m00", "m10", "m01", "mu20", "mu11", "mu02", "mu30", "mu21", "mu12", "mu03")
 
 
@@ -36,7 +38,7 @@ class Symbols:
         return np.linalg.det(self.spreads) ** 0.25
 
 
-def find_symbols(blobs: list[Blob], picture: Pixels) -> Symbols:
+def find_symbols(blobs: list[Blob], picture: Pixels, odd_shapes: bool = False) -> Symbols:
     moments = np.array([[m[name] for name in _MOMENTS] for m in (cv2.moments(b.contour) for b in blobs)])
     moments = moments.reshape(-1, len(_MOMENTS))
     areas, per_area = moments[:, 0], moments / moments[:, :1]
@@ -45,8 +47,8 @@ def find_symbols(blobs: list[Blob], picture: Pixels) -> Symbols:
     elongation = np.sqrt(variances[:, 1] / variances[:, 0])
     # 1 for an ellipse, 0.95 for a diamond, about 0.9 for a squiggle; no camera angle changes it.
     compactness = areas / (4 * np.pi * np.sqrt(variances.prod(axis=1)))
-    lopsidedness = _lopsidedness(spreads, per_area[:, 6:])
-    rows = np.flatnonzero((elongation < 6) & (compactness > 0.78) & (lopsidedness < 0.22))
+    lopsidedness = _lopsidedness(spreads, per_area[:, 6:]) / (_ODD_ALLOWANCE if odd_shapes else 1)
+    rows = np.flatnonzero((elongation < 6) & (compactness > (0.4 if odd_shapes else 0.78)) & (lopsidedness < 0.22))
 
     rims = rim_points([blobs[row].contour for row in rows]) - centres[rows, None]
     light = np.array([blobs[row].light for row in rows], bool)

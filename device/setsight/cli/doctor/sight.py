@@ -13,18 +13,17 @@ from setsight.cli.sources import open_source
 from setsight.config.settings import Settings
 from setsight.errors import SetsightError, SourceError
 from setsight.sim.scene import Setting, deal, draw_scene
+from setsight.table.aim import SHORTEST_CARD
 from setsight.table.board import Board
 from setsight.table.layout import lay_out
 from setsight.table.sources.frame import Frame
 from setsight.vision.geometry import axes, stack
-from setsight.vision.load import Picture
 from setsight.vision.reader import Reader
 
 _FRAME_SIZE = (2304, 1296)
 _TIMED_READS = 3
 _SLOW_SECONDS = 2
 _FRAMES_TRIED = 5
-_SHORTEST_CARD = 110
 
 
 def check_model(reader: Reader, name: str) -> Iterator[Finding]:
@@ -73,7 +72,7 @@ def _look(settings: Settings, reader: Reader | None) -> tuple[str, Board | None]
                 continue
             frames += 1
             if reader is not None:
-                board = lay_out(reader.read(Picture(item.pixels, *item.size)), settings.table)
+                board = lay_out(reader.read(item.picture), settings.table)
                 source.tune(item, [seen.corners for seen in board.cards])
         if not frames:
             raise SourceError(f"{source.description}: {trouble}")
@@ -85,8 +84,8 @@ def _judge_view(board: Board) -> Finding:
         return Finding("note", "view", "no cards in play. Deal twelve under the camera to check its aim")
     length = np.median(np.linalg.norm(axes(stack(board.quads))[0], axis=1))
     text = f"{len(board.quads)} in play, {board.doubts} unsure; a card is {length:.0f} pixels long"
-    if length < _SHORTEST_CARD:
-        return Finding("note", "view", f"{text}. Stripes need {_SHORTEST_CARD} or more: move the camera closer")
+    if length < SHORTEST_CARD:
+        return Finding("note", "view", f"{text}. Stripes need {SHORTEST_CARD} or more: move the camera closer")
     if board.doubts:
         return Finding("note", "view", f"{text}. Check for glare, blur, overlap, or a card at the picture's edge")
     return Finding("ok", "view", text)

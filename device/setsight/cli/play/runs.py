@@ -104,7 +104,7 @@ def replay(name: str, read: Read, output: Output) -> None:
             if last and item.time - last[2].time >= _SILENCE:
                 yield *last[:2], replace(last[2], time=item.time)
             sight = read(Screen(item.pixels, item.time))
-            last = item.number, str(source._files[item.number]), Board.of(sight, item.time)
+            last = item.number, str(source.files[item.number]), Board.of(sight, item.time)
             yield last
 
     remaining = boards()

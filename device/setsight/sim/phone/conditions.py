@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from setsight.sim.skin import FIND_A_SET, Skin
+
 
 @dataclass(frozen=True)
 class Conditions:
@@ -22,6 +24,7 @@ class Conditions:
     screencap_header: Literal[12, 16] = 16
     input_tap: float = 0.250
     screen_size: tuple[int, int] = (1080, 2400)
+    skin: Skin = FIND_A_SET
     after_wrong_triple: Literal["stay", "replace", "clear"] = "stay"
     """The three stay framed until one is tapped again, give way to the next card tapped, or clear at once."""
 

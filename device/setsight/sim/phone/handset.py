@@ -80,7 +80,7 @@ class Handset:
 
     def picture(self, scene: Scene, upright_size: tuple[int, int]) -> Pixels:
         if upright_size not in self._painters:
-            self._painters[upright_size] = Painter(upright_size, layout=self._app.layout)
+            self._painters[upright_size] = Painter(upright_size, self.conditions.skin, self._app.layout)
         picture = self._painters[upright_size].draw(scene.view)
         if not scene.lit:
             picture = np.zeros_like(picture)

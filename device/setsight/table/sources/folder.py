@@ -18,13 +18,13 @@ class FolderSource:
 
     def __init__(self, folder: Path, fps: float | None = None) -> None:
         try:
-            self._files = sorted(pictures_in(folder), key=_natural_order)
+            self.files = sorted(pictures_in(folder), key=_natural_order)
         except PictureError as error:
             raise SourceError(error.cause, folder) from error
         recorded = recorded_times(folder)
-        if not self._files:
+        if not self.files:
             raise SourceError("no pictures in this folder", folder)
-        self._times = _times(self._files, {} if fps else recorded, 1 / (fps or DEFAULT_FPS))
+        self._times = _times(self.files, {} if fps else recorded, 1 / (fps or DEFAULT_FPS))
 
         for first in self.frames():
             if isinstance(first, Frame):
@@ -32,10 +32,10 @@ class FolderSource:
         if isinstance(first, Skipped):
             raise SourceError(f"no frame in this folder can be read ({first.cause})", folder)
         width, height = first.size
-        self.description = f"folder of {len(self._files)} frame{'s' * (len(self._files) > 1)}, {width}x{height}"
+        self.description = f"folder of {len(self.files)} frame{'s' * (len(self.files) > 1)}, {width}x{height}"
 
     def frames(self) -> Iterator[Frame | Skipped]:
-        for number, (file, time) in enumerate(zip(self._files, self._times, strict=True)):
+        for number, (file, time) in enumerate(zip(self.files, self._times, strict=True)):
             try:
                 picture = load_picture(file)
             except PictureError as error:

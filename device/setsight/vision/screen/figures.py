@@ -23,7 +23,7 @@ _PRIOR = np.log(list(_APPS.values()))
 # The network's very small probabilities are not reliable enough to multiply.
 _LEAST_CHANCE = 1e-3
 # How far the rest of the board speaks against a card's having a fourth shape.
-_FOURTH_SHAPE = 0.15
+_FOURTH_SHAPE = 0.05
 _OTHER = FIGURES.index("other")
 
 

@@ -23,11 +23,8 @@ _CERTAIN, _DOUBTFUL = 0.9995, 0.5
 
 def name_colors(faces: Sequence[Face], chances: Array, solid: Array) -> Array:
     """The network's probabilities for each card's colour, corrected. What a row lacks of 1 is doubt."""
-    papers = np.array([face.paper for face in faces])
-    usual = papers[np.argmin(np.abs(papers[:, None] - papers).sum(axis=(1, 2)))]
-    tinted = np.abs(papers - usual)[:, 1:].max(axis=1) > _TINTED_PAPER
     hues = _hues(np.array([face.ink for face in faces]))
-    groups = _groups(np.flatnonzero(~tinted), hues)
+    groups = _groups(np.flatnonzero(~_tinted(faces)), hues)
     grey = not np.isfinite(hues).any()
     if grey or len(groups) > _INKS or any(_mixed(group, hues, faces, solid) for group in groups):
         return chances * _DOUBTFUL
@@ -39,15 +36,29 @@ def name_colors(faces: Sequence[Face], chances: Array, solid: Array) -> Array:
         twins = [other for other, vote in zip(groups, votes, strict=True) if vote.argmax() == votes[place].argmax()]
         clear = all(other is group or _apart(hues[group], hues[other]).min() > _OTHER_INK for other in twins)
         named[group] = np.eye(_INKS)[names[place]] * (_CERTAIN if clear else _DOUBTFUL)
+    return with_tinted_mended(faces, named)
 
-    inks = np.array([_true_ink([faces[card] for card in group]) for group in groups])
-    for card in np.flatnonzero(tinted):
-        misses = _apart(hues[[card]], _hues(inks - papers[card]))[0]
+
+def with_tinted_mended(faces: Sequence[Face], chances: Array) -> Array:
+    """Against a selection's tint, ink shows in another hue. It is matched with how each plain card's ink would."""
+    tinted, names, mended = _tinted(faces), chances.argmax(axis=1), chances.copy()
+    if not tinted.any():
+        return chances
+    groups = [group for name in range(_INKS) if len(group := np.flatnonzero(~tinted & (names == name)))]
+    inks = np.array([_true_ink([faces[card] for card in group.tolist()]) for group in groups])
+    for card in np.flatnonzero(tinted).tolist():
+        misses = _apart(_hues(faces[card].ink[None]), _hues(inks - faces[card].paper))[0]
         if np.count_nonzero(misses < misses.min() + _SAME_INK) == 1 and misses.min() < _SAME_INK:
-            named[card] = named[groups[misses.argmin()][0]]
-        elif misses.min() > _OTHER_INK and len(groups) == _INKS - 1 and np.isfinite(hues[card]):
-            named[card] = np.eye(_INKS)[names[-1]] * _CERTAIN
-    return named
+            mended[card] = np.median(chances[groups[misses.argmin()]], axis=0)
+        else:
+            mended[card] = np.minimum(chances[card], _DOUBTFUL)
+    return mended
+
+
+def _tinted(faces: Sequence[Face]) -> Array:
+    papers = np.array([face.paper for face in faces])
+    usual = papers[np.argmin(np.abs(papers[:, None] - papers).sum(axis=(1, 2)))]
+    return np.abs(papers - usual)[:, 1:].max(axis=1) > _TINTED_PAPER
 
 
 def _hues(inks: Array) -> Array:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from setsight.arrays import Array, Pixels
-from setsight.game import ATTRIBUTES, DECK
+from setsight.game import ATTRIBUTES, DECK, Card
 from setsight.vision.classify import Classifier, card_probabilities
 from setsight.vision.load import Picture
 from setsight.vision.order import reading_order
@@ -15,11 +15,11 @@ from setsight.vision.screen.backdrop import Backdrop
 from setsight.vision.screen.boxes import corners
 from setsight.vision.screen.figures import name_shapes
 from setsight.vision.screen.fills import SOLID, name_fills
-from setsight.vision.screen.inks import name_colors
+from setsight.vision.screen.inks import name_colors, with_tinted_mended
 from setsight.vision.screen.selection import find_selected
 from setsight.vision.screen.survey import Surveyor, Tile, boxes_of
 
-UNKNOWN_APP = "the model does not know this app's cards well. To teach it, see docs/phone.md#teach-it-another-app"
+UNKNOWN_APP = "the model does not know this app's cards: teach it with `setsight teach NAME --source phone`"
 _COLOR, _FILL, _SHAPE = (list(ATTRIBUTES).index(name) for name in ("color", "fill", "shape"))
 _DOUBTED = 0.5
 
@@ -56,10 +56,9 @@ class ScreenFollower:
             return tuple((x, y) for x, y in corners(box * scale).tolist())
 
         selected = find_selected(pixels, boxes_of(tiles), papers).tolist()
-        indices, confidences = _name(tiles)
         cards = tuple(
-            SeenCard(DECK[index], full_size(tile.box), math.floor(confidence * 1e4) / 1e4, highlighted)
-            for tile, index, confidence, highlighted in zip(tiles, indices, confidences, selected, strict=True)
+            SeenCard(card, full_size(tile.box), confidence, highlighted, self._classifier.info.label(card))
+            for tile, (card, confidence), highlighted in zip(tiles, _name(tiles), selected, strict=True)
         )
         strange = len(cards) > 3 and sum(not seen.sure for seen in cards) > len(cards) / 4
         warnings = picture.warnings + (UNKNOWN_APP,) * strange
@@ -76,11 +75,14 @@ class ScreenFollower:
         return self._known, unread
 
 
-def _name(tiles: list[Tile]) -> tuple[list[int], list[float]]:
-    """Each card's place in DECK, and the confidence in it."""
+def _name(tiles: list[Tile]) -> list[tuple[Card, float]]:
+    """Each card, and the confidence in it, rounded down so that it never reads as sure when it is not."""
     attributes = np.array([tile.attributes for tile in tiles])
-    if tiles[0].figures is not None:
-        faces, solid = [tile.face for tile in tiles], attributes[:, _FILL, SOLID] > 0.98
+    faces = [tile.face for tile in tiles]
+    if tiles[0].figures is None:  # It was taught this app.
+        attributes[:, _COLOR] = with_tinted_mended(faces, attributes[:, _COLOR])
+    else:
+        solid = attributes[:, _FILL, SOLID] > 0.98
         attributes[:, _COLOR] = name_colors(faces, attributes[:, _COLOR], solid)
         attributes[:, _FILL] = name_fills(faces, attributes[:, _FILL], attributes[:, _COLOR].argmax(axis=1))
         attributes[:, _SHAPE] = name_shapes(np.array([tile.figures for tile in tiles]))
@@ -90,4 +92,4 @@ def _name(tiles: list[Tile]) -> tuple[list[int], list[float]]:
     sure = indices[confidences >= SURE]
     if len(set(sure.tolist())) < len(sure):
         confidences = confidences * _DOUBTED
-    return indices.tolist(), confidences.tolist()
+    return [(DECK[i], math.floor(p * 1e4) / 1e4) for i, p in zip(indices.tolist(), confidences.tolist(), strict=True)]

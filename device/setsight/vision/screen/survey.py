@@ -17,6 +17,7 @@ from setsight.vision.screen.tiles import find_rectangles, size_groups, vacancies
 
 _GROUPS_TRIED = 4
 _CLEARLY_A_CARD = 0.99
+_ODDS_IN_A_GRID = 60
 _THUMBNAIL = (24, 24)
 # Out of 255.
 _UNCHANGED, _SAME_PAPER = 12, 14
@@ -32,10 +33,14 @@ class Tile:
     attributes: Array
     wholeness: Array
     figures: Array | None
+    in_grid: bool = False
+    """Whether it has the paper, the size and a place of the board's cards, which speaks for its being one."""
 
     @property
     def whole(self) -> float:
-        return 0 if self.face.blank else float(self.wholeness[WHOLE])
+        alone = 0 if self.face.blank else float(self.wholeness[WHOLE])
+        weighed = alone * (_ODDS_IN_A_GRID if self.in_grid else 1)
+        return weighed / (weighed + 1 - alone)
 
 
 class Surveyor:
@@ -46,7 +51,7 @@ class Surveyor:
 
     def look_again(self) -> list[Tile]:
         """At the known places alone. Gives nothing unless each still holds a card."""
-        tiles = self._look(boxes_of(self._known))
+        tiles = _placed(self._look(boxes_of(self._known)), self._known)
         return tiles if all(tile.whole > SURE for tile in tiles) else []
 
     def survey(self) -> tuple[list[Tile], Array]:
@@ -59,6 +64,8 @@ class Surveyor:
                 break
         else:
             return [], np.zeros((0, 4))
+        tiles = _placed(tiles, cards)
+        cards = [tile for tile in tiles if tile.whole > 0.5]
         paper = np.median([card.face.paper for card in cards], axis=0)
 
         def on_paper(tile: Tile) -> bool:
@@ -67,7 +74,7 @@ class Surveyor:
         # Past the grid's end, only paper and a clear card will do: there may be an icon there.
         outside = [tile for tile in self._look(self._marked(vacancies(boxes_of(cards))[1])) if on_paper(tile)]
         cards += [tile for tile in outside if tile.whole > _CLEARLY_A_CARD]
-        within = self._look(self._marked(vacancies(boxes_of(cards))[0]))
+        within = _placed(self._look(self._marked(vacancies(boxes_of(cards))[0])), cards)
         cards += [tile for tile in within if tile.whole > 0.5]
         doubts = [tile for tile in within if tile.whole <= 0.5 and (on_paper(tile) or tile.wholeness[OTHER] < 0.5)]
         doubts += [tile for tile in outside if 0.3 < tile.whole <= _CLEARLY_A_CARD]
@@ -92,7 +99,7 @@ class Surveyor:
     def _recalled(self, box: Array, thumbnail: Pixels) -> Tile | None:
         for tile in self._known:
             if math.dist(tile.box, box) < 2 and cv2.norm(tile.thumbnail, thumbnail, cv2.NORM_INF) < _UNCHANGED:
-                return replace(tile, box=box)
+                return replace(tile, box=box, in_grid=False)
         return None
 
     def _marked(self, boxes: Array) -> Array:
@@ -110,6 +117,17 @@ class Surveyor:
         faces = [(box, cut_face(inside(self._picture, box))) for box in rectangles[same_edges.any(axis=1) & short]]
         cut = [box for box, face in faces if _could_be_part(face, paper)]
         return np.array(cut).reshape(-1, 4)
+
+
+def _placed(tiles: list[Tile], cards: list[Tile]) -> list[Tile]:
+    """Marks the tiles that have the cards' paper, and share a row with one and a column with another."""
+    paper = np.median([card.face.paper for card in cards], axis=0)
+    in_line = np.abs(boxes_of(tiles)[:, None, :2] - boxes_of(cards)[:, :2]) < 0.1 * sizes(cards[0].box)
+    crossed = (in_line & ~in_line[..., ::-1]).any(axis=1).all(axis=1)
+    return [
+        replace(tile, in_grid=bool(placed and np.abs(tile.face.paper - paper).max() < _SAME_PAPER))
+        for tile, placed in zip(tiles, crossed, strict=True)
+    ]
 
 
 def _could_be_part(face: Face, paper: Array) -> bool:

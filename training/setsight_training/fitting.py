@@ -1,0 +1,74 @@
+"""The learning itself: draw a fresh batch of scenes, learn from the latest few batches, and repeat."""
+
+import math
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+
+from setsight_training.batches import augmented_batch
+from setsight_training.checkpoint import Checkpoint
+from setsight_training.examples import Examples
+from setsight_training.mining import keep_hard_negatives
+from setsight_training.objective import loss
+from setsight_training.workshop import Maker, open_workshop
+
+BATCH = 128
+DRAWING, SHUFFLING, HELD_OUT = range(3)
+_STEPS_PER_ROUND = 600
+_ROUNDS_KEPT = 5
+
+Report = Callable[[str, int, int], None]
+"""Told what is going on, how much of it is done, and of how much."""
+
+
+@dataclass(frozen=True)
+class Stage:
+    """A run of steps with one kind of example, over which the learning rate rises and falls."""
+
+    maker: Maker
+    steps: range
+    scenes_per_step: float
+    peak_rate: float
+    first_round: int = 0
+
+    @property
+    def rounds(self) -> dict[int, list[int]]:
+        parts = np.array_split(np.array(self.steps), max(1, math.ceil(len(self.steps) / _STEPS_PER_ROUND)))
+        return {number: part.tolist() for number, part in enumerate(parts, self.first_round) if len(part)}
+
+    def rate(self, step: int) -> float:
+        """A short warm-up, a plateau, then a straight fall to zero."""
+        done = step - self.steps.start
+        return self.peak_rate * min((done + 1) / 50, 1, (1 - done / len(self.steps)) / 0.8)
+
+
+def fit(stage: Stage, checkpoint: Checkpoint, rounds_done: int, seed: int, report: Callable[[int], None]) -> None:
+    network, optimiser = checkpoint.network, checkpoint.optimiser
+    if all(number < rounds_done for number in stage.rounds):
+        return
+    recent: deque[Examples] = deque(maxlen=_ROUNDS_KEPT)
+    with open_workshop(stage.maker) as workshop:
+        for number, steps in stage.rounds.items():
+            # After a restart, the rounds that were still in memory are drawn again from their seeds.
+            if number <= rounds_done - _ROUNDS_KEPT:
+                continue
+            report(steps[0])
+            rng = np.random.default_rng((seed, SHUFFLING, number))
+            drawn = workshop.make((seed, DRAWING, number), math.ceil(len(steps) * stage.scenes_per_step))
+            recent.append(keep_hard_negatives(drawn, network, rng))
+            if number < rounds_done:
+                continue
+            network.train()
+            for step in steps:
+                share = math.ceil(BATCH / len(recent))
+                chosen = Examples.join([part[rng.integers(len(part), size=share)] for part in recent])
+                batch = augmented_batch(chosen.crops, chosen.targets, rng, network.screens).to(network.device)
+                optimiser.param_groups[0]["lr"] = stage.rate(step)
+                optimiser.zero_grad()
+                torch.autograd.backward(loss(network(batch.crops), batch))
+                optimiser.step()
+                report(step + 1)
+            checkpoint.save(number + 1)

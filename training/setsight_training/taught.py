@@ -1,0 +1,73 @@
+"""Makes examples for teaching a model one deck or app: mostly its real crops, with drawn standard cards among them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from setsight.dataset.folders import LabelledCrop
+from setsight.sim.deck import STANDARD
+from setsight.sim.scene import deal, draw_scene
+from setsight.sim.screenshot import compress
+from setsight.sim.skin import hsv
+from setsight.vision.load import load_picture
+from setsight.vision.screen.face import cut_face
+from setsight_training.contrast import Contrast
+from setsight_training.examples import ExampleMaker, Examples, cut_up, random_setting, real_example
+from setsight_training.screens import ScreenExampleMaker, screen_target
+from setsight_training.targets import UNKNOWN
+
+_STANDARD_TABLES = 0.25
+_REAL_CROPS_PER_TABLE, _REAL_CROPS_PER_SCREEN = 24, 16
+
+
+class TaughtExampleMaker:
+    """Gives the same examples for the same seed."""
+
+    def __init__(self, real: Sequence[LabelledCrop], contrast: Contrast, screens: bool) -> None:
+        self._tables, self._contrast, self._screens = ExampleMaker(real), contrast, screens
+
+    def make(self, seed: Sequence[int]) -> Examples:
+        rng = np.random.default_rng((*seed, 1))
+        if self._screens:
+            drawn = self._without_contradictions(ScreenExampleMaker(standard=True).make(seed))
+            real = [_screen_example(crop, rng) for crop in self._pick(_REAL_CROPS_PER_SCREEN, rng)]
+        else:
+            drawn = self._table(rng)
+            real = [real_example(crop, rng) for crop in self._pick(_REAL_CROPS_PER_TABLE, rng)]
+        return Examples.join([drawn, *real])
+
+    def _pick(self, count: int, rng: np.random.Generator) -> list[LabelledCrop]:
+        """Each card as often as any other, however many crops it has."""
+        cards = list(self._tables.by_card.values())
+        return [crops[rng.integers(len(crops))] for crops in (cards[i] for i in rng.integers(len(cards), size=count))]
+
+    def _table(self, rng: np.random.Generator) -> Examples:
+        setting, count, odd = random_setting(rng), int(rng.integers(6, 19)), self._contrast.odd_shapes
+        if rng.random() < _STANDARD_TABLES:
+            return self._without_contradictions(cut_up(draw_scene(deal(count, rng), setting, rng), rng, odd))
+        cards = [crop.card for crop in self._pick(count, rng)]
+        scene = draw_scene(cards, replace(setting, deck=STANDARD), rng, lambda card: self._tables.real_face(card, rng))
+        return cut_up(scene, rng, odd)
+
+    def _without_contradictions(self, examples: Examples) -> Examples:
+        values = examples.targets["attributes"]
+        values[self._contrast.contradicted[np.arange(values.shape[1]), values]] = UNKNOWN
+        return examples
+
+
+def _screen_example(crop: LabelledCrop, rng: np.random.Generator) -> Examples:
+    """At another size, cut a little differently, perhaps selected, and perhaps through a video."""
+    card = load_picture(crop.path).pixels
+    scale = rng.uniform(85, 260) / max(card.shape)
+    card = cv2.resize(card, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR)
+    side = min(card.shape[:2])
+    if rng.random() < 0.2:
+        frame = hsv(rng.uniform(0, 360), rng.uniform(0.6, 1), rng.uniform(0.4, 1))
+        cv2.rectangle(card, (0, 0), card.shape[1::-1], frame, round(side * rng.uniform(0.05, 0.16)))
+    slack = max(1, round(0.025 * side))
+    card = cv2.copyMakeBorder(card, slack, slack, slack, slack, cv2.BORDER_REPLICATE)
+    card = compress(card, rng) if rng.random() < 0.6 else card
+    top, left, bottom, right = rng.integers(0, 2 * slack, 4)
+    return Examples(cut_face(card[top : -1 - bottom, left : -1 - right]).crop[None], screen_target(crop.card)[None])

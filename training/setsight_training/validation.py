@@ -1,0 +1,66 @@
+"""Whether a dataset is enough to teach from, and whether the teaching helped."""
+
+import zlib
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+
+from setsight.dataset.folders import LabelledCrop
+from setsight.errors import DatasetError
+from setsight.game import ATTRIBUTES
+from setsight.game.words import Words
+from setsight.vision.crop import normalise
+from setsight.vision.model import WHOLE
+from setsight_training.network import Network
+
+FEWEST_CARDS = 18
+_ONE_PICTURE_IN = 5
+_MOST_HELD_OUT = 1000
+
+
+def check_enough(crops: Sequence[LabelledCrop], words: Words) -> None:
+    cards = {crop.card for crop in crops}
+    needs = [f"a card of {value}" for value in _missing_values(crops, words)]
+    if len(cards) < FEWEST_CARDS:
+        needs.append(f"at least {FEWEST_CARDS - len(cards)} more different cards (there are {len(cards)})")
+    if len({crop.source for crop in crops}) < 2:
+        needs.append("a second picture, to check the result on")
+    if needs:
+        raise DatasetError(f"too little to learn from. Add {'; '.join(needs)}")
+
+
+def _missing_values(crops: Sequence[LabelledCrop], words: Words) -> list[str]:
+    seen = {(attribute, value) for crop in crops for attribute, value in zip(ATTRIBUTES, crop.card.digits, strict=True)}
+    names = {**ATTRIBUTES, **words.to_dict()}
+    return [f"{name} {names[name][value]}" for name in ATTRIBUTES for value in range(3) if (name, value) not in seen]
+
+
+def hold_out_pictures(crops: Sequence[LabelledCrop]) -> tuple[list[LabelledCrop], list[LabelledCrop]]:
+    """Crops to learn from, and those of a fifth of the pictures, chosen to leave each value an example."""
+    sources = sorted({crop.source for crop in crops}, key=lambda name: zlib.crc32(name.encode(errors="replace")))
+    values: dict[str, set[tuple[int, int]]] = {source: set() for source in sources}
+    for crop in crops:
+        values[crop.source] |= set(enumerate(crop.card.digits))
+    aside: set[str] = set()
+    for source in sources:
+        if len(aside) >= min(len(sources) / _ONE_PICTURE_IN, _MOST_HELD_OUT * len(sources) / len(crops)):
+            break
+        if all(any(value in values[o] for o in sources if o != source and o not in aside) for value in values[source]):
+            aside.add(source)
+    aside = aside or set(sources[1:2])
+    return [crop for crop in crops if crop.source not in aside], [crop for crop in crops if crop.source in aside]
+
+
+@torch.no_grad()
+def count_right(network: Network, crops: Sequence[LabelledCrop]) -> dict[str, int]:
+    """By attribute, and as whole cards that the network also takes for cards."""
+    network.eval()
+    right = np.zeros((0, len(ATTRIBUTES) + 1), bool)
+    for start in range(0, len(crops), 128):
+        batch = crops[start : start + 128]
+        pixels = normalise(np.array([crop.load(network.screens) for crop in batch]), network.screens)
+        outputs = network(torch.from_numpy(pixels).to(network.device))[: len(ATTRIBUTES) + 1]
+        answers = torch.stack(outputs, dim=1).argmax(dim=2).cpu().numpy()
+        right = np.concatenate([right, answers == [(*crop.card.digits, WHOLE) for crop in batch]])
+    return {**dict(zip(ATTRIBUTES, right.sum(axis=0).tolist(), strict=False)), "card": int(right.all(axis=1).sum())}
