@@ -1,12 +1,16 @@
 """How many labelled crops a model reads right."""
 
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import permutations
+from typing import Any
 
 import numpy as np
 
 from setsight.dataset.folders import LabelledCrop
 from setsight.game import ATTRIBUTES, DECK, Card
+from setsight.game.words import NAMED, Words, stem
 from setsight.vision.classify import Classifier, card_probabilities
 from setsight.vision.model import WHOLE
 from setsight.vision.reading import SURE
@@ -45,6 +49,19 @@ class Evaluation:
         }
 
     @property
+    def per_card(self) -> dict[Card, tuple[int, int]]:
+        """How many are right, and of how many, for each card that has crops."""
+        crops = Counter(answer.crop.card for answer in self.answers)
+        right = Counter(answer.crop.card for answer in self.answers if answer.right)
+        return {card: (right[card], crops[card]) for card in DECK if card in crops}
+
+    def confusion(self, attribute: str) -> list[list[int]]:
+        """A row for each labelled value and a column for each value read, in the order of ATTRIBUTES."""
+        pairs = Counter((getattr(a.crop.card, attribute), getattr(a.read, attribute)) for a in self.answers)
+        values = ATTRIBUTES[attribute]
+        return [[pairs[labelled, read] for read in values] for labelled in values]
+
+    @property
     def counts(self) -> dict[str, int]:
         return {
             "cards": len(self.answers),
@@ -63,3 +80,19 @@ def evaluate(classifier: Classifier, crops: Sequence[LabelledCrop]) -> Evaluatio
         confidences = chances.max(axis=1) * judged.wholeness[:, WHOLE]
         answers += map(Answer, batch, [DECK[index] for index in chances.argmax(axis=1)], confidences.tolist())
     return Evaluation(tuple(answers))
+
+
+def relabel(crops: Sequence[LabelledCrop], dataset: Words, model: Words) -> list[LabelledCrop]:
+    """The labels as the model means them: its "heart" may stand for an oval where the dataset's is a diamond."""
+    meanings = {name: _meanings(name, getattr(dataset, name), getattr(model, name)) for name in NAMED}
+    cards = {card: replace(card, **{name: meanings[name][getattr(card, name)] for name in NAMED}) for card in DECK}
+    return [replace(crop, card=cards[crop.card]) for crop in crops]
+
+
+def _meanings(attribute: str, ours: Sequence[str], theirs: Sequence[str]) -> dict[str, Any]:
+    def agreement(order: tuple[int, ...]) -> tuple[int, int]:
+        same_words = sum(stem(ours[place]) == stem(theirs[goal]) for place, goal in enumerate(order))
+        return same_words, sum(place == goal for place, goal in enumerate(order))
+
+    values = ATTRIBUTES[attribute]
+    return {values[place]: values[goal] for place, goal in enumerate(max(permutations(range(3)), key=agreement))}
