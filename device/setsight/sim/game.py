@@ -20,9 +20,11 @@ SIZE = (1536, 864)
 Cell = tuple[int, int]
 Linger = Callable[[float], bool]
 """Whether players who have looked at the cards for so many seconds go on looking, with their hands off the table."""
-_ROWS, _MOST_COLUMNS, _FULL_DEAL = 3, 7, 12
+_ROWS, _MOST_COLUMNS, FULL_DEAL = 3, 7, 12
 # In card lengths a frame: about half a metre a second.
 _HAND_SPEED = 0.9
+_THINKING = (6, 14)
+"""The range of frames for which the players look at the cards."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,10 +33,12 @@ class Shot:
     layout: dict[Cell, Card]
     """The cards in play by row and column, hidden ones too."""
     hands: bool
+    deck: int = 0
+    """How many cards are left to deal."""
 
 
 @dataclass(frozen=True)
-class _Player:
+class Player:
     arm: Arm
     seat: complex
     winnings: complex
@@ -47,7 +51,7 @@ class SimulatedGame:
     def __init__(
         self, seed: int, size: Size = SIZE, surface: str | None = None, linger: Linger = lambda seconds: False
     ) -> None:
-        self._linger = linger
+        self._linger, self._hand_speed, self._thinking = linger, _HAND_SPEED, _THINKING
         self._rng = rng = np.random.default_rng(seed)
         upright, gap = rng.random() < 0.65, rng.uniform(0.08, 0.22)
         self._angle = np.pi / 2 * upright
@@ -57,7 +61,7 @@ class SimulatedGame:
         self._table = Tabletop(rng, size, surface or str(rng.choice(list(SURFACES))), STANDARD, view)
 
         self._players = [
-            _Player(Arm.random(rng), complex(rng.uniform(-2, 1), 6 * side), complex(0.8 - view.real, 1.6 * side), up)
+            Player(Arm.random(rng), complex(rng.uniform(-2, 1), 6 * side), complex(0.8 - view.real, 1.6 * side), up)
             for side, up in ((1, True), (-1, rng.random() < 0.5))
         ]
         for height in range(6):
@@ -68,11 +72,11 @@ class SimulatedGame:
         self._deck = deal(len(DECK), rng)
         self._layout: dict[Cell, Card] = {}
         self._frames = count()
-        self._hand: tuple[_Player, complex] | None = None
+        self._hand: tuple[Player, complex] | None = None
 
     def shots(self) -> Iterator[Shot]:
         yield from self._wait(5)
-        yield from self._deal(_FULL_DEAL)
+        yield from self._deal(FULL_DEAL)
         while True:
             yield from self._think()
             cells = list(self._layout)
@@ -84,13 +88,16 @@ class SimulatedGame:
             else:
                 return
 
-    def _think(self) -> Iterator[Shot]:
-        """Everyone stares at the cards. Someone may rest a hand on them, or fiddle with a pile."""
-        yield from self._wait(int(self._rng.integers(6, 14)))
+    def _stare(self) -> Iterator[Shot]:
+        yield from self._wait(int(self._rng.integers(*self._thinking)))
         for frames in count():
             if not self._linger(frames / FPS):
                 break
             yield self._shot()
+
+    def _think(self) -> Iterator[Shot]:
+        """Everyone stares at the cards. Someone may rest a hand on them, or fiddle with a pile."""
+        yield from self._stare()
         habit, player = self._rng.random(), self._someone()
         if habit < 0.25 and self._layout:
             yield from self._reach(player, self._centre(list(self._layout)[self._rng.integers(len(self._layout))]))
@@ -107,15 +114,18 @@ class SimulatedGame:
         for cell in cells:
             yield from self._reach(player, self._centre(cell))
             taken.append(self._lift(cell))
-        yield from self._reach(player, player.winnings)
-        for card in taken:
-            angle = self._rng.normal(0, 0.2)
-            self._table.pile(card if player.face_up else None, player.winnings + self._jitter(0.05), angle)
+        yield from self._stow(player, taken)
         yield from self._withdraw()
         yield from self._wait(int(self._rng.choice([0, 5])))
 
+    def _stow(self, player: Player, cards: list[Card]) -> Iterator[Shot]:
+        yield from self._reach(player, player.winnings)
+        for card in cards:
+            angle = self._rng.normal(0, 0.2)
+            self._table.pile(card if player.face_up else None, player.winnings + self._jitter(0.05), angle)
+
     def _refill(self) -> Iterator[Shot]:
-        if len(self._layout) < _FULL_DEAL:
+        if len(self._layout) < FULL_DEAL:
             yield from self._deal(min(3, len(self._deck)))
         elif self._rng.random() < 0.6:
             # The extra cards fill the gaps. Other families leave them.
@@ -139,9 +149,9 @@ class SimulatedGame:
                 yield from self._wait(5)
         yield from self._withdraw()
 
-    def _reach(self, player: _Player, target: complex) -> Iterator[Shot]:
+    def _reach(self, player: Player, target: complex) -> Iterator[Shot]:
         start = self._hand[1] if self._hand else _at_rest(player)
-        for palm in np.linspace(start, target, 2 + int(abs(target - start) / _HAND_SPEED))[1:].tolist():
+        for palm in np.linspace(start, target, 2 + int(abs(target - start) / self._hand_speed))[1:].tolist():
             self._hand = (player, palm)
             yield self._shot()
 
@@ -155,7 +165,9 @@ class SimulatedGame:
 
     def _shot(self) -> Shot:
         reach = (self._hand[0].arm, self._hand[0].seat, self._hand[1]) if self._hand else None
-        return Shot(self._table.shoot(next(self._frames), reach), dict(self._layout), reach is not None)
+        return Shot(
+            self._table.shoot(next(self._frames), reach), dict(self._layout), reach is not None, len(self._deck)
+        )
 
     def _put(self, cell: Cell, card: Card) -> None:
         self._layout[cell] = card
@@ -174,10 +186,10 @@ class SimulatedGame:
     def _jitter(self, spread: float) -> complex:
         return complex(*self._rng.normal(0, spread, 2))
 
-    def _someone(self) -> _Player:
+    def _someone(self) -> Player:
         return self._players[self._rng.integers(len(self._players))]
 
 
-def _at_rest(player: _Player) -> complex:
+def _at_rest(player: Player) -> complex:
     """Where the palm is when only the fingertips show."""
     return complex(player.seat.real, 0.55 * player.seat.imag)

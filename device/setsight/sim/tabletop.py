@@ -1,4 +1,4 @@
-"""One table under a fixed camera, on which things are laid and taken away. Places are in card lengths."""
+"""One table under a camera, on which things are laid and taken away. Places are in card lengths."""
 
 from collections.abc import Hashable
 
@@ -35,6 +35,8 @@ class Tabletop:
         self._lit: Pixels | None = None
         self._grain = np.rint(rng.normal(0, _GRAIN, (2 * size[1], size[0], 3))).astype(np.int8)
         self._phase = rng.uniform(0, 2 * np.pi)
+        self._bare = self._cloth
+        self._knock: Array | None = None
 
     def put(self, name: Hashable, card: Card, centre: complex, angle: float) -> None:
         self._loose[name] = (self._face(card), self._pixels(card_corners(centre, angle)))
@@ -50,6 +52,20 @@ class Tabletop:
             self._cloth, self._back if card is None else self._face(card), self._pixels(card_corners(centre, angle))
         )
 
+    def remember_bare(self) -> None:
+        """What lies there now outlasts `clear_piles`."""
+        self._bare = self._cloth.copy()
+
+    def clear_piles(self) -> None:
+        self._cloth, self._lit = self._bare.copy(), None
+
+    def aim(self, shift: complex, degrees: float) -> None:
+        """Knock the camera askew of where it first pointed."""
+        height, width = self._cloth.shape[:2]
+        knock = cv2.getRotationMatrix2D((width / 2, height / 2), degrees, 1)
+        knock[:, 2] += np.array([shift.real, shift.imag]) * self._card_length
+        self._knock, self._lit = knock, None
+
     def put_box(self, card: Card, centre: complex, angle: float) -> None:
         """The game's box, with a small card printed on its lid."""
         lid = centre + (card_corners(0j, angle)) * 1.5
@@ -63,9 +79,15 @@ class Tabletop:
             for face, quad in self._loose.values():
                 self._lay(picture, face, quad)
             self._lit = cv2.GaussianBlur(cv2.multiply(picture, self._lamp, scale=1 / 128), (0, 0), 0.6)
+            if self._knock is not None:
+                self._lit = cv2.warpAffine(
+                    self._lit, self._knock, picture.shape[1::-1], borderMode=cv2.BORDER_REPLICATE
+                )
         picture = self._lit
         if reach is not None:
-            shoulder, palm = (self._pixels(np.array(reach[1:])) @ (1, 1j)).tolist()
+            joints = self._pixels(np.array(reach[1:]))
+            joints = joints if self._knock is None else cv2.transform(joints[None], self._knock)[0]
+            shoulder, palm = (joints @ (1, 1j)).tolist()
             picture = reach[0].drawn_over(picture, shoulder, palm, self._card_length)
         turn = self._phase + 2 * np.pi * frame / _LIGHT_PERIOD
         gains = (1 - _SWELL + _SWELL * np.sin(turn)) * (1 + _WARMTH * np.sin(0.6 * turn) * np.array([-1, 0, 1]))
