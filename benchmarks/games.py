@@ -34,6 +34,8 @@ def is_false_no_set(state: TableState, shot: Shot) -> bool:
 def has_right_answer(state: TableState, shot: Shot) -> bool:
     if find_sets(shot.layout.values()):
         return state.answer == Answer.SET and not is_wrong_set(state, shot)
+    if state.answer == Answer.GAME_OVER:
+        return not shot.deck
     if len(shot.layout) in (12, 15, 18):
         return state.answer == Answer.NO_SET
     return state.answer == (Answer.WAITING if shot.layout else Answer.NO_CARDS)

@@ -74,6 +74,9 @@ def test_each_answer_has_its_line_and_its_leds():
         "hint": ("There is a set", "on", "off"),
         "two hints": ("Hint 2 of 3", "on", "off"),
         "aim": ("12 cards in view", "on", "off"),
+        "good claim": ("Yes, a set!", "blinking", "off"),
+        "wrong claim": ("Not a set", "blinking", "blinking"),
+        "game over": ("Game over", "on", "on"),
     }
     assert caption(table(DECK[:9]).pressed(Button.NEXT)) == "Set 2 of 12"
 

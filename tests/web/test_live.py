@@ -33,7 +33,7 @@ def test_every_state_can_be_told(served):
     for state in EVERY_SCREEN.values():
         served.show(state)
         told = served.ask("/api/state").json
-        assert (told["answer"], told["lit"]) == (state.answer, list(state.lit))
+        assert (told["answer"], told["lit"]) == (state.answer, [] if state.ruling else list(state.lit))
         assert len(told["board"]["things"]) == len(state.board.quads)
 
 
@@ -46,7 +46,7 @@ def test_nothing_sent_depends_on_which_cards_are_sets(mode):
     def besides_the_faces(state):
         told = describe_state(state, [])
         for thing in told["board"]["things"]:
-            for key in ("label", "number", "color", "fill", "shape"):
+            for key in ("label", "words", "look", "number", "color", "fill", "shape"):
                 del thing[key]
         return told
 

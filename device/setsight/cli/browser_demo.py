@@ -10,7 +10,7 @@ from setsight.cli.web import invite
 from setsight.cli.web_options import serving_at
 from setsight.config.settings import Settings
 from setsight.errors import SetsightError
-from setsight.sim.game import SimulatedGame
+from setsight.sim.unruly import UnrulyGame
 from setsight.table.loop import Loop
 from setsight.table.session import Session
 from setsight.table.state import Mode
@@ -22,6 +22,7 @@ from setsight.web.view import open_web_view
 _THINKING = {Mode.SHOW: 4, Mode.AIM: 4, Mode.HINT: 30}
 # A well-lit game to open with. Later ones are on any table, in any light.
 _FIRST_SEED, _FIRST_SURFACE = 7, "wood"
+_WRONG_CLAIMS = 0.2
 
 
 def run_demo(seed: int, address: str | None, open_browser: bool) -> None:
@@ -32,8 +33,9 @@ def run_demo(seed: int, address: str | None, open_browser: bool) -> None:
     def linger(seconds: float) -> bool:
         return paused.is_set() or seconds < _THINKING[session.state.mode]
 
-    def game(number: int) -> SimulatedGame:
-        return SimulatedGame(_FIRST_SEED + seed + number, surface=None if number else _FIRST_SURFACE, linger=linger)
+    def game(number: int) -> UnrulyGame:
+        surface = None if number else _FIRST_SURFACE
+        return UnrulyGame(_FIRST_SEED + seed + number, surface=surface, linger=linger, wrong_claims=_WRONG_CLAIMS)
 
     with open_web_view(settings, session, reader.read, paused) as view:
         print(f"The demo is at {view.link} (Ctrl-C ends it)", flush=True)

@@ -1,5 +1,6 @@
 """Rounded boxes and bold words on a small RGB picture. Whatever falls outside it is cut off."""
 
+import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -13,6 +14,7 @@ from setsight.vision.pen import Color
 
 FINE = 4
 """Things are drawn this many times too large and shrunk, which smooths them."""
+_MOST_SQUEEZE = 1.3
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,12 @@ def write(picture: Pixels, box: Box, words: str, color: Color, size: int, centre
     _blend(picture, left, box.top + (box.height - len(cover)) // 2, cover, color)
 
 
+def shortened(words: str, width: int, size: int) -> str:
+    """Cut to what can still be read when it is squeezed into `width`."""
+    letters = max(2, int(len(words) * _MOST_SQUEEZE * width / text_width(words, size)))
+    return words if len(words) <= letters else words[: letters - 1] + "."
+
+
 def text_width(words: str, size: int) -> int:
     return _lettering(words, size).shape[1]
 
@@ -47,6 +55,8 @@ def text_width(words: str, size: int) -> int:
 @lru_cache(maxsize=64)
 def _lettering(words: str, size: int) -> Pixels:
     """Whichever font the pen has, thickened, and cut to the width of its ink."""
+    # The font has no accents.
+    words = "".join(char for char in unicodedata.normalize("NFKD", words) if not unicodedata.combining(char))
     large = 2 * size
     sheet = np.zeros((2 * large, large * (len(words) + 1), 3), np.uint8)
     pen.text(sheet, (2, large), words, (255, 255, 255), large)

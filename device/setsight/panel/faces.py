@@ -7,14 +7,35 @@ import numpy as np
 
 from setsight.arrays import Array, Pixels
 from setsight.game import Card
-from setsight.panel.canvas import FINE, Box, write
+from setsight.game.words import Label
+from setsight.panel.canvas import FINE, Box, shortened, write
+from setsight.table.names import own_words, standard_look
+from setsight.vision.reading import SeenCard
 
 INKS = {"red": (226, 28, 36), "green": (0, 148, 62), "purple": (104, 40, 178)}
-_PAPER = (255, 255, 255)
+_PAPER, _TEXT = (255, 255, 255), (20, 20, 24)
 _STRIPE_PERIOD = 3
 _LETTER_MARGIN = 7
 _LEAST_LETTERED = 36
 """The width, in pixels, from which a card has room for its colour's initial."""
+
+
+def seen_face(seen: SeenCard, width: int, height: int) -> Pixels:
+    """Its symbols, or its words where the deck has its own."""
+    card = standard_look(seen)
+    return face(card, width, height) if card else _worded_face(own_words(seen), width, height)
+
+
+@lru_cache(maxsize=128)
+def _worded_face(label: Label, width: int, height: int) -> Pixels:
+    picture = np.full((height, width, 3), _PAPER, np.uint8)
+    words = [str(word) for word in label if word]
+    lines = words if height > width else [" ".join(words[:2]), *words[2:]]
+    pitch = max(1, (height - 4) // len(lines))
+    size, room = max(4, min(pitch - 1, round(0.28 * width))), max(1, width - 4)
+    for number, line in enumerate(lines):
+        write(picture, Box(2, 1 + number * pitch, room, pitch), shortened(line, room, size), _TEXT, size)
+    return picture
 
 
 @lru_cache(maxsize=128)
@@ -27,7 +48,7 @@ def face(card: Card, width: int, height: int) -> Pixels:
     picture = (alpha * INKS[card.color] + (1 - alpha) * _PAPER).astype(np.uint8)
     if margin:
         size = round(1.6 * margin)
-        write(picture, Box(margin // 3, margin // 3, margin + 1, size), card.color[0].upper(), (20, 20, 24), size)
+        write(picture, Box(margin // 3, margin // 3, margin + 1, size), card.color[0].upper(), _TEXT, size)
     return picture
 
 

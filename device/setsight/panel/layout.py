@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from setsight.game import Card
 from setsight.table.board import Place
 from setsight.table.state import TableState
+from setsight.vision.reading import SeenCard
 
 CARD_WIDTH = 0.64
 """In card lengths."""
@@ -13,7 +14,7 @@ _GAP = 0.1
 
 @dataclass(frozen=True)
 class Spot:
-    card: Card | None
+    seen: SeenCard | None
     """None for something unread."""
     lit: bool
     doubtful: bool
@@ -22,16 +23,25 @@ class Spot:
     column: int
     """From 0, and no two spots share both. Where there is no grid, they are the nearest that fits."""
 
+    @property
+    def card(self) -> Card | None:
+        return self.seen.card if self.seen else None
+
 
 def spots(state: TableState) -> list[Spot]:
-    board, lit = state.board, state.lit
-    marks: list[tuple[Card | None, bool, bool]] = [
-        (seen.card, position in lit, not seen.sure) for position, seen in enumerate(board.cards)
+    board, lit = state.board, lit_cards(state)
+    marks: list[tuple[SeenCard | None, bool, bool]] = [
+        (seen, position in lit, not seen.sure) for position, seen in enumerate(board.cards)
     ]
     marks += [(None, False, True)] * len(board.unread_places)
     places = (*board.places, *board.unread_places)
     cells = _cells(places, board.upright)
     return [Spot(*mark, place, *cell) for mark, place, cell in zip(marks, places, cells, strict=True)]
+
+
+def lit_cards(state: TableState) -> tuple[int, ...]:
+    """None during a ruling, which would seem to be about them."""
+    return () if state.announced else state.lit
 
 
 def grid_size(layout: list[Spot]) -> tuple[int, int]:

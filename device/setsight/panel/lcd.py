@@ -8,10 +8,11 @@ from PIL import Image
 
 from setsight.arrays import Array, Pixels
 from setsight.panel.canvas import Box, fill, text_width, write
-from setsight.panel.faces import face
+from setsight.panel.faces import seen_face
 from setsight.panel.layout import Spot, card_size, grid_size, spots
 from setsight.panel.link import draw_link
-from setsight.panel.wording import caption, fault_message
+from setsight.panel.referee_screens import draw_count, draw_final_count, draw_ruling
+from setsight.panel.wording import caption, count_parts, fault_message
 from setsight.table.aim import WHOLE_PICTURE, Area
 from setsight.table.state import Answer, Mode, TableState
 from setsight.vision.pen import Color
@@ -19,6 +20,7 @@ from setsight.vision.pen import Color
 LCD_SIZE = (320, 240)
 
 BANNER_HEIGHT = 38
+_COUNT_HEIGHT = 18
 HIGHLIGHT = (255, 214, 0)
 DOUBT = (255, 138, 20)
 CARD_OUTLINE = (60, 240, 110)
@@ -31,6 +33,7 @@ _BANNERS = {
     Answer.SET: ((0, 124, 58), _WHITE),
     Answer.NO_SET: ((196, 28, 36), _WHITE),
     Answer.UNSURE: (DOUBT, _BACKGROUND),
+    Answer.GAME_OVER: ((104, 40, 178), _WHITE),
     Answer.FAULT: (_WHITE, (176, 16, 24)),
 }
 _ORDINARY_TEXT = "The camera cannot be opened"
@@ -52,7 +55,13 @@ def draw_lcd(
         _draw_message(stage, fault_message(state))
     elif state.mode == Mode.AIM:
         _draw_aim(stage, state, picture, area)
+    elif ruling := state.announced:
+        draw_ruling(stage, ruling)
+    elif state.answer == Answer.GAME_OVER:
+        draw_final_count(stage, state.tally)
     elif state.board.quads:
+        if parts := count_parts(state.tally):
+            draw_count(stage[-_COUNT_HEIGHT - 2 :], parts)
         _draw_layout(stage, state)
     else:
         _draw_empty_table(stage)
@@ -63,6 +72,8 @@ def draw_lcd(
 def _draw_banner(banner: Pixels, state: TableState) -> None:
     plain = state.mode == Mode.AIM and state.answer != Answer.FAULT
     paper, ink = _BANNERS[state.answer] if state.answer in _BANNERS and not plain else (_SLATE, _WHITE)
+    if ruling := state.announced:
+        paper, ink = _BANNERS[Answer.SET if ruling.valid else Answer.NO_SET]
     banner[:] = paper
     tag = Box(banner.shape[1] - 49, 9, 45, BANNER_HEIGHT - 18)
     write(banner, Box(7, -1, tag.left - 13, BANNER_HEIGHT), caption(state), ink, 28, centred=False)
@@ -104,7 +115,7 @@ def _draw_layout(stage: Pixels, state: TableState) -> None:
 def card_boxes(state: TableState, size: tuple[int, int] = LCD_SIZE) -> list[Box]:
     """Where each card, and then each unread thing, is drawn on a screen of `size`."""
     layout = spots(state)
-    room = np.array([size[0], size[1] - BANNER_HEIGHT]) - 2 * _MARGIN
+    room = np.array([size[0], size[1] - BANNER_HEIGHT - _COUNT_HEIGHT * bool(count_parts(state.tally))]) - 2 * _MARGIN
     shape = np.array(card_size(state.board.upright))
     if all(spot.place.row is not None for spot in layout):
         most = room / grid_size(layout)[::-1]
@@ -129,8 +140,8 @@ def _draw_spot(stage: Pixels, spot: Spot, box: Box, muted: bool) -> None:
     short_side = min(box.width, box.height)
     rim = 5 if short_side > 30 else 2
     tile = np.full((box.height, box.width, 3), _SLATE, np.uint8)
-    if spot.card is not None:
-        tile[:] = face(spot.card, box.width, box.height)
+    if spot.seen is not None:
+        tile[:] = seen_face(spot.seen, box.width, box.height)
     if spot.lit:
         fill(stage, box.grown(rim), HIGHLIGHT)
         fill(stage, box.grown(rim // 4), _BACKGROUND)

@@ -21,10 +21,13 @@ _SIGNALS = {
     Answer.SET: LedSignals(green=Signal.ON),
     Answer.NO_SET: LedSignals(red=Signal.ON),
     Answer.UNSURE: LedSignals(red=Signal.BLINKING),
+    Answer.GAME_OVER: LedSignals(Signal.ON, Signal.ON),
 }
 
 
 def led_signals(state: TableState) -> LedSignals:
+    if ruling := state.announced:
+        return LedSignals(Signal.BLINKING, Signal.OFF if ruling.valid else Signal.BLINKING)
     return _SIGNALS.get(state.answer, LedSignals())
 
 

@@ -22,6 +22,9 @@ _PLUS_THREE = glyph("........ .....### .#.....# ###..### .#.....# .....### .....
 _QUESTION = glyph("..####.. .##..##. .....##. ....##.. ...##... ...##... ........ ...##...")
 _EXCLAMATION = glyph("...##... ...##... ...##... ...##... ...##... ........ ...##... ...##...")
 _ELLIPSIS = glyph("........ ........ ........ ##.##.## ##.##.## ........ ........ ........")
+_SMILE = glyph("........ .##..##. .##..##. ........ #......# .#....#. ..####.. ........")
+_CROSS = glyph("##....## ###..### .######. ..####.. ..####.. .######. ###..### ##....##")
+_FLAG = glyph("##..##.. ##..##.. ..##..## ..##..## ##..##.. ##..##.. ..##..## ..##..##")
 _CORNERS = glyph("#......# ........ ........ ........ ........ ........ ........ #......#")
 _VIEWFINDER = glyph("###..### #......# #......# ........ ........ #......# #......# ###..###")
 
@@ -43,6 +46,10 @@ def _frames(state: TableState) -> list[Dots]:
         return [_EXCLAMATION]
     if state.mode == Mode.AIM:
         return [_VIEWFINDER] * 2 + [_as_the_camera_sees(state.board)] * 6
+    if ruling := state.announced:
+        return [_SMILE if ruling.valid else _CROSS]
+    if state.answer == Answer.GAME_OVER:
+        return [_FLAG]
     if state.answer == Answer.LOOKING:
         return [_ELLIPSIS]
     if not (layout := spots(state)):

@@ -1,4 +1,4 @@
-"""The panel in a terminal. It is drawn in ASCII, and colour only repeats what the text says."""
+"""The panel in a terminal. It is ASCII but for a deck's own words, and colour only repeats what the text says."""
 
 import atexit
 import queue
@@ -6,6 +6,7 @@ import sys
 import threading
 from contextlib import ExitStack, suppress
 
+from rich.cells import cell_len, set_cell_size
 from rich.console import Console
 from rich.live import Live
 from rich.text import Text
@@ -13,8 +14,9 @@ from rich.text import Text
 from setsight.arrays import Pixels
 from setsight.panel.layout import Spot, grid_size, spots
 from setsight.panel.leds import Signal, led_signals
-from setsight.panel.wording import caption, fault_message
+from setsight.panel.wording import caption, count_parts, fault_message, final_lines, ruling_lines
 from setsight.table.display import Press
+from setsight.table.names import own_words
 from setsight.table.state import Answer, TableState
 
 _INKS = {"red": "red", "green": "green", "purple": "magenta"}
@@ -85,20 +87,43 @@ def draw_text(state: TableState, console: Console) -> Text:
         status.append(" ").append(f"[{color} {signal}]", "dim" if signal == Signal.OFF else f"bold reverse {color}")
     lines = [status]
     if state.answer == Answer.FAULT:
-        message = fault_message(state).encode(console.encoding, "backslashreplace").decode(console.encoding)
-        lines += Text(message).wrap(console, console.width)
-    elif layout := spots(state):
-        lines += _layout_lines(layout, console.width, muted=state.answer == Answer.LOOKING)
+        lines += Text(_encodable(fault_message(state), console)).wrap(console, console.width)
+    else:
+        for remark in _remarks(state):
+            lines += Text(_encodable(remark, console)).wrap(console, console.width)
+        if layout := spots(state):
+            lines += _layout_lines(layout, console, muted=state.answer == Answer.LOOKING)
     for line in lines:
         line.rstrip()
     return Text("\n").join(lines)
 
 
-def _layout_lines(layout: list[Spot], room: int, muted: bool) -> list[Text]:
+def _remarks(state: TableState) -> list[str]:
+    """What the referee has to say."""
+    if ruling := state.announced:
+        remarks = ["; ".join(ruling_lines(ruling)), "Taken: " + ", ".join(map(str, ruling.cards))]
+    else:
+        remarks = [" | ".join((final_lines if state.answer == Answer.GAME_OVER else count_parts)(state.tally))]
+    return [remark for remark in remarks if remark]
+
+
+def _encodable(text: str, console: Console) -> str:
+    return text.encode(console.encoding, "backslashreplace").decode(console.encoding)
+
+
+def _layout_lines(layout: list[Spot], console: Console, muted: bool) -> list[Text]:
     rows, columns = grid_size(layout)
+
+    def words(spot: Spot, one_line: bool) -> list[str]:
+        return [_encodable(line, console) for line in _words(spot, one_line)]
+
+    def widest(one_line: bool) -> int:
+        return max(cell_len(line) for spot in layout for line in words(spot, one_line))
+
     # Many rows fit only at a line to a card, and many columns only at three.
-    one_line = columns * (_ONE_LINE + 1) + 1 <= room
-    width, height = (_ONE_LINE, 1) if one_line else (_THREE_LINES, 3)
+    width, height = max(_ONE_LINE, widest(one_line=True)), 1
+    if not (one_line := columns * (width + 1) + 1 <= console.width):
+        width, height = max(_THREE_LINES, min(widest(one_line=False), (console.width + 1) // columns - 3)), 3
     cells = {(spot.row, spot.column): spot for spot in layout}
     lines = []
     for row in range(rows):
@@ -106,22 +131,23 @@ def _layout_lines(layout: list[Spot], room: int, muted: bool) -> list[Text]:
         for column in range(columns):
             if spot := cells.get((row, column)):
                 left, right = "[]" if spot.lit else "??" if spot.doubtful else "  "
-                for line, words in zip(block, _words(spot, one_line), strict=True):
-                    line.pad_right(column * (width + (1 if one_line else 3)) - len(line))
-                    line.append(f"{left}{words.ljust(0 if one_line else width)}{right}", _style(spot, muted))
+                for line, text in zip(block, words(spot, one_line), strict=True):
+                    line.pad_right(column * (width + (1 if one_line else 3)) - line.cell_len)
+                    line.append(f"{left}{text if one_line else set_cell_size(text, width)}{right}", _style(spot, muted))
         lines += [Text(), *block]
     return lines
 
 
 def _words(spot: Spot, one_line: bool) -> list[str]:
-    if (card := spot.card) is None:
+    if spot.seen is None:
         return ["unread"] if one_line else ["", "unread", ""]
-    return [str(card)] if one_line else [f"{card.number} {card.color}", card.fill, card.shape]
+    card = own_words(spot.seen)
+    return [str(spot.seen)] if one_line else [f"{card.number} {card.color}", card.fill, card.shape]
 
 
 def _style(spot: Spot, muted: bool) -> str:
     if muted:
         return "dim"
-    if spot.card is None or spot.doubtful:
+    if spot.seen is None or spot.doubtful:
         return "yellow"
-    return _INKS[spot.card.color] + " bold reverse" * spot.lit
+    return _INKS.get(own_words(spot.seen).color, "default") + " bold reverse" * spot.lit

@@ -1,5 +1,6 @@
-"""The line of text under the cards, the same on every display."""
+"""The words that go with the cards, the same on every display."""
 
+from setsight.table.rulings import Ruling, Tally
 from setsight.table.state import Answer, Mode, TableState
 from setsight.vision.wording import counted
 
@@ -10,7 +11,11 @@ def caption(state: TableState) -> str:
         return "No picture"
     if state.mode == Mode.AIM:
         return f"{counted(len(board.cards), 'card')} in view" if state.settled else "Aim the camera"
+    if ruling := state.announced:
+        return "Yes, a set!" if ruling.valid else "Not a set"
     match state.answer:
+        case Answer.GAME_OVER:
+            return "Game over"
         case Answer.SET if state.mode == Mode.SHOW:
             return f"Set {state.chosen + 1} of {len(board.sets)}"
         case Answer.SET:
@@ -26,6 +31,37 @@ def caption(state: TableState) -> str:
             return "No cards"
         case _:
             return "Looking..." if board.quads else "Starting"
+
+
+def ruling_lines(ruling: Ruling) -> list[str]:
+    if not ruling.valid:
+        return list(ruling.reasons)
+    return [] if ruling.seconds is None else [f"Found in {duration(ruling.seconds)}"]
+
+
+def count_parts(tally: Tally) -> list[str]:
+    """Nothing until there is something to count."""
+    parts = [f"{_sets(tally)} taken"] if tally.sets or tally.from_start else []
+    if tally.deck is not None:
+        parts.append(f"{tally.deck} in the deck" if tally.deck else "deck empty")
+    return parts
+
+
+def final_lines(tally: Tally) -> list[str]:
+    lines = [_sets(tally)]
+    if times := tally.times:
+        lines += [f"Quickest {duration(min(times))}", f"Average {duration(sum(times) / len(times))}"]
+    return [*lines, counted(tally.wrong_claims, "wrong claim")] if tally.wrong_claims else lines
+
+
+def duration(seconds: float) -> str:
+    minutes, rest = divmod(max(1, round(seconds)), 60)
+    return f"{minutes}:{rest:02} min" if minutes else f"{rest} s"
+
+
+def _sets(tally: Tally) -> str:
+    """A referee that came late knows only that there were at least so many."""
+    return counted(len(tally.sets), "set") if tally.from_start else f"{len(tally.sets)}+ sets"
 
 
 def fault_message(state: TableState) -> str:

@@ -86,9 +86,11 @@ class Board:
 
     def to_dict(self) -> dict[str, Any]:
         described = self.reading.to_dict()
-        cards = zip(self.places, described["cards"], strict=True)
-        placed = [{"row": place.row, "column": place.column, **card} for place, card in cards]
-        return {**described, "verdict": self.verdict.value, "cards": placed}
+        return {**described, "verdict": self.verdict.value, "cards": with_places(described["cards"], self.places)}
+
+
+def with_places(cards: list[dict[str, Any]], places: tuple[Place, ...]) -> list[dict[str, Any]]:
+    return [{"row": place.row, "column": place.column, **card} for place, card in zip(places, cards, strict=True)]
 
 
 EMPTY_BOARD = Board(Reading(0, 0, ()))

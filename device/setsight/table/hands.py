@@ -29,9 +29,17 @@ class Intrusion:
 
 
 def find_intrusion(
-    now: Glance, before: Glance, stayed: Sequence[Corners], vanished: Sequence[Corners], seen: Sequence[Corners]
+    now: Glance,
+    before: Glance,
+    stayed: Sequence[Corners],
+    vanished: Sequence[Corners],
+    seen: Sequence[Corners],
+    wary: bool = False,
 ) -> Intrusion | None:
-    """`stayed` and `vanished` are the layout's cards as they lay `before`; `seen` is every card in view `now`."""
+    """`stayed` and `vanished` are the layout's cards as they lay `before`; `seen` is every card in view `now`.
+
+    On a busy cloth, a thing that has come can look like one that has left. `wary` counts both.
+    """
     change = now.since(before)
     if not (stayed or vanished) or change.mask.mean() > _NEW_SCENE:
         return None
@@ -53,7 +61,7 @@ def find_intrusion(
         blob = labels == label
         # A card that was taken changes its own place alone. Whatever hides one changes the table around it too.
         body = blob & table & ~shade
-        if body.sum() < _LEAST_ON_TABLE * card_area or not _has_arrived(body, table, present, past):
+        if body.sum() < _LEAST_ON_TABLE * card_area or not (wary or _has_arrived(body, table, present, past)):
             continue
         if (blob & gaps).any():
             return Intrusion(covers_a_card=True)

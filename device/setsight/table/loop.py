@@ -1,22 +1,46 @@
-"""The appliance's loop: a source's frames through a Watcher into a Session."""
+"""The appliance's loop: a source's frames through a Watcher and the Referee into a Session."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from setsight.config.settings import TableSettings
 from setsight.errors import PictureError
-from setsight.table.board import Board
+from setsight.table.board import Board, Place, with_places
 from setsight.table.history import History
+from setsight.table.referee import Referee
+from setsight.table.rulings import Ruling, Tally
 from setsight.table.session import Session
 from setsight.table.sources.frame import Frame, Outage, Skipped, Source
 from setsight.table.state import TableState
 from setsight.table.watcher import Read, Settled, Stirred, Watcher
+from setsight.table.witness import Witness
+
+# How long a ruling is announced. A wrong claim has its reasons to be read.
+_SET_SECONDS, _WRONG_CLAIM_SECONDS = 3, 8
 
 
 @dataclass(frozen=True)
 class NewBoard:
     frame: int
     board: Board
+    tally: Tally = field(default_factory=Tally)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"event": "board", "frame": self.frame, **self.board.to_dict(), "game": self.tally.to_dict()}
+
+
+@dataclass(frozen=True)
+class Taken:
+    frame: int
+    ruling: Ruling
+    places: tuple[Place, ...]
+    """Where its cards last lay."""
+
+    def to_dict(self) -> dict[str, Any]:
+        described = self.ruling.to_dict()
+        cards = with_places(described["cards"], self.places)
+        return {"event": "taken", "frame": self.frame, **described, "cards": cards}
 
 
 @dataclass(frozen=True)
@@ -26,6 +50,9 @@ class Notice:
     text: str
 
 
+Event = NewBoard | Taken | Notice
+
+
 class Loop:
     def __init__(self, source: Source, read: Read, settings: TableSettings, session: Session) -> None:
         self._source, self._read, self._settings, self._session = source, read, settings, session
@@ -33,8 +60,10 @@ class Loop:
         self._history, self._size = History(), (0, 0)  # They outlast a lost picture, unlike the watcher.
         self._announced: Board | None = None
         self._fault: str | None = None
+        self._witness, self._referee = Witness(settings.area), Referee(settings.full_deal)
+        self._ruling_until = 0.0
 
-    def run(self, heartbeat: Callable[[], None] = lambda: None) -> Iterator[NewBoard | Notice]:
+    def run(self, heartbeat: Callable[[], None] = lambda: None) -> Iterator[Event]:
         """Go on until the source ends or a long press asks to power off."""
         last: Frame | None = None
         for item in self._source.frames():
@@ -50,15 +79,16 @@ class Loop:
                 case Frame():
                     last = item
                     yield from self._follow(item)
-        if last and self._watcher and (board := self._watcher.unconfirmed):
-            yield from self._settle(last, board)  # No second read is coming.
+        if last and self._watcher and (settled := self._watcher.unconfirmed):
+            yield from self._settle(last, settled)  # No second read is coming.
 
-    def _follow(self, frame: Frame) -> Iterator[NewBoard | Notice]:
+    def _follow(self, frame: Frame) -> Iterator[Event]:
         self._session.preview(frame.pixels)
         self._session.pass_on(frame)
         if self._watcher is None or self._size != frame.size:
             history = self._history if self._size == frame.size else History()
             self._watcher, self._size = Watcher(self._read, self._settings, frame, history), frame.size
+            self._witness.interrupt()
             if self._fault is None:
                 self._session.update(TableState.forgotten)
         try:
@@ -73,18 +103,25 @@ class Loop:
             self._fault = None
             self._session.update(TableState.forgotten)
             yield Notice("the picture is back")
+        if self._session.state.ruling and frame.time >= self._ruling_until:
+            self._session.update(lambda state: replace(state, ruling=None))
         match outcome:
             case Stirred(cards):
                 self._session.update(lambda state: state.stirred(cards))
             case Settled(board):
-                yield from self._settle(frame, board)
+                yield from self._settle(frame, outcome)
                 self._source.tune(frame, [seen.corners for seen in board.cards])
 
-    def _settle(self, frame: Frame, board: Board) -> Iterator[NewBoard]:
-        self._session.update(lambda state: state.with_board(board))
+    def _settle(self, frame: Frame, settled: Settled) -> Iterator[NewBoard | Taken]:
+        self._referee = self._referee.after(self._witness.sight(settled, self._referee.layout))
+        board, tally, rulings = settled.board, self._referee.tally, self._referee.rulings
+        self._session.update(lambda state: state.with_board(board).refereed(tally, rulings))
+        for ruling in rulings:
+            self._ruling_until = frame.time + (_SET_SECONDS if ruling.valid else _WRONG_CLAIM_SECONDS)
+            yield Taken(frame.number, ruling, tuple(self._witness.places[seen.card] for seen in ruling.cards))
         if self._announced is None or self._announced.summary != board.summary:
             self._announced = board
-            yield NewBoard(frame.number, board)
+            yield NewBoard(frame.number, board, tally)
 
     def _fail(self, cause: str) -> Iterator[Notice]:
         self._session.update(lambda state: state.forgotten(fault=cause))

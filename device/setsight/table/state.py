@@ -6,6 +6,7 @@ from typing import Self
 
 from setsight.game import Card
 from setsight.table.board import EMPTY_BOARD, Board, BoardVerdict
+from setsight.table.rulings import Ruling, Tally
 
 
 class Mode(StrEnum):
@@ -29,6 +30,7 @@ class Answer(StrEnum):
     WAITING = "waiting"
     """Too few cards, or a deal half done."""
     NO_CARDS = "no-cards"
+    GAME_OVER = "game-over"
     LOOKING = "looking"
     """Nothing has been read yet, or hands have touched what the last answer rested on."""
     FAULT = "fault"
@@ -60,6 +62,9 @@ class TableState:
     link: str | None = field(default=None, repr=False)
     """What opens the web view on a phone, token and all."""
     link_asked: bool = False
+    tally: Tally = field(default_factory=Tally)
+    ruling: Ruling | None = None
+    """The referee's latest, for the few seconds that it is announced."""
 
     @property
     def answer(self) -> Answer:
@@ -67,7 +72,17 @@ class TableState:
             return Answer.FAULT
         # A set holds for as long as its own cards lie untouched. Every other answer rests on the whole layout.
         holds = self.disturbed.isdisjoint(self._chosen_set) if self.board.sets else self.settled
+        unread_deal = self.board.doubts > 0 and len(self.board.quads) >= self.board.full_deal
+        if self.tally.over and not (self.board.sets or unread_deal):
+            return Answer.GAME_OVER
+        if holds and self.board.verdict == BoardVerdict.NO_SET and self.tally.deck == 0:
+            return Answer.WAITING  # For a wrong three to be put back: there is nothing to deal.
         return _ANSWERS[self.board.verdict] if holds else Answer.LOOKING
+
+    @property
+    def announced(self) -> Ruling | None:
+        """The ruling that takes the answer's place on the displays."""
+        return self.ruling if self.mode != Mode.AIM and self.fault is None else None
 
     @property
     def lit(self) -> tuple[int, ...]:
@@ -80,6 +95,7 @@ class TableState:
     def shows_link(self) -> bool:
         """On request, and whenever there is nothing else to show."""
         idle = self.mode != Mode.AIM and self.fault is None and not self.board.quads
+        idle = idle and self.ruling is None and not self.tally.over
         return self.link is not None and (self.link_asked or idle)
 
     def with_board(self, board: Board) -> Self:
@@ -92,17 +108,25 @@ class TableState:
             self, board=board, settled=True, disturbed=frozenset(), fault=None, chosen=kept or 0, hints=hints
         )
 
+    def refereed(self, tally: Tally, rulings: tuple[Ruling, ...]) -> Self:
+        """A ruling is no longer announced once its cards are all back."""
+        ruling = rulings[-1] if rulings else self.ruling
+        back = ruling and ruling.names <= {seen.card for seen in self.board.cards}
+        return replace(self, tally=tally, ruling=None if back else ruling)
+
     def stirred(self, cards: frozenset[int]) -> Self:
         return replace(self, settled=False, disturbed=self.disturbed | cards)
 
     def forgotten(self, fault: str | None = None) -> Self:
         """Nothing is known of the table any more."""
-        return type(self)(mode=self.mode, fault=fault, link=self.link, link_asked=self.link_asked)
+        return type(self)(mode=self.mode, fault=fault, link=self.link, link_asked=self.link_asked, tally=self.tally)
 
     def in_mode(self, mode: Mode) -> Self:
         return self if mode == self.mode else replace(self, mode=mode, hints=0, link_asked=False)
 
     def pressed(self, button: Button) -> Self:
+        if self.announced and button != Button.MODE:
+            return replace(self, ruling=None)
         if button == Button.MODE:
             modes = list(Mode)
             return self.in_mode(modes[(modes.index(self.mode) + 1) % len(modes)])

@@ -23,6 +23,7 @@ class _Vote:
     card: Card | None
     """None for something card-like that could not be read."""
     confidence: float = 0
+    label: str | None = None
 
 
 @dataclass
@@ -48,7 +49,8 @@ class _Track:
         contradicted = any(vote.card != card and vote.confidence >= SURE for vote in named)
         if self.best and self.best.sure and self.best.card == card and confidence >= _STILL_SURE and not contradicted:
             confidence = max(confidence, SURE)
-        self.best = SeenCard(card, self.corners, int(confidence * 1e4) / 1e4)
+        label = next(vote.label for vote in named if vote.card == card)
+        self.best = SeenCard(card, self.corners, int(confidence * 1e4) / 1e4, label=label)
 
 
 class Tracker:
@@ -62,7 +64,7 @@ class Tracker:
         a card may have been swapped for one that looks much the same, so a sure read overrules the past.
         """
         earlier = [track for track in self._tracks if any(track.votes) and unchanged(track.corners)]
-        sightings = [(seen.corners, _Vote(seen.card, seen.confidence)) for seen in reading.cards]
+        sightings = [(seen.corners, _Vote(seen.card, seen.confidence, seen.label)) for seen in reading.cards]
         sightings += [(corners, _Vote(None)) for corners in reading.unread]
         self._tracks = []
         for corners, vote in sightings:

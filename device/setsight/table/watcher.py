@@ -7,8 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from setsight.config.settings import TableSettings
-from setsight.game import Card, find_sets
+from setsight.game import find_sets
 from setsight.table.board import EMPTY_BOARD, Board, BoardVerdict
+from setsight.table.bump import camera_shift
 from setsight.table.gate import Gate
 from setsight.table.glance import Glance
 from setsight.table.hands import find_intrusion
@@ -17,7 +18,7 @@ from setsight.table.layout import lay_out
 from setsight.table.sources.frame import Frame
 from setsight.table.tracker import Tracker, same_place
 from setsight.vision.load import Picture
-from setsight.vision.reading import Reading
+from setsight.vision.reading import Reading, SeenCard
 
 Read = Callable[[Picture], Reading]
 
@@ -26,11 +27,19 @@ _ZONE_MARGIN = 1.1
 _MOST_READS_IN_A_ROW = 5
 # After this many seconds, what lies still on the layout is a mug, not a hand.
 _PATIENCE = 15
+# In card coordinates: takes in a neighbour's centre, and not the one beyond.
+_NEXT_CARD = 3.6
 
 
 @dataclass(frozen=True)
 class Settled:
     board: Board
+    everything: Reading
+    """Every card in view, in play or not."""
+    glance: Glance
+    time: float
+    touched: float
+    """When the motion began that has now ended."""
 
 
 @dataclass(frozen=True)
@@ -57,10 +66,12 @@ class Watcher:
         self._stirred = self._read_again = True
         self._reads_in_a_row = 0
         self._patient_until = math.inf
-        self._unconfirmed: Board | None = None
+        self._unconfirmed: Settled | None = None
+        self._calm_at = first.time
+        self._landmarks: tuple[SeenCard, ...] = ()
 
     @property
-    def unconfirmed(self) -> Board | None:
+    def unconfirmed(self) -> Settled | None:
         """What the latest frame showed, if it still waits for a second read to agree."""
         return None if self._gate.motion.touches(self._zone) else self._unconfirmed
 
@@ -71,14 +82,16 @@ class Watcher:
             self._stirred = self._read_again = True
             self._reads_in_a_row, self._patient_until = 0, math.inf
         eager = self._read_again or frame.time >= self._patient_until
-        if self._gate.wants_read(self._zone, self._area, eager) and self._look(frame, glance, moving):
-            return Settled(self._board)
+        if self._gate.wants_read(self._zone, self._area, eager) and (settled := self._look(frame, glance, moving)):
+            self._calm_at = frame.time
+            return settled
         if not self._stirred:
+            self._calm_at = frame.time
             return None
         return Stirred(frozenset(index for index, card in enumerate(self._cards) if self._gate.change.touches(card)))
 
-    def _look(self, frame: Frame, glance: Glance, moving: bool) -> bool:
-        """Read the frame, and say whether the table has settled."""
+    def _look(self, frame: Frame, glance: Glance, moving: bool) -> Settled | None:
+        """Read the frame. None if the table has not settled."""
         change, gate = self._gate.change, self._gate
         latest = self._read(frame.picture)
         pooled = self._tracker.pool(latest, lambda corners: not change.touches(glance.region([corners])), self._stirred)
@@ -93,22 +106,22 @@ class Watcher:
         if (self._stirred or news) and self._hand_rests_on(board, pooled, glance, patient):
             self._stirred, self._read_again = True, False
             self._patient_until = min(self._patient_until if patient else math.inf, frame.time + _PATIENCE)
-            return False
+            return None
         clear = not board.reading.unread and {s.card for s in board.cards} <= {s.card for s in latest.cards if s.sure}
         tired = self._reads_in_a_row >= _MOST_READS_IN_A_ROW
         self._read_again = not tired and (not clear or (news and self._reads_in_a_row == 1))
         # One clear read can show that a set is there. Any other news waits for a second read.
-        repeated = earlier is not None and earlier.summary == board.summary
+        repeated = earlier is not None and earlier.board.summary == board.summary
         if not repeated and (moving or (news and not tired and not (clear and board.sets))):
-            self._unconfirmed, self._read_again = board, True
-            return False
+            self._unconfirmed, self._read_again = Settled(board, pooled, glance, frame.time, self._calm_at), True
+            return None
         if moving:
             gate.ignore_lasting_motion()
         lies_as_before = not news and same_place(self._board.quads, board.quads, 0.15).any(axis=0).all()
         self.history = self.history.after(board, pooled)
         self._adopt(self._board if lies_as_before else board, glance)
-        self._stirred, self._patient_until = False, math.inf
-        return True
+        self._stirred, self._patient_until, self._landmarks = False, math.inf, board.cards
+        return Settled(self._board, pooled, glance, frame.time, self._calm_at)
 
     def _hand_rests_on(self, board: Board, everything: Reading, glance: Glance, patient: bool) -> bool:
         before, seen = self._board.cards, [seen.corners for seen in everything.cards]
@@ -119,9 +132,14 @@ class Watcher:
         filled = np.any(same_place([old.corners for old in before], seen), axis=1)
         stayed = [old.corners for old, there in zip(before, filled, strict=True) if there]
         vanished = [old.corners for old, there in zip(before, filled, strict=True) if not there]
-        intrusion = find_intrusion(glance, self._settled_glance, stayed, vanished, seen)
-        gone = [old.card for old in before if old.sure and old.card not in where]
-        if board.verdict == BoardVerdict.NO_SET and where.keys() < {old.card for old in before} and _is_no_set(gone):
+        bumped = camera_shift(self._landmarks, board.cards) is not None
+        intrusion = None if bumped else find_intrusion(glance, self._settled_glance, stayed, vanished, seen)
+        gone = [old for old in before if old.sure and old.card not in where]
+        if (
+            board.verdict == BoardVerdict.NO_SET
+            and where.keys() < {old.card for old in before}
+            and _may_be_hidden(gone)
+        ):
             # Players take only sets, so these cards may well be there still, under a sleeve as dark as the table.
             return patient or (intrusion is not None and intrusion.covers_a_card)
         if not patient:
@@ -138,5 +156,8 @@ class Watcher:
         self._zone = self._area & (glance.region(board.quads + last_deal, _ZONE_MARGIN) | (not last_deal))
 
 
-def _is_no_set(cards: list[Card]) -> bool:
-    return bool(cards) and 3 * len(find_sets(cards)) < len(cards)
+def _may_be_hidden(gone: list[SeenCard]) -> bool:
+    """Whether they are no set. Three that lay apart were under no one sleeve, so they are a wrong claim."""
+    places = [seen.corners for seen in gone]
+    scattered = len(gone) == 3 and same_place(places, places, _NEXT_CARD).sum(axis=0).min() == 1
+    return bool(gone) and 3 * len(find_sets(gone)) < len(gone) and not scattered

@@ -3,17 +3,20 @@
 from dataclasses import asdict
 from typing import Any
 
-from setsight.panel.layout import spots
-from setsight.panel.wording import caption, fault_message
+from setsight.panel.layout import lit_cards, spots
+from setsight.panel.wording import caption, duration, fault_message, ruling_lines
 from setsight.table.aim import Check
 from setsight.table.board import Board
+from setsight.table.names import own_words, standard_look
+from setsight.table.rulings import Ruling, Tally
 from setsight.table.state import Answer, Mode, TableState
+from setsight.vision.reading import SeenCard
 
 
 def describe_board(board: Board) -> dict[str, Any]:
     """`things` are the cards, and then whatever is unread."""
     reading = board.reading.to_dict()
-    cards = [{"label": str(seen), **card} for seen, card in zip(board.cards, reading["cards"], strict=True)]
+    cards = [{**seen.to_dict(), **_face(seen)} for seen in board.cards]
     unread = [{"sure": False, "corners": corners} for corners in reading["unread"]]
     things = [
         {**thing, "row": spot.row, "column": spot.column}
@@ -31,8 +34,38 @@ def describe_state(state: TableState, checks: list[Check]) -> dict[str, Any]:
         "fault": fault_message(state),
         "settled": state.settled,
         "board": describe_board(state.board),
-        "lit": state.lit,
+        "lit": lit_cards(state),
         "can_hint": playing and state.mode == Mode.HINT and state.hints < 3,
         "can_next": playing and (state.mode == Mode.HINT or len(state.board.sets) > 1),
         "checks": [asdict(check) for check in checks],
+        "ruling": _describe_ruling(ruling) if (ruling := state.announced) else None,
+        "game": _describe_game(state.tally),
     }
+
+
+def _face(seen: SeenCard) -> dict[str, Any]:
+    """`look` is what the page may draw. Without it, the page writes the deck's `words`."""
+    look = standard_look(seen)
+    return {"label": str(seen), "words": own_words(seen)._asdict(), "look": asdict(look) if look else None}
+
+
+def _describe_ruling(ruling: Ruling) -> dict[str, Any]:
+    return {"valid": ruling.valid, "lines": ruling_lines(ruling), "cards": list(map(_face, ruling.cards))}
+
+
+def _describe_game(tally: Tally) -> dict[str, Any]:
+    figures, times = {}, tally.times
+    if tally.from_start or tally.sets or tally.wrong_claims:
+        figures["Sets taken"] = f"{len(tally.sets)}{'' if tally.from_start else '+'}"
+        if not tally.over:
+            figures["In the deck"] = "?" if tally.deck is None else str(tally.deck)
+    if times:
+        figures |= {"Quickest": duration(min(times)), "Average": duration(sum(times) / len(times))}
+    if tally.wrong_claims:
+        figures["Wrong claims"] = str(tally.wrong_claims)
+    finds = [
+        {"cards": list(map(_face, ruling.cards)), "time": "" if ruling.seconds is None else duration(ruling.seconds)}
+        for ruling in tally.sets
+    ]
+    title = "The final count" if tally.over else "This game" if tally.from_start else "This game, joined under way"
+    return {"title": title, "figures": list(figures.items()), "finds": finds}

@@ -1,4 +1,4 @@
-// A card drawn from its attributes, with its colour's initial.
+// A card drawn from its attributes, with its colour's initial. A deck that has words of its own is written.
 
 import { svg } from "./dom.js";
 
@@ -10,22 +10,45 @@ const SHAPES = {
 };
 const STRIPES = Array.from({ length: 15 }, (_, stripe) => `M${3 * stripe - 21}-12v24`).join("");
 const [SHORT, LONG, PITCH] = [72, 90, 25];
+const COLORS = ["red", "green", "purple"];
+// In letters: what fits across a card as it is, and when squeezed.
+const [ROOMY_WORD, LONGEST_WORD] = [7, 11];
 let clips = 0;
 
-export const initial = (card) => card.color[0].toUpperCase();
+/** A letter for a standard colour. Another is spelt out, or pink would pass for purple. */
+export const colorTag = (color) => (COLORS.includes(color) ? color[0].toUpperCase() : shortened(color, ROOMY_WORD));
+
+function shortened(word, most) {
+  const letters = [...word];
+  return letters.length > most ? `${letters.slice(0, most - 1).join("")}\u2026` : word;
+}
 
 /** Something unread has no colour, and gets a blank face. */
-export function face(card, upright = true) {
+export function face(thing, upright = true) {
+  const card = thing.words ? (thing.look ?? {}) : thing;
   const [width, height] = upright ? [SHORT, LONG] : [LONG + 10, SHORT - 6];
   const viewBox = `0 0 ${width} ${height}`;
   const drawing = svg("svg", { class: `face ${card.color ?? ""}`, viewBox, "aria-hidden": true });
+  if (thing.words && !thing.look) drawing.append(...written(thing.words, width, height));
   if (!card.color) return drawing;
   const symbols = svg("g", { transform: `translate(${width / 2 + 2} ${height / 2}) rotate(${upright ? 0 : 90})` });
   for (let place = 0; place < card.number; place++) {
     symbols.append(symbol(card, (place - (card.number - 1) / 2) * PITCH));
   }
-  drawing.append(symbols, svg("text", { x: 3, y: 14 }, initial(card)));
+  drawing.append(symbols, svg("text", { x: 3, y: 14 }, colorTag(card.color)));
   return drawing;
+}
+
+function written({ number, color, fill, shape }, width, height) {
+  const lines = height > width ? [`${number}`, color, fill, shape] : [`${number} ${color}`, fill, shape];
+  return lines.map((line, at) => {
+    // Letters beyond Latin, Greek and Cyrillic are about twice as wide.
+    const breadth = (/[^\0-\u052f]/.test(line) ? 2 : 1) * (SHORT / width);
+    const squeeze = line.length * breadth > ROOMY_WORD && { textLength: width - 6, lengthAdjust: "spacingAndGlyphs" };
+    const y = height / 2 + 5 + 19 * (at - (lines.length - 1) / 2);
+    const text = shortened(line, Math.floor(LONGEST_WORD / breadth));
+    return svg("text", { class: "word", x: width / 2, y, ...squeeze }, text);
+  });
 }
 
 function symbol(card, offset) {

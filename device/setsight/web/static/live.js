@@ -4,6 +4,7 @@ import { showAim } from "./aim.js";
 import { ask, askJson, keepAsking, pictureIn } from "./api.js";
 import { showCards } from "./cards.js";
 import { allow, byId, onPress, say } from "./dom.js";
+import { showReferee } from "./referee.js";
 import { Stage } from "./stage.js";
 
 const page = byId("live");
@@ -60,6 +61,7 @@ function showTable() {
   byId("next").hidden = mode === "aim";
   for (const button of modeButtons) button.setAttribute("aria-pressed", button.dataset.mode === mode);
   showAim(state);
+  showReferee(state);
 }
 
 function showAnswer() {
@@ -71,11 +73,13 @@ function showAnswer() {
   say(byId("trouble-text"), trouble?.text ?? "");
   byId("trouble-photo").hidden = !trouble?.offerPhoto;
   say(byId("answer"), trouble ? "Not live" : (state?.caption ?? "Connecting..."));
-  byId("answer").dataset.answer = trouble || !state || state.mode === "aim" ? "" : state.answer;
+  byId("answer").dataset.answer = trouble || !state || state.mode === "aim" ? "" : kindOfAnswer(state);
   allow(byId("hint"), !trouble && !!state?.can_hint);
   allow(byId("next"), !trouble && !!state?.can_next);
   for (const button of [...modeButtons, byId("pause")]) allow(button, !failure);
 }
+
+const kindOfAnswer = ({ ruling, answer }) => (!ruling ? answer : ruling.valid ? "good-claim" : "wrong-claim");
 
 function findTrouble() {
   if (failure?.status === 401) return { title: "This link is out of date", text: "Scan the QR code again." };

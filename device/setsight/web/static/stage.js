@@ -1,7 +1,7 @@
 // A picture, and the marks over it. The server's pictures are always plain.
 
 import { html, svg } from "./dom.js";
-import { initial } from "./faces.js";
+import { colorTag } from "./faces.js";
 
 export class Stage {
   constructor(element, description) {
@@ -43,15 +43,17 @@ export function shade(width, height, polygons) {
 }
 
 /** In the card's top left corner, where it hides no symbol. */
-function badge({ corners, sure, ...card }) {
+function badge({ corners, sure, words }) {
   const [x, y] = corners.reduce((best, corner) => (corner[0] + corner[1] < best[0] + best[1] ? corner : best));
   const [[x0, y0], , [x2, y2]] = corners;
   const scale = Math.hypot(x2 - x0, y2 - y0) / 100;
   const transform = `translate(${x} ${y}) scale(${scale}) translate(5 5)`;
+  const tag = sure ? colorTag(words.color) : "?";
+  const stretch = 8 * Math.max(0, tag.length - 1);
   return svg(
     "g",
     { class: `badge ${sure ? "letter" : "question"}`, transform },
-    svg("circle", { r: 11 }),
-    svg("text", { y: 5 }, sure ? initial(card) : "?"),
+    svg("path", { d: `M0-11h${stretch}a11 11 0 0 1 0 22H0a11 11 0 0 1 0-22Z` }),
+    svg("text", { x: stretch / 2, y: 5 }, tag),
   );
 }

@@ -1,0 +1,78 @@
+"""The cards that have left the layout since the last ruling, and whether they amount to a claim.
+
+Three cards that go missing by accident are a set once in 79 times. So "a set" needs little evidence, and "not a set"
+needs every other explanation ruled out.
+"""
+
+from collections.abc import Collection, Mapping, Set
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+from setsight.game import Card, find_sets, is_set, third_card
+from setsight.vision.reading import SeenCard
+
+Cards = Mapping[Card, SeenCard]
+
+# The confidence that each of three cards needs when one misreading would explain why they are no set.
+_BEYOND_DOUBT = 0.97
+
+
+@dataclass(frozen=True)
+class Turn:
+    missing: Cards = field(default_factory=dict)
+    began: float = 0
+    """When the first of them was reached for."""
+    replaced: Cards = field(default_factory=dict)
+    """Gone with no ruling from a layout that is whole again. They can still make a set, but no wrong claim."""
+    suspect: frozenset[Card] = frozenset()
+    """Cards that may have been misread, or that vanished while the view was poor."""
+
+    def after(self, gone: Cards, arrived: Collection[Card], touched: float) -> Self:
+        still_missing = _without(self.missing, arrived)
+        return type(self)(
+            {**still_missing, **gone},
+            touched if gone and not still_missing else self.began,
+            _without(self.replaced, arrived),
+            self.suspect.difference(arrived),
+        )
+
+    def suspecting(self, cards: Collection[Card]) -> Self:
+        return replace(self, suspect=self.suspect.union(cards))
+
+    def sets_taken(self, latest: Set[Card], refilled: bool) -> list[Cards]:
+        """A handful that is swept up may hold a set by chance, so its three must have gone together, or alone."""
+        missing = self.missing
+        if 0 < len(missing) == 3 - len(self.replaced):
+            missing = {**self.replaced, **missing}
+        items = list(missing.items())
+        sets = [dict(items[at] for at in members) for members in find_sets(missing)]
+        if len(missing) == 6 and sets and is_set(*(rest := _without(missing, sets[0]))):
+            return [sets[0], rest]
+        alone = len(missing) == 3 or (len(missing) == 4 and refilled)
+        return [cards for cards in sets if alone or (cards.keys() == latest and len(missing) < 6)]
+
+    @property
+    def is_wrong_claim(self) -> bool:
+        if len(self.missing) != 3 or is_set(*self.missing) or not self.suspect.isdisjoint(self.missing):
+            return False
+        first, second, third = self.missing
+        near_miss = _are_alike(third_card(first, second), third)
+        return not near_miss or min(seen.confidence for seen in self.missing.values()) >= _BEYOND_DOUBT
+
+    def ruled(self, cards: Cards) -> Self:
+        return replace(self, missing=_without(self.missing, cards), replaced={})
+
+    def given_up(self, arrived: Collection[Card]) -> Self:
+        """What is still missing must not be blamed on the next player. A card much like it may be the same one."""
+        missing = self.missing
+        reread = [new for old in missing for new in arrived if len(missing) < 3 and _are_alike(old, new)]
+        replaced = {**self.replaced, **missing} if len(self.replaced) + len(missing) < 3 else missing
+        return replace(self, missing={}, replaced=replaced).suspecting(reread)
+
+
+def _without(cards: Cards, others: Collection[Card]) -> Cards:
+    return {card: seen for card, seen in cards.items() if card not in others}
+
+
+def _are_alike(first: Card, second: Card) -> bool:
+    return sum(a != b for a, b in zip(first.digits, second.digits, strict=True)) == 1

@@ -1,0 +1,222 @@
+from dataclasses import replace
+from itertools import combinations, count
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from setsight.game import DECK, Card, find_sets, is_set
+from setsight.table.referee import Referee
+from setsight.table.rulings import Ruling, Sight
+from setsight.vision.reading import SeenCard
+from tests.helpers import NO_SET
+
+A_SET = [Card(number, "green", "solid", "squiggle") for number in (1, 2, 3)]
+LAYOUT = A_SET + NO_SET[:9]
+SPARE = NO_SET[9:]
+WRONG = [LAYOUT[0], LAYOUT[4], LAYOUT[8]]
+
+
+def without(cards, gone):
+    return [card for card in cards if card not in gone]
+
+
+class Table:
+    """Shows the referee a layout a second."""
+
+    def __init__(self, *layouts):
+        self.referee, self._clock = Referee(), count()
+        for layout in layouts:
+            self.show(layout)
+
+    def show(self, cards, confidence=1.0, **sight):
+        time = next(self._clock)
+        seen = tuple(SeenCard(card, (), confidence) for card in cards)
+        self.referee = self.referee.after(Sight(seen, time, time, **sight))
+        return [({seen.card for seen in ruling.cards}, ruling.valid) for ruling in self.referee.rulings]
+
+    @property
+    def tally(self):
+        return self.referee.tally
+
+
+@pytest.fixture
+def table():
+    return Table([], LAYOUT)
+
+
+def test_a_set_is_judged_counted_and_timed(table):
+    table.show(LAYOUT)
+    assert table.show(LAYOUT[3:] + SPARE) == [(set(A_SET), True)]
+    assert (table.tally.times, table.tally.deck, table.tally.from_start) == ([2], 66, True)
+
+
+def test_a_wrong_claim_does_not_restart_the_clock(table):
+    assert table.show(without(LAYOUT, WRONG)) == [(set(WRONG), False)]
+    assert table.show(LAYOUT) == []
+    table.show(LAYOUT[3:])
+    assert (table.tally.times, table.tally.wrong_claims, table.tally.deck) == ([3], 1, 69)
+
+
+def test_a_set_is_judged_when_each_card_is_replaced_at_once(table):
+    rulings = [table.show(LAYOUT[taken:] + SPARE[:taken]) for taken in (1, 2, 3)]
+    assert rulings == [[], [], [(set(A_SET), True)]]
+
+
+def test_two_sets_at_once():
+    other = [Card(number, "green", "solid", "oval") for number in (1, 2, 3)]
+    table = Table([], A_SET + other + NO_SET[:6])
+    assert table.show(NO_SET[:6]) == [(set(A_SET), True), (set(other), True)]
+
+
+def test_a_set_that_is_put_back_counts_once(table):
+    counts = [(table.show(layout), len(table.tally.sets))[1] for layout in (LAYOUT[3:], LAYOUT, LAYOUT[3:])]
+    assert counts == [1, 0, 1]
+
+
+def test_three_dealt_in_error_go_back_to_the_deck_unjudged(table):
+    table.show(LAYOUT + SPARE)
+    assert (table.show(LAYOUT), table.tally.deck) == ([], 69)
+
+
+@pytest.mark.parametrize("doubt", [{"bumped": True}, {"interrupted": True}, {"hidden": frozenset(LAYOUT[-1:])}])
+def test_a_poor_view_is_enough_for_a_set_but_not_to_accuse(doubt):
+    assert Table(LAYOUT).show(without(LAYOUT, WRONG), **doubt) == []
+    assert Table(LAYOUT).show(LAYOUT[3:], **doubt) == [(set(A_SET), True)]
+
+
+def test_a_near_miss_that_one_misreading_would_explain_is_not_judged():
+    near_miss = [*A_SET[:2], replace(A_SET[2], fill="open")]
+    for confidence, rulings in ((0.92, []), (0.999, [(set(near_miss), False)])):
+        table = Table()
+        table.show(near_miss + NO_SET[:9], confidence)
+        assert table.show(NO_SET[:9]) == rulings
+
+
+def test_a_card_that_was_read_two_ways_accuses_nobody(table):
+    assert table.show([replace(A_SET[0], color="red"), *LAYOUT[1:]]) == []
+    assert (table.show(LAYOUT[3:]), table.tally.deck) == ([], 69)
+
+
+def test_a_set_with_an_unread_card_is_not_judged_and_the_deck_stays_right():
+    table = Table([])
+    table.show(LAYOUT[1:], doubts=1)
+    assert table.tally.deck == 69
+    assert (table.show(LAYOUT[3:] + SPARE), table.tally.deck) == ([], 66)
+
+
+def test_what_is_left_of_an_unjudged_set_is_not_blamed_on_the_next_player():
+    table = Table([])
+    table.show(LAYOUT[1:] + SPARE, doubts=1)
+    assert table.show(LAYOUT[3:] + SPARE) == table.show(LAYOUT[4:] + SPARE) == []
+
+
+def test_a_layout_that_vanishes_and_returns_is_the_same_game(table):
+    table.show(LAYOUT[3:] + SPARE)
+    assert table.show([]) == table.show(LAYOUT[3:] + SPARE) == []
+    assert (len(table.tally.sets), table.tally.deck) == (1, 66)
+
+
+def test_a_layout_that_changed_while_the_picture_was_lost_has_no_count(table):
+    assert table.show(without(DECK, LAYOUT)[:12], interrupted=True) == []
+    assert (table.tally.from_start, table.tally.deck) == (False, None)
+
+
+def test_turns_that_were_missed_do_not_pass_for_a_new_game(table):
+    table.show(LAYOUT[3:] + SPARE)
+    assert table.show(SPARE + without(DECK, LAYOUT + SPARE)[:9]) == []
+    assert table.tally.deck is None
+
+
+def test_leftovers_that_are_cleared_three_at_a_time_are_no_claims():
+    table = Table(NO_SET[:9])
+    assert [table.show(NO_SET[:left]) for left in (6, 3, 0)] == [[], [], []]
+
+
+@pytest.mark.parametrize(
+    ("labels", "reasons"),
+    [
+        (["1 red solid oval", "2 green solid oval", "3 red solid oval"], ("two red, one green",)),
+        (
+            ["1 red open oval", "1 red solid diamond", "3 red solid diamond"],
+            ("two with 1 symbol, one with 3", "two solid, one open", "two diamonds, one oval"),
+        ),
+    ],
+)
+def test_reasons(labels, reasons):
+    assert Ruling(tuple(SeenCard(Card.parse(label), (), 1) for label in labels)).reasons == reasons
+
+
+def claim(table, layout, cards, rng, refill=()):
+    """Takes three cards at any pace, and checks that they alone are judged, once, as the last one leaves."""
+    for taken in (1, 2):
+        if rng.random() < 0.3:
+            assert table.show(without(layout, cards[:taken])) == []
+    assert table.show([*without(layout, cards), *refill]) == [(set(cards), is_set(*cards))]
+
+
+def disturb(table, layout, rng):
+    covered = rng.sample(layout, rng.randint(0, len(layout)))
+    assert table.show(without(layout, covered), hidden=frozenset(covered)) == []
+    assert table.show(rng.sample(layout, len(layout) - rng.randint(0, 2))) == []
+    assert table.show(rng.sample(layout, len(layout)), bumped=rng.random() < 0.5) == []
+
+
+def play_a_game(table, rng, from_start):
+    deck = rng.sample(DECK, len(DECK) if from_start else 3 * rng.randint(4, 26))
+    layout, won, wrong, newest = [], 0, 0, set()
+
+    def deal(cards):
+        dealt = [deck.pop() for _ in range(min(cards, len(deck)))]
+        layout.extend(dealt)
+        return dealt
+
+    newest = deal(12)
+    if from_start:
+        assert table.show(layout[: rng.randint(0, 11)]) == []
+    while True:
+        assert table.show(layout) == []
+        sets, tally = find_sets(layout), table.tally
+        assert (len(tally.sets), tally.wrong_claims, tally.from_start) == (won, wrong, from_start)
+        assert (tally.deck, tally.over) == ((len(deck), not (deck or sets)) if from_start else (None, False))
+        if not (deck or sets):
+            return layout
+        if rng.random() < 0.2:
+            disturb(table, layout, rng)
+        # Three that were only just dealt may be going back to the deck.
+        mistakes = [c for c in combinations(layout, 3) if not is_set(*c) and not set(c) <= set(newest)]
+        if mistakes and rng.random() < 0.2:
+            claim(table, layout, rng.choice(mistakes), rng)
+            wrong += 1
+        elif sets:
+            before, cards = list(layout), [layout[at] for at in rng.choice(sets)]
+            layout[:] = without(layout, cards)
+            dealt = deal(12 - len(layout))
+            claim(table, before, cards, rng, dealt[: rng.randint(0, 3)])
+            won, newest = won + 1, dealt or newest
+        else:
+            newest = deal(3)
+
+
+@settings(max_examples=20, deadline=None, derandomize=True)
+@given(st.randoms(use_true_random=True), st.booleans())
+def test_any_two_games_are_refereed_by_the_rules(rng, from_start):
+    table = Table([]) if from_start else Table()
+    leftovers = play_a_game(table, rng, from_start)
+    while leftovers:
+        leftovers = leftovers[rng.randint(1, 9) :]
+        assert table.show(leftovers) == []
+    play_a_game(table, rng, from_start=True)
+
+
+@settings(max_examples=50, deadline=None, derandomize=True)
+@given(st.lists(st.tuples(st.sets(st.sampled_from(DECK[:20])), st.sets(st.sampled_from(DECK[:20]), max_size=3))))
+def test_whatever_it_sees_a_ruling_is_true_of_three_cards_that_came_and_went(sights):
+    table, ever = Table(), set()
+    for cards, hidden in sights:
+        for taken, valid in table.show(cards, hidden=frozenset(hidden - cards)):
+            assert (len(taken), valid) == (3, is_set(*taken))
+            assert taken <= ever - cards
+        ever |= cards
+        assert table.tally.deck is None or table.tally.deck in range(len(DECK) - len(cards) + 1)
+        assert not table.tally.over

@@ -1,0 +1,101 @@
+"""The referee behind the real reader."""
+
+import json
+from dataclasses import replace
+from itertools import islice
+
+import cv2
+import numpy as np
+import pytest
+
+from benchmarks import referee_photos
+from benchmarks.referee import play
+from setsight import Card
+from setsight.sim.unruly import UnrulyGame
+from setsight.table.loop import NewBoard, Taken
+from setsight.table.state import Answer
+from setsight.vision.load import load_picture
+from tests.helpers import NO_SET, SHARED, needs_real_pictures, setsight
+from tests.panel.tables import HEARTS
+from tests.table.stories import EXTRA, Replay, Story, centre
+
+# Its first column is no set, and its cards at (0, 0), (2, 2) and (2, 3) are one.
+LAYOUT = [*NO_SET[:11], EXTRA[0]]
+A_SET, A_COLUMN = [(0, 0), (2, 2), (2, 3)], [(row, 0) for row in range(3)]
+
+
+def taking(cells):
+    story = Story(LAYOUT)
+    story.film(3)
+    story.film(palm=centre(cells[-1]))
+    for cell in cells:
+        story.table.lift(cell)
+    story.film(3)
+    return story
+
+
+def rulings(replay):
+    return [event.ruling for event in replay.events if isinstance(event, Taken)]
+
+
+def test_a_short_unruly_game(reader):
+    game = UnrulyGame(2, size=(1280, 720), wrong_claims=0.5, hurried=True)
+    score = play(game, islice(game.shots(), 150), reader.read)
+    assert [name for frame, name in score.mistakes if frame < 135] == []
+    assert min(score.counts["right_verdicts"], score.counts["wrong_claims"], game.sets_taken) > 0
+    assert score.counts["decks_known"] == score.counts["turns"] > 2
+
+
+def test_watch_prints_the_taken_event(tmp_path):
+    for number, picture in enumerate(taking(A_COLUMN).pictures):
+        cv2.imwrite(str(tmp_path / f"{number:03}.jpg"), picture)
+    first, taken, last = map(json.loads, setsight("watch", "--source", tmp_path, "--json").stdout.splitlines())
+    assert (first["event"], taken["event"], last["event"], taken["frame"]) == ("board", "taken", "board", last["frame"])
+    assert (taken["valid"], taken["broken"]) == (False, ["fill", "shape"])
+    assert taken["reasons"] == ["two striped, one open", "two ovals, one diamond"]
+    assert sorted((card["row"], card["column"]) for card in taken["cards"]) == A_COLUMN
+    assert (last["game"]["wrong_claims"], last["game"]["deck"], last["game"]["from_start"]) == (1, None, False)
+
+
+def test_a_ruling_is_announced_for_a_few_seconds_in_the_decks_own_words(reader):
+    def read(picture):
+        reading = reader.read(picture)
+        cards = tuple(replace(seen, label=str(HEARTS.label(seen.card))) for seen in reading.cards)
+        return replace(reading, cards=cards)
+
+    story = taking(A_SET)
+    story.film(4)
+    replay = Replay(story.pictures, read, fps=1)
+    (ruling,) = rulings(replay)
+    assert (ruling.valid, "1 pink striped star" in map(str, ruling.cards)) == (True, True)
+    assert sum(state.announced is not None for state in replay.states) == 3
+    assert (replay.states[-1].announced, replay.answers[-1]) == (None, Answer.WAITING)
+    described = [event.to_dict() for event in replay.events if isinstance(event, NewBoard | Taken)]
+    assert all(card["label"].endswith(("heart", "star")) for event in described for card in event["cards"])
+
+
+def test_three_cards_under_a_sleeve_that_stays_are_not_taken(reader):
+    story = Story(LAYOUT)
+    story.film(3)
+    story.film(20, palm=centre((0, 0)) - 0.3 - 3j, shoulder=centre((0, 0)) - 0.3 + 8j)
+    replay = Replay(story.pictures, reader.read, fps=1)
+    assert (len(replay.boards[-1].cards), rulings(replay)) == (9, [])
+
+
+def test_three_cards_that_a_bump_puts_out_of_the_picture_are_not_taken(reader):
+    story = Story([Card(number, "green", "solid", "oval") for number in (1, 2, 3)] + NO_SET[:9])
+    story.film(3)
+    story.table.aim(-2.6, 0)
+    story.film(6)
+    replay = Replay(story.pictures, reader.read)
+    assert (len(replay.boards[-1].cards), rulings(replay)) == (9, [])
+
+
+@needs_real_pictures
+@pytest.mark.parametrize("name", ["avih0-test-image-25.jpg", "gractang-img-3923.jpg"])
+def test_three_cards_painted_out_of_a_real_photo(reader, name):
+    folder = SHARED / "data/tables"
+    (labels,) = (labels for labels in json.loads((folder / "labels.json").read_text()) if labels["file"] == name)
+    score = referee_photos.play(load_picture(folder / name).pixels, labels, reader.read, np.random.default_rng(0))
+    assert score.mistakes == []
+    assert score.counts["right_verdicts"] > score.counts["wrong_claims"] == 2

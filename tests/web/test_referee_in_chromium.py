@@ -1,0 +1,35 @@
+from dataclasses import replace
+
+from playwright.sync_api import expect
+
+from tests.panel.tables import AWKWARD, COUNTING, GAME_OVER, GOOD_CLAIM, HEARTS, JOINED_LATE, WRONG_CLAIM, taught
+from tests.web.chromium import PHONE
+
+
+def test_rulings_counts_and_a_decks_own_words(served, visit):
+    def show(state):
+        served.film()
+        served.show(state)
+
+    show(GOOD_CLAIM)
+    page = visit(served.url, **PHONE)
+    expect(page.locator("#answer")).to_have_text("Yes, a set!")
+    expect(page.locator("#ruling .face:visible")).to_have_count(3)
+    show(COUNTING)
+    expect(page.locator("#figures dd")).to_have_text(["7", "48", "12 s", "12 s", "1"])
+    expect(page.locator("#finds li")).to_have_count(7)
+    expect(page.locator("#ruling")).to_be_hidden()
+    show(JOINED_LATE)
+    expect(page.locator("#figures dd")).to_have_text(["2+", "?", "12 s", "12 s"])
+    show(GAME_OVER)
+    expect(page.locator("#answer")).to_have_text("Game over")
+
+    show(taught(WRONG_CLAIM, HEARTS))
+    expect(page.locator("#ruling-words")).to_have_text("two pink, one gold two hearts, one moon")
+    expect(page.locator("#cards li").first.locator("text")).to_have_text(["2", "pink", "striped", "star"])
+    expect(page.locator("#live .face path")).to_have_count(0)
+    assert set(page.locator("#stage .letter").all_text_contents()) == {"pink", "blue"}
+
+    show(replace(taught(WRONG_CLAIM, AWKWARD), tally=COUNTING.tally))
+    expect(page.locator("#ruling-words")).to_contain_text("two <b>x</b>, one [bold]y")
+    assert page.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"]
