@@ -1,4 +1,4 @@
-"""Draws the pictures in panel.md with the panel's own code: python docs/draw_screens.py"""
+"""Draws the pictures in panel.md and referee.md with the panel's own code: python docs/draw_screens.py"""
 
 from dataclasses import replace
 from itertools import groupby
@@ -9,12 +9,14 @@ from PIL import Image, ImageDraw, ImageFont
 
 from setsight import Card
 from setsight.game import DECK
+from setsight.game.words import Words
 from setsight.panel.lcd import LCD_SIZE, draw_lcd
 from setsight.panel.leds import led_signals
 from setsight.panel.matrix import matrix_frames
 from setsight.panel.pattern import draw_test_card, matrix_test_frames
 from setsight.sim.scene import Setting, draw_scene
 from setsight.table.board import Board, Place
+from setsight.table.rulings import Ruling, Tally
 from setsight.table.state import Mode, TableState
 from setsight.vision.reading import Reading, SeenCard
 
@@ -48,6 +50,39 @@ def aiming() -> tuple[Image.Image, TableState]:
     state = table(SHUFFLED[:12])
     state = replace(state, mode=Mode.AIM).with_board(replace(state.board, reading=Reading(width, height, seen)))
     return draw_lcd(state, picture=scene.picture, area=(0.06, 0.03, 0.94, 0.97)), state
+
+
+def ruling(*names: str, seconds: float = 12) -> Ruling:
+    return Ruling(tuple(SeenCard(Card.parse(name), SQUARE, 1) for name in names), seconds)
+
+
+def taught(state: TableState) -> TableState:
+    words = Words(color=("red", "blue", "orange"), shape=("heart", "star", "moon"))
+
+    def named(cards: tuple[SeenCard, ...]) -> tuple[SeenCard, ...]:
+        return tuple(replace(seen, label=str(words.label(seen.card))) for seen in cards)
+
+    board = replace(state.board, reading=replace(state.board.reading, cards=named(state.board.cards)))
+    return replace(state, board=board, ruling=state.ruling and Ruling(named(state.ruling.cards)))
+
+
+def referee_screens(found: TableState) -> list[Image.Image]:
+    good = ruling("1 red solid diamond", "2 green striped oval", "3 purple open squiggle")
+    wrong = ruling("1 red striped oval", "2 green striped oval", "3 red striped oval")
+    worse = ruling("1 red solid diamond", "3 red open diamond", "3 purple open oval")
+    finds = tuple(replace(good, seconds=4 + 7 * turn % 31) for turn in range(24))
+    states = {
+        "A set is taken": replace(found, ruling=good),
+        "A wrong claim": replace(found, ruling=wrong),
+        "Wrong in every way": replace(found, ruling=worse),
+        "The count": replace(found, tally=Tally(finds[:7], from_start=True, deck=48)),
+        "Switched on in mid-game": replace(found, tally=Tally(finds[:2])),
+        "The end": replace(table(NO_SET[:9]), tally=Tally(finds, 2, from_start=True, deck=0, over=True)),
+        "The last cards": replace(table(SHUFFLED[:9], 3), tally=Tally(finds, from_start=True, deck=0)),
+        "A taught deck": taught(found),
+        "Its wrong claim": taught(replace(found, ruling=replace(worse, cards=(*worse.cards[:2], good.cards[1])))),
+    }
+    return [screen(title, state) for title, state in states.items()]
 
 
 def cell(title: str, lcd: Image.Image, frames: tuple[Image.Image, ...], leds: str) -> Image.Image:
@@ -107,6 +142,7 @@ def main() -> None:
             cell("The test pattern", draw_test_card(LCD_SIZE), matrix_test_frames(), "green, then\nred"),
         ],
     )
+    save("screens-referee.png", referee_screens(found))
     save(
         "screens-layouts.png",
         [
