@@ -15,7 +15,7 @@ test: $(DEV)/installed
 	$(DEV)/bin/ruff format --check .
 	$(DEV)/bin/mypy
 	$(DEV)/bin/lint-imports
-	$(DEV)/bin/pytest
+	$(DEV)/bin/pytest --numprocesses=2
 
 bench: $(DEV)/installed
 	$(DEV)/bin/python -m benchmarks.speed $(DATA)
@@ -23,6 +23,8 @@ bench: $(DEV)/installed
 	$(DEV)/bin/python -m benchmarks.accuracy $(DATA)
 	$(DEV)/bin/python -m benchmarks.games
 	$(DEV)/bin/python -m benchmarks.soak
+	$(DEV)/bin/python -m benchmarks.viewers
+	$(DEV)/bin/python -m benchmarks.teach $(DATA)
 	$(DEV)/bin/python -m benchmarks.skins
 	$(DEV)/bin/python -m benchmarks.phone
 	$(DEV)/bin/python -m benchmarks.known_figures

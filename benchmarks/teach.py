@@ -41,7 +41,7 @@ def score(model, pictures, words):
     reader, right, sure, total, ghosts = Reader(model), 0, 0, 0, 0
     for pixels, truth in pictures:
         cards = reader.read(pixels).cards
-        under = holds(stack([seen.corners for seen in cards]), np.array([point for _, point in truth]))
+        under = holds(stack([seen.corners for seen in cards]), np.reshape([point for _, point in truth], (-1, 2)))
         for (card, _), holders in zip(truth, under.T, strict=True):
             good = [cards[i] for i in np.flatnonzero(holders) if str(cards[i]) == str(words.label(card))]
             right, sure, total = right + bool(good), sure + any(seen.sure for seen in good), total + 1

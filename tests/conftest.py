@@ -2,6 +2,7 @@ import os
 import socket
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+os.environ["OMP_WAIT_POLICY"] = "PASSIVE"  # Tests may import PyTorch before setsight_training has set it.
 
 import cv2
 import pytest
@@ -36,6 +37,7 @@ def _no_real_settings(tmp_path_factory):
     (home / "setsight/config.toml").touch()
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_CONFIG_HOME", str(home))
+        patch.setenv("XDG_DATA_HOME", str(tmp_path_factory.mktemp("data")))
         patch.delenv("NOTIFY_SOCKET", raising=False)
         yield
 

@@ -39,3 +39,13 @@ def test_evaluate_counts_crops_either_way_up_and_lists_the_mistake(tmp_path):
     assert (report["cards"], report["right"], report["sure_wrong"]) == (83, 82, 1)
     assert report["attributes"] == {"number": 83, "color": 82, "fill": 83, "shape": 83}
     assert "misfiled.jpg: read as 1 green solid diamond" in setsight("evaluate", tmp_path).stdout
+
+
+def test_folder_names_in_any_case_order_and_separator_among_stray_files(tmp_path):
+    names = ["Oval_RED_open_1", "two green striped diamonds", "3.purple.solid.squiggle"]
+    cards = [Card.parse(text) for text in ("1 red open oval", "2 green striped diamond", "3 purple solid squiggle")]
+    write_dataset(tmp_path, cards, lambda card: names[cards.index(card)])
+    for stray in (".DS_Store", "notes.txt", f"{names[0]}/Thumbs.db", f"{names[0]}/._photo.png"):
+        (tmp_path / stray).write_bytes(b"?")
+    (tmp_path / "__MACOSX").mkdir()
+    assert {crop.path.parent.name: crop.card for crop in read_dataset(tmp_path)} == dict(zip(names, cards, strict=True))

@@ -13,8 +13,7 @@ from setsight.game import DECK
 from setsight.sim.screenshot import draw_screenshot
 from setsight.sim.skin import FIND_A_SET
 from setsight.vision.classify import Classifier
-from setsight_training import export
-from setsight_training import train as training
+from setsight_training import export, fitting
 from setsight_training.examples import ExampleMaker, Examples
 from setsight_training.network import Network
 from setsight_training.objective import calibrate
@@ -37,7 +36,7 @@ def test_a_short_training_from_scratch_learns(tmp_path):
 def test_the_command_goes_on_from_an_onnx_file_and_a_seed_fixes_the_result(tmp_path, scene):
     dataset = write_dataset(tmp_path / "mine", DECK[:5])
     for name in ("a.onnx", "b.onnx"):
-        result = setsight("train", dataset, "--from", "table", "--steps", 4, "--out", tmp_path / name)
+        result = setsight("train", dataset, "--from", "table", "--steps", 4, "--force", "--out", tmp_path / name)
         assert result.returncode == 0
     assert (tmp_path / "a.onnx").read_bytes() == (tmp_path / "b.onnx").read_bytes()
     assert Classifier(tmp_path / "a.onnx").info.training["datasets"] == [{"name": "mine", "crops": 5}]
@@ -45,7 +44,7 @@ def test_the_command_goes_on_from_an_onnx_file_and_a_seed_fixes_the_result(tmp_p
 
 
 def test_an_interrupted_training_keeps_the_old_model_and_resumes(tmp_path, monkeypatch):
-    monkeypatch.setattr(training, "_STEPS_PER_ROUND", 2)
+    monkeypatch.setattr(fitting, "_STEPS_PER_ROUND", 2)
     out, recipe = tmp_path / "model.onnx", Recipe(steps=6)
     out.write_bytes(b"the old model")
 
@@ -58,8 +57,8 @@ def test_an_interrupted_training_keeps_the_old_model_and_resumes(tmp_path, monke
     assert out.read_bytes() == b"the old model"
     with pytest.raises(SetsightError, match="other settings"):
         train(Recipe(steps=7), out)
-    batches, augment = [], training.augmented_batch
-    monkeypatch.setattr(training, "augmented_batch", lambda *arguments: batches.append(1) or augment(*arguments))
+    batches, augment = [], fitting.augmented_batch
+    monkeypatch.setattr(fitting, "augmented_batch", lambda *arguments: batches.append(1) or augment(*arguments))
     train(recipe, out)
     assert len(batches) == 2
     assert Classifier(out).info.training["steps"] == 6
@@ -121,7 +120,7 @@ def test_a_model_of_photos_is_retrained_for_screens(tmp_path):
 
 def test_the_phone_model_taught_one_app_names_its_shapes_outright(tmp_path):
     dataset = write_dataset(tmp_path / "mine", DECK[:5])
-    train(Recipe((dataset,), "phone", steps=4), tmp_path / "a.onnx")
+    train(Recipe((dataset,), "phone", steps=4, force=True), tmp_path / "a.onnx")
     classifier = Classifier(tmp_path / "a.onnx")
     assert classifier.info.screens
     assert classifier.classify(np.zeros((2, 64, 96, 3), np.uint8)).figures is None

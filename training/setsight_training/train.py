@@ -29,7 +29,7 @@ from setsight_training.validation import check_enough, count_right, hold_out_pic
 from setsight_training.workshop import Maker, open_workshop
 
 STEPS_FROM_SCRATCH, STEPS_FROM_MODEL = 12_000, 1_800
-STEPS_TO_TEACH_A_DECK, STEPS_TO_TEACH_AN_APP = 1_200, 600
+STEPS_TO_TEACH_A_DECK, STEPS_TO_TEACH_AN_APP = 900, 500
 # Each example is then seen about seven times, and drawing takes under a third of the run. A screen has a third of a
 # table's examples, all in one skin.
 _TABLES_PER_STEP, _SCREENS_PER_STEP = 0.42, 0.42 * 3

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 
+from setsight.dataset.enough import FEWEST_CARDS, missing_values
 from setsight.dataset.folders import LabelledCrop
 from setsight.errors import DatasetError
 from setsight.game import ATTRIBUTES
@@ -14,26 +15,19 @@ from setsight.vision.crop import normalise
 from setsight.vision.model import WHOLE
 from setsight_training.network import Network
 
-FEWEST_CARDS = 18
 _ONE_PICTURE_IN = 5
 _MOST_HELD_OUT = 1000
 
 
 def check_enough(crops: Sequence[LabelledCrop], words: Words) -> None:
     cards = {crop.card for crop in crops}
-    needs = [f"a card of {value}" for value in _missing_values(crops, words)]
+    needs = [f"a card with {value}" for value in missing_values(cards, words)]
     if len(cards) < FEWEST_CARDS:
         needs.append(f"at least {FEWEST_CARDS - len(cards)} more different cards (there are {len(cards)})")
     if len({crop.source for crop in crops}) < 2:
         needs.append("a second picture, to check the result on")
     if needs:
         raise DatasetError(f"too little to learn from. Add {'; '.join(needs)}")
-
-
-def _missing_values(crops: Sequence[LabelledCrop], words: Words) -> list[str]:
-    seen = {(attribute, value) for crop in crops for attribute, value in zip(ATTRIBUTES, crop.card.digits, strict=True)}
-    names = {**ATTRIBUTES, **words.to_dict()}
-    return [f"{name} {names[name][value]}" for name in ATTRIBUTES for value in range(3) if (name, value) not in seen]
 
 
 def hold_out_pictures(crops: Sequence[LabelledCrop]) -> tuple[list[LabelledCrop], list[LabelledCrop]]:

@@ -8,7 +8,6 @@ import numpy as np
 
 from setsight.arrays import Array, Pixels
 from setsight.dataset.harvest import Cut, cut_photo, cut_screen
-from setsight.dataset.label_file import Entry
 from setsight.dataset.store import Store
 from setsight.dataset.traits import squared_distances
 from setsight.errors import DatasetError
@@ -45,23 +44,23 @@ class Gatherer:
         self._taken.append(_Taken(name, size, stack([cut.corners for cut in cuts]), crops))
         return len(cuts)
 
-    def crop_for(self, entry: Entry) -> str:
-        """The name of the crop that a line of a label file means."""
-        wanted = PureWindowsPath(entry.picture).parts  # It takes either slash, and compares without case.
+    def crop_at(self, picture: str, spot: int | tuple[float, float]) -> str:
+        """The name of a crop, by its place in reading order or by a point on it, in pixels or in shares."""
+        wanted = PureWindowsPath(picture).parts  # It takes either slash, and compares without case.
         matches = [t for t in self._taken if PureWindowsPath(t.name).name.lower() == wanted[-1].lower()]
         if len(matches) > 1:
             matches = [t for t in matches if PureWindowsPath(t.name).parts[-len(wanted) :] == wanted] or matches
         if len({tuple(taken.crops) for taken in matches}) != 1:
             trouble = "is the name of several pictures: add its folder" if matches else "is not among the pictures"
-            raise DatasetError(f"{entry.picture} {trouble}")
+            raise DatasetError(f"{picture} {trouble}")
         taken = matches[0]
-        if isinstance(entry.spot, int):
-            if not 1 <= entry.spot <= len(taken.crops):
-                raise DatasetError(f"{entry.picture} has {len(taken.crops)} cards, and so no card {entry.spot}")
-            return taken.crops[entry.spot - 1]
-        point = np.divide(entry.spot, taken.size if max(entry.spot) > 1 else 1)
+        if isinstance(spot, int):
+            if not 1 <= spot <= len(taken.crops):
+                raise DatasetError(f"{picture} has {len(taken.crops)} cards, and so no card {spot}")
+            return taken.crops[spot - 1]
+        point = np.divide(spot, taken.size if max(spot) > 1 else 1)
         if not (under := np.flatnonzero(holds(taken.quads, point[None]))).size:
-            raise NoCardThereError(f"no card was found at {entry.spot[0]:g}, {entry.spot[1]:g} in {entry.picture}")
+            raise NoCardThereError(f"no card was found at {spot[0]:g}, {spot[1]:g} in {picture}")
         return taken.crops[under[0]]
 
     def _familiar(self, thumbnails: list[Array]) -> bool:

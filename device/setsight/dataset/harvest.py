@@ -73,7 +73,9 @@ def _board(picture: Pixels) -> tuple[Array, Array]:
     for group in size_groups(find_rectangles(Pyramid(picture))):
         if len(group) >= _FEWEST_ON_A_SCREEN:
             faces = [cut_face(inside(picture, box)) for box in group]
-            inked = np.array([not face.blank for face in faces])
+            # A button of a card's size lies in no column of them.
+            in_column = (np.abs(group[:, None, 0] - group[:, 0]) < 0.05 * sizes(group[0]).min()).sum(axis=1) > 1
+            inked = np.array([not face.blank for face in faces]) & in_column
             if inked.sum() >= _FEWEST_ON_A_SCREEN:
                 return group[inked], np.array([face.paper for face in faces])[inked]
             break

@@ -7,14 +7,12 @@ from pathlib import Path
 
 from setsight.errors import DatasetError
 from setsight.files import read_text
+from setsight.game.words import STANDARD_WORDS
 from setsight.vision.load import SUFFIXES
 
-_PICTURE = rf"""["']?(?P<picture>.+?(?:{"|".join(map(re.escape, sorted(SUFFIXES)))}))["']?"""
-_GAP = r"""[\s,;:#"']+"""
-_POINT = rf"(?P<x>\d*[.,]\d+|\d+){_GAP}(?P<y>\d*[.,]\d+|\d+)"
-_LABEL = r"""(?P<label>(?:[123]|one|two|three|not)\b.*?|[^\d\s].*?)[\s,;"']*"""
-_LINE = re.compile(rf"{_PICTURE}{_GAP}(?:{_POINT}|(?P<place>\d+)){_GAP}{_LABEL}", re.IGNORECASE)
-_AT_A_PLACE = re.compile(rf"{_PICTURE}{_GAP}(?P<place>\d+){_GAP}{_LABEL}", re.IGNORECASE)
+_SUFFIX = "|".join(map(re.escape, sorted(SUFFIXES)))
+_LINE = re.compile(rf"""["']?(.+?(?:{_SUFFIX}))["']?[\s,;:]+(.*)""", re.IGNORECASE)
+_NUMBER = re.compile(r"\d*\.?\d+")
 _HEADER = re.compile(r"\W*(file|picture|photo|image|frame)(name)?\W[^.\d]*", re.IGNORECASE)
 _EXAMPLE = "write a picture, the card's place in it and its label, like: photo1.jpg 3 2 blue striped heart"
 
@@ -43,16 +41,38 @@ def _from_lines(text: str, path: Path) -> list[Entry]:
         line = re.sub(r"\s#\s.*", "", " ".join(line.split()).translate({0x201C: '"', 0x201D: '"'}))
         if not line.strip(',;" ') or line.startswith("#") or (not entries and _HEADER.fullmatch(line)):
             continue
-        # A label's own number can pass for a point's second one, so a place is tried first.
-        at_place = _AT_A_PLACE.fullmatch(line)
-        if at_place and len(re.findall(r"[^\s,;]+", at_place["label"])) <= 4:
-            entries.append(Entry(f"line {number}", at_place["picture"], int(at_place["place"]), at_place["label"]))
-        elif (found := _LINE.fullmatch(line)) and found["x"]:
-            x, y = (float(found[axis].replace(",", ".")) for axis in "xy")
-            entries.append(Entry(f"line {number}", found["picture"], (x, y), found["label"]))
-        else:
+        if (entry := _entry(f"line {number}", line)) is None:
             raise DatasetError(f"line {number} cannot be read: {_EXAMPLE}", path)
-    return [Entry(e.where, e.picture, e.spot, re.sub('[;"]', " ", e.label)) for e in entries]
+        entries.append(entry)
+    return entries
+
+
+def _entry(where: str, line: str) -> Entry | None:
+    """The label is the last words, so what is left before it tells a place from a point."""
+    if not (found := _LINE.fullmatch(line)):
+        return None
+    rest = found[2] if ";" not in found[2] else re.sub(r"(?<=\d),(?=\d)", ".", found[2])
+    words = re.findall(r"""[^\s,;:#"]+""", rest)
+    for count in (1, 2):
+        spot, label = words[:count], " ".join(words[count:])
+        if all(map(_NUMBER.fullmatch, spot)) and _is_label(label):
+            if count == 2:
+                return Entry(where, found[1], (float(spot[0]), float(spot[1])), label)
+            if spot[0].isdecimal():
+                return Entry(where, found[1], int(spot[0]), label)
+    return None
+
+
+def _is_label(text: str) -> bool:
+    try:
+        STANDARD_WORDS.parse(text)
+    except ValueError:
+        return is_not_a_card(text)
+    return True
+
+
+def is_not_a_card(text: str) -> bool:
+    return re.fullmatch(r"\W*not\W*a\W*card\W*", text.lower()) is not None
 
 
 def _from_json(text: str, path: Path) -> list[Entry]:

@@ -1,6 +1,5 @@
 """A dataset in the making: crops, the few labels that a person gave, and what is proposed for the rest."""
 
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
@@ -8,19 +7,19 @@ import numpy as np
 
 from setsight.arrays import Array, Pixels
 from setsight.dataset.folders import as_model_input, source_of
+from setsight.dataset.label_file import is_not_a_card
 from setsight.dataset.proposals import UNNAMED, find_repeats, propose
 from setsight.dataset.store import Store
 from setsight.dataset.traits import measure
 from setsight.dataset.vocabulary import choose_words
 from setsight.errors import DatasetError
 from setsight.game import ATTRIBUTES, DECK, Card
-from setsight.game.words import Label, Words
+from setsight.game.words import LONGEST_WORD, Label, Words, is_word
 from setsight.vision.classify import Classifier
 from setsight.vision.load import load_picture
 
 TRUSTED = 0.8
 """The confidence from which a proposal is learned from."""
-NOT_A_CARD = "not a card"
 _FADED = 6
 _Labels = dict[str, Label | None]
 
@@ -79,7 +78,7 @@ class Lesson:
 
     def parse(self, text: str) -> Label | None:
         """A label as a person typed it. None is "not a card"."""
-        if re.fullmatch(r"\W*not\W*a\W*card\W*", text.lower()):
+        if is_not_a_card(text):
             return None
         try:
             return self.words.parse(text)
@@ -89,6 +88,9 @@ class Lesson:
     def name(self, labels: Mapping[str, Label | None]) -> None:
         """Labels these crops and their repeats. Raises DatasetError, and changes nothing, if they cannot all hold."""
         changed = before = self._labels
+        for label in filter(None, labels.values()):
+            if not all(map(is_word, label[1:])):
+                raise DatasetError(f"{label}: each value must be one word of at most {LONGEST_WORD} letters")
         for name, label in labels.items():
             repeats = next((proposal.crops for proposal in self.proposals if name in proposal.crops), ())
             changed = changed | {other: label for other in repeats if other in changed and other not in labels}
@@ -98,6 +100,8 @@ class Lesson:
 
     def rename(self, attribute: str, old: str, new: str) -> None:
         """Changes a word in every label, as after a typing mistake."""
+        if old not in getattr(self.words, attribute):
+            raise DatasetError(f"{old!r} is not a {attribute} of this deck")
         place = getattr(self.words, attribute).index(old)
 
         def renamed(label: Label) -> Label | None:
@@ -105,7 +109,6 @@ class Lesson:
                 return label
             return label._replace(**{attribute: new.strip().lower()})  # type: ignore[arg-type]
 
-        self.parse(f"1 {new} solid oval")
         self.name({name: renamed(label) for name, label in self._labels.items() if label})
 
     def undo(self) -> None:

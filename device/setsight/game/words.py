@@ -34,7 +34,7 @@ class Words:
     def __post_init__(self) -> None:
         for attribute in NAMED:
             words = getattr(self, attribute)
-            if not all(map(_is_word, words)) or len(words) != 3 or len(set(words)) != 3:
+            if not all(map(is_word, words)) or len(words) != 3 or len(set(words)) != 3:
                 raise ValueError(f"{attribute} needs three different words")
 
     @classmethod
@@ -63,7 +63,7 @@ class Words:
         words = text.lower().replace(",", " ").split()
         words = words if len(words) == len(ATTRIBUTES) else re.findall(r"[^\s,_.+-]+", text.lower())
         number = next((word for word in words if word in _NUMBERS), None)
-        if len(words) != len(ATTRIBUTES) or number is None or not all(map(_is_word, words)):
+        if len(words) != len(ATTRIBUTES) or number is None or not all(map(is_word, words)):
             raise ValueError(f"{text.strip()[:60]!r} is not a card: {_EXAMPLE}")
         words.remove(number)
         placed, new = {}, []
@@ -85,11 +85,12 @@ class Words:
 
 def stem(word: str) -> str:
     """The same for a word and its plural."""
-    return re.sub("(ie|y)$|[es]+$", "", word.removesuffix("s")) or word
+    word = re.sub("(?<=.[^aeiou])ies$", "y", word)
+    return re.sub("(?:(?<=[sx])|(?<=[cs]h))es$|(?<=..)s$", "", word).rstrip("s") or word
 
 
-def _is_word(word: object) -> bool:
-    return isinstance(word, str) and 0 < len(word) <= LONGEST_WORD and word.isprintable() and " " not in word
+def is_word(word: object) -> bool:
+    return isinstance(word, str) and 0 < len(word) <= LONGEST_WORD and word.isprintable() and not set(word) & set(" ,")
 
 
 STANDARD_WORDS = Words()

@@ -44,6 +44,7 @@ class Lobby:
 
     def await_game(self) -> Start:
         presser, watch, unsure_since = _Presser(self._link, self._clock), None, math.inf
+        began = self._clock.monotonic()
         while True:
             screen = self._eyes.wait(_SILENCE)
             package = self._link.app_in_front(self._clock.monotonic() - _SILENCE)
@@ -56,8 +57,9 @@ class Lobby:
             watch = watch or RestWatch(instant=profile.replaced_in_place_at is not None)
             board = self._eyes.read(screen)
             if not watch.is_board(board):
-                self._status("waiting for a board: start a game on the phone")
                 presser.press_any(screen, profile)
+                if not presser.busy and screen.time - began > _SILENCE:
+                    self._status("waiting for a board: start a game on the phone")
                 unsure_since = math.inf
             if not watch.at_rest(board):
                 continue
@@ -80,6 +82,10 @@ class _Presser:
         self.presses = 0
         self._pressed_at = -math.inf
         self._seen: tuple[Point, float] | None = None
+
+    @property
+    def busy(self) -> bool:
+        return self._seen is not None or self._clock.monotonic() < self._pressed_at + _PRESS_AGAIN_AFTER
 
     def press_any(self, screen: Screen, profile: Profile) -> None:
         if screen.time < self._pressed_at + _PRESS_AGAIN_AFTER:

@@ -134,7 +134,7 @@ class Course:
         labels = {}
         for entry in entries:
             try:
-                labels[gatherer.crop_for(entry)] = self._lesson.parse(entry.label)
+                labels[gatherer.crop_at(entry.picture, entry.spot)] = self._lesson.parse(entry.label)
             except NoCardThereError as error:
                 complain(f"{file}: warning: {entry.where} is passed over: {error}")
             except DatasetError as error:

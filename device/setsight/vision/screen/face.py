@@ -14,7 +14,7 @@ _WIDTH, _HEIGHT = 2 * CROP_WIDTH, 2 * CROP_HEIGHT
 _PAPER_DEPTH, _MARGIN_DEPTH, _CORNER_RADIUS, _SMEAR = 0.115, 0.045, 0.22, 0.025
 # Out of 255.
 _FAINTEST_INK, _FRAME_CONTRAST = 10, 14
-_MOST_ZOOM = 2.6
+_MOST_ZOOM, _MOST_ELONGATED = 2.6, 10
 _SYMBOLS_FILL = (0.9, 0.84)
 _NEUTRAL = np.array([255, 128, 128])
 
@@ -42,7 +42,7 @@ def cut_face(card: Pixels) -> Face:
     """From a picture of one card and nothing else, either way up."""
     if card.shape[0] > card.shape[1]:
         card = cv2.rotate(card, cv2.ROTATE_90_CLOCKWISE)
-    aspect = round(card.shape[1] / card.shape[0], 1)
+    aspect = min(round(card.shape[1] / card.shape[0], 1), _MOST_ELONGATED)
     colors = cv2.cvtColor(_resized(card, (_WIDTH, _HEIGHT)), cv2.COLOR_BGR2YCrCb)
     paper = _paper(colors, aspect)
     luma, red, blue = cv2.split(cv2.absdiff(colors, np.append(paper, 0)))

@@ -11,7 +11,7 @@ from setsight.vision.screen.face import Face
 SOLID, _STRIPED = (ATTRIBUTES["fill"].index(fill) for fill in ("solid", "striped"))
 _EVEN, _UNEVEN = 0.7, 0.5
 # Against the boldest card of the same colour and paper.
-_TINT, _FULL = 0.62, 0.85
+_TINT, _FULL = 0.7, 0.85
 _ODDS = 200
 
 

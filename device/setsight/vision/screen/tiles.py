@@ -14,6 +14,8 @@ _WORKING_AREA = 300_000
 _EDGE_STRENGTHS = (2, 9, 36)
 _SHORTEST_SIDE = 18
 _MOST_ELONGATED = 3
+# The length and depth of the least that can show of a card that is cut off.
+_STRIP = (60, 7)
 # As a logarithm. A selection frame takes this much from a card, or an app enlarges it by this much.
 _SAME_SIZE = 0.22
 _MOST_TILES = 400
@@ -37,10 +39,10 @@ def _rectangles(edges: Pixels, strength: int) -> list[tuple[int, int, int, int]]
     mask = cv2.threshold(edges, strength, 255, cv2.THRESH_BINARY)[1]
     for contour in cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
         left, top, width, height = cv2.boundingRect(contour)
-        if min(width, height) < max(_SHORTEST_SIDE, max(width, height) / _MOST_ELONGATED):
+        if min(width, height) < (_SHORTEST_SIDE if max(width, height) < _STRIP[0] else _STRIP[1]):
             continue
         signed_area, whole = cv2.contourArea(contour, oriented=True), (width - 1) * (height - 1)
-        if abs(signed_area) < 0.6 * whole or cv2.contourArea(cv2.convexHull(contour)) < 0.92 * whole:
+        if abs(signed_area) < 0.35 * whole or cv2.contourArea(cv2.convexHull(contour)) < 0.92 * whole:
             continue
         if signed_area > 0:
             areas.append((left, top, left + width, top + height))
@@ -51,6 +53,7 @@ def _rectangles(edges: Pixels, strength: int) -> list[tuple[int, int, int, int]]
 
 def size_groups(boxes: Array) -> list[Array]:
     """The boxes of each size, made exactly that size. Those that cover most of the screen come first."""
+    boxes = boxes[sizes(boxes).max(axis=1) <= _MOST_ELONGATED * sizes(boxes).min(axis=1)]
     logs = np.log(sizes(boxes))
     apart = np.abs(logs[:, None] - logs).max(axis=2, initial=0)
     free, groups = np.ones(len(boxes), bool), []

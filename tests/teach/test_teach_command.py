@@ -1,0 +1,102 @@
+"""A miniature of the whole path, and its refusals."""
+
+import json
+import os
+import shutil
+
+import cv2
+import numpy as np
+import pytest
+
+from benchmarks.strange_decks import DECKS, photo_of
+from setsight.dataset.folders import LabelledCrop, read_dataset
+from setsight.errors import DatasetError
+from setsight.game import DECK
+from setsight.sim.deck import draw_card
+from setsight.sim.scene import deal
+from setsight_training import train as training
+from setsight_training.contrast import contrast_with_standard
+from setsight_training.validation import hold_out_pictures
+from tests.helpers import setsight, write_dataset
+
+
+@pytest.fixture
+def home(tmp_path):
+    return {"env": os.environ | {"XDG_DATA_HOME": str(tmp_path / "home")}, "cwd": tmp_path}
+
+
+def test_from_photos_to_a_model_in_use_by_name(hearts, home, tmp_path):
+    (skin, words), rng = DECKS["hearts"], np.random.default_rng(5)
+    scene = photo_of(deal(12, rng), skin, rng, surfaces=["dark"])
+    cv2.imwrite(str(tmp_path / "fresh.jpg"), scene.picture)
+    (tmp_path / "torn.jpg").write_bytes(b"?")
+    labels = ("--labels", hearts[0] / "labels.txt")
+    taught = setsight("teach", "mine", hearts[0] / "photos", "torn.jpg", *labels, "--steps", 160, **home)
+    assert taught.returncode == 0
+    assert "torn.jpg: not a picture" in taught.stderr
+    assert "81 cards: 12 named, 69 proposed" in taught.stdout and "before  after" in taught.stdout
+    cards = json.loads(setsight("solve", "fresh.jpg", "--model", "mine", "--json", **home).stdout)["cards"]
+    assert len({card["label"] for card in cards} & {str(words.label(drawn.card)) for drawn in scene.cards}) >= 11
+    assert {card["shape"] for card in cards} <= {"diamond", "oval", "squiggle"}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "labels", "code", "message"),
+    [
+        (["table", "0.jpg"], None, 2, "shipped model"),
+        (["../up", "0.jpg"], None, 2, "name of letters"),
+        (["mine"], None, 2, "give pictures"),
+        (["mine", "blank.png"], None, 1, "no cards were found"),
+        (["mine", "0.jpg"], "0.jpg 10 1 red solid oval", 1, "line 1: 0.jpg has 9 cards"),
+        (["mine", "0.jpg"], "1.jpg 1 1 red solid oval", 1, "line 1: 1.jpg is not among the pictures"),
+        (["mine", "0.jpg"], "0.jpg 1 1 red solid oval", 1, "more different cards"),
+    ],
+)
+def test_refusals(hearts, home, tmp_path, arguments, labels, code, message):
+    shutil.copy(hearts[0] / "photos/0.jpg", tmp_path)
+    cv2.imwrite(str(tmp_path / "blank.png"), np.full((600, 800, 3), (30, 60, 90), np.uint8))
+    (tmp_path / "labels.txt").write_text(labels or "0.jpg 1 not a card")
+    result = setsight("teach", *arguments, "--labels", "labels.txt", **home)
+    assert result.returncode == code and message in " ".join(result.stderr.replace("│", " ").split())
+    assert not list(tmp_path.rglob("*.onnx"))
+
+
+def named_by_picture(folder, cards):
+    for crop in read_dataset(write_dataset(folder, cards)):
+        crop.path.rename(crop.path.with_name(f"photo{crop.card.index % 7}_0_0.png"))
+    return folder
+
+
+def test_a_value_with_no_example_is_named(tmp_path):
+    dataset = named_by_picture(tmp_path / "mine", [card for card in DECK if card.color != "green"])
+    with pytest.raises(DatasetError, match=r"Add a card with the colour green$"):
+        training.train(training.Recipe((dataset,), "table", steps=2), tmp_path / "a.onnx")
+
+
+def test_a_model_that_scores_worse_leaves_the_old_one(tmp_path, monkeypatch):
+    monkeypatch.setattr(training, "_RATE_TO_TEACH", 50)
+    dataset, out = named_by_picture(tmp_path / "mine", DECK), tmp_path / "a.onnx"
+    out.write_bytes(b"the old model")
+    with pytest.raises(training.WorseError) as refusal:
+        training.train(training.Recipe((dataset,), "table", steps=4), out)
+    assert refusal.value.comparison["before"]["card"] == refusal.value.comparison["cards"]
+    assert [path.read_bytes() for path in tmp_path.glob("a.*")] == [b"the old model"]
+
+
+def test_validation_takes_whole_pictures(tmp_path):
+    crops = [LabelledCrop(tmp_path / f"p{card.index % 10}_0_{card.index}.png", card) for card in DECK]
+    learned, held_out = hold_out_pictures(crops)
+    assert len({crop.source for crop in held_out}) == 2 and len(learned) + len(held_out) == len(crops)
+    assert not {crop.source for crop in learned} & {crop.source for crop in held_out}
+
+
+def test_only_the_standard_values_that_a_deck_contradicts_are_dropped(tmp_path):
+    crops = read_dataset(write_dataset(tmp_path, DECK))
+    contrast = contrast_with_standard(crops, screens=False)
+    assert not contrast.contradicted.any() and not contrast.odd_shapes
+    for crop in crops:  # Red and green trade places.
+        cv2.imwrite(
+            str(crop.path),
+            draw_card(crop.card)[..., [0, 2, 1]] if crop.card.color != "purple" else draw_card(crop.card),
+        )
+    assert np.argwhere(contrast_with_standard(crops, screens=False).contradicted).tolist() == [[1, 0], [1, 1]]
