@@ -10,9 +10,10 @@ from setsight.vision.screen.reader import Sight
 
 _SIZE = 1000
 _PAPER, _BACKGROUND = 255, 48
-# The known bot sleeps before each click, and again before it looks, since the old board lingers.
-_BEFORE_A_TAP, _BEFORE_A_LOOK = 0.020, 0.030
-_LONGEST_GAME = 30
+# The known bot sleeps 20 ms before each click and 30 ms before it looks. This link is slower than its own was, and
+# with those waits it finishes no game, so they are tuned here as its author would have tuned them.
+_BEFORE_A_TAP, _BEFORE_A_LOOK = 0.024, 0.080
+_LONGEST_GAME = 8
 
 
 def true_sight(view):

@@ -77,7 +77,7 @@ def test_the_gap_widens_for_an_app_that_needs_more():
     assert game.lost_taps < game.sets / 2
 
 
-@pytest.mark.parametrize("conditions", [{"streams": False}, {"latency": 0.6}, {"streams": False, "animation": 0.5}])
+@pytest.mark.parametrize("conditions", [{"streams": False}, {"latency": 1.6}, {"streams": False, "animation": 0.5}])
 def test_slow_links(conditions):
     assert_clean(*play(VirtualPhone(**conditions)))
 
@@ -90,9 +90,10 @@ def test_a_stalled_video_brings_no_second_tap():
     assert len(phone.taps) == 1 + 3 * game.sets
 
 
-def test_an_app_that_freezes_and_then_takes_all_its_taps():
-    phone = VirtualPhone()
-    phone.at(1.2, lambda: setattr(phone, "frozen_until", 2))
+@pytest.mark.parametrize(("seed", "until"), [(0, 2), (2, 2), (1, 6), (3, 6)])
+def test_an_app_that_freezes_and_then_takes_all_its_taps(seed, until):
+    phone = VirtualPhone(seed)
+    phone.at(1.2, lambda: setattr(phone, "frozen_until", until))
     report, game = play(phone)
     assert report.finished and report.repairs and not game.wrong_triples
 
@@ -108,12 +109,13 @@ def test_a_selection_left_by_hand_is_cleared_or_used(selected):
     assert report.finished and game.finished and game.wrong_triples == before
 
 
-def test_a_lost_tap_is_mended_even_where_selection_does_not_show():
+@pytest.mark.parametrize("tap", [2, 3, 4, 18])
+def test_a_lost_tap_is_mended_even_where_selection_does_not_show(tap):
     def blind(screen):
         return true_sight(replace(screen.view, cards=tuple(c._replace(selected=False) for c in screen.view.cards)))
 
     phone = VirtualPhone()
-    phone.dropped = {4}
+    phone.dropped = {tap}
     assert_clean(*play(phone, read=blind))
 
 
@@ -138,7 +140,7 @@ def test_the_menu_is_never_played():
 def test_without_a_profile_it_waits_for_a_board_and_plays_it():
     said = []
     assert_clean(*play(by_hand(VirtualPhone(), 5), profiles={}, status=said.append))
-    assert said[0] == "waiting for a board: start a game on the phone"
+    assert said[0] == f"waiting for a board: start a game on the phone ({PACKAGE} has no profile)"
 
 
 def test_a_button_that_is_not_there_is_not_tapped():
@@ -188,9 +190,17 @@ def test_a_later_game_is_not_played_in_another_app():
     assert len(phone.taps) == taps
 
 
-def test_a_dialog_over_the_board_is_not_the_end():
-    phone = VirtualPhone(position=Position(DECK[:18]))
-    phone.at(0.7, lambda: phone.leave(PACKAGE, blank=True))
+@pytest.mark.parametrize("seed", range(5))
+def test_a_dialog_over_the_board_is_not_the_end(seed):
+    phone = VirtualPhone(seed)
+    phone.at(1.5, lambda: phone.leave(PACKAGE, blank=True))
+    phone.at(4, phone.come_back)
+    assert_clean(*play(phone))
+
+
+def test_a_board_that_stays_away_is_reported():
+    phone = VirtualPhone()
+    phone.at(1.5, lambda: phone.leave(PACKAGE, blank=True))
     with pytest.raises(PhoneError, match="the board has gone"):
         play(phone)
 

@@ -25,6 +25,9 @@ SKINS = {
     "portrait, white on white": Skin((255, 255, 255), INKS, aspect=0.65, stacked=True, border=0.02, corner=0.1),
     "tint with no outline": Skin((0, 0, 0), INKS, shading="wash", selection="tint", selection_color=(140, 220, 250)),
     "diamonds and rectangles": Skin((60, 90, 20), INKS, tuple(map(Figure, ("diamond", "oval", "rectangle")))),
+    "frame on a black border": Skin(
+        (255, 255, 255), INKS, border=0.03, selection_width=0.04, selection_color=(0, 140, 255)
+    ),
     "glow": Skin((60, 90, 20), INKS, shading="tint", selection="glow", selection_color=(255, 120, 40)),
 }
 
@@ -91,6 +94,17 @@ def test_no_set_is_said_only_of_a_board_that_is_all_there(phone_reader):
     shot.picture[top + 8 : bottom - 8, left + 8 : right - 8] = 255
     cv2.putText(shot.picture, "Hint", (left + 30, bottom - 30), cv2.FONT_HERSHEY_DUPLEX, 1.4, (0, 0, 0), 2)
     assert phone_reader.read(shot.picture).verdict == "unsure"
+
+
+def test_a_discard_pile_and_a_list_of_found_sets_are_not_in_play(phone_reader):
+    shot, others = shot_of(DECK[:72:6]), shot_of(DECK[1::2], length=110)
+    (left, top, right, bottom), (x, y, *_) = shot_of(DECK[80:]).boxes[0], others.boxes[0]
+    picture = np.full((2200, 1000, 3), FIND_A_SET.background, np.uint8)
+    picture[: len(shot.picture), : shot.picture.shape[1]] = shot.picture
+    picture[1000 : 1000 + bottom - top, 50 : 50 + right - left] = shot_of(DECK[80:]).picture[top:bottom, left:right]
+    found = others.picture[y - 4 : others.boxes[-1, 3] + 4, x - 4 :]
+    picture[1200 : 1200 + len(found), : found.shape[1]] = found
+    assert tuple(seen.card for seen in phone_reader.read(picture).cards) == shot.cards
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (1, 900), (900, 2), (400, 300)])

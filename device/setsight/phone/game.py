@@ -15,6 +15,7 @@ from setsight.phone.report import GameReport, Stopwatch, Task
 from setsight.vision.screen.reader import UNKNOWN_APP
 from setsight.vision.wording import counted
 
+_FULL_DEAL = 12
 # All in seconds.
 _SILENCE = 0.35
 _FOCUS_KEEPS = 1.0
@@ -118,14 +119,15 @@ class Game:
     def _has_ended(self, screen: Screen) -> bool:
         """Whether what hides the board is the end screen, and not a dialog or another app."""
         restart = self._profile.restart
+        no_more_cards = self._moves.deck_spent or len(self._board) < _FULL_DEAL
         no_set_left = not self._board.sets(without=self._moves.tried)
-        ended = no_set_left and screen.time - self._last_in_view >= _ENDED_AFTER
+        ended = no_more_cards and no_set_left and screen.time - self._last_in_view >= _ENDED_AFTER
         ended = ended or (restart is not None and find_button(screen.pixels, restart) is not None)
         return ended and self._link.app_in_front(screen.time) == self._profile.package
 
     def _why_stuck(self, in_view: bool) -> str:
         if not in_view:
-            return "the board has gone, though sets were left: bring it back, and run this again"
+            return "the board has gone before the deck was spent: bring it back, and run this again"
         if self._watch.last is not None and not self._watch.last.sets():
             return f"{NO_SET_HERE}, and run this again"
         return "the cards never lie still: switch the app's animations off"

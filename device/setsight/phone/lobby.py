@@ -17,6 +17,7 @@ from setsight.vision.screen.reader import UNKNOWN_APP
 
 UNSURE_SECONDS = 5.0
 NO_SET_HERE = "no set here: deal more cards in the app"
+STARTING = "starting"
 _SILENCE = 1.0
 _BUTTON_STILL_SECONDS, _BUTTON_NOT_MOVED = 0.03, 0.003
 _PRESS_AGAIN_AFTER = 1.5
@@ -58,8 +59,11 @@ class Lobby:
             board = self._eyes.read(screen)
             if not watch.is_board(board):
                 presser.press_any(screen, profile)
-                if not presser.busy and screen.time - began > _SILENCE:
-                    self._status("waiting for a board: start a game on the phone")
+                if presser.busy:
+                    self._status(STARTING)
+                elif screen.time - began > _SILENCE:
+                    known = "" if package in self._profiles else f" ({package} has no profile)"
+                    self._status(f"waiting for a board: start a game on the phone{known}")
                 unsure_since = math.inf
             if not watch.at_rest(board):
                 continue

@@ -12,7 +12,8 @@ _MOST_UNCONFIRMED = 2
 # Some apps show a found set for a moment before they take it.
 _SHOWN_SECONDS = 1.0
 _LONGEST_PATIENCE = 2.0
-_SAME_CARD_AGAIN, _MOST_REPAIRS = 4, 10
+_MOST_REPAIRS = 10
+_GRAY_CODE = (0, 1, 0, 2)
 NO_EFFECT = (
     "taps have no effect: clear any selection by hand, and check that the phone allows them "
     '("USB debugging (Security settings)" on some phones)'
@@ -41,8 +42,11 @@ class Moves:
         self._unconfirmed: list[_Move] = []
         self._tried: list[frozenset[Card]] = []
         self._seen: set[Card] = set()
+        self._most_dealt = 0
         self._unsettled = False
         """Whether taps may be under way whose effect is not known."""
+        self._thawed_at = -math.inf
+        """When a set went after repairs. Those may be queued behind the taps that took it."""
         self._repairs_in_a_row = 0
         self._in_doubt = self._selection_shows = False
 
@@ -52,7 +56,8 @@ class Moves:
 
     @property
     def deck_spent(self) -> bool:
-        return len(self._seen) == len(DECK)
+        """Whether every card has been seen, by name or by count."""
+        return max(len(self._seen), self._most_dealt) >= len(DECK)
 
     @property
     def tried(self) -> frozenset[Card]:
@@ -65,6 +70,7 @@ class Moves:
         self._seen |= {place.card for place in board.places if place.sure}
         self._selection_shows |= bool(board.selected)
         self._count_taken(board)
+        self._most_dealt = max(self._most_dealt, 3 * self.sets + len(board))
         for move in [move for move in self._unconfirmed if _gone(cards_of(move.places), board)]:
             self._unconfirmed.remove(move)
             if move.complete:
@@ -129,6 +135,8 @@ class Moves:
         while taken := next((cards for cards in self._tried if _gone(cards, board)), None):
             self._tried = [cards for cards in self._tried if not cards & taken]
             self.sets += 1
+            if self._repairs_in_a_row:
+                self._unsettled, self._thawed_at = True, board.time
             self._in_doubt, self._repairs_in_a_row = False, 0
 
     def _as_expected(self, board: Board) -> bool:
@@ -146,7 +154,8 @@ class Moves:
         # Doubling outlasts an app that has frozen, and would take all the taps when it thaws.
         patience = self._pace.patience * 2 ** max(0, self._repairs_in_a_row - 1)
         shown = _SHOWN_SECONDS * (frozenset(place.card for place in board.selected) in self._tried)
-        return board.time - self._pace.last_tap >= max(min(patience, _LONGEST_PATIENCE), self._pace.patience) + shown
+        waited = board.time - max(self._pace.last_tap, self._thawed_at)
+        return waited >= max(min(patience, _LONGEST_PATIENCE), self._pace.patience) + shown
 
     def _give_up(self) -> None:
         self._unconfirmed, self._unsettled, self._in_doubt = [], True, True
@@ -155,7 +164,7 @@ class Moves:
     def _can_run_ahead(self, board: Board) -> bool:
         undealt = len(DECK) - len(board) - 3 * (self.sets + len(self._unconfirmed))
         in_place = len(board) == self._in_place_at and undealt >= 3
-        return in_place and self._pace.reliable and len(self._unconfirmed) < _MOST_UNCONFIRMED
+        return in_place and self._pace.reliable and self._selection_shows and len(self._unconfirmed) < _MOST_UNCONFIRMED
 
     def _choose(self, board: Board) -> Triple | None:
         return choose_set(board.sets(without=cards_of(*(move.places for move in self._unconfirmed))))
@@ -172,8 +181,10 @@ class Moves:
         wanted = [place for place in self._set_to_complete(board) or () if not place.selected] or board.selected
         if wanted and self._repairs_in_a_row >= _MOST_REPAIRS:
             raise PhoneError(NO_EFFECT)
-        # Taps on one card undo each other if they all land late. Where no selection shows, each card must be tried.
-        turn = max(0, self._repairs_in_a_row - _SAME_CARD_AGAIN * self._selection_shows)
+        # Taps on one card undo each other if they all land late, so the same one is tapped again. Where the selection
+        # does not show, or shows a whole set, a Gray code passes through every way of selecting the three.
+        blind = not self._selection_shows or len(board.selected) >= 3
+        turn = _GRAY_CODE[self._repairs_in_a_row % len(_GRAY_CODE)] * blind
         return wanted[turn % len(wanted)] if wanted else None
 
 

@@ -4,7 +4,7 @@ import math
 from collections import deque
 
 _WIDENING, _NARROWING, _WIDEST = 1.3, 0.98, 4
-_FIRST_PATIENCE, _LEAST_PATIENCE = 1.5, 0.15
+_FIRST_PATIENCE, _LEAST_PATIENCE = 3.0, 0.15
 # Moves that must go right before the player taps ahead of the picture: at first, and after a lost tap.
 _FIRST_TRIAL, _TRIAL_AFTER_A_LOSS = 3, 50
 

@@ -6,7 +6,7 @@ from setsight.phone.board import Board
 _MOST_ON_A_MENU = 3
 # As shares of a card.
 _NOT_MOVED, _SAME_PLACE = 0.025, 0.05
-_STILL_SECONDS = 0.03
+_STILL_SECONDS = 0.09
 # An app may leave gaps for a moment before it closes them.
 _STILL_SECONDS_WITH_GAPS = 0.3
 _INSTANT_CHANGES_TO_TRUST = 2

@@ -41,6 +41,8 @@ def play(
         raise typer.BadParameter("give only one of --serial, --simulate and --source")
     if not simulate and (seed is not None or lose_taps or jitter or animate):
         raise typer.BadParameter("--seed, --lose-taps, --jitter and --animate need --simulate")
+    if source is not None and (games > 1 or plain or profile):
+        raise typer.BadParameter("--source replays the whole folder: leave out --games, --plain and --profile")
     if jitter and jitter[0] > jitter[1]:
         raise typer.BadParameter("give the least delay first", param_hint="--jitter")
 

@@ -9,6 +9,7 @@ from rich.text import Text
 
 from setsight.cli.terminal import complain, plain_console, printable
 from setsight.phone.board import Board, Triple
+from setsight.phone.lobby import STARTING
 from setsight.phone.report import GameReport, Task
 from setsight.vision.wording import counted
 
@@ -18,6 +19,7 @@ class Output:
         self._as_json = as_json
         self._reports: list[GameReport] = []
         self._proposals: list[dict[str, Any]] = []
+        self._dry_games = 0
         self._status = ""
         self._console = plain_console(stderr=True)
         self._live = Live(
@@ -42,11 +44,11 @@ class Output:
     def status(self, text: str) -> None:
         """Drawn by another thread, so that no tap waits for the terminal. A log gets only the waits."""
         if self._console.is_interactive:
-            self._status = f"Game {len(self._reports) + 1}: {printable(text)}"
+            self._status = f"Game {len(self._reports) + self._dry_games + 1}: {printable(text)}"
             self._live.start()
         elif text != self._status:
             self._status = text
-            if not text[0].isdigit():
+            if not text[0].isdigit() and text != STARTING:
                 complain(text)
 
     def notice(self, text: str) -> None:
@@ -78,6 +80,7 @@ class Output:
 
     def dry_game(self, finished: bool, seconds: float, simulated: dict[str, int]) -> None:
         proposals, self._proposals = self._proposals, []
+        self._dry_games += 1
         if self._as_json:
             summary = {"finished": finished, "sets": len(proposals), "seconds": round(seconds, 3)}
             self._print(json.dumps({**summary, **simulated, "dry_run": True, "proposals": proposals}))

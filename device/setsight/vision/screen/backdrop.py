@@ -4,7 +4,8 @@ import cv2
 import numpy as np
 
 from setsight.arrays import Array, Pixels
-from setsight.vision.screen.boxes import centres, inside, sizes
+from setsight.vision.screen.boxes import inside, sizes
+from setsight.vision.screen.tiles import usual_gap
 
 # Out of 255: more than a video's ringing beside a card that has changed.
 _CHANGED = 24
@@ -17,9 +18,7 @@ _OUTWARD = np.array([-1, -1, 1, 1])
 
 class Backdrop:
     def __init__(self, picture: Pixels, boxes: Array) -> None:
-        size, points = sizes(boxes[0]), centres(boxes)
-        gaps = np.abs(points[:, None] - points).reshape(-1, 2) - size
-        gap = max((axis[axis > -_MARGIN].min() for axis in gaps.T if (axis > -_MARGIN).any()), default=size.max())
+        size, gap = sizes(boxes[0]), usual_gap(boxes)
         grid = np.concatenate([boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)])
         self._region, self._shape = grid + _OUTWARD * (gap + _REACH * size.min() + _MARGIN), picture.shape
         self._pixels = inside(picture, self._region).copy()

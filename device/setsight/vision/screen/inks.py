@@ -16,7 +16,7 @@ from setsight.vision.screen.face import Face
 _SAME_INK, _OTHER_INK = 11, 25
 # Colour over darkness, below which ink is black or grey.
 _COLORLESS = 0.12
-_TINTED_PAPER = 8
+_TINTED_PAPER, _PAPER_AS_INK = 8, 20
 _INKS = 3
 _CERTAIN, _DOUBTFUL = 0.9995, 0.5
 
@@ -48,7 +48,9 @@ def with_tinted_mended(faces: Sequence[Face], chances: Array) -> Array:
     inks = np.array([_true_ink([faces[card] for card in group.tolist()]) for group in groups])
     for card in np.flatnonzero(tinted).tolist():
         misses = _apart(_hues(faces[card].ink[None]), _hues(inks - faces[card].paper))[0]
-        if np.count_nonzero(misses < misses.min() + _SAME_INK) == 1 and misses.min() < _SAME_INK:
+        # Symbols that nearly fill a card can be taken for its paper, and the paper for ink.
+        swapped = np.abs(faces[card].paper + faces[card].strongest - faces[groups[0][0]].paper).max() < _PAPER_AS_INK
+        if np.count_nonzero(misses < misses.min() + _SAME_INK) == 1 and misses.min() < _SAME_INK and not swapped:
             mended[card] = np.median(chances[groups[misses.argmin()]], axis=0)
         else:
             mended[card] = np.minimum(chances[card], _DOUBTFUL)

@@ -18,7 +18,9 @@ _MOST_SELECTED = 3
 
 
 def find_selected(picture: Pixels, boxes: Array, papers: Array) -> Array:
-    rims = _rims(picture, boxes)
+    colors = _rims(picture, boxes)
+    # Every colour lies between a black border and white paper, so how coloured it is counts too.
+    rims = np.concatenate([colors, (colors - np.roll(colors, 1, axis=3)) // 2], axis=3)
     slack = 1 + round(_MISPLACEMENT / (sizes(boxes).min() * (_DEPTHS[1] - _DEPTHS[0])))
     nearby = np.clip(np.arange(len(_DEPTHS)) + np.arange(-slack, slack + 1)[:, None], 0, len(_DEPTHS) - 1)
     shifted = rims[:, :, nearby]
@@ -28,7 +30,7 @@ def find_selected(picture: Pixels, boxes: Array, papers: Array) -> Array:
     if len(boxes) > 2 * _MOST_SELECTED:
         return (~unlike).sum(axis=1) <= max(_MOST_SELECTED, len(boxes) // 3)
     # Among so few the selected may be the most, but a highlight has more colour than a plain card.
-    colorfulness = np.ptp(rims, axis=3).mean(axis=2).min(axis=1)
+    colorfulness = np.ptp(colors, axis=3).mean(axis=2).min(axis=1)
     return unlike[:, colorfulness.argmin()]
 
 

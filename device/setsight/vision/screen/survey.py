@@ -13,9 +13,9 @@ from setsight.vision.pyramid import Pyramid
 from setsight.vision.reading import SURE
 from setsight.vision.screen.boxes import distances, inside, sizes
 from setsight.vision.screen.face import Face, cut_face
-from setsight.vision.screen.tiles import find_rectangles, size_groups, vacancies
+from setsight.vision.screen.tiles import find_rectangles, outliers, size_groups, vacancies
 
-_GROUPS_TRIED = 4
+_GROUPS_TRIED = 6
 _CLEARLY_A_CARD = 0.99
 _ODDS_IN_A_GRID = 60
 _THUMBNAIL = (24, 24)
@@ -65,7 +65,7 @@ class Surveyor:
         else:
             return [], np.zeros((0, 4))
         tiles = _placed(tiles, cards)
-        cards = [tile for tile in tiles if tile.whole > 0.5]
+        cards = _without_piles([tile for tile in tiles if tile.whole > 0.5])
         paper = np.median([card.face.paper for card in cards], axis=0)
 
         def on_paper(tile: Tile) -> bool:
@@ -117,6 +117,13 @@ class Surveyor:
         faces = [(box, cut_face(inside(self._picture, box))) for box in rectangles[same_edges.any(axis=1) & short]]
         cut = [box for box, face in faces if _could_be_part(face, paper)]
         return np.array(cut).reshape(-1, 4)
+
+
+def _without_piles(cards: list[Tile]) -> list[Tile]:
+    """Cards are dealt in threes, so one or two too many that lie apart are the tops of piles."""
+    apart = outliers(boxes_of(cards))
+    spare = len(cards) > 3 and apart.sum() == len(cards) % 3
+    return [card for card, is_apart in zip(cards, apart, strict=True) if not (spare and is_apart)]
 
 
 def _placed(tiles: list[Tile], cards: list[Tile]) -> list[Tile]:

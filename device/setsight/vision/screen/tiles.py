@@ -18,6 +18,7 @@ _MOST_ELONGATED = 3
 _STRIP = (60, 7)
 # As a logarithm. A selection frame takes this much from a card, or an app enlarges it by this much.
 _SAME_SIZE = 0.22
+_OVERLAP = 0.05
 _MOST_TILES = 400
 _MOST_IN_A_GRID = 100
 
@@ -52,7 +53,7 @@ def _rectangles(edges: Pixels, strength: int) -> list[tuple[int, int, int, int]]
 
 
 def size_groups(boxes: Array) -> list[Array]:
-    """The boxes of each size, made exactly that size. Those that cover most of the screen come first."""
+    """The boxes of each size, made that size. Larger come first, since a list of found sets has smaller cards."""
     boxes = boxes[sizes(boxes).max(axis=1) <= _MOST_ELONGATED * sizes(boxes).min(axis=1)]
     logs = np.log(sizes(boxes))
     apart = np.abs(logs[:, None] - logs).max(axis=2, initial=0)
@@ -65,17 +66,15 @@ def size_groups(boxes: Array) -> list[Array]:
         # Of two in one place, the one nearer the usual size is the card.
         group = around(centres(boxes[members][np.argsort(apart[usual][members], kind="stable")]), typical)
         groups.append(group[~np.tril(distances(group, group) < 0.5 * typical.min(), -1).any(axis=1)][:_MOST_IN_A_GRID])
-    return sorted(groups, key=lambda group: (len(group) == 1, -len(group) * math.prod(sizes(group[0]))))
+    return sorted(groups, key=lambda group: (-min(len(group), 3), -math.prod(sizes(group[0]))))
 
 
 def vacancies(boxes: Array) -> tuple[Array, Array]:
     """The places of the grid that hold no box: those within its rows and columns, and those one step outside."""
     size, points = np.median(sizes(boxes), axis=0), centres(boxes)
     columns, rows = (_lines(points[:, axis], size[axis]) for axis in range(2))
-    gap = min([*(np.diff(columns) - size[0]), *(np.diff(rows) - size[1])], default=0)
-    beyond_columns, beyond_rows = (
-        _beyond(lines, side + gap) for lines, side in zip((columns, rows), size, strict=True)
-    )
+    gap = usual_gap(boxes)
+    beyond_columns, beyond_rows = (_beyond(lines, side, gap) for lines, side in zip((columns, rows), size, strict=True))
 
     def free(xs: list[float], ys: list[float]) -> Array:
         places = np.array([(x, y) for y in ys for x in xs]).reshape(-1, 2)
@@ -84,11 +83,27 @@ def vacancies(boxes: Array) -> tuple[Array, Array]:
     return free(columns, rows), np.concatenate([free(columns, beyond_rows), free(beyond_columns, rows)])
 
 
+def usual_gap(boxes: Array) -> float:
+    """Between neighbours: the wider of that between columns and that between rows."""
+    size, points = sizes(boxes[0]), centres(boxes)
+    gaps = np.abs(points[:, None] - points).reshape(-1, 2) - size
+    apart = [axis[axis > -_OVERLAP * side] for axis, side in zip(gaps.T, size, strict=True)]
+    return max((float(axis.min()) for axis in apart if len(axis)), default=0)
+
+
+def outliers(boxes: Array) -> Array:
+    """Which boxes have no neighbour, as the top of a discard pile has none."""
+    size, points = sizes(boxes[0]), centres(boxes)
+    gaps = (np.abs(points[:, None] - points) - size).max(axis=2)
+    return (gaps < usual_gap(boxes) + 0.1 * size.min()).sum(axis=1) == 1
+
+
 def _lines(places: Array, side: float) -> list[float]:
     ordered = np.sort(places)
     return [float(line.mean()) for line in np.split(ordered, np.flatnonzero(np.diff(ordered) > 0.3 * side) + 1)]
 
 
-def _beyond(lines: list[float], pitch_if_alone: float) -> list[float]:
-    pitch = min(np.diff(lines), default=pitch_if_alone)
+def _beyond(lines: list[float], side: float, gap: float) -> list[float]:
+    # A last row that is centred puts lines between the columns.
+    pitch = min((step for step in np.diff(lines) if step > (1 - _OVERLAP) * side), default=side + gap)
     return [lines[0] - pitch, lines[-1] + pitch]
