@@ -30,6 +30,8 @@ class Referee:
     """A wrong three, which may yet be put back."""
     _lacking: int = 0
     """How many sure cards the layout was short of a whole deal before this turn."""
+    _doubted: bool = False
+    """Whether a card has gone unread since the cards last added up."""
     _looking_since: float | None = None
     _watched: bool = False
     """Whether the picture has been unbroken since there was last a game, or a bare table."""
@@ -109,7 +111,7 @@ class Referee:
         clearing_up = len(before) < self.full_deal and not find_sets(before)
         # Cards come and go in threes. If these do not add up, some are left from a set whose third card went unread.
         adds_up = (self.full_deal - len(before)) % 3 <= sight.doubts
-        return clearing_up or (len(gone) < 3 and not adds_up)
+        return clearing_up or (self._doubted and len(gone) < 3 and not adds_up)
 
     def _ruled(self, cards: Cards, time: float) -> Self:
         since, tally = self._looking_since, self.tally
@@ -162,4 +164,5 @@ class Referee:
         all_read = self._deck.all_seen or not sight.doubts
         over = deck == 0 and all_read and not find_sets({*self.layout, *missing, *self._refused})
         tally = replace(self.tally, deck=deck, over=over)
-        return replace(self, tally=tally, _lacking=self._lacking if missing else lacking)
+        doubted = sight.doubts > 0 or (self._doubted and (lacking - len(missing)) % 3 != 0)
+        return replace(self, tally=tally, _doubted=doubted, _lacking=self._lacking if missing else lacking)
