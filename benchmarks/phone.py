@@ -72,7 +72,7 @@ def rough_run(seed):
 
 
 def rough():
-    with ThreadPoolExecutor(3) as pool:
+    with ThreadPoolExecutor(5) as pool:
         games = [game for run in pool.map(rough_run, range(0, ROUGH_RUNS * GAMES_A_RUN, GAMES_A_RUN)) for game in run]
     finished = sum(game["finished"] and not game["sets_left"] for game in games)
     sets, wrong, lost = (sum(game[count] for game in games) for count in ("sets", "wrong_triples", "lost_taps"))

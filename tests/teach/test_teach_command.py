@@ -9,11 +9,13 @@ import numpy as np
 import pytest
 
 from benchmarks.strange_decks import DECKS, photo_of
+from setsight.cli.teach.install import install
 from setsight.dataset.folders import LabelledCrop, read_dataset
-from setsight.errors import DatasetError
+from setsight.errors import DatasetError, SetsightError
 from setsight.game import DECK
 from setsight.sim.deck import draw_card
 from setsight.sim.scene import deal
+from setsight.vision.model import find_model
 from setsight_training import train as training
 from setsight_training.contrast import contrast_with_standard
 from setsight_training.validation import hold_out_pictures
@@ -25,7 +27,7 @@ def home(tmp_path):
     return {"env": os.environ | {"XDG_DATA_HOME": str(tmp_path / "home")}, "cwd": tmp_path}
 
 
-def test_from_photos_to_a_model_in_use_by_name(hearts, home, tmp_path):
+def test_from_photos_to_a_model_in_use_by_name(hearts, home, tmp_path, monkeypatch):
     (skin, words), rng = DECKS["hearts"], np.random.default_rng(5)
     scene = photo_of(deal(12, rng), skin, rng, surfaces=["dark"])
     cv2.imwrite(str(tmp_path / "fresh.jpg"), scene.picture)
@@ -33,11 +35,31 @@ def test_from_photos_to_a_model_in_use_by_name(hearts, home, tmp_path):
     labels = ("--labels", hearts[0] / "labels.txt")
     taught = setsight("teach", "mine", hearts[0] / "photos", "torn.jpg", *labels, "--steps", 160, **home)
     assert taught.returncode == 0
-    assert "torn.jpg: not a picture" in taught.stderr
+    assert "torn.jpg: not a picture" in taught.stderr and "warning" not in taught.stderr
     assert "81 cards: 12 named, 69 proposed" in taught.stdout and "before  after" in taught.stdout
     cards = json.loads(setsight("solve", "fresh.jpg", "--model", "mine", "--json", **home).stdout)["cards"]
     assert len({card["label"] for card in cards} & {str(words.label(drawn.card)) for drawn in scene.cards}) >= 11
     assert {card["shape"] for card in cards} <= {"diamond", "oval", "squiggle"}
+
+    model = tmp_path / "home/setsight/models/mine.onnx"
+    good = model.read_bytes()
+    candidate_of_no_use = model.parent / "training/mine.onnx"
+    candidate_of_no_use.write_bytes(find_model("table").read_bytes())
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "home"))
+    with pytest.raises(SetsightError, match="not replaced"):
+        install("mine", tmp_path / "home/setsight/datasets/mine", force=False)
+    assert model.read_bytes() == good
+    install("mine", tmp_path / "home/setsight/datasets/mine", force=True)
+    assert find_model("mine-previous").read_bytes() == good != model.read_bytes()
+
+
+def test_labels_that_do_not_fit_their_cards_stop_the_run(hearts, home, tmp_path):
+    lines = [line.split(maxsplit=3) for line in (hearts[0] / "labels.txt").read_text().splitlines()]
+    shifted = [" ".join([*line[:3], other[3]]) for line, other in zip(lines, lines[1:] + lines[:1], strict=True)]
+    (tmp_path / "labels.txt").write_text("\n".join(shifted))
+    result = setsight("teach", "mine", hearts[0] / "photos", "--labels", "labels.txt", **home)
+    assert result.returncode == 1
+    assert "this card does not look like" in result.stderr and "do not fit their cards" in result.stderr
 
 
 @pytest.mark.parametrize(

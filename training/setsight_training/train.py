@@ -11,7 +11,7 @@ from typing import Any
 import torch
 
 from setsight.dataset.folders import LabelledCrop, read_dataset
-from setsight.dataset.manifest import load_manifest
+from setsight.dataset.manifest import MANIFEST, load_manifest
 from setsight.errors import DatasetError, SetsightError
 from setsight.game.words import STANDARD_WORDS, Words
 from setsight.vision.classify import Classifier
@@ -74,7 +74,7 @@ def train(recipe: Recipe, out: Path, report: Report = lambda stage, done, total:
     recipe = replace(recipe, screens=recipe.screens or started.screens)
     datasets = [read_dataset(folder) for folder in recipe.datasets]
     crops = [crop for dataset in datasets for crop in dataset]
-    info = ModelInfo(_describe(recipe, datasets), {}, recipe.screens, _words_of(recipe))
+    info = ModelInfo(_describe(recipe, datasets), {}, recipe.screens, _words_of(recipe, started))
     # A bad picture or an unwritable folder should stop the run now, not in half an hour.
     for done, crop in enumerate(crops):
         crop.load()
@@ -160,7 +160,7 @@ def split_by_photo(crops: Sequence[LabelledCrop]) -> tuple[list[LabelledCrop], l
     return [crop for crop in crops if crop.source not in aside], [crop for crop in crops if crop.source in aside]
 
 
-def _words_of(recipe: Recipe) -> Words:
+def _words_of(recipe: Recipe, started: ModelInfo) -> Words:
     """Also checks that the datasets are of one deck, and of the kind of picture that the model reads."""
     manifests = {folder: load_manifest(folder) for folder in recipe.datasets}
     for folder, manifest in manifests.items():
@@ -170,7 +170,8 @@ def _words_of(recipe: Recipe) -> Words:
     own = {manifest.words for manifest in manifests.values()} - {STANDARD_WORDS}
     if len(own) > 1:
         raise DatasetError("the datasets have different words for their cards: train a model for each deck")
-    return own.pop() if own else STANDARD_WORDS
+    described = any((folder / MANIFEST).exists() for folder in recipe.datasets)
+    return own.pop() if own else STANDARD_WORDS if described else started.words
 
 
 def _describe(recipe: Recipe, datasets: list[list[LabelledCrop]]) -> dict[str, Any]:

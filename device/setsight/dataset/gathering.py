@@ -51,7 +51,9 @@ class Gatherer:
         if len(matches) > 1:
             matches = [t for t in matches if PureWindowsPath(t.name).parts[-len(wanted) :] == wanted] or matches
         if len({tuple(taken.crops) for taken in matches}) != 1:
-            trouble = "is the name of several pictures: add its folder" if matches else "is not among the pictures"
+            trouble = (
+                "is the name of several pictures: add its folder" if matches else "is not among the pictures given"
+            )
             raise DatasetError(f"{picture} {trouble}")
         taken = matches[0]
         if isinstance(spot, int):

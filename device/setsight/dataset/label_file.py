@@ -14,7 +14,7 @@ _SUFFIX = "|".join(map(re.escape, sorted(SUFFIXES)))
 _LINE = re.compile(rf"""["']?(.+?(?:{_SUFFIX}))["']?[\s,;:]+(.*)""", re.IGNORECASE)
 _NUMBER = re.compile(r"\d*\.?\d+")
 _HEADER = re.compile(r"\W*(file|picture|photo|image|frame)(name)?\W[^.\d]*", re.IGNORECASE)
-_EXAMPLE = "write a picture, the card's place in it and its label, like: photo1.jpg 3 2 blue striped heart"
+_EXAMPLE = "write a picture, the card's place in it and four words, like: photo1.jpg 3 2 light-blue striped heart"
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ def _from_lines(text: str, path: Path) -> list[Entry]:
         if not line.strip(',;" ') or line.startswith("#") or (not entries and _HEADER.fullmatch(line)):
             continue
         if (entry := _entry(f"line {number}", line)) is None:
-            raise DatasetError(f"line {number} cannot be read: {_EXAMPLE}", path)
+            raise DatasetError(f"line {number} cannot be read ({line[:80]}): {_EXAMPLE}", path)
         entries.append(entry)
     return entries
 
@@ -52,7 +52,7 @@ def _entry(where: str, line: str) -> Entry | None:
     if not (found := _LINE.fullmatch(line)):
         return None
     rest = found[2] if ";" not in found[2] else re.sub(r"(?<=\d),(?=\d)", ".", found[2])
-    words = re.findall(r"""[^\s,;:#"]+""", rest)
+    words = re.findall(r"""[^\s,;:#"()]+""", rest)
     for count in (1, 2):
         spot, label = words[:count], " ".join(words[count:])
         if all(map(_NUMBER.fullmatch, spot)) and _is_label(label):

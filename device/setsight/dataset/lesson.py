@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from setsight.arrays import Array, Pixels
+from setsight.dataset.enough import FEWEST_CARDS
 from setsight.dataset.folders import as_model_input, source_of
 from setsight.dataset.label_file import is_not_a_card
-from setsight.dataset.proposals import UNNAMED, find_repeats, propose
+from setsight.dataset.proposals import UNNAMED, find_disputed, find_repeats, propose
 from setsight.dataset.store import Store
 from setsight.dataset.traits import measure
 from setsight.dataset.vocabulary import choose_words
@@ -68,6 +69,18 @@ class Lesson:
         """The cards that nothing would be learned from."""
         seen = {proposal.card for proposal in self.proposals if proposal.trusted}
         return [card for card in DECK if card not in seen]
+
+    @property
+    def disputed(self) -> list[Proposal]:
+        """The named cards whose label does not fit the cards that they look like."""
+        cards = [(proposal, proposal.card) for proposal in self.proposals if proposal.card]
+        if len(cards) < FEWEST_CARDS:
+            return []
+        rows = np.array([self._names.index(proposal.crops[0]) for proposal, _ in cards])
+        named = np.array([card.digits if proposal.named else (UNNAMED,) * 4 for proposal, card in cards])
+        return [
+            cards[index][0] for index in np.flatnonzero(find_disputed(self._traits[rows], named, self._guesses[rows]))
+        ]
 
     @property
     def can_undo(self) -> bool:

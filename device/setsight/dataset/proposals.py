@@ -23,6 +23,7 @@ _LEAST_SPREAD = 0.02
 _REPEAT = 0.2
 # Against the usual distance between groups: this far from all three, it may be no card.
 _STRANGE = 0.6
+_DISPUTED = 0.01
 
 
 def find_repeats(traits: Traits, sources: Array) -> Array:
@@ -61,6 +62,18 @@ def propose(traits: Traits, named: Array, guesses: Array) -> Array:
         groups = np.tensordot(beliefs, _ONE_HOT, axes=1)
     strangeness = np.max([strange for _, strange in judged], axis=0) * ~fixed
     return beliefs / (1 + (strangeness[:, None] / _STRANGE) ** 4)
+
+
+def find_disputed(traits: Traits, named: Array, guesses: Array) -> Array:
+    """Which named cards plainly lie in a group that the other labels, or their own, call something else."""
+    fixed, disputed = named[:, 0] != UNNAMED, np.zeros(len(named), bool)
+    for attribute, features in enumerate(traits.attributes):
+        distances, given = squared_distances(features, features), named[fixed, attribute]
+        groups = _group(distances, np.full(len(named), UNNAMED), guesses[:, attribute])
+        chances = _chances(distances, groups, np.zeros_like(fixed))[0][fixed]
+        fits = (chances[np.arange(len(given)), np.take(order, given)] for order in permutations(range(3)))
+        disputed[fixed] |= max(fits, key=np.sum) < _DISPUTED
+    return disputed
 
 
 def _group(distances: Array, named: Array, guesses: Array) -> Array:

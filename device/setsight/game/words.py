@@ -10,6 +10,7 @@ from setsight.game.card import ATTRIBUTES, Card
 NAMED = ("color", "fill", "shape")
 LONGEST_WORD = 24
 _NUMBERS = {"1": 1, "2": 2, "3": 3, "one": 1, "two": 2, "three": 3}
+_COLORS = {"black", "blue", "brown", "cyan", "gold", "gray", "grey", "navy", "orange", "pink", "teal", "yellow"}
 _EXAMPLE = "write its number, colour, fill and shape, like '2 blue striped heart'"
 
 
@@ -60,7 +61,7 @@ class Words:
 
     def parse(self, text: str) -> Label:
         """Known words may come in any order. New ones are taken as colour, fill and shape, in that order."""
-        words = text.lower().replace(",", " ").split()
+        words = text.lower().replace(",", " ").strip().rstrip(".").split()
         words = words if len(words) == len(ATTRIBUTES) else re.findall(r"[^\s,_.+-]+", text.lower())
         number = next((word for word in words if word in _NUMBERS), None)
         if len(words) != len(ATTRIBUTES) or number is None or not all(map(is_word, words)):
@@ -73,6 +74,8 @@ class Words:
                 placed[attribute] = word
             else:
                 new.append(word)
+        if "color" not in placed:
+            new.sort(key=lambda word: word.rpartition("-")[2] not in _COLORS)
         placed.update(zip([name for name in NAMED if name not in placed], new, strict=True))
         return Label(_NUMBERS[number], **placed)
 

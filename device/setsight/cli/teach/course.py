@@ -3,7 +3,7 @@
 import shlex
 import sys
 from collections.abc import Iterator
-from contextlib import closing, nullcontext, suppress
+from contextlib import closing
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path, PureWindowsPath
@@ -12,7 +12,9 @@ import typer
 
 from setsight.cli.browser import open_in_browser
 from setsight.cli.screenshots import is_phone
+from setsight.cli.teach.install import candidate_path, install
 from setsight.cli.teach.pictures import Shown, files, frames
+from setsight.cli.teach.summary import check_labels, summarise
 from setsight.cli.terminal import complain, printable
 from setsight.cli.training_run import NEEDS_EXTRA, can_train, run_training
 from setsight.cli.web_options import serving_at
@@ -23,15 +25,13 @@ from setsight.dataset.label_file import Entry, read_label_file
 from setsight.dataset.lesson import Lesson
 from setsight.dataset.store import Store
 from setsight.errors import DatasetError, SetsightError
-from setsight.files import write_atomically
 from setsight.vision.classify import Classifier
-from setsight.vision.model import own_folder, shipped_models, taught_model_path
+from setsight.vision.model import own_folder, shipped_models
 from setsight.vision.reader import Reader
 from setsight.vision.wording import counted
 
 _PICTURES_TO_TELL_BY = 15
 _MOST_CROPS = 2000
-_MOST_LISTED = 12
 _RETAKE = "Lay the cards apart on a dark, plain table in even light, and take it from above"
 
 
@@ -42,6 +42,7 @@ class Course:
         self._name, self._start = name, start
         self._store = Store(dataset or own_folder() / "datasets" / name)
         self._screens = self._store.manifest.screens
+        self._places: dict[str, str] = {}
         if start is not None:
             self._expect(Classifier(start).info.screens, f"--from {start} reads")
 
@@ -57,7 +58,7 @@ class Course:
             self._expect(True, "a phone gives")
         with closing(frames(source, serial, config) if source else files([])) as filmed:
             labelled = {PureWindowsPath(entry.picture).name.lower() for entry in entries}
-            gatherer = self._take(chain(files(pictures), filmed), labelled, stoppable=source is not None)
+            gatherer = self._take(chain(files(pictures), filmed), labelled)
         if not self._store.paths:
             hint = "Show it a board of six cards or more" if self._screens else _RETAKE
             raise SetsightError(f"no cards were found. {hint}")
@@ -80,17 +81,15 @@ class Course:
             raise
 
     def train(self, steps: int | None, force: bool) -> None:
+        check_labels(self._lesson, self._places, force)
         self._lesson.file()
-        self._summarise()
+        summarise(self._lesson)
         folder = self._store.folder
         if not can_train():
             elsewhere = f"setsight train {shlex.quote(folder.name)} --from {self._base} --out {self._name}.onnx"
             raise SetsightError(f"{NEEDS_EXTRA}. Or copy {folder} to a laptop, and there run: {elsewhere}")
-        path = taught_model_path(self._name)
-        before = path.read_bytes() if path.is_file() else None
-        run_training(path, (folder,), self._base, steps, force=force, start_over=True)
-        if before is not None:
-            write_atomically(path.with_suffix(".previous"), before)
+        run_training(candidate_path(self._name), (folder,), self._base, steps, force=force, start_over=True)
+        path = install(self._name, folder, force)
         use = "play" if self._screens else "watch"
         print(f"Installed {printable(str(path))}. Use it with: setsight {use} --model {self._name}")
 
@@ -104,8 +103,8 @@ class Course:
             raise SetsightError(f"{who} {theirs}, but {self._name} is taught from {ours}: choose another name")
         self._screens = screens
 
-    def _take(self, shown: Iterator[Shown], labelled: set[str], stoppable: bool) -> Gatherer:
-        """Where there is a source, Ctrl-C ends the pictures, and the teaching goes on."""
+    def _take(self, shown: Iterator[Shown], labelled: set[str]) -> Gatherer:
+        """Ctrl-C ends a live source's pictures, and the teaching goes on."""
         first = []
         for item in islice(shown, _PICTURES_TO_TELL_BY if self._screens is None else 0):
             first.append(item)
@@ -113,12 +112,17 @@ class Course:
             if self._screens or item.live:
                 break
         gatherer = Gatherer(self._store, Reader(self._base), bool(self._screens))
-        with suppress(KeyboardInterrupt) if stoppable else nullcontext():
+        live = False
+        try:
             for item in chain(first, shown):
+                live = item.live
                 self._take_one(gatherer, item, item.filmed and PureWindowsPath(item.name).name.lower() not in labelled)
                 if len(self._store.paths) >= _MOST_CROPS:
                     complain(f"{_MOST_CROPS} cards are plenty: any further pictures are passed over")
                     break
+        except KeyboardInterrupt:
+            if not live:
+                raise
         return gatherer
 
     def _take_one(self, gatherer: Gatherer, item: Shown, only_if_new: bool) -> None:
@@ -134,7 +138,8 @@ class Course:
         labels = {}
         for entry in entries:
             try:
-                labels[gatherer.crop_at(entry.picture, entry.spot)] = self._lesson.parse(entry.label)
+                crop = gatherer.crop_at(entry.picture, entry.spot)
+                labels[crop], self._places[crop] = self._lesson.parse(entry.label), f"{file}: {entry.where}"
             except NoCardThereError as error:
                 complain(f"{file}: warning: {entry.where} is passed over: {error}")
             except DatasetError as error:
@@ -143,14 +148,3 @@ class Course:
             self._lesson.name(labels)
         except DatasetError as error:
             raise DatasetError(error.cause, file) from error
-
-    def _summarise(self) -> None:
-        lesson = self._lesson
-        cards = [proposal for proposal in lesson.proposals if proposal.card]
-        named, doubtful = sum(p.named for p in cards), sum(not p.trusted for p in cards)
-        proposed = len(cards) - named - doubtful
-        print(f"{counted(len(cards), 'card')}: {named} named, {proposed} proposed, {doubtful} left out as doubtful.")
-        if unseen := [printable(str(lesson.words.label(card))) for card in lesson.unseen]:
-            more = f" and {len(unseen) - _MOST_LISTED} more" * (len(unseen) > _MOST_LISTED)
-            print(f"Not seen yet: {', '.join(unseen[:_MOST_LISTED])}{more}.")
-        print(f"The cards are kept in {printable(str(self._store.folder))}", flush=True)

@@ -65,4 +65,4 @@ def frames(source: str, serial: str | None, config: Path | None) -> Generator[Sh
                 previous = glance
                 if last is not None and item.time >= due and glance.since(last).mask.mean() < _MOVING_SHARE:
                     due = item.time + _SECONDS_BETWEEN_FRAMES
-                    yield Shown(f"frame-{item.number}", item.picture, filmed=True, live=opened.live)
+                    yield Shown(f"frame-{item.number}.png", item.picture, filmed=True, live=opened.live)

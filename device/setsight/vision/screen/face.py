@@ -105,7 +105,8 @@ def _within_frame(strength: Pixels, aspect: float) -> Pixels:
         return [(np.flatnonzero(cover > least_cover).max(initial=-1) + 1) / len(cover) for cover in covers]
 
     # A frame, even a dashed one, shows on most sides; symbols near the edge show on two.
-    reach = np.maximum(depths(0.95), sorted(depths(0.5))[1]) * (_PAPER_DEPTH - _SMEAR) + _SMEAR
+    solid, usual = np.array(depths(0.95)), sorted(depths(0.5))[1]
+    reach = np.where(solid > usual / 2, solid, usual) * (_PAPER_DEPTH - _SMEAR) + _SMEAR
     left, top, right, bottom = (_depths(share, aspect)[side % 2] for side, share in enumerate(reach.tolist()))
     radius = np.array(_depths(_CORNER_RADIUS, aspect))
     right, bottom = _WIDTH - 1 - right, _HEIGHT - 1 - bottom

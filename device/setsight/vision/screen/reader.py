@@ -22,6 +22,7 @@ from setsight.vision.screen.survey import Surveyor, Tile, boxes_of
 UNKNOWN_APP = "the model does not know this app's cards: teach it with `setsight teach NAME --source phone`"
 _COLOR, _FILL, _SHAPE = (list(ATTRIBUTES).index(name) for name in ("color", "fill", "shape"))
 _DOUBTED = 0.5
+_REPEATS_BEFORE_A_FRESH_LOOK = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,9 +41,19 @@ class ScreenFollower:
         self._classifier = classifier
         self._known: list[Tile] = []
         self._backdrop: Backdrop | None = None
+        self._notable: list[SeenCard] = []
+        self._repeats = 0
 
     def read(self, pixels: Pixels) -> Sight:
-        return self.read_picture(Picture(pixels, pixels.shape[1], pixels.shape[0]))
+        sight = self.read_picture(Picture(pixels, pixels.shape[1], pixels.shape[0]))
+        notable = [seen for seen in sight.reading.cards if seen.selected or not seen.sure]
+        self._repeats = self._repeats + 1 if notable and notable == self._notable else 0
+        self._notable = notable
+        # A doubt or a highlight that lasts may date from a frame that was still moving, or that the video had smeared.
+        if self._repeats == _REPEATS_BEFORE_A_FRESH_LOOK:
+            self._known = [tile for tile, seen in zip(self._known, sight.reading.cards, strict=True) if seen.sure]
+            self._backdrop, self._repeats = None, 0
+        return sight
 
     def read_picture(self, picture: Picture) -> Sight:
         pixels = picture.pixels

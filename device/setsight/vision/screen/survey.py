@@ -18,7 +18,7 @@ from setsight.vision.screen.tiles import find_rectangles, outliers, size_groups,
 _GROUPS_TRIED = 6
 _CLEARLY_A_CARD = 0.99
 _ODDS_IN_A_GRID = 60
-_THUMBNAIL = (24, 24)
+_THUMBNAIL, _FRAME = (24, 24), 0.14
 # Out of 255.
 _UNCHANGED, _SAME_PAPER = 12, 14
 
@@ -144,7 +144,11 @@ def _could_be_part(face: Face, paper: Array) -> bool:
 
 
 def _thumbnail(piece: Pixels) -> Pixels:
-    larger = cv2.resize(piece, (4 * _THUMBNAIL[0], 4 * _THUMBNAIL[1]))
+    """Of the middle, so that a card is still known once it has a selection frame."""
+    inset = round(_FRAME * min(piece.shape[:2]))
+    larger = cv2.resize(
+        piece[inset : len(piece) - inset, inset : piece.shape[1] - inset], (4 * _THUMBNAIL[0], 4 * _THUMBNAIL[1])
+    )
     return cv2.resize(larger, _THUMBNAIL, interpolation=cv2.INTER_AREA)
 
 
