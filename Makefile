@@ -22,6 +22,8 @@ bench: $(DEV)/installed
 	$(DEV)/bin/python -m benchmarks.memory
 	$(DEV)/bin/python -m benchmarks.accuracy $(DATA)
 	$(DEV)/bin/python -m benchmarks.games
+	$(DEV)/bin/python -m benchmarks.referee
+	$(DEV)/bin/python -m benchmarks.referee_photos $(DATA) 2
 	$(DEV)/bin/python -m benchmarks.soak
 	$(DEV)/bin/python -m benchmarks.viewers
 	$(DEV)/bin/python -m benchmarks.teach $(DATA)

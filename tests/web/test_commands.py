@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 import typer
 
-from setsight.cli import appliance, browser_demo
+from setsight.cli import appliance, browser, browser_demo
 from setsight.cli.web import RealTimeReplay
 from setsight.cli.web_options import serving_at
 from setsight.config.settings import CameraSettings, PanelSettings, Settings, WebSettings
@@ -59,7 +59,7 @@ def test_without_a_camera_it_says_so_and_reads_photos(photo, tmp_path):
 
 
 def test_a_recording_stays_on_show():
-    with running("watch", "--source", ONE_TURN, "--web", "127.0.0.1:0", "--fps", 100) as link:
+    with running("watch", "--source", ONE_TURN, "--web=127.0.0.1:0", "--fps", 100) as link:
         port = urlsplit(link).port
         eventually(lambda: ask(port, "/api/state").json["ended"])
         assert ask(port, "/api/state").json["answer"] == "set"
@@ -121,8 +121,8 @@ def test_the_lcds_qr_code_is_the_printed_link(as_if_on_the_network, fake_pi, mon
 @pytest.mark.parametrize(("desktop", "wanted"), [(True, True), (True, False), (False, True)])
 def test_the_demo_opens_a_browser_where_there_is_one(desktop, wanted, monkeypatch, capsys):
     opened, before = [], set(threading.enumerate())
-    monkeypatch.setattr(browser_demo.webbrowser, "open", opened.append)
-    monkeypatch.setattr(browser_demo, "sys", SimpleNamespace(platform="linux"))
+    monkeypatch.setattr(browser.webbrowser, "open", opened.append)
+    monkeypatch.setattr(browser, "sys", SimpleNamespace(platform="linux"))
     monkeypatch.setattr(browser_demo.SimulatedSource, "frames", lambda _: iter(()))
     monkeypatch.setenv("DISPLAY", ":99" if desktop else "")
     browser_demo.run_demo(0, "0", wanted)

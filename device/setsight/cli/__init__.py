@@ -18,6 +18,7 @@ from setsight.cli.teach import teach
 from setsight.cli.terminal import complain
 from setsight.cli.train import train
 from setsight.cli.watch import watch
+from setsight.cli.web_options import CommandWithWeb
 from setsight.errors import SetsightError, os_cause
 
 app = typer.Typer(
@@ -39,7 +40,8 @@ _COMMANDS: tuple[Callable[..., None], ...] = (
     *maths.COMMANDS,
 )
 for command in _COMMANDS:
-    app.command(context_settings=maths.CONTEXT_SETTINGS.get(command))(command)
+    kind = CommandWithWeb if command is watch else None
+    app.command(cls=kind, context_settings=maths.CONTEXT_SETTINGS.get(command))(command)
 
 
 def main() -> None:

@@ -1,10 +1,8 @@
 """A simulated game through the real loop, in a browser. Import this inside a command: it loads OpenCV."""
 
-import os
-import sys
 import threading
-import webbrowser
 
+from setsight.cli.browser import open_in_browser
 from setsight.cli.sources import SimulatedSource
 from setsight.cli.web import invite
 from setsight.cli.web_options import serving_at
@@ -40,9 +38,8 @@ def run_demo(seed: int, address: str | None, open_browser: bool) -> None:
     with open_web_view(settings, session, reader.read, paused) as view:
         print(f"The demo is at {view.link} (Ctrl-C ends it)", flush=True)
         invite(view, session)
-        if open_browser and _has_desktop():
-            # Some browsers do not return until they are closed.
-            threading.Thread(target=webbrowser.open, args=(view.link,), daemon=True).start()
+        if open_browser:
+            open_in_browser(view.link)
         for _ in Loop(SimulatedSource(settings.camera.fps, game=game), reader.read, settings.table, session).run():
             pass
 
@@ -54,8 +51,3 @@ def _usual_or_any_port() -> str:
     except SetsightError:
         return "0"
     return str(usual.port)
-
-
-def _has_desktop() -> bool:
-    """Without one, `webbrowser` would start a text browser in this terminal."""
-    return sys.platform in ("darwin", "win32") or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")))

@@ -25,9 +25,8 @@ def print_reading(title: str, reading: Reading) -> None:
         for card, seen in enumerate(reading.cards):
             names = " ".join(set_name(number) for number, members in enumerate(sets) if card in members)
             confidence = f"{int(seen.confidence * 1000) / 10}%"
-            table.add_row(
-                str(card + 1), Text(str(seen), _INKS[seen.color]), confidence, names if seen.sure else "unsure"
-            )
+            ink = _INKS.get(str(seen).split()[1], "")  # A taught deck's colours may be any.
+            table.add_row(str(card + 1), Text(str(seen), ink), confidence, names if seen.sure else "unsure")
         console.print(table)
         console.print()
     console.print(headline(reading), style="bold")

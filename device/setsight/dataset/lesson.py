@@ -101,9 +101,9 @@ class Lesson:
     def name(self, labels: Mapping[str, Label | None]) -> None:
         """Labels these crops and their repeats. Raises DatasetError, and changes nothing, if they cannot all hold."""
         changed = before = self._labels
-        for label in filter(None, labels.values()):
-            if not all(map(is_word, label[1:])):
-                raise DatasetError(f"{label}: each value must be one word of at most {LONGEST_WORD} letters")
+        for given in filter(None, labels.values()):
+            if not all(map(is_word, given[1:])):
+                raise DatasetError(f"{given}: each value must be one word of at most {LONGEST_WORD} letters")
         for name, label in labels.items():
             repeats = next((proposal.crops for proposal in self.proposals if name in proposal.crops), ())
             changed = changed | {other: label for other in repeats if other in changed and other not in labels}

@@ -40,7 +40,7 @@ class SimulatedPhone:
         position: Position | None = None,
     ) -> None:
         if find_spec("av") is None:
-            raise PhoneError("the simulated phone needs PyAV. In the setsight folder, run: pip install \".[phone]\"")
+            raise PhoneError('the simulated phone needs PyAV. In the setsight folder, run: pip install ".[phone]"')
         self.conditions = conditions
         self._server = server
         self._asking = threading.Lock()
