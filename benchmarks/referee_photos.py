@@ -129,7 +129,7 @@ def main(data: Path, seed: int = 0) -> None:
     for number, (photo, labels) in enumerate(labelled_photos(data)):
         if is_suitable(labels):
             score = play(photo, labels, reader.read, np.random.default_rng([seed, number]))
-            total.update(score.counts, photos=1)
+            total.update(score.counts, photos=1, photos_with_claims=score.counts["claims"] > 0)
             if score.mistakes:
                 print(f"{labels['file']}: mistakes at {score.mistakes}", flush=True)
     print(summary(total))

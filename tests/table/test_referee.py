@@ -22,10 +22,10 @@ def without(cards, gone):
 
 
 class Table:
-    """Shows the referee a layout a second."""
+    """Shows the referee a layout every few seconds."""
 
-    def __init__(self, *layouts):
-        self.referee, self._clock = Referee(), count()
+    def __init__(self, *layouts, pace=3):
+        self.referee, self._clock = Referee(), count(step=pace)
         for layout in layouts:
             self.show(layout)
 
@@ -48,14 +48,14 @@ def table():
 def test_a_set_is_judged_counted_and_timed(table):
     table.show(LAYOUT)
     assert table.show(LAYOUT[3:] + SPARE) == [(set(A_SET), True)]
-    assert (table.tally.times, table.tally.deck, table.tally.from_start) == ([2], 66, True)
+    assert (table.tally.times, table.tally.deck, table.tally.from_start) == ([6], 66, True)
 
 
 def test_a_wrong_claim_does_not_restart_the_clock(table):
     assert table.show(without(LAYOUT, WRONG)) == [(set(WRONG), False)]
     assert table.show(LAYOUT) == []
     table.show(LAYOUT[3:])
-    assert (table.tally.times, table.tally.wrong_claims, table.tally.deck) == ([3], 1, 69)
+    assert (table.tally.times, table.tally.wrong_claims, table.tally.deck) == ([9], 1, 69)
 
 
 def test_a_set_is_judged_when_each_card_is_replaced_at_once(table):
@@ -77,6 +77,52 @@ def test_a_set_that_is_put_back_counts_once(table):
 def test_three_dealt_in_error_go_back_to_the_deck_unjudged(table):
     table.show(LAYOUT + SPARE)
     assert (table.show(LAYOUT), table.tally.deck) == ([], 69)
+
+
+@pytest.mark.parametrize("extra", [1, 2])
+@pytest.mark.parametrize("with_the_deal", [False, True])
+def test_cards_too_many_that_are_taken_back_are_not_blamed_on_the_next_player(extra, with_the_deal):
+    table = Table([], *[LAYOUT] * (not with_the_deal), LAYOUT + SPARE[:extra], LAYOUT)
+    assert table.tally.deck == 69
+    assert [table.show(LAYOUT[taken:]) for taken in (1, 2, 3)] == [[], [], [(set(A_SET), True)]]
+
+
+def test_a_set_taken_one_by_one_from_thirteen_cards(table):
+    table.show(LAYOUT + SPARE[:1])
+    assert [table.show(LAYOUT[taken:] + SPARE[:1]) for taken in (1, 2, 3)] == [[], [], [(set(A_SET), True)]]
+    assert table.tally.deck == 68
+
+
+@pytest.mark.parametrize("refill", [0, 3])
+def test_the_newest_three_of_twelve_are_a_claim_like_any_other(table, refill):
+    table.show(LAYOUT[3:] + SPARE)
+    assert table.show(LAYOUT[3:] + without(DECK, LAYOUT + SPARE)[:refill]) == [(set(SPARE), False)]
+
+
+@pytest.mark.parametrize("kept", [1, 2])
+def test_a_wrong_three_may_be_mended_into_a_set(table, kept):
+    wrong = A_SET[:kept] + LAYOUT[4 : 7 - kept]
+    assert table.show(without(LAYOUT, wrong)) == [(set(wrong), False)]
+    assert table.show(LAYOUT[3:]) == [(set(A_SET), True)]
+    assert table.show(LAYOUT[3:] + SPARE) == []
+    assert (len(table.tally.sets), table.tally.wrong_claims, table.tally.deck) == (1, 1, 66)
+
+
+def test_a_wrong_claim_among_nine_that_wait_for_the_deal(table):
+    table.show(LAYOUT[3:])
+    assert table.show(LAYOUT[6:]) == [(set(LAYOUT[3:6]), False)]
+    assert table.show(LAYOUT[9:]) == table.show([]) == []
+
+
+def test_a_glimpse_of_a_bare_table_is_no_start_of_a_game():
+    assert Table([], LAYOUT, pace=0.3).tally.deck is None
+    assert Table([], LAYOUT[:6], LAYOUT, pace=0.3).tally.deck == 69
+
+
+def test_cards_that_come_into_view_as_the_camera_is_aimed_are_no_deal():
+    table = Table(LAYOUT[:3])
+    table.show(LAYOUT, bumped=True)
+    assert (table.tally.from_start, table.tally.deck) == (False, None)
 
 
 @pytest.mark.parametrize("doubt", [{"bumped": True}, {"interrupted": True}, {"hidden": frozenset(LAYOUT[-1:])}])
@@ -183,8 +229,9 @@ def play_a_game(table, rng, from_start):
             return layout
         if rng.random() < 0.2:
             disturb(table, layout, rng)
-        # Three that were only just dealt may be going back to the deck.
-        mistakes = [c for c in combinations(layout, 3) if not is_set(*c) and not set(c) <= set(newest)]
+        # Three that were dealt beyond the twelve may be going back to the deck.
+        extra = set(newest) if len(layout) > 12 else set()
+        mistakes = [c for c in combinations(layout, 3) if not is_set(*c) and set(c) != extra]
         if mistakes and rng.random() < 0.2:
             claim(table, layout, rng.choice(mistakes), rng)
             wrong += 1
@@ -219,4 +266,3 @@ def test_whatever_it_sees_a_ruling_is_true_of_three_cards_that_came_and_went(sig
             assert taken <= ever - cards
         ever |= cards
         assert table.tally.deck is None or table.tally.deck in range(len(DECK) - len(cards) + 1)
-        assert not table.tally.over

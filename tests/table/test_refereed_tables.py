@@ -41,7 +41,8 @@ def rulings(replay):
 def test_a_short_unruly_game(reader):
     game = UnrulyGame(2, size=(1280, 720), wrong_claims=0.5, hurried=True)
     score = play(game, islice(game.shots(), 150), reader.read)
-    assert [name for frame, name in score.mistakes if frame < 135] == []
+    # The film may be cut before the last claim's verdict.
+    assert [name for frame, name in score.mistakes if name != "missed" or frame < 135] == []
     assert min(score.counts["right_verdicts"], score.counts["wrong_claims"], game.sets_taken) > 0
     assert score.counts["decks_known"] == score.counts["turns"] > 2
 
@@ -80,6 +81,33 @@ def test_three_cards_under_a_sleeve_that_stays_are_not_taken(reader):
     story.film(20, palm=centre((0, 0)) - 0.3 - 3j, shoulder=centre((0, 0)) - 0.3 + 8j)
     replay = Replay(story.pictures, reader.read, fps=1)
     assert (len(replay.boards[-1].cards), rulings(replay)) == (9, [])
+
+
+@pytest.mark.parametrize(("start", "deck"), [("bare", 69), ("black", None), ("blurred", None), ("elsewhere", None)])
+def test_only_a_table_that_was_seen_bare_gives_a_count(reader, start, deck):
+    story, bare = Story(LAYOUT), Story([], surface="floral" if start == "elsewhere" else "wood")
+    story.film(3)
+    bare.film()
+    dealt = story.pictures[0]
+    first = {"black": np.zeros_like(dealt), "blurred": cv2.blur(dealt, (90, 90))}.get(start, bare.pictures[0])
+    tally = Replay([first] * 5 + story.pictures, reader.read, fps=1).states[-1].tally
+    assert (tally.deck, tally.from_start) == (deck, deck is not None)
+
+
+@pytest.mark.parametrize("sleeve", [False, True])
+def test_a_replay_that_ends_during_the_wait_for_a_dark_sleeve(reader, sleeve):
+    story = Story([*NO_SET, *EXTRA[:2], Card(1, "green", "solid", "oval")])
+    story.film(3)
+    if sleeve:
+        story.film(4, palm=centre((0, 4)) + 0.3 - 0.9j, shoulder=centre((0, 4)) + 0.15 + 8j)
+    else:
+        for row in range(3):
+            story.table.lift((row, 4))
+        story.film(4)
+    replay = Replay(story.pictures, reader.read)
+    assert replay.answers[-1] == Answer.LOOKING
+    ending = (len(replay.boards[-1].cards), [ruling.valid for ruling in rulings(replay)])
+    assert ending == ((15, []) if sleeve else (12, [False]))
 
 
 def test_three_cards_that_a_bump_puts_out_of_the_picture_are_not_taken(reader):

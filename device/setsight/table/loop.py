@@ -80,7 +80,7 @@ class Loop:
                     last = item
                     yield from self._follow(item)
         if last and self._watcher and (settled := self._watcher.unconfirmed):
-            yield from self._settle(last, settled)  # No second read is coming.
+            yield from self._settle(last, settled)  # Nothing more is coming to wait for.
 
     def _follow(self, frame: Frame) -> Iterator[Event]:
         self._session.preview(frame.pixels)

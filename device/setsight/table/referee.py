@@ -1,10 +1,11 @@
 """The referee: settled tables in, rulings and counts out. It is pure, and its memory alters no reading."""
 
+import math
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from setsight.game import Card, find_sets
-from setsight.table.board import FULL_DEAL
+from setsight.game import Card, find_sets, is_set
+from setsight.table.board import FULL_DEAL, is_whole_deal
 from setsight.table.deck_count import DeckCount
 from setsight.table.rulings import Ruling, Sight, Tally
 from setsight.table.turn import Cards, Turn
@@ -13,6 +14,8 @@ from setsight.table.turn import Cards, Turn
 _MOST_LYING_ABOUT = 3
 # A shuffled deck all but surely deals one of this many cards again.
 _MANY_PLAYED = 36
+# In seconds. A layout that appears sooner after the first sight of the table was there all along.
+_QUICKEST_DEAL = 2
 
 
 @dataclass(frozen=True)
@@ -26,25 +29,29 @@ class Referee:
     _turn: Turn = field(default_factory=Turn)
     _deck: DeckCount = field(default_factory=DeckCount)
     _hidden: frozenset[Card] = frozenset()
-    _refused: frozenset[Card] = frozenset()
-    """A wrong three, which may yet be put back."""
+    _refused: Cards = field(default_factory=dict)
+    """Those of a wrong three that are not back yet."""
     _lacking: int = 0
     """How many sure cards the layout was short of a whole deal before this turn."""
     _doubted: bool = False
     """Whether a card has gone unread since the cards last added up."""
     _looking_since: float | None = None
-    _watched: bool = False
-    """Whether the picture has been unbroken since there was last a game, or a bare table."""
+    _watched_since: float = math.inf
+    """Since when the view has been unbroken, if it has shown a game or a bare table in that time."""
 
     def after(self, sight: Sight) -> Self:
-        referee = replace(self, rulings=(), _watched=self._watched and not sight.interrupted)
+        new_view = sight.interrupted or (sight.bumped and not self.layout)
+        since = math.inf if new_view else self._watched_since
+        referee = replace(self, rulings=(), _watched_since=since)
         if self._is_new_deal(sight):
             return referee._begun(sight)
         if not self.tally.over and (self.layout or self._is_back(sight)):
-            return replace(referee._moved_on(sight), _watched=True)
+            return replace(referee._moved_on(sight), _watched_since=-math.inf)
         if len(sight.cards) + sight.doubts <= _MOST_LYING_ABOUT:
-            return replace(referee, _watched=True)
-        under_way = not (self._deck.dealt or referee._watched) and len(sight.cards) > _MOST_LYING_ABOUT
+            return replace(referee, _watched_since=min(since, sight.time))
+        if since < math.inf:
+            return referee if sight.doubts else replace(referee, _watched_since=-math.inf)  # A deal half done.
+        under_way = not self._deck.dealt and len(sight.cards) > _MOST_LYING_ABOUT
         return referee._begun(sight) if under_way else referee
 
     def _is_new_deal(self, sight: Sight) -> bool:
@@ -69,14 +76,14 @@ class Referee:
         # With no sign of a shuffle, this may be the same game, after turns that were missed.
         shuffled = self.tally.over or bool(sight.names & self.tally.won)
         may_go_on = len(self._deck.dealt) >= _MANY_PLAYED or bool(self.tally.sets and sight.names & set(self.layout))
-        from_start = self._watched and (shuffled or not may_go_on)
+        from_start = sight.time - self._watched_since >= _QUICKEST_DEAL and (shuffled or not may_go_on)
         return type(self)(
             self.full_deal,
             Tally(from_start=from_start),
             layout={seen.card: seen for seen in sight.cards},
             _deck=DeckCount(sight.names, gone_unread=0 if from_start else None),
             _looking_since=sight.time if from_start else None,
-            _watched=True,
+            _watched_since=-math.inf,
         )._counted(sight)
 
     def _moved_on(self, sight: Sight) -> Self:
@@ -88,19 +95,26 @@ class Referee:
         arrived = [card for card in layout if card not in self.layout]
         poor_view = sight.interrupted or sight.bumped or not sight.hidden <= self._hidden
         turn = self._turn.after(gone, arrived, sight.touched).suspecting(gone if poor_view else ())
-        referee = replace(self, layout=layout, _turn=turn, _hidden=sight.hidden, _refused=self._refused - sight.names)
+        refused = {card: seen for card, seen in self._refused.items() if card not in layout}
+        referee = replace(self, layout=layout, _turn=turn, _hidden=sight.hidden, _refused=refused)
         if sight.interrupted and len(gone) > 3:
             referee = referee._with_turns_missed()
 
         refilled = bool(arrived) and len(layout) + sight.doubts >= max(self.full_deal, len(self.layout))
-        called_back = self._deck.are_newest(turn.missing.keys())
-        for cards in turn.sets_taken(gone.keys(), refilled):
+        had_extra = not arrived and len(layout) + sight.doubts >= self.full_deal
+        called_back = had_extra and self._deck.are_newest(turn.missing.keys())
+        # A player may put part of a wrong three back, and take what makes the rest a set.
+        held = {**refused, **turn.missing}
+        mended = bool(refused) and len(held) == 3 and is_set(*held) and not sight.doubts
+        for cards in [held] if mended else turn.sets_taken(gone.keys(), refilled):
             referee = referee._ruled(cards, sight.time)
         if turn.is_wrong_claim and not (called_back or self._may_be_innocent(turn, gone, sight)):
             referee = referee._ruled(turn.missing, sight.time)
 
         unexplained, stayed = len(referee._turn.missing), len(self.layout) - len(gone)
-        if unexplained and (refilled or (called_back and not poor_view and len(layout) >= self.full_deal)):
+        # One or two that leave a whole deal behind were too many, whenever they came.
+        surplus = (called_back or unexplained < 3) and is_whole_deal(len(layout), self.full_deal)
+        if unexplained and (refilled or (surplus and not poor_view)):
             referee = referee._given_up(arrived)
         elif unexplained >= max(4, stayed):
             return referee._swept()
@@ -108,7 +122,8 @@ class Referee:
 
     def _may_be_innocent(self, turn: Turn, gone: Cards, sight: Sight) -> bool:
         before = {*self.layout, *turn.missing}
-        clearing_up = len(before) < self.full_deal and not find_sets(before)
+        awaits_deal = (self.tally.deck or 0) >= 3 and len(before) >= self.full_deal - 3 and not self._refused
+        clearing_up = len(before) < self.full_deal and not (awaits_deal or find_sets(before))
         # Cards come and go in threes. If these do not add up, some are left from a set whose third card went unread.
         adds_up = (self.full_deal - len(before)) % 3 <= sight.doubts
         return clearing_up or (self._doubted and len(gone) < 3 and not adds_up)
@@ -123,11 +138,11 @@ class Referee:
             return referee  # Winnings that lay too near the layout for a while.
         referee = replace(referee, rulings=(*self.rulings, ruling))
         if not ruling.valid:
-            return replace(referee, tally=replace(tally, wrong_claims=tally.wrong_claims + 1), _refused=ruling.names)
+            return replace(referee, tally=replace(tally, wrong_claims=tally.wrong_claims + 1), _refused=cards)
         # A count that does not add up is dropped, or a second slip could make it look right.
         deck = (self._deck.lost() if tally.deck is None else self._deck).with_dealt(cards)
         tally = replace(tally, sets=(*tally.sets, ruling))
-        return replace(referee, tally=tally, _deck=deck, _refused=frozenset(), _looking_since=time)
+        return replace(referee, tally=tally, _deck=deck, _refused={}, _looking_since=time)
 
     def _given_up(self, arrived: list[Card]) -> Self:
         missing, deck = self._turn.missing.keys(), self._deck

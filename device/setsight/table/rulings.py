@@ -23,7 +23,7 @@ class Sight:
     doubts: int = 0
     """How many other things in play could not be read surely."""
     bumped: bool = False
-    """Whether the camera has moved since the sight before."""
+    """Whether the camera has moved since the sight before, or that one was too dark or blurred to show its cards."""
     interrupted: bool = False
     """Whether the picture was lost since then."""
 

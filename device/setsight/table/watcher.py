@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from enum import Enum, auto
 
 import numpy as np
 
@@ -50,6 +51,11 @@ class Stirred:
     """The positions in that board's `cards` that something is passing over."""
 
 
+class _Hand(Enum):
+    SEEN = auto()
+    SUSPECTED = auto()
+
+
 class Watcher:
     """Follows one table through frames of one size."""
 
@@ -67,13 +73,14 @@ class Watcher:
         self._reads_in_a_row = 0
         self._patient_until = math.inf
         self._unconfirmed: Settled | None = None
+        self._held_back: Settled | None = None
         self._calm_at = first.time
         self._landmarks: tuple[SeenCard, ...] = ()
 
     @property
     def unconfirmed(self) -> Settled | None:
-        """What the latest frame showed, if it still waits for a second read to agree."""
-        return None if self._gate.motion.touches(self._zone) else self._unconfirmed
+        """What the latest frame showed, if it only waits for a second read, or for a sleeve that nobody has seen."""
+        return None if self._gate.motion.touches(self._zone) else self._unconfirmed or self._held_back
 
     def see(self, frame: Frame) -> Settled | Stirred | None:
         glance = Glance(frame.pixels, frame.size)
@@ -100,10 +107,12 @@ class Watcher:
         self._reads_in_a_row = self._reads_in_a_row + 1 if self._read_again else 1
         news = self._board is EMPTY_BOARD or board.summary != self._board.summary
         self._stirred |= news and change.touches(self._zone)
-        earlier, self._unconfirmed = self._unconfirmed, None
+        earlier, self._unconfirmed, self._held_back = self._unconfirmed, None, None
 
         patient = frame.time < self._patient_until
-        if (self._stirred or news) and self._hand_rests_on(board, pooled, glance, patient):
+        if (self._stirred or news) and (hand := self._resting_hand(board, pooled, glance, patient)):
+            if hand is _Hand.SUSPECTED:
+                self._held_back = Settled(board, pooled, glance, frame.time, self._calm_at)
             self._stirred, self._read_again = True, False
             self._patient_until = min(self._patient_until if patient else math.inf, frame.time + _PATIENCE)
             return None
@@ -123,12 +132,12 @@ class Watcher:
         self._stirred, self._patient_until, self._landmarks = False, math.inf, board.cards
         return Settled(self._board, pooled, glance, frame.time, self._calm_at)
 
-    def _hand_rests_on(self, board: Board, everything: Reading, glance: Glance, patient: bool) -> bool:
+    def _resting_hand(self, board: Board, everything: Reading, glance: Glance, patient: bool) -> _Hand | None:
         before, seen = self._board.cards, [seen.corners for seen in everything.cards]
         where = {seen.card: seen.corners for seen in board.cards}
         kept = [old.card in where and same_place([old.corners], [where[old.card]]).any() for old in before]
         if len(board.cards) >= board.full_deal and 2 * sum(kept) < len(before):
-            return False  # A new deal, or a new view of the old one.
+            return None  # A new deal, or a new view of the old one.
         filled = np.any(same_place([old.corners for old in before], seen), axis=1)
         stayed = [old.corners for old, there in zip(before, filled, strict=True) if there]
         vanished = [old.corners for old, there in zip(before, filled, strict=True) if not there]
@@ -141,13 +150,14 @@ class Watcher:
             and _may_be_hidden(gone)
         ):
             # Players take only sets, so these cards may well be there still, under a sleeve as dark as the table.
-            return patient or (intrusion is not None and intrusion.covers_a_card)
-        if not patient:
-            return False
+            if intrusion is None:
+                return _Hand.SUSPECTED if patient else None
+            return _Hand.SEEN if patient or intrusion.covers_a_card else None
+        if intrusion is None or not patient:
+            return None
         # An arm beside a whole deal cannot make a set wrong, but it may hide the card that would make one.
-        return intrusion is not None and (
-            intrusion.covers_a_card or board.verdict != BoardVerdict.SETS or not board.complete
-        )
+        harmless = not intrusion.covers_a_card and board.verdict == BoardVerdict.SETS and board.complete
+        return None if harmless else _Hand.SEEN
 
     def _adopt(self, board: Board, glance: Glance) -> None:
         self._board, self._settled_glance = board, glance

@@ -22,6 +22,11 @@ _ON_THE_CARD = 1.1
 _UNMOVED = 0.1
 # An unsure card that is this unlike the one that lay there, and read this well, is another card.
 _OTHER_ATTRIBUTES, _OTHER_CONFIDENCE = 2, 0.5
+_FEW_CARDS = 3
+# A deal changes neither the exposure by this factor, nor this share of the table around the cards.
+_RELIT, _NEW_SCENE = 3, 0.5
+# In grey levels: cards that are this much lighter than the table show through any blur.
+_STANDING_OUT = 20
 
 
 @dataclass(frozen=True)
@@ -37,6 +42,7 @@ class Witness:
         self._area = play_area
         self._traces: dict[Card, _Trace] = {}
         self._interrupted = False
+        self._bare: Settled | None = None
         self.places: dict[Card, Place] = {}
         """Where each card last lay."""
 
@@ -69,7 +75,9 @@ class Witness:
         interrupted, self._interrupted = self._interrupted, False
         names = frozenset(old.seen.card for old in hidden)
         doubts = len(doubtful) - int(explained.sum())
-        return Sight(tuple(sure.values()), table.time, table.touched, names, doubts, shift is not None, interrupted)
+        bare, self._bare = self._bare, table if len(board.quads) <= _FEW_CARDS else None
+        bumped = shift is not None or (bare is not None and not expected and _is_new_view(bare, table))
+        return Sight(tuple(sure.values()), table.time, table.touched, names, doubts, bumped, interrupted)
 
     def _may_remain(self, old: _Trace, table: Settled, same_view: bool) -> bool:
         everything, place = table.everything, old.seen.corners
@@ -100,6 +108,21 @@ class Witness:
         return bool(
             ((points >= 0) & (points <= 1)).all() and ((self._area[:2] <= centre) & (centre <= self._area[2:])).all()
         )
+
+
+def _is_new_view(bare: Settled, table: Settled) -> bool:
+    """Whether a table that seemed all but bare was only dark, blurred or seen from elsewhere."""
+    before, now = bare.glance, table.glance
+    if before.full_size != now.full_size or camera_shift(bare.board.cards, table.board.cards) is not None:
+        return True
+    change, cloth = now.since(before), ~now.region([*bare.board.quads, *table.board.quads])
+    if np.abs(np.log(change.gains)).max() > np.log(_RELIT) or (change.mask & cloth).sum() > _NEW_SCENE * cloth.sum():
+        return True
+    dealt = now.region(table.board.quads) & ~now.region(bare.board.quads)
+    if not (dealt.any() and cloth.any()):
+        return False
+    lighter_before, lighter = (view.pixels[dealt].mean() - view.pixels[cloth].mean() for view in (before, now))
+    return bool(lighter > _STANDING_OUT and 3 * lighter_before > lighter)
 
 
 def _is_another_card(seen: SeenCard, old: SeenCard) -> bool:
