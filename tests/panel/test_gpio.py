@@ -16,7 +16,7 @@ from tests.fakes.lgpio import PULL_DOWN, PULL_UP
 from tests.fakes.panel import PI_4, PI_5, ZERO_2_W, FakePi
 from tests.panel.tables import AIM, EVERY_SCREEN, FAULT, FOUND, LOOKING, NONE, UNSURE
 
-GREEN, RED, OFF = (True, False), (False, True), (False, False)
+GREEN, RED, BOTH, OFF = (True, False), (False, True), (True, True), (False, False)
 
 
 def show(pi, panel, state):
@@ -26,7 +26,9 @@ def show(pi, panel, state):
 
 def showing(pi, state):
     """The parts that show this state."""
-    leds = {"set": GREEN, "no-set": RED, "unsure": RED}.get(state.answer, OFF)
+    leds = {"set": GREEN, "no-set": RED, "unsure": RED, "game-over": BOTH}.get(state.answer, OFF)
+    if state.announced:
+        leds = GREEN if state.announced.valid else BOTH
     verdicts = {
         "leds": pi.leds == leds,
         "matrix": any(np.array_equal(pi.matrix, frame) for frame in matrix_frames(state)),
@@ -44,9 +46,10 @@ def test_every_screen_reaches_the_wires(revision):
         panel = pi.open_panel()
         assert showing(pi, TableState()) == ALL
         for state in EVERY_SCREEN.values():
+            earlier = len(pi.led_history)
             show(pi, panel, state)
             assert showing(pi, state) == ALL
-        assert (True, True) not in pi.led_history
+            assert pi.leds == BOTH or BOTH not in pi.led_history[earlier:]
         assert pi.warnings == []
 
 

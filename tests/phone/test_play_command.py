@@ -30,7 +30,9 @@ def playing(adb_server, phone):
     """A slow game under way, on a phone that the command takes for a real one."""
     plugged = phone(conditions=Conditions(latency=0.3))
     environment = os.environ | adb_server.environment | {"SCRCPY_SERVER_PATH": str(plugged.server_file)}
-    command = [sys.executable, "-m", "setsight", "play", "--json", "--serial", plugged.serial]
+    # A test run in the background inherits an ignored SIGINT.
+    start = "import signal as s, setsight.cli; s.signal(s.SIGINT, s.default_int_handler); setsight.cli.main()"
+    command = [sys.executable, "-c", start, "play", "--json", "--serial", plugged.serial]
     with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as child:
         try:
             while len(plugged.taps()) < 5:

@@ -146,7 +146,7 @@ class Referee:
 
     def _given_up(self, arrived: list[Card]) -> Self:
         missing, deck = self._turn.missing.keys(), self._deck
-        if 0 < (unread := -len(missing) % 3) <= self._lacking:
+        if 0 < (unread := -len(missing) % 3) <= self._lacking and (arrived or self._doubted):
             deck = deck.with_gone_unread(unread)
         elif len(missing) < 3 or deck.are_newest(missing):
             deck = deck.with_undealt(missing - self.tally.won)  # Never there, or back in the deck.
