@@ -10,6 +10,7 @@ ATTRIBUTES: dict[str, tuple[Any, ...]] = {
     "fill": ("solid", "striped", "open"),
     "shape": ("diamond", "oval", "squiggle"),
 }
+NUMBER_WORDS = {"1": 1, "2": 2, "3": 3, "one": 1, "two": 2, "three": 3}
 
 
 @dataclass(frozen=True, slots=True)

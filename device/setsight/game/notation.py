@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from setsight.errors import SetsightError
-from setsight.game.card import ATTRIBUTES, DECK, Card
+from setsight.game.card import ATTRIBUTES, DECK, NUMBER_WORDS, Card
 
 
 class NotationError(SetsightError):
@@ -52,11 +52,12 @@ class TypedCard(NamedTuple):
 
 
 _COMPACT = {form.write(card).lower(): TypedCard(card.index, form) for form in (SHORT, PUZZLE) for card in DECK}
-_NUMBERS = {"1": 1, "2": 2, "3": 3, "one": 1, "two": 2, "three": 3}
 _SYNONYMS = {"filled": "solid", "stripe": "striped", "empty": "open", "hollow": "open", "outline": "open"}
 _ATTRIBUTE_OF = {value: attribute for attribute, values in ATTRIBUTES.items() for value in values}
 _TOKEN = re.compile(r"""[^\s,;|"'\u2018-\u201d\u200b\ufeff]+""")
 _LONGEST_QUOTE = 40
+_MOST_SLIPS = 2
+_EXAMPLES = "write it like '2 green striped oval', 2sgo or 3tSg"
 
 
 def split(text: str) -> list[str]:
@@ -77,13 +78,13 @@ def read_cards(text: str) -> list[TypedCard]:
         token = tokens.pop()
         if compact := _COMPACT.get(token.lower()):
             cards.append(compact)
-        elif token.lower() in _NUMBERS:
+        elif token.lower() in NUMBER_WORDS:
             words = [token]
-            while tokens and len(words) < len(ATTRIBUTES) and tokens[-1].lower() not in _NUMBERS:
+            while tokens and len(words) < len(ATTRIBUTES) and tokens[-1].lower() not in NUMBER_WORDS:
                 words.append(tokens.pop())
             cards.append(TypedCard(_read_words(words).index, WORDS))
         else:
-            raise NotationError(f"{quoted(token)} is not a card: {_advice(token.lower())}")
+            raise NotationError(f"{quoted(token)} is not a card: {_advice(token.lower(), split(text))}")
     _check_together(cards)
     return cards
 
@@ -102,7 +103,7 @@ def broken_rules(cards: Sequence[Card], notation: Notation) -> list[str]:
 def _read_words(words: list[str]) -> Card:
     """The number, and then the other attributes in any order."""
     problem = f"{quoted(' '.join(words))} is not a card"
-    values: dict[str, Any] = {"number": _NUMBERS[words[0].lower()]}
+    values: dict[str, Any] = {"number": NUMBER_WORDS[words[0].lower()]}
     for word in words[1:]:
         singular = word.lower().removesuffix("s")
         value = _SYNONYMS.get(singular, singular)
@@ -114,15 +115,27 @@ def _read_words(words: list[str]) -> Card:
     return Card(**values)
 
 
-def _advice(token: str) -> str:
-    if len(token) == len(ATTRIBUTES) and token[0].isdigit():
-        for form in (SHORT, PUZZLE):
-            third_symbols = list(form.symbols.values())[2]
-            if token[2] in "".join(third_symbols).lower():
-                for letter, (attribute, symbols) in zip(token, form.symbols.items(), strict=True):
-                    if letter not in "".join(symbols).lower():
-                        return f"in {form.name} notation the {attribute} is {_either(symbols)}"
-    return "write it like '2 green striped oval', 2sgo or 3tSg"
+def _advice(token: str, neighbours: list[str]) -> str:
+    """About the notation that the token is nearest to. If both are as near, the other cards may tell which is meant."""
+    if len(token) != len(ATTRIBUTES) or not token[0].isdigit():
+        return _EXAMPLES
+    faults = [(form, _wrong_attributes(token, form)) for form in (SHORT, PUZZLE)]
+    if (fewest := min(len(wrong) for _, wrong in faults)) > _MOST_SLIPS:
+        return _EXAMPLES
+    nearest = [(form, wrong) for form, wrong in faults if len(wrong) == fewest]
+    in_use = [_COMPACT[word].notation for word in map(str.lower, neighbours) if word in _COMPACT]
+    meant = [(form, wrong) for form, wrong in nearest if form in in_use] or nearest
+    return "; ".join(_rule(form, wrong) for form, wrong in meant)
+
+
+def _wrong_attributes(token: str, form: Notation) -> list[str]:
+    places = zip(token, form.symbols.items(), strict=True)
+    return [attribute for letter, (attribute, symbols) in places if letter not in "".join(symbols).lower()]
+
+
+def _rule(form: Notation, attributes: list[str]) -> str:
+    choices = " and ".join(f"the {attribute} is {_either(form.symbols[attribute])}" for attribute in attributes)
+    return f"in {form.name} notation ({', '.join(form.symbols)}) {choices}"
 
 
 def _either(choices: Sequence[Any]) -> str:

@@ -5,11 +5,10 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple, Self
 
-from setsight.game.card import ATTRIBUTES, Card
+from setsight.game.card import ATTRIBUTES, NUMBER_WORDS, Card
 
 NAMED = ("color", "fill", "shape")
 LONGEST_WORD = 24
-_NUMBERS = {"1": 1, "2": 2, "3": 3, "one": 1, "two": 2, "three": 3}
 _COLORS = {"black", "blue", "brown", "cyan", "gold", "gray", "grey", "navy", "orange", "pink", "teal", "yellow"}
 _EXAMPLE = "write its number, colour, fill and shape, like '2 blue striped heart'"
 
@@ -63,7 +62,7 @@ class Words:
         """Known words may come in any order. New ones are taken as colour, fill and shape, in that order."""
         words = text.lower().replace(",", " ").strip().rstrip(".").split()
         words = words if len(words) == len(ATTRIBUTES) else re.findall(r"[^\s,_.+-]+", text.lower())
-        number = next((word for word in words if word in _NUMBERS), None)
+        number = next((word for word in words if word in NUMBER_WORDS), None)
         if len(words) != len(ATTRIBUTES) or number is None or not all(map(is_word, words)):
             raise ValueError(f"{text.strip()[:60]!r} is not a card: {_EXAMPLE}")
         words.remove(number)
@@ -77,7 +76,7 @@ class Words:
         if "color" not in placed:
             new.sort(key=lambda word: word.rpartition("-")[2] not in _COLORS)
         placed.update(zip([name for name in NAMED if name not in placed], new, strict=True))
-        return Label(_NUMBERS[number], **placed)
+        return Label(NUMBER_WORDS[number], **placed)
 
     def _place(self, attribute: str, word: str) -> int | None:
         for words in (getattr(self, attribute), ATTRIBUTES[attribute]):
