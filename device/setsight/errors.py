@@ -42,3 +42,7 @@ class PhoneError(SetsightError):
 def os_cause(error: OSError) -> str:
     """The system's words for a failure, without the errno and the path."""
     return (error.strerror or str(error)).lower()
+
+
+def how_to_install(extra: str) -> str:
+    return f'In the setsight folder, run: pip install ".[{extra}]"'

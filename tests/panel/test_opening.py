@@ -34,10 +34,12 @@ def test_spi_off(fake_pi):
     refused(fake_pi, "^LCD: SPI is off.*/dev/spidev0.0.*dtparam=spi=on")
 
 
-def test_the_second_spi_port_off():
-    with FakePi(PanelSettings(lcd={"spi_port": 1, "spi_device": 1, "backlight": 4}, matrix={"enabled": False})) as pi:
+@pytest.mark.parametrize("device", [0, 1])
+def test_the_second_spi_port_off(device):
+    lcd = {"spi_port": 1, "spi_device": device, "backlight": 4}
+    with FakePi(PanelSettings(lcd=lcd, matrix={"enabled": False})) as pi:
         pi.spi.devices.clear()
-        refused(pi, "/dev/spidev1.1.*dtoverlay=spi1-2cs")
+        refused(pi, f"/dev/spidev1.{device}.*dtoverlay=spi1-2cs")
 
 
 @pytest.mark.parametrize(("device", "words"), [("spi", "^LCD: .*usermod -aG spi"), ("chip", "^GPIO: .*-aG gpio")])

@@ -5,11 +5,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from setsight.cli.terminal import complain, plain_console
+from setsight.errors import how_to_install
 
 if TYPE_CHECKING:
     from setsight.vision.model import ModelInfo
 
-NEEDS_EXTRA = 'training needs PyTorch and ONNX. In the setsight folder, run: pip install ".[train]"'
+NEEDS_EXTRA = f"training needs PyTorch and ONNX. {how_to_install('train')}"
 
 
 def can_train() -> bool:

@@ -10,7 +10,8 @@ from typing import Any, Protocol, TypeVar
 from PIL import Image
 
 from setsight.config.settings import ButtonSettings, LcdSettings, LedSettings, MatrixSettings, PanelSettings
-from setsight.errors import PanelError
+from setsight.errors import PanelError, how_to_install
+from setsight.panel import spi
 from setsight.panel.backend import Pins, reason
 from setsight.panel.lcd import LCD_SIZE
 from setsight.table.state import Button
@@ -148,7 +149,6 @@ class Lcd:
 
     def _open_bus(self) -> Any:
         settings = self._settings
-        path = f"/dev/spidev{settings.spi_port}.{settings.spi_device}"
         try:
             return self._spi(
                 gpio=self._gpio,
@@ -164,14 +164,9 @@ class Lcd:
         except ImportError as error:
             raise PanelError("LCD: cannot import spidev: run `sudo apt install python3-spidev`") from error
         except PermissionError as error:
-            raise PanelError(
-                f"LCD: no permission for {path}: join the spi group with `sudo usermod -aG spi $USER`, and log in again"
-            ) from error
+            raise PanelError(f"LCD: {spi.forbidden(settings)}") from error
         except _luma(self.name, "core.error").DeviceNotFoundError as error:
-            line = f"dtoverlay=spi1-{settings.spi_device + 1}cs" if settings.spi_port else "dtparam=spi=on"
-            raise PanelError(
-                f"LCD: SPI is off (there is no {path}): add `{line}` to /boot/firmware/config.txt, and reboot"
-            ) from error
+            raise PanelError(f"LCD: {spi.switched_off(settings)}") from error
 
 
 class Buttons:
@@ -230,4 +225,4 @@ def _luma(part: str, module: str) -> ModuleType:
     try:
         return importlib.import_module(f"luma.{module}")
     except ImportError as error:
-        raise PanelError(f'{part}: cannot import {error.name or "luma"}: run `pip install ".[pi]"`') from error
+        raise PanelError(f"{part}: cannot import {error.name or 'luma'}. {how_to_install('pi')}") from error

@@ -9,6 +9,7 @@ from pathlib import Path
 from setsight.cli.doctor.finding import Finding
 from setsight.config.settings import LcdSettings, PanelSettings
 from setsight.errors import PanelError
+from setsight.panel import spi
 from setsight.panel.backend import load_gpio
 from setsight.panel.pattern import show_test_pattern
 
@@ -64,10 +65,9 @@ def _check_backend() -> Finding:
 def _check_spi(lcd: LcdSettings) -> Finding:
     if not lcd.enabled:
         return Finding("skip", "SPI", "no LCD")
-    device = _DEVICES / f"spidev{lcd.spi_port}.{lcd.spi_device}"
+    device = _DEVICES / spi.device_name(lcd)
     if not device.exists():
-        line = "dtoverlay=spi1-2cs" if lcd.spi_port else "dtparam=spi=on"
-        return Finding("FAIL", "SPI", f"{device} is missing: add {line} to /boot/firmware/config.txt, and reboot")
+        return Finding("FAIL", "SPI", spi.switched_off(lcd))
     if not os.access(device, os.R_OK | os.W_OK):
-        return Finding("FAIL", "SPI", f"no access to {device}: join the spi group, and log in again")
+        return Finding("FAIL", "SPI", spi.forbidden(lcd))
     return Finding("ok", "SPI", str(device))

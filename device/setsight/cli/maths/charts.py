@@ -11,7 +11,7 @@ import numpy as np
 import typer
 
 from setsight.arrays import Array
-from setsight.errors import SetsightError, os_cause
+from setsight.errors import SetsightError, how_to_install, os_cause
 from setsight.files import write_atomically
 from setsight.game.estimate import Estimate
 from setsight.game.odds import DealOdds, GameOdds
@@ -25,7 +25,7 @@ def check_destination(path: Path) -> None:
     if path.suffix.lower() not in (".png", ".svg", ".pdf"):
         raise typer.BadParameter("the name must end in .png, .svg or .pdf", param_hint="--plot")
     if not importlib.util.find_spec("matplotlib"):
-        raise SetsightError('--plot needs matplotlib. In the setsight folder, run: pip install ".[plot]"')
+        raise SetsightError(f"--plot needs matplotlib. {how_to_install('plot')}")
     try:
         if path.is_dir():
             raise SetsightError("cannot write: it is a folder", path)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from setsight.errors import how_to_install
 from setsight.phone.adb.device import Device
 from setsight.phone.adb.faults import NoPhoneError, ScrcpyError
 from setsight.phone.adb.host import choose_phone, reach_server
@@ -40,7 +41,7 @@ def connect(
 
 def require_extra() -> None:
     if not all(map(importlib.util.find_spec, ("adbutils", "av"))):
-        raise NoPhoneError('a phone needs adbutils and PyAV. In the setsight folder, run: pip install ".[phone]"')
+        raise NoPhoneError(f"a phone needs adbutils and PyAV. {how_to_install('phone')}")
 
 
 def _opened(link: "FastLink | PlainLink") -> Link:

@@ -12,7 +12,7 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import IO, Any, Literal, Self
 
-from setsight.errors import PhoneError
+from setsight.errors import PhoneError, how_to_install
 from setsight.sim.phone.adb_server import AdbServer
 from setsight.sim.phone.app import PACKAGE, GameResult
 from setsight.sim.phone.conditions import DEFAULTS, Conditions
@@ -40,7 +40,7 @@ class SimulatedPhone:
         position: Position | None = None,
     ) -> None:
         if find_spec("av") is None:
-            raise PhoneError('the simulated phone needs PyAV. In the setsight folder, run: pip install ".[phone]"')
+            raise PhoneError(f"the simulated phone needs PyAV. {how_to_install('phone')}")
         self.conditions = conditions
         self._server = server
         self._asking = threading.Lock()
