@@ -35,6 +35,9 @@ class Address:
     def url(self) -> str:
         return f"http://{_joined(self.host, self.port)}/"
 
+    def link(self, token: str | None) -> str:
+        return self.url + (f"?token={token}" if token else "")
+
     def answers_to(self, name: str, reached_at: str) -> bool:
         """Whether a Host header's name is ours. Any other may be a web site that has pointed its name at us."""
         try:

@@ -10,6 +10,7 @@ from pathlib import Path
 import platformdirs
 
 from setsight.errors import SetsightError, os_cause
+from setsight.web.address import Address
 
 _FORMAT = 1
 _NAME = "web-token.json"
@@ -19,6 +20,11 @@ def token_path() -> Path:
     """systemd names the one folder that the service may keep things in."""
     folder = os.environ.get("STATE_DIRECTORY", "").partition(":")[0]
     return (Path(folder) if folder else platformdirs.user_state_path("setsight", appauthor=False)) / _NAME
+
+
+def token_for(address: Address) -> str | None:
+    """None where only this computer can connect."""
+    return None if address.loopback else load_token(token_path())
 
 
 def load_token(path: Path) -> str:

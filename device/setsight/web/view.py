@@ -22,7 +22,7 @@ from setsight.web.routes.demo import DemoRoutes
 from setsight.web.routes.photos import LARGEST_UPLOAD, PhotoRoutes
 from setsight.web.routes.table import TableRoutes
 from setsight.web.server import Server
-from setsight.web.token import load_token, token_path
+from setsight.web.token import token_for
 from setsight.web.viewers import Viewers
 
 _CONNECTIONS_PER_BROWSER, _SPARE_CONNECTIONS = 6, 32
@@ -50,7 +50,7 @@ def open_web_view(
     with ExitStack() as opened:
         listener = opened.enter_context(listen(web.host, web.port))
         address = Address.of(listener.getsockname(), web.name)
-        token = None if address.loopback else load_token(token_path())
+        token = token_for(address)
         live = opened.enter_context(closing(Live(settings.table.area)))
         routes = [
             *pages.ROUTES,
@@ -63,4 +63,4 @@ def open_web_view(
         session.follow(live.see)
         connections = _CONNECTIONS_PER_BROWSER * web.viewers + _SPARE_CONNECTIONS
         opened.enter_context(closing(Server(Guard(Starlette(routes=routes), address, token), listener, connections)))
-        yield WebView(address, address.url + (f"?token={token}" if token else ""), live)
+        yield WebView(address, address.link(token), live)

@@ -7,7 +7,7 @@ from typing import Any
 
 from setsight.dataset.lesson import Lesson
 from setsight.errors import DatasetError
-from setsight.game.words import LONGEST_WORD, Label
+from setsight.game.words import LONGEST_WORD, Label, is_word
 from setsight.web.jpeg import encode_jpeg
 from setsight.web.review.describe import crop_id, describe
 from setsight.web.review.progress import lacking, named_words
@@ -74,6 +74,6 @@ class Desk:
 def _word(typed: str) -> str:
     """Spaces and commas part a label's words, so "Light blue" becomes "light-blue"."""
     word = "-".join(typed.lower().replace(",", " ").split())
-    if not (0 < len(word) <= LONGEST_WORD and word.isprintable()):
+    if not is_word(word):
         raise DatasetError(f"a word needs 1 to {LONGEST_WORD} letters, digits or signs")
     return word

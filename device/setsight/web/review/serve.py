@@ -13,7 +13,7 @@ from setsight.web.review import pages
 from setsight.web.review.desk import Desk
 from setsight.web.review.routes import ReviewRoutes
 from setsight.web.server import Server
-from setsight.web.token import load_token, token_path
+from setsight.web.token import token_for
 
 _MOST_CONNECTIONS = 64
 # Windows does not let Ctrl-C into a wait that has no end.
@@ -25,9 +25,9 @@ def review(lesson: Lesson, host: str, port: int, announce: Callable[[str], None]
     finished = threading.Event()
     with listen(host, port) as listener, closing(Desk(lesson)) as desk:
         address = Address.of(listener.getsockname(), "")
-        token = None if address.loopback else load_token(token_path())
+        token = token_for(address)
         app = Starlette(routes=[*pages.ROUTES, *ReviewRoutes(desk, finished.set).routes])
         with closing(Server(Guard(app, address, token), listener, _MOST_CONNECTIONS)):
-            announce(address.url + (f"?token={token}" if token else ""))
+            announce(address.link(token))
             while not finished.wait(_WAKE_SECONDS):
                 pass

@@ -14,18 +14,18 @@ _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".
 
 
 @cache
-def _files() -> dict[str, bytes]:
-    return {path.name: path.read_bytes() for path in _FOLDER.iterdir() if path.suffix in _TYPES}
+def _files(folder: Path) -> dict[str, bytes]:
+    return {path.name: path.read_bytes() for path in folder.iterdir() if path.suffix in _TYPES}
 
 
-def static_file(name: str, status: int = 200) -> Response:
-    if name not in _files():
+def static_file(name: str, status: int = 200, folder: Path = _FOLDER) -> Response:
+    if name not in _files(folder):
         raise HTTPException(404)
-    return Response(_files()[name], status, media_type=_TYPES[Path(name).suffix])
+    return Response(_files(folder)[name], status, media_type=_TYPES[Path(name).suffix])
 
 
-async def _page(request: Request) -> Response:
+async def shared_file(request: Request) -> Response:
     return static_file(request.path_params.get("name", "index.html"))
 
 
-ROUTES = [Route("/", _page), Route("/static/{name}", _page)]
+ROUTES = [Route("/", shared_file), Route("/static/{name}", shared_file)]
