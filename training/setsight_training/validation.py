@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 
-from setsight.dataset.enough import FEWEST_CARDS, missing_values
+from setsight.dataset.enough import FEWEST_CARDS, FEWEST_PICTURES, missing_values
 from setsight.dataset.folders import LabelledCrop
 from setsight.errors import DatasetError
 from setsight.game import ATTRIBUTES
@@ -24,7 +24,7 @@ def check_enough(crops: Sequence[LabelledCrop], words: Words) -> None:
     needs = [f"a card with {value}" for value in missing_values(cards, words)]
     if len(cards) < FEWEST_CARDS:
         needs.append(f"at least {FEWEST_CARDS - len(cards)} more different cards (there are {len(cards)})")
-    if len({crop.source for crop in crops}) < 2:
+    if len({crop.source for crop in crops}) < FEWEST_PICTURES:
         needs.append("a second picture, to check the result on")
     if needs:
         raise DatasetError(f"too little to learn from. Add {'; '.join(needs)}")

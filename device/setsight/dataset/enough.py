@@ -6,6 +6,8 @@ from setsight.game import ATTRIBUTES, Card
 from setsight.game.words import Words
 
 FEWEST_CARDS = 18
+FEWEST_PICTURES = 2
+"""One is held out, to check the result on."""
 
 
 def missing_values(cards: Collection[Card], words: Words) -> list[str]:

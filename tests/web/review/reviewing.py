@@ -35,7 +35,8 @@ class Reviewing:
     def __init__(self, folder, cards, until_train):
         """`review` runs on a thread. Unless it is to wait for Train, `close` interrupts it as Ctrl-C would."""
         crops = [draw_face(card, SKIN, (288, 184)) for card in cards]
-        names = Store(folder).add("photo", crops[0], crops)
+        store, half = Store(folder), len(crops) // 2
+        names = store.add("first", crops[0], crops[:half]) + store.add("second", crops[-1], crops[half:])
         self.folder, self.truth = folder, {crop_id(n): WORDS.label(c) for n, c in zip(names, cards, strict=True)}
         self._until_train, self._links, self._leave = until_train, queue.Queue(), threading.Event()
         self.thread = threading.Thread(target=self._run, args=(lesson_in(folder),), daemon=True)

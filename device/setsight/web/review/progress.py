@@ -1,6 +1,7 @@
 """How far a lesson has come, in words for someone who knows no machine learning."""
 
-from setsight.dataset.enough import FEWEST_CARDS, missing_values
+from setsight.dataset.enough import FEWEST_CARDS, FEWEST_PICTURES, missing_values
+from setsight.dataset.folders import source_of
 from setsight.dataset.lesson import Lesson, Proposal
 from setsight.game import ATTRIBUTES
 from setsight.game.words import NAMED
@@ -45,7 +46,14 @@ def still_to_do(lesson: Lesson) -> str | None:
     doubtful = sum(map(is_doubtful, lesson.proposals))
     steps = [f"name {_listed(unnamed)}"] if unnamed else []
     steps += [f"check {counted(doubtful, 'doubtful card')}"] if doubtful else []
+    if _pictures(lesson) < FEWEST_PICTURES:  # Not `lacking`, since --force trains on one.
+        steps.append("give setsight teach a second picture, to check the result on")
     return lacking(lesson) or (f"Still to do: {'; '.join(steps)}." if steps else None)
+
+
+def _pictures(lesson: Lesson) -> int:
+    crops = [crop for proposal in lesson.proposals if proposal.card for crop in proposal.crops]
+    return len({source_of(lesson.store.paths[crop]) for crop in crops})
 
 
 def _listed(items: list[str]) -> str:
