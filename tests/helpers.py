@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -46,3 +47,9 @@ def setsight(*arguments, **options):
     result = subprocess.run(command, capture_output=True, text=True, check=False, **options)
     assert "Traceback" not in result.stderr
     return result
+
+
+def modules_loaded_by(*arguments):
+    result = setsight(*arguments, env={**os.environ, "PYTHONPROFILEIMPORTTIME": "1"})
+    assert result.returncode == 0
+    return {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}

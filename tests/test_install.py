@@ -4,7 +4,7 @@ import subprocess
 import sys
 import zipfile
 
-from tests.helpers import ROOT, names
+from tests.helpers import ROOT, modules_loaded_by, names
 
 # Ends the process if anything reaches for the network or for a training library.
 GUARDED = """
@@ -38,3 +38,7 @@ def test_importing_is_light_and_switches_telemetry_off():
     check += "print(os.environ['ORT_DISABLE_TELEMETRY'], {'cv2', 'onnxruntime'} & set(sys.modules))"
     environment = {name: value for name, value in os.environ.items() if name != "ORT_DISABLE_TELEMETRY"}
     assert subprocess.check_output([sys.executable, "-c", check], env=environment, text=True) == "1 set()\n"
+
+
+def test_help_loads_no_heavy_library():
+    assert modules_loaded_by("--help") & {"typer", "numpy", "cv2", "onnxruntime", "pydantic"} == {"typer"}

@@ -7,7 +7,7 @@ import cv2
 import pytest
 
 from setsight import find_sets
-from tests.helpers import setsight
+from tests.helpers import modules_loaded_by, setsight
 
 
 def test_json_follows_the_contract(photo, scene):
@@ -105,3 +105,10 @@ def test_the_demo_reads_a_drawn_table(tmp_path):
     result = setsight("demo", "--out", "demo.jpg", cwd=tmp_path)
     assert "among 12 cards" in result.stdout
     assert cv2.imread(str(tmp_path / "demo.jpg")).shape[1] == 1600
+
+
+def test_json_loads_only_what_reading_needs(photo):
+    loaded = modules_loaded_by("solve", "--json", photo)
+    others = ("table", "panel", "web", "phone", "sim", "dataset", "config", "vision.annotate")
+    assert "cv2" in loaded
+    assert not loaded & {"rich", "starlette", *(f"setsight.{name}" for name in others)}

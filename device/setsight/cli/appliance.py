@@ -8,20 +8,18 @@ from contextlib import ExitStack, closing
 
 import typer
 
+from setsight.cli.events import in_words
 from setsight.cli.sources import OpenSource, is_live, open_source
 from setsight.cli.terminal import complain, plain_console, printable
 from setsight.config.settings import Settings
 from setsight.errors import SetsightError, SourceError
 from setsight.panel.gpio import open_gpio_panel
 from setsight.panel.terminal import TerminalPanel
-from setsight.panel.wording import final_lines, ruling_lines
-from setsight.table.board import BoardVerdict
-from setsight.table.loop import Loop, NewBoard, Notice, Taken
+from setsight.table.loop import Loop, NewBoard, Notice
 from setsight.table.service import Supervisor
 from setsight.table.session import Session
-from setsight.table.state import Answer, Mode, TableState
+from setsight.table.state import Mode, TableState
 from setsight.vision.reader import Reader
-from setsight.vision.wording import headline
 
 # Long enough to read, and to hold a button to power off. Then systemd tries again.
 _FAULT_SHOWN_SECONDS = 15
@@ -88,11 +86,11 @@ def _watch(
                 supervisor.status(event.text)
                 continue
             boards += isinstance(event, NewBoard)
-            supervisor.status(_in_words(event))
+            supervisor.status(in_words(event))
             if as_json:
                 print(json.dumps(event.to_dict()), flush=True)
             elif not terminal:
-                print(f"frame {event.frame}: {printable(_in_words(event))}", flush=True)
+                print(f"frame {event.frame}: {printable(in_words(event))}", flush=True)
         if not boards and not source.live and not session.power_off_asked:
             if session.state.fault is not None:
                 raise SetsightError("no frame could be read", settings.camera.source)
@@ -131,17 +129,3 @@ def _idle(seconds: float, session: Session, supervisor: Supervisor) -> None:
     while time.monotonic() < deadline and not session.power_off_asked:
         supervisor.alive()
         time.sleep(0.1)
-
-
-def _in_words(event: NewBoard | Taken) -> str:
-    if isinstance(event, Taken):
-        cards, remarks = ", ".join(map(str, event.ruling.cards)), "; ".join(ruling_lines(event.ruling))
-        return f"{'A set' if event.ruling.valid else 'Not a set'}: {cards}" + f" ({remarks})" * bool(remarks)
-    board, answer = event.board, TableState(tally=event.tally).with_board(event.board).answer
-    if answer == Answer.GAME_OVER:
-        return f"Game over: {', '.join(final_lines(event.tally)).lower()}"
-    if answer == Answer.WAITING and event.tally.deck == 0:
-        return f"No set among {len(board.cards)}, and the deck is empty"
-    if board.verdict == BoardVerdict.WAITING:
-        return f"No set among {len(board.cards)} so far: waiting for the deal to finish"
-    return headline(board.reading)

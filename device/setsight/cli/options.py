@@ -1,4 +1,4 @@
-"""The options that override the config file, shared by `watch`, `record` and `doctor`."""
+"""The options that several commands share, and the settings that result from them."""
 
 import math
 from enum import StrEnum
@@ -9,6 +9,9 @@ import typer
 
 if TYPE_CHECKING:
     from setsight.config.settings import Settings
+
+
+PHONE = "phone"
 
 
 class PanelKind(StrEnum):
@@ -38,6 +41,19 @@ SourceOption = Annotated[
         help="`picamera`, a webcam number, a stream URL, a video, a folder of frames, or `sim`.",
     ),
 ]
+SourceOrPhoneOption = Annotated[
+    str | None,
+    typer.Option(
+        "--source",
+        metavar="S",
+        callback=not_empty,
+        help="`picamera`, a webcam number, a stream URL, a video, a folder of frames, `sim`, or `phone`.",
+    ),
+]
+SerialOption = Annotated[
+    str | None,
+    typer.Option("--serial", metavar="S", callback=not_empty, help="Which phone, as `adb devices` lists them."),
+]
 FpsOption = Annotated[
     float | None,
     typer.Option(
@@ -45,12 +61,39 @@ FpsOption = Annotated[
     ),
 ]
 PanelOption = Annotated[PanelKind | None, typer.Option("--panel", case_sensitive=False, help="Where to show the game.")]
+ModelOption = Annotated[
+    str,
+    typer.Option(
+        "--model",
+        metavar="M",
+        help="`table` for photos, `phone` for screenshots, a taught model's name, or the path of an .onnx file.",
+    ),
+]
+ConfigOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--config", metavar="F", help="A TOML file, instead of your own or the service's.", show_default=False
+    ),
+]
 ModelOverride = Annotated[
     str | None,
     typer.Option(
         "--model", metavar="M", callback=not_empty, help="`table`, a taught model's name, or the path of an .onnx file."
     ),
 ]
+
+
+def is_phone(source: str) -> bool:
+    return source.lower() == PHONE
+
+
+def source_with(serial: str | None, source: str | None) -> str | None:
+    """A serial implies the phone."""
+    if serial is None:
+        return source
+    if source is not None and not is_phone(source):
+        raise typer.BadParameter("only --source phone has one", param_hint="--serial")
+    return PHONE
 
 
 def settings_for(

@@ -7,7 +7,8 @@ from typing import Annotated
 
 import typer
 
-from setsight.cli.terminal import ModelOption, complain
+from setsight.cli.options import ModelOption
+from setsight.cli.terminal import complain
 from setsight.errors import PictureError, SetsightError
 
 
@@ -22,7 +23,6 @@ def solve(
 ) -> None:
     """Find the cards and the sets in photos."""
     from setsight.cli.destinations import plan_destinations
-    from setsight.cli.report import print_reading
     from setsight.vision.load import load_picture
     from setsight.vision.reader import Reader
 
@@ -62,6 +62,8 @@ def solve(
         if as_json:
             print(json.dumps({"file": file, **reading.to_dict()}), flush=True)
         else:
+            from setsight.cli.report import print_reading  # Rich is slow to load, and JSON needs none of it.
+
             print_reading(file, reading)
         if file in destinations:
             from setsight.vision.annotate import annotate

@@ -1,30 +1,16 @@
 """What all commands share: results go to stdout, and everything else to stderr."""
 
 import sys
-from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING
 
-import typer
-from rich.console import Console
-
-ModelOption = Annotated[
-    str,
-    typer.Option(
-        "--model",
-        metavar="M",
-        help="`table` for photos, `phone` for screenshots, a taught model's name, or the path of an .onnx file.",
-    ),
-]
-ConfigOption = Annotated[
-    Path | None,
-    typer.Option(
-        "--config", metavar="F", help="A TOML file, instead of your own or the service's.", show_default=False
-    ),
-]
+if TYPE_CHECKING:
+    from rich.console import Console
 
 
-def plain_console(stderr: bool = False) -> Console:
+def plain_console(stderr: bool = False) -> "Console":
     """A console that takes no text for markup, since file names may look like it."""
+    from rich.console import Console
+
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
 
 

@@ -4,9 +4,8 @@ from typing import Annotated
 
 import typer
 
-from setsight.cli.options import FpsOption, ModelOverride, PanelOption, SourceOption, settings_for
+from setsight.cli.options import ConfigOption, FpsOption, ModelOverride, PanelOption, SourceOption, settings_for
 from setsight.cli.signals import stop_on_signals
-from setsight.cli.terminal import ConfigOption
 from setsight.cli.web_options import serving_at
 
 

@@ -64,7 +64,7 @@ def test_stdin_is_read_without_loading_a_heavy_library():
     result = setsight("count", input=SIX_SETS, env={**os.environ, "PYTHONPROFILEIMPORTTIME": "1"})
     loaded = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
     assert (result.returncode, result.stdout) == (0, "6\n")
-    assert loaded & {"typer", "numpy", "cv2", "matplotlib"} == {"typer"}
+    assert loaded & {"typer", "numpy", "cv2", "matplotlib", "rich"} == {"typer"}
 
 
 def test_a_closed_pipe_is_no_error_message():

@@ -2,9 +2,16 @@
 
 import typer
 
-from setsight.cli.options import ModelOverride, PanelOption, settings_for
-from setsight.cli.screenshots import SerialOption, SourceOrPhoneOption, source_with
-from setsight.cli.terminal import ConfigOption, plain_console, printable
+from setsight.cli.options import (
+    ConfigOption,
+    ModelOverride,
+    PanelOption,
+    SerialOption,
+    SourceOrPhoneOption,
+    settings_for,
+    source_with,
+)
+from setsight.cli.terminal import plain_console, printable
 
 _STYLES = {"ok": "green", "note": "yellow", "skip": "dim", "FAIL": "bold red"}
 

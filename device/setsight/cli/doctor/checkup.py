@@ -7,7 +7,7 @@ from setsight.cli.doctor.finding import Finding
 from setsight.cli.doctor.phone import check_phone
 from setsight.cli.doctor.sight import check_camera, check_model
 from setsight.cli.doctor.wiring import check_wiring
-from setsight.cli.screenshots import is_phone
+from setsight.cli.options import is_phone
 from setsight.config.load import EXAMPLE, find_config
 from setsight.config.settings import Settings
 from setsight.errors import ConfigError, ModelError

@@ -6,10 +6,8 @@ from typing import Annotated
 
 import typer
 
-from setsight.cli.options import not_empty
-from setsight.cli.screenshots import SerialOption
+from setsight.cli.options import ModelOption, SerialOption, not_empty
 from setsight.cli.signals import stop_on_signals
-from setsight.cli.terminal import ModelOption
 
 
 def play(

@@ -6,9 +6,7 @@ from typing import Annotated
 
 import typer
 
-from setsight.cli.options import not_empty
-from setsight.cli.screenshots import SerialOption, SourceOrPhoneOption, source_with
-from setsight.cli.terminal import ConfigOption
+from setsight.cli.options import ConfigOption, SerialOption, SourceOrPhoneOption, not_empty, source_with
 from setsight.cli.train import ForceOption, StepsOption
 
 

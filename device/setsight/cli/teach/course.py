@@ -11,7 +11,7 @@ from pathlib import Path, PureWindowsPath
 import typer
 
 from setsight.cli.browser import open_in_browser
-from setsight.cli.screenshots import is_phone
+from setsight.cli.options import is_phone
 from setsight.cli.teach.install import candidate_path, install
 from setsight.cli.teach.pictures import Shown, files, frames
 from setsight.cli.teach.summary import check_labels, summarise
@@ -43,6 +43,8 @@ class Course:
         self._store = Store(dataset or own_folder() / "datasets" / name)
         self._screens = self._store.manifest.screens
         self._places: dict[str, str] = {}
+        options = [*(["--dataset", str(dataset)] if dataset else []), *(["--from", start] if start else [])]
+        self._resuming = shlex.join(["setsight", "teach", name, *options])
         if start is not None:
             self._expect(Classifier(start).info.screens, f"--from {start} reads")
 
@@ -77,7 +79,7 @@ class Course:
         try:
             review(self._lesson, where.host, where.port, announce)
         except KeyboardInterrupt:
-            complain(f"interrupted: your labels are saved, and `setsight teach {self._name}` goes on from here")
+            complain(f"interrupted: your labels are saved, and `{self._resuming}` goes on from here")
             raise
 
     def train(self, steps: int | None, force: bool) -> None:

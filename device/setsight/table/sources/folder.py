@@ -9,6 +9,7 @@ from setsight.table.recording import recorded_times
 from setsight.table.sources.frame import Frame, Skipped
 from setsight.vision.load import Picture, load_picture, pictures_in
 from setsight.vision.reading import Corners
+from setsight.vision.wording import counted
 
 DEFAULT_FPS = 10
 
@@ -32,7 +33,7 @@ class FolderSource:
         if isinstance(first, Skipped):
             raise SourceError(f"no frame in this folder can be read ({first.cause})", folder)
         width, height = first.size
-        self.description = f"folder of {len(self.files)} frame{'s' * (len(self.files) > 1)}, {width}x{height}"
+        self.description = f"folder of {counted(len(self.files), 'frame')}, {width}x{height}"
 
     def frames(self) -> Iterator[Frame | Skipped]:
         for number, (file, time) in enumerate(zip(self.files, self._times, strict=True)):

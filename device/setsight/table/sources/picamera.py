@@ -49,6 +49,11 @@ class PiCamera:
             self.close()
             raise
 
+    @property
+    def adjusting(self) -> bool:
+        """Whether `tune` has asked for a change that is not made yet."""
+        return bool(self._steps)
+
     def frames(self) -> Iterator[Frame | Outage]:
         pace = Pace(self._settings.fps, self._clock)
         with _failures():
