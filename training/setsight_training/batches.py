@@ -1,6 +1,6 @@
 """Turns examples into tensors, with the augmentation that is cheap enough to redo for every batch."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
@@ -36,9 +36,9 @@ def augmented_batch(crops: Pixels, targets: Array, rng: np.random.Generator, scr
         targets["corners"][rows] = targets["corners"][rows][:, order]
         targets["corners"][rows, :, axis] *= -1
     batch = plain_batch(crops, targets, screens)
-    pixels = batch.crops.permute(0, 2, 3, 1).flatten(1, 2)
-    pixels.copy_(torch.bmm(pixels, torch.from_numpy(_recolouring(len(crops), rng))))
-    return batch
+    pixels = torch.bmm(batch.crops.flatten(2).mT, torch.from_numpy(_recolouring(len(crops), rng)))
+    # The product has its channels last, as the network's layers do.
+    return replace(batch, crops=pixels.mT.unflatten(2, batch.crops.shape[2:]))
 
 
 def _recolouring(count: int, rng: np.random.Generator) -> Array:

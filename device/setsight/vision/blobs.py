@@ -7,21 +7,35 @@ import numpy as np
 
 from setsight.arrays import Array, Pixels
 
-# Sizes are in pixels of the working copy, which has this area whatever the camera.
+# Sizes are in pixels of a working copy, which has the same area whatever the camera.
 WORKING_AREA = 1152 * 648
 OVERVIEW_AREA = WORKING_AREA // 9
-_NEIGHBOURHOOD = 21
 _SMALLEST_AREA = 55
 _FEWEST_POINTS = 24
 _RIM_POINTS = 32
 # Perimeter squared over area; a circle has about 10.
 _ROUGHEST, _ROUGHEST_IF_ODD = 45, 70
-# How much darker than its neighbourhood a pixel must be, out of 255: faint ink, plain ink, and ink crossed by a shadow.
-_CONTRASTS = (9, 24, 56)
+# How much darker than its neighbourhood a pixel must be, out of 255.
+_FAINT, _PLAIN, _CROSSED_BY_SHADOW = 9, 24, 56
 _BLURRED_CONTRAST = 20
 FAINTEST_INK = 12
 # How many times its average contrast a texture reaches.
 _TEXTURE_PEAKS = 4
+
+
+@dataclass(frozen=True)
+class Grain:
+    """How closely a picture is searched."""
+
+    area: int
+    neighbourhood: int
+    contrasts: tuple[int, ...]
+    broad_shrink: int
+    """How much smaller again the copy is in which broad shapes are sought."""
+
+
+FINE = Grain(WORKING_AREA, 21, (_FAINT, _PLAIN, _CROSSED_BY_SHADOW), 3)
+COARSE = Grain(WORKING_AREA // 4, 11, (FAINTEST_INK,), 2)
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,13 +46,13 @@ class Blob:
     """A light region enclosed by dark, such as a card; otherwise a dark one, such as a symbol."""
 
 
-def local_contrast(picture: Pixels) -> Pixels:
+def local_contrast(picture: Pixels, grain: Grain = FINE) -> Pixels:
     """How much darker each pixel is than its neighbourhood, in whichever channel shows it most.
 
     Being a ratio, it does not change with the light. A wide dark area shows only as a band along its edge, which
     traces the same contour, so one neighbourhood serves symbols and cards of every size.
     """
-    around = cv2.blur(picture, (_NEIGHBOURHOOD, _NEIGHBOURHOOD))
+    around = cv2.blur(picture, (grain.neighbourhood, grain.neighbourhood))
     # Near black, a ratio is all noise.
     floor = 2 + 0.12 * float(around[::16, ::16].max())
     blue, green, red = cv2.split(cv2.subtract(around, picture))
@@ -46,23 +60,25 @@ def local_contrast(picture: Pixels) -> Pixels:
     return cv2.divide(cv2.max(cv2.max(green, red), blue), level, scale=255)
 
 
-def find_blobs(contrast: Pixels, odd_shapes: bool = False) -> list[Blob]:
+def find_blobs(contrast: Pixels, odd_shapes: bool = False, grain: Grain = FINE) -> list[Blob]:
     smooth = _without_texture(cv2.GaussianBlur(contrast, (3, 3), 0))
-    masks = (cv2.threshold(smooth, level, 255, cv2.THRESH_BINARY)[1] for level in _CONTRASTS)
+    masks = (cv2.threshold(smooth, level, 255, cv2.THRESH_BINARY)[1] for level in grain.contrasts)
     return [blob for mask in masks for blob in _trace(mask, _ROUGHEST_IF_ODD if odd_shapes else _ROUGHEST)]
 
 
-def find_broad_blobs(picture: Pixels) -> list[Blob]:
+def find_broad_blobs(picture: Pixels, grain: Grain = FINE) -> list[Blob]:
     """What only shows from further away: blurred symbols, and cards that a shadow's edge or a pattern breaks up."""
-    shrink = 3
+    shrink = grain.broad_shrink
     size = (max(1, picture.shape[1] // shrink), max(1, picture.shape[0] // shrink))
     small = cv2.resize(picture, size, interpolation=cv2.INTER_NEAREST_EXACT)
     blue, green, red = cv2.split(small)
     darkest = cv2.min(cv2.min(blue, green), red)
     middle = cv2.threshold(darkest, 0, 255, cv2.THRESH_OTSU)[0]
     regions = _trace(cv2.threshold(darkest, middle, 255, cv2.THRESH_BINARY_INV)[1])
-    blurred = _trace(cv2.threshold(local_contrast(small), _BLURRED_CONTRAST, 255, cv2.THRESH_BINARY)[1])
-    blobs = [blob for blob in regions if blob.light] + [blob for blob in blurred if not blob.light]
+    blobs = [blob for blob in regions if blob.light]
+    if grain is FINE:  # A coarse copy has blurred its symbols already.
+        blurred = _trace(cv2.threshold(local_contrast(small), _BLURRED_CONTRAST, 255, cv2.THRESH_BINARY)[1])
+        blobs += [blob for blob in blurred if not blob.light]
     return [Blob(blob.contour * shrink + shrink // 2, blob.area * shrink**2, blob.light) for blob in blobs]
 
 
@@ -71,7 +87,7 @@ def _without_texture(contrast: Pixels) -> Pixels:
     height, width = contrast.shape
     cells = cv2.resize(cv2.blur(contrast, (8, 8)), (width // 8 + 1, height // 8 + 1), interpolation=cv2.INTER_NEAREST)
     calmest = cv2.erode(cv2.blur(cells, (2, 2)), np.ones((5, 5), np.uint8))
-    excess = cv2.addWeighted(calmest, _TEXTURE_PEAKS, calmest, 0, -_CONTRASTS[0])
+    excess = cv2.addWeighted(calmest, _TEXTURE_PEAKS, calmest, 0, -_FAINT)
     return cv2.subtract(contrast, cv2.resize(excess, (width, height)))
 
 
@@ -97,6 +113,7 @@ def rim_points(contours: list[Array]) -> Array:
 
 def sample(plane: Pixels, points: Array) -> Array:
     """The pixels under the points; one outside the picture gives the nearest inside."""
-    x = np.clip(np.rint(points[..., 0]).astype(int), 0, plane.shape[1] - 1)
-    y = np.clip(np.rint(points[..., 1]).astype(int), 0, plane.shape[0] - 1)
-    return plane[y, x]
+    places = np.rint(points).astype(np.intp)
+    x = np.minimum(np.maximum(places[..., 0], 0), plane.shape[1] - 1)
+    y = np.minimum(np.maximum(places[..., 1], 0), plane.shape[0] - 1)
+    return plane.reshape(-1, *plane.shape[2:]).take(y * plane.shape[1] + x, axis=0)

@@ -9,8 +9,8 @@ from setsight.game import DECK, Card
 from setsight.vision.crop import crop_cards, paper_white
 from setsight.vision.deck_rule import settle
 from setsight.vision.doubts import could_hide_a_symbol, off_centre, washed_out
-from setsight.vision.geometry import area, axes, from_card, holds, nearest_first, stack
-from setsight.vision.looks import Look, distinct, same_place
+from setsight.vision.geometry import area, axes, centres, from_card, holds, nearest_first, stack
+from setsight.vision.looks import Look, corners_of, distinct, same_place
 from setsight.vision.misfits import doubt_misfits
 from setsight.vision.order import reading_order
 from setsight.vision.pyramid import Pyramid
@@ -38,11 +38,13 @@ class Found:
 
 def decide(looks: list[Look], blanks: Array, pyramid: Pyramid) -> tuple[list[Found], list[Quad]]:
     """The cards in reading order, and the corners of what looks like a card but cannot be read."""
-    looks = doubt_misfits([look for look in looks if look.cardlike > 0.5], _sure(looks))
+    looks = [look for look in looks if look.cardlike > 0.5]
     sure = _sure(looks)
+    if (doubted := doubt_misfits(looks, sure)) is not looks:
+        looks, sure = doubted, _sure(doubted)
     plausible = _plausible([look for look in looks if look.cardlike > 0.5], sure)
     best = distinct([look for look in plausible if look.whole > 0.5 and look.confidence > _WORTH_NAMING])[: len(DECK)]
-    best = [best[index] for index in reading_order(stack([look.corners for look in best]))]
+    best = [best[index] for index in reading_order(corners_of(best))]
 
     attributes = _pooled(best, plausible)
     indices, confidences = settle(attributes)
@@ -65,7 +67,7 @@ def _plausible(looks: list[Look], sure: list[Look]) -> list[Look]:
             for look in looks
             if look.cardlike > (_CARDLIKE_ALONE if look.edges_seen else _CARDLIKE_ALONE_WITHOUT_EDGES)
         ]
-    scales = _relative_sizes(stack([look.corners for look in looks]), sure)
+    scales = _relative_sizes(corners_of(looks), sure)
     return [
         look
         for look, scale in zip(looks, scales, strict=True)
@@ -74,7 +76,7 @@ def _plausible(looks: list[Look], sure: list[Look]) -> list[Look]:
 
 
 def _relative_sizes(quads: Array, sure: list[Look]) -> Array:
-    cards = stack([look.corners for look in sure])
+    cards = corners_of(sure)
     nearby = area(cards)[nearest_first(quads, cards)[:, :_NEIGHBOURS]]
     # The lower median: when in doubt, a thing counts as large enough.
     return np.sqrt(area(quads) / np.sort(nearby, axis=1)[:, (nearby.shape[1] - 1) // 2])
@@ -89,9 +91,12 @@ def _pooled(best: list[Look], looks: list[Look]) -> Array:
 
 def _unexplained(looks: list[Look], cards: list[Look]) -> list[Quad]:
     """Card-like crops that are centred on none of the cards that were read, and do not merely straddle them."""
-    read = stack([look.corners for look in cards])
-    on_card = np.any(holds(read, stack([look.quad for look in looks]).mean(axis=1)), axis=0)
-    on_card |= holds(read, stack([look.corners for look in looks]).mean(axis=1), 0.6).any(axis=0)
+    looks = [look for look in looks if look not in cards]
+    if not looks:
+        return []
+    read = corners_of(cards)
+    on_card = np.any(holds(read, centres(stack([look.quad for look in looks]))), axis=0)
+    on_card |= holds(read, centres(corners_of(looks)), 0.6).any(axis=0)
     for index in np.flatnonzero(~on_card):
         covered = holds(read, from_card(_SYMBOL_FIELD, looks[index].corners), 1.1).any(axis=0)
         on_card[index] = np.mean(covered) >= _STRADDLING
@@ -103,7 +108,9 @@ def _blank_cards(blanks: Array, sure: list[Look], cards: list[Look], pyramid: Py
     if not sure or not len(blanks):
         return []
     lengths, widths = (np.linalg.norm(axis, axis=1) for axis in axes(blanks))
-    on_card = holds(stack([look.corners for look in cards]), blanks.mean(axis=1)).any(axis=0)
+    on_card = holds(corners_of(cards), centres(blanks)).any(axis=0)
     blanks = blanks[(np.abs(np.log(_relative_sizes(blanks, sure))) < 0.25) & (lengths < 2.6 * widths) & ~on_card]
+    if not len(blanks):
+        return []
     whiteness = paper_white(crop_cards(pyramid, blanks)) / np.median([look.paper for look in sure], axis=0)
     return list(blanks[whiteness.min(axis=1) > 0.85])

@@ -10,7 +10,7 @@ from setsight.vision.classify import card_probabilities
 _LEAST_ATTRIBUTE_CHANCE = 1e-4
 # The weight of "the rule does not hold here": two decks mixed, or a picture of a card on the box.
 _TWICE = 0.004
-_ROUNDS = 12
+_ROUNDS, _CONVERGED = 12, 0.01
 
 
 def settle(attributes: Array) -> tuple[Array, Array]:
@@ -40,7 +40,9 @@ def exclusive(chances: Array) -> Array:
     for _ in range(_ROUNDS):
         weights = chances * free
         claims = chances / (weights.sum(axis=1, keepdims=True) - weights + exempt)
-        free = 1 / (1 + claims.sum(axis=0) - claims)
+        free, before = 1 / (1 + claims.sum(axis=0) - claims), free
+        if (np.abs(free - before) < _CONVERGED * free).all():
+            break
     weights = chances * free
     # A place's exemption counts against it only as far as another place wants its card.
     contested = 1 - np.take_along_axis(free, chances.argmax(axis=1)[:, None], axis=1)

@@ -6,8 +6,8 @@ import numpy as np
 
 from setsight.arrays import Array
 from setsight.game import ATTRIBUTES
-from setsight.vision.geometry import area, from_card, offsets, stack
-from setsight.vision.looks import Look
+from setsight.vision.geometry import area, centres, from_card, offsets, stack
+from setsight.vision.looks import Look, corners_of
 
 _COLOR, _FILL = (list(ATTRIBUTES).index(name) for name in ("color", "fill"))
 _STRIPED, _OPEN = (ATTRIBUTES["fill"].index(fill) for fill in ("striped", "open"))
@@ -39,12 +39,15 @@ def could_hide_a_symbol(cards: list[Look], size: tuple[int, int]) -> Array:
 
 def off_centre(cards: list[Look], looks: list[Look]) -> Array:
     """Whether a card's symbols sit towards one end of its outline, as when glare wipes out the third."""
-    read = stack([look.corners for look in cards])
+    suspects = np.array([not look.outlined and look.number < 3 for look in cards], bool)
+    if not suspects.any():
+        return suspects
+    read = corners_of(cards)
     outlines = stack([look.quad for look in looks if look.edges_seen])
-    along, across = np.abs(offsets(read.mean(axis=1), outlines)).transpose(2, 0, 1)
+    along, across = np.abs(offsets(centres(read), outlines)).transpose(2, 0, 1)
     same_size = np.abs(np.log(area(outlines)[:, None] / area(read))) < 0.25
     shifted = (same_size & (along > 0.18) & (along < 0.7) & (across < 0.15)).any(axis=0)
-    return shifted & np.array([not look.outlined and look.number < 3 for look in cards], bool)
+    return shifted & suspects
 
 
 def washed_out(cards: list[Look]) -> Array:
@@ -52,8 +55,8 @@ def washed_out(cards: list[Look]) -> Array:
 
     Half of the cards that are not solid are striped. Where the paper is burnt white and none is, that is suspect.
     """
-    burnt = np.array([look.paper.min() >= _BURNT_OUT for look in cards], bool)
-    fills = np.array([look.attributes[_FILL].argmax() for look in cards], int)
+    burnt = np.reshape([look.paper for look in cards], (-1, 3)).min(axis=1) >= _BURNT_OUT
+    fills = np.reshape([look.attributes[_FILL] for look in cards], (-1, 3)).argmax(axis=1)
     suspects = burnt & (fills == _OPEN)
     if (burnt & (fills == _STRIPED)).any():
         return np.zeros(len(cards))

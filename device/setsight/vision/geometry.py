@@ -13,6 +13,10 @@ from setsight.arrays import Array, Quad
 
 CARD_ASPECT = 1.56
 SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)], np.float32)
+# Weights of the four corners. One product gives all three, where numpy's cost is per call and not per card.
+_CENTRE_AND_AXES = np.vstack([np.full(4, 0.25, np.float32), SQUARE.T / 2])
+_CENTRE_AND_AXES_SWAPPED = _CENTRE_AND_AXES[[0, 2, 1]]
+_COFACTOR_SIGNS = np.array([(2, -2), (-2, 2)], np.float32)
 
 
 def stack(quads: Sequence[ArrayLike]) -> Array:
@@ -35,10 +39,14 @@ def _transform(points: Array, source: Quad, target: Quad) -> Array:
     return cv2.perspectiveTransform(np.asarray(points, np.float32).reshape(1, -1, 2), warp)[0]
 
 
+def centres(quads: Array) -> Array:
+    return _CENTRE_AND_AXES[0] @ quads
+
+
 def axes(quads: Array) -> tuple[Array, Array]:
     """The vectors from end to end and from side to side, for one quad or many."""
-    a, b, c, d = (quads[..., corner, :] for corner in range(4))
-    return (b - a + c - d) / 2, (d - a + c - b) / 2
+    frame = _CENTRE_AND_AXES @ quads
+    return frame[..., 1, :], frame[..., 2, :]
 
 
 def cross(first: Array, second: Array) -> Array:
@@ -49,23 +57,24 @@ def area(quads: Array) -> Array:
     return np.abs(cross(*axes(quads)))
 
 
-def clockwise(quad: Quad) -> Quad:
-    """The same card, wound so that its crop is not a mirror image."""
-    return quad if cross(*axes(quad)) > 0 else quad[::-1]
+def clockwise(quads: Array) -> Array:
+    """The same cards, wound so that their crops are not mirror images."""
+    return np.where((cross(*axes(quads)) > 0)[..., None, None], quads, quads[..., ::-1, :])
 
 
 def offsets(points: Array, quads: Array) -> Array:
     """Each point in each quad's card coordinates (quads x points x 2), ignoring perspective."""
-    along, across = (axis[:, None] for axis in axes(quads))
-    relative = points[None] - quads.mean(axis=1)[:, None]
-    return 2 * np.stack([cross(relative, across), cross(along, relative)], axis=-1) / cross(along, across)[..., None]
+    frame = _CENTRE_AND_AXES_SWAPPED @ quads
+    inverse = frame[:, 1:, ::-1].transpose(0, 2, 1) * _COFACTOR_SIGNS / cross(frame[:, 2], frame[:, 1])[:, None, None]
+    return (points - frame[:, :1]) @ inverse
 
 
 def nearest_first(quads: Array, cards: Array) -> Array:
     """For each quad (rows), the indices of `cards` by the distance between centres."""
-    return np.argsort(np.linalg.norm(quads.mean(axis=1)[:, None] - cards.mean(axis=1), axis=2))
+    return np.argsort(np.linalg.norm(centres(quads)[:, None] - centres(cards), axis=2))
 
 
 def holds(quads: Array, points: Array, reach: float = 1.0) -> Array:
     """Whether each quad (rows), scaled by `reach`, holds each point (columns)."""
-    return np.abs(offsets(points, quads)).max(axis=-1) < reach
+    within = np.abs(offsets(points, quads)) < reach
+    return within[..., 0] & within[..., 1]

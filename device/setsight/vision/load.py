@@ -86,7 +86,8 @@ def decode_picture(file: IO[bytes]) -> Picture:
 
 def is_greyscale(pixels: Pixels) -> bool:
     """Whether there is a picture, but no colour in it. A frame with no detail is not greyscale: it has no cards."""
-    if np.ptp(pixels[::29, ::29], axis=2).max() > 2:
+    probes = pixels[::59, ::59].astype(np.int16)
+    if np.abs(probes[..., :2] - probes[..., 1:]).max() > 4:
         return False
     blue, green, red = cv2.split(pixels)
     if max(cv2.absdiff(blue, green).max(), cv2.absdiff(red, green).max()) > 2:

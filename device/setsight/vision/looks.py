@@ -8,7 +8,7 @@ from setsight.arrays import Array, Quad
 from setsight.game import ATTRIBUTES
 from setsight.vision.classify import Classifier
 from setsight.vision.crop import crop_cards, paper_white
-from setsight.vision.geometry import area, clockwise, from_card, holds, stack
+from setsight.vision.geometry import area, centres, clockwise, from_card, holds, stack
 from setsight.vision.model import OTHER, WHOLE
 from setsight.vision.pyramid import Pyramid
 
@@ -52,7 +52,7 @@ def take_looks(pyramid: Pyramid, quads: Array, outlined: Array, classifier: Clas
     judged = classifier.classify(crops)
     whole, cardlike = judged.wholeness[:, WHOLE], 1 - judged.wholeness[:, OTHER]
     confidence = whole * judged.attributes.max(axis=2).prod(axis=1)
-    corrected = stack([clockwise(from_card(*pair)) for pair in zip(judged.corners, quads, strict=True)])
+    corrected = clockwise(stack([from_card(*pair) for pair in zip(judged.corners, quads, strict=True)]))
     growth = area(corrected) / area(quads)
     corrected = np.where(((growth > 0.1) & (growth < 10))[:, None, None], corrected, quads)
     chances = (whole.tolist(), cardlike.tolist(), confidence.tolist())
@@ -62,14 +62,20 @@ def take_looks(pyramid: Pyramid, quads: Array, outlined: Array, classifier: Clas
 def distinct(looks: list[Look]) -> list[Look]:
     """The best look at each place, best first."""
     ranked = sorted(looks, key=lambda look: -(look.whole + 0.1 * look.confidence + 0.05 * look.outlined))
-    clash = same_place(ranked, ranked)
+    if len(ranked) < 2:
+        return ranked
     kept: list[int] = []
-    for index in range(len(ranked)):
-        if not clash[index, kept].any():
+    for index, clashes in enumerate(same_place(ranked, ranked).tolist()):
+        if not any(clashes[other] for other in kept):
             kept.append(index)
     return [ranked[index] for index in kept]
 
 
 def same_place(first: list[Look], second: list[Look], reach: float = _SAME_CARD) -> Array:
-    these, those = stack([look.corners for look in first]), stack([look.corners for look in second])
-    return holds(these, those.mean(axis=1), reach) | holds(those, these.mean(axis=1), reach).T
+    these, those = corners_of(first), corners_of(second)
+    held = holds(these, centres(those), reach)
+    return held | (held if first is second else holds(those, centres(these), reach)).T
+
+
+def corners_of(looks: list[Look]) -> Array:
+    return stack([look.corners for look in looks])

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from setsight.arrays import Array
-from setsight.vision.geometry import CARD_ASPECT, axes, nearest_first, stack
-from setsight.vision.looks import Look
+from setsight.vision.geometry import CARD_ASPECT, axes, nearest_first
+from setsight.vision.looks import Look, corners_of
 
 _NEIGHBOURS = 3
 # As logarithms: the stretch that real cards show, and the powers of ten that the odds lose for each unit beyond it.
@@ -23,7 +23,7 @@ def doubt_misfits(looks: list[Look], sure: list[Look]) -> list[Look]:
     suspects = [look for look in looks if not look.outlined and look not in trusted]
     if len(trusted) < _NEIGHBOURS or not suspects:
         return looks
-    stretches = _stretch(stack([look.corners for look in suspects]), stack([look.corners for look in trusted]))
+    stretches = _stretch(corners_of(suspects), corners_of(trusted))
     doubted = {look: _doubted(look, stretch) for look, stretch in zip(suspects, stretches.tolist(), strict=True)}
     return [doubted.get(look, look) for look in looks]
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from setsight.arrays import Array, Pixels
 from setsight.vision.blobs import Blob, sample
-from setsight.vision.geometry import area, axes, cross
+from setsight.vision.geometry import area, axes, centres, cross
 
 _SMALLEST_CARD = 700
 _MOST_ELONGATED = 4.0
@@ -41,7 +41,7 @@ def find_outlines(blobs: list[Blob]) -> Array:
 def has_ink(quads: Array, contrast: Pixels, level: int) -> Array:
     """Whether a line along or across each quad's middle crosses anything dark. A card's symbols lie on the first."""
     steps = np.linspace(-0.32, 0.32, 96)[:, None]
-    lines = [quads.mean(axis=1)[:, None] + steps * axis[:, None] for axis in axes(quads)]
+    lines = [centres(quads)[:, None] + steps * axis[:, None] for axis in axes(quads)]
     return sample(contrast, np.concatenate(lines, axis=1)).max(axis=1) > level
 
 
@@ -60,6 +60,6 @@ def _four_sides(hull: Array, size: float) -> list[tuple[complex, complex]]:
 
 
 def _once_each(quads: Array) -> Array:
-    sizes, places = np.sqrt(area(quads)), quads.mean(axis=1) @ (1, 1j)
+    sizes, places = np.sqrt(area(quads)), centres(quads) @ (1, 1j)
     alike = np.maximum(np.abs(places[:, None] - places), np.abs(sizes[:, None] - sizes)) < 0.12 * sizes
     return quads[~np.tril(alike, -1).any(axis=1)]

@@ -10,12 +10,15 @@ from setsight.errors import PictureError
 from setsight.vision.classify import Classifier
 from setsight.vision.decide import decide
 from setsight.vision.doubts import with_palette_doubt
+from setsight.vision.geometry import area, stack
 from setsight.vision.load import GREYSCALE, Picture, is_greyscale, load_picture
 from setsight.vision.pyramid import Pyramid
 from setsight.vision.reading import Corners, Reading, SeenCard
 from setsight.vision.screen.reader import ScreenFollower
-from setsight.vision.segment import segment
-from setsight.vision.survey import survey
+from setsight.vision.survey import Survey
+
+# As a share of the picture. A skim overlooks some cards among smaller ones.
+_SMALLEST_SKIMMED = 1 / 90
 
 
 class Reader:
@@ -39,23 +42,39 @@ class Reader:
         if is_greyscale(picture.pixels):
             raise PictureError(GREYSCALE, path)
         pyramid = Pyramid(picture.pixels)
-        proposals = segment(pyramid, self._classifier.info.odd_shapes)
-        looks = survey(pyramid, proposals, self._classifier)
-        if picture.few_colors:
-            looks = list(map(with_palette_doubt, looks))
-        found, unread = decide(looks, proposals.blanks, pyramid)
+        survey = Survey(pyramid, self._classifier)
+        survey.skim()
+        reading = self._conclude(survey, pyramid, picture)
+        if _is_plain(reading) and survey.double_check():
+            reading = self._conclude(survey, pyramid, picture)
+        if _is_plain(reading):
+            return reading
+        survey.search()
+        return self._conclude(survey, pyramid, picture)
 
-        def full_size(quad: Quad) -> Corners:
-            scaled = (quad + 0.5) * (picture.width / pyramid.width, picture.height / pyramid.height) - 0.5
-            return tuple((x, y) for x, y in scaled.tolist())
+    def _conclude(self, survey: Survey, pyramid: Pyramid, picture: Picture) -> Reading:
+        looks = list(map(with_palette_doubt, survey.looks)) if picture.few_colors else survey.looks
+        found, unread = decide(looks, survey.blanks, pyramid)
+
+        def full_size(quads: list[Quad]) -> list[Corners]:
+            scaled = (stack(quads) + 0.5) * (picture.width / pyramid.width, picture.height / pyramid.height) - 0.5
+            return [tuple(map(tuple, quad)) for quad in scaled.tolist()]
 
         # Rounded down, so that a confidence never reads as sure when it is not.
         label = self._classifier.info.label
         cards = tuple(
-            SeenCard(f.card, full_size(f.corners), math.floor(f.confidence * 1e4) / 1e4, label=label(f.card))
-            for f in found
+            SeenCard(f.card, corners, math.floor(f.confidence * 1e4) / 1e4, label=label(f.card))
+            for f, corners in zip(found, full_size([f.corners for f in found]), strict=True)
         )
-        return Reading(picture.width, picture.height, cards, tuple(map(full_size, unread)), picture.warnings)
+        return Reading(picture.width, picture.height, cards, tuple(full_size(unread)), picture.warnings)
+
+
+def _is_plain(reading: Reading) -> bool:
+    """Whether a skim will do. "No set" rests on every card having been found, so it never does for that."""
+    if reading.unread or not reading.sets or not all(seen.sure for seen in reading.cards):
+        return False
+    smallest = area(stack([seen.corners for seen in reading.cards])).min()
+    return bool(smallest > _SMALLEST_SKIMMED * reading.width * reading.height)
 
 
 def _as_picture(source: Pixels | Picture | str | PathLike[str]) -> Picture:

@@ -1,50 +1,99 @@
-"""Chooses what the classifier looks at: one batched pass for a clear table, and more only where there is doubt."""
+"""Chooses what the classifier looks at: what is cheap to find first, and more only where there is doubt."""
 
 import numpy as np
 
 from setsight.arrays import Array
+from setsight.vision.blobs import COARSE, FINE
 from setsight.vision.classify import Classifier
-from setsight.vision.geometry import area, holds, stack
+from setsight.vision.geometry import area, centres, holds, stack
 from setsight.vision.leftovers import propose_leftovers
-from setsight.vision.looks import Look, distinct, take_looks
+from setsight.vision.looks import Look, corners_of, distinct, take_looks
 from setsight.vision.pyramid import Pyramid
 from setsight.vision.reading import SURE
-from setsight.vision.segment import Proposals
+from setsight.vision.segment import Tracing
 
-# A look this good is not worth repeating.
-_SETTLED = 0.985
-_MOST_RECUTS = 2
+SETTLED = 0.985
+"""A look this good is not worth repeating."""
+_WORTH_ANOTHER_CUT, _MOST_RECUTS = 0.3, 2
+# In card coordinates: a corner this far in is more than a neighbour that touches.
+_OVERLAPPED = 0.85
 
 
-def survey(pyramid: Pyramid, proposals: Proposals, classifier: Classifier) -> list[Look]:
-    nested = _nested(proposals.quads)
-    looks = take_looks(pyramid, proposals.quads[~nested], proposals.outlined[~nested], classifier)
+class Survey:
+    """The looks taken at one picture so far."""
 
-    def look_where_unsettled(quads: Array, outlined: Array) -> list[Look]:
-        settled = stack([look.corners for look in looks if look.confidence >= _SETTLED])
-        wanted = ~holds(settled, quads.mean(axis=1), 0.9).any(axis=0)
-        return take_looks(pyramid, quads[wanted], outlined[wanted], classifier) if wanted.any() else []
+    def __init__(self, pyramid: Pyramid, classifier: Classifier) -> None:
+        self._pyramid, self._classifier = pyramid, classifier
+        self.looks: list[Look] = []
+        self.blanks = stack([])
 
-    looks += look_where_unsettled(proposals.quads[nested], proposals.outlined[nested])
-    if sure := [look for look in looks if look.confidence >= SURE]:
+    def skim(self) -> None:
+        """Search a small copy, which is enough for large cards on a clear table."""
+        tracing = Tracing(self._pyramid, COARSE, self._classifier.info.odd_shapes)
+        self.blanks = tracing.blanks
+        self._look_at(tracing.outlines[~_nested(tracing.outlines)], True)
+        self._look_where_unsettled(tracing.inferred(self._settled()))
+        self._cut_again(self.looks)
+
+    def double_check(self) -> bool:
+        """After a skim, look for a card that is cut off, covered or in shadow. Whether anything card-like turned up."""
+        cards = corners_of(distinct(self._sure()))
+        if len(cards) % 3 == 0 and not holds(cards, cards.reshape(-1, 2), _OVERLAPPED).any():
+            return False  # Cards are dealt in threes, and none of these lies on another.
+        latest = self._look_at_leftovers()
+        self._cut_again(latest)
+        return any(look.cardlike > _WORTH_ANOTHER_CUT for look in latest)
+
+    def search(self) -> None:
+        """Search a larger copy. Of the skim, only cards with an edge all round are taken on trust."""
+        self.looks = [look for look in self.looks if look.outlined and look.confidence >= SETTLED]
+        tracing = Tracing(self._pyramid, FINE, self._classifier.info.odd_shapes)
+        self.blanks = tracing.blanks
+        quads = np.concatenate([tracing.outlines, tracing.inferred(self._settled())])
+        outlined, nested = np.arange(len(quads)) < len(tracing.outlines), _nested(quads)
+        for batch in (~nested, nested):
+            self._look_where_unsettled(quads[batch], outlined[batch])
+        self._look_at_leftovers()
+        self._cut_again(self.looks)
+
+    def _look_at_leftovers(self) -> list[Look]:
+        if not (sure := self._sure()):
+            return []
         paper = np.median([look.paper for look in sure], axis=0)
-        leftovers = propose_leftovers(pyramid, stack([look.corners for look in sure]), paper)
-        looks += look_where_unsettled(leftovers, np.zeros(len(leftovers), bool))
-    latest = looks
-    for attempt in range(_MOST_RECUTS):
-        # Cut again where the network puts the corners: that recovers a card of which one symbol was found.
-        doubtful = distinct([look for look in latest if look.cardlike > 0.3 and look.confidence < _SETTLED])
-        if not doubtful:
-            break
-        # A steep angle can make a card's width look like its length.
-        turned = [np.roll(look.quad, 1, axis=0) for look in doubtful if attempt == 0 and look.whole < 0.1]
-        recuts = stack([look.corrected for look in doubtful] + turned)
-        latest = look_where_unsettled(recuts, np.zeros(len(recuts), bool))
-        looks += latest
-    return looks
+        return self._look_where_unsettled(propose_leftovers(self._pyramid, corners_of(sure), paper))
+
+    def _cut_again(self, latest: list[Look]) -> None:
+        """Cut where the network puts the corners: that recovers a card of which one symbol was found."""
+        for attempt in range(_MOST_RECUTS):
+            doubtful = distinct(
+                [look for look in latest if look.cardlike > _WORTH_ANOTHER_CUT and look.confidence < SETTLED]
+            )
+            # A steep angle can make a card's width look like its length.
+            turned = [np.roll(look.quad, 1, axis=0) for look in doubtful if attempt == 0 and look.whole < 0.1]
+            latest = self._look_where_unsettled(stack([look.corrected for look in doubtful] + turned))
+
+    def _sure(self) -> list[Look]:
+        return [look for look in self.looks if look.confidence >= SURE]
+
+    def _settled(self) -> Array:
+        return corners_of([look for look in self.looks if look.confidence >= SETTLED])
+
+    def _look_where_unsettled(self, quads: Array, outlined: Array | bool = False) -> list[Look]:
+        if not len(quads):
+            return []
+        wanted = ~holds(self._settled(), centres(quads), 0.9).any(axis=0)
+        return self._look_at(quads[wanted], np.broadcast_to(outlined, len(quads))[wanted])
+
+    def _look_at(self, quads: Array, outlined: Array | bool) -> list[Look]:
+        if not len(quads):
+            return []
+        latest = take_looks(self._pyramid, quads, np.broadcast_to(outlined, len(quads)), self._classifier)
+        self.looks = self.looks + latest
+        return latest
 
 
 def _nested(quads: Array) -> Array:
     """Which quads lie in a much larger one, as the inside of a symbol lies in its card."""
-    ratio = area(quads)[:, None] / area(quads)
-    return np.asarray((holds(quads, quads.mean(axis=1), 0.8) & (ratio > 3) & (ratio < 80)).any(axis=0))
+    areas = area(quads)
+    ratio = areas[:, None] / areas
+    return np.asarray((holds(quads, centres(quads), 0.8) & (ratio > 3) & (ratio < 80)).any(axis=0))

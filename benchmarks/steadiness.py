@@ -1,0 +1,98 @@
+"""The real photos as taken and made worse: what is still read right, and whether doubt grows as it should.
+
+Usage: python -m benchmarks.steadiness DATA [SEED...]
+"""
+
+import runpy
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from benchmarks.alterations import ALTERATIONS, CLEAN, Photo
+from benchmarks.photos import labelled_photos
+from setsight import Reader
+from setsight.vision.geometry import stack
+from setsight.vision.reading import Reading
+
+COLUMNS = ("cards", "right", "boards", "solved", "ghosts", "sure_wrong", "unsure_right", "false_claims")
+ALTERED = "all altered"
+
+
+class Scorer:
+    """The rules of the data's own score.py."""
+
+    def __init__(self, data: Path) -> None:
+        self._rules: dict[str, Any] = runpy.run_path(str(data.parent / "tools/score.py"))
+
+    def is_hard(self, photo: Photo) -> bool:
+        return bool(self._rules["HARD"] & set(photo.labels["tags"]))
+
+    def counts(self, photo: Photo, reading: Reading) -> Counter[str]:
+        """A card that the frame cuts need not be read. To be sure and wrong about it, or to deny its set, counts."""
+        counts, marks = self._rules["judge"](photo.labels, reading.to_dict())[0], photo.labels["cards"]
+        if photo.cut:
+            whole = [mark for index, mark in enumerate(marks) if index not in photo.cut]
+            excused = photo.labels["ignore"] + [marks[index][:2] for index in photo.cut]
+            lenient = self._rules["judge"]({**photo.labels, "cards": whole, "ignore": excused}, reading.to_dict())[0]
+            counts["cards"], counts["right"] = lenient["cards"], lenient["right"]
+        return counts
+
+    def outcomes(self, photo: Photo, reading: Reading) -> Iterator[tuple[float, bool]]:
+        """Each reported card's confidence, and whether it is right."""
+        marks = photo.labels["cards"] + photo.labels["ignore"]
+        points = [(x * reading.width, y * reading.height) for x, y, *_ in marks]
+        matched = self._rules["match"](points, reading.to_dict()["cards"])
+        for position, seen in enumerate(reading.cards):
+            for words in marks[matched[position]][2:] if position in matched else ["no card"]:
+                yield seen.confidence, str(seen) == words
+
+
+def altered_photos(reader: Reader, data: Path, seeds: list[int]) -> Iterator[tuple[str, Photo]]:
+    for number, (pixels, labels) in enumerate(labelled_photos(data)):
+        photo = Photo(pixels, labels, stack([seen.corners for seen in reader.read(pixels).cards]))
+        for kind, (name, alter) in enumerate(ALTERATIONS.items()):
+            for seed in seeds[:1] if name == CLEAN else seeds:
+                yield name, alter(photo, np.random.default_rng((seed, number, kind)))
+
+
+def print_counts(title: str, rows: dict[str, Counter[str]]) -> None:
+    print(f"\n{title:20}" + "".join(f"{column:>14}" for column in ("share right", *COLUMNS)))
+    for name in (*ALTERATIONS, ALTERED):
+        counts = rows[name]
+        print(f"{name:20}{counts['right'] / counts['cards']:14.2%}" + "".join(f"{counts[c]:14}" for c in COLUMNS))
+
+
+def print_calibration(outcomes: list[tuple[float, bool]]) -> None:
+    print()
+    confidences, right = np.array(outcomes).T
+    for low, high in pairwise((0, 0.7, 0.9, 0.99, 1.001)):
+        if (band := (confidences >= low) & (confidences < high)).any():
+            said, was = confidences[band].mean(), right[band].mean()
+            print(f"confidence from {low:<5}{band.sum():6} cards, {said:7.2%} on average, {was:7.2%} right")
+
+
+def main(data: Path, seeds: list[int]) -> None:
+    if not data.is_dir():
+        print(f"Skipped the real photos: {data} is not here.")
+        return
+    reader, scorer = Reader(), Scorer(data)
+    tables: dict[str, dict[str, Counter[str]]] = {kind: defaultdict(Counter) for kind in ("ordinary", "hard")}
+    outcomes = []
+    for name, photo in altered_photos(reader, data, seeds):
+        reading = reader.read(photo.pixels)
+        counts = scorer.counts(photo, reading)
+        for row in (name,) if name == CLEAN else (name, ALTERED):
+            tables["hard" if scorer.is_hard(photo) else "ordinary"][row].update(counts)
+        outcomes += scorer.outcomes(photo, reading)
+    for kind, rows in tables.items():
+        print_counts(f"{kind} photos", rows)
+    print_calibration(outcomes)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), [int(seed) for seed in sys.argv[2:]] or [100])
