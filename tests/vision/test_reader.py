@@ -13,6 +13,7 @@ from setsight.sim.layout import LAYOUTS
 from setsight.sim.surfaces import SURFACES
 from setsight.vision.geometry import SQUARE, from_card, holds
 from setsight.vision.order import reading_order
+from setsight.vision.survey import Survey
 from tests.helpers import NO_SET, names, scene_of
 
 KINDS_OF_TABLE = {
@@ -143,3 +144,30 @@ def test_stripes_burnt_away_are_not_read_as_open(reader):
     burnt = cv2.convertScaleAbs(cv2.GaussianBlur(scene.picture, (0, 0), 1.0), alpha=1.45)
     counts = judge(scene, reader.read(burnt))
     assert counts["sure_wrong"] == counts["false_claims"] == 0
+
+
+@pytest.fixture
+def searches(monkeypatch):
+    """Notes each search of the larger copy."""
+    made, search = [], Survey.search
+    monkeypatch.setattr(Survey, "search", lambda survey: (made.append(survey), search(survey)))
+    return made
+
+
+@pytest.mark.parametrize(
+    ("cards", "zoom", "searched"),
+    [(12, 0.88, False), (NO_SET, 0.88, True), (12, 0.4, True)],
+    ids=["a clear table", "no set", "small cards"],
+)
+def test_a_skim_does_only_for_large_cards_with_a_set(cards, zoom, searched, reader, searches):
+    scene = scene_of(cards, zoom=zoom, harshness=0.1)
+    assert names(reader.read(scene.picture)) == names(scene)
+    assert bool(searches) == searched
+
+
+def test_a_card_at_the_frame_is_noticed_beside_a_set(reader):
+    scene = scene_of(tilt=0, harshness=0.1)
+    cut = max(scene.cards, key=lambda drawn: drawn.corners[:, 0].mean())
+    reading = reader.read(scene.picture[:, : round(cut.corners[:, 0].mean())])
+    assert reading.sets
+    assert len(reading.cards) + len(reading.unread) == 12

@@ -38,7 +38,7 @@ def augmented_batch(crops: Pixels, targets: Array, rng: np.random.Generator, scr
     batch = plain_batch(crops, targets, screens)
     pixels = torch.bmm(batch.crops.flatten(2).mT, torch.from_numpy(_recolouring(len(crops), rng)))
     # The product has its channels last, as the network's layers do.
-    return replace(batch, crops=pixels.mT.unflatten(2, batch.crops.shape[2:]))
+    return replace(batch, crops=pixels.mT.reshape(batch.crops.shape))
 
 
 def _recolouring(count: int, rng: np.random.Generator) -> Array:

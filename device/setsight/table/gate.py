@@ -27,10 +27,14 @@ class Gate:
         self._ignored: Array | None = None
         self._busy = np.zeros(first.pixels.shape[:2], np.int32)
         self._busy_frames = 0
+        self._as_read = True
         self.motion = self.change = first.since(first)
 
     def see(self, glance: Glance, time: float) -> None:
-        motion, change = glance.since(self._glance), glance.since(self._last_read)
+        change = glance.since(self._last_read)
+        was_as_read, self._as_read = self._as_read, not change.mask.any()
+        # Two frames in a row that are both like the one last read need not be compared with each other.
+        motion = change if was_as_read and self._as_read else glance.since(self._glance)
         if self._ignored is not None and motion.touches(self._ignored):
             self._restless_at = time
         if time - self._restless_at > _RESTLESS:
@@ -57,6 +61,7 @@ class Gate:
 
     def mark_read(self) -> None:
         self._last_read, self._read_at = self._glance, self._time
+        self._as_read = True
 
     def ignore_lasting_motion(self) -> None:
         """For motion that never stops yet changes no card, such as a flickering lamp or the shadow of leaves."""

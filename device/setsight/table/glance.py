@@ -12,6 +12,8 @@ from setsight.vision.reading import Corners
 
 _AREA = 192 * 108
 _SAMPLES_ACROSS = 4
+# Samples this many pixels apart gain nothing from interpolation, which doubles their cost.
+_SPARSE = 3
 _AROUND = np.ones((3, 3), np.uint8)
 # A pixel has changed when it is off by a few levels, plus a share of its brightness, plus a multiple of the noise.
 _FLOOR, _SHARE, _NOISE_MULTIPLE, _MOST_NOISE = 3, 0.05, 4, 4
@@ -37,7 +39,9 @@ class Glance:
         shrink = math.sqrt(math.prod(self.full_size) / _AREA)
         width, height = (max(1, round(side / shrink)) for side in self.full_size)
         # Averaging a few samples costs a fifth of averaging every pixel.
-        samples = cv2.resize(frame, (width * _SAMPLES_ACROSS, height * _SAMPLES_ACROSS), interpolation=cv2.INTER_LINEAR)
+        across, down = width * _SAMPLES_ACROSS, height * _SAMPLES_ACROSS
+        method = cv2.INTER_NEAREST_EXACT if frame.shape[1] >= _SPARSE * across else cv2.INTER_LINEAR
+        samples = cv2.resize(frame, (across, down), interpolation=method)
         halved = cv2.resize(samples, (2 * width, 2 * height), interpolation=cv2.INTER_AREA)
         # Blurred, or a thin line would jump from one pixel to the next at the least tremble.
         self.pixels = cv2.resize(cv2.blur(halved, (3, 3)), (width, height), interpolation=cv2.INTER_AREA)

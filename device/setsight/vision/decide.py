@@ -8,7 +8,7 @@ from setsight.arrays import Array, Quad
 from setsight.game import DECK, Card
 from setsight.vision.crop import crop_cards, paper_white
 from setsight.vision.deck_rule import settle
-from setsight.vision.doubts import could_hide_a_symbol, off_centre, washed_out
+from setsight.vision.doubts import could_hide_a_symbol, off_centre, washed_out, with_exposure_doubt
 from setsight.vision.geometry import area, axes, centres, from_card, holds, nearest_first, stack
 from setsight.vision.looks import Look, corners_of, distinct, same_place
 from setsight.vision.misfits import doubt_misfits
@@ -46,8 +46,7 @@ def decide(looks: list[Look], blanks: Array, pyramid: Pyramid) -> tuple[list[Fou
     best = distinct([look for look in plausible if look.whole > 0.5 and look.confidence > _WORTH_NAMING])[: len(DECK)]
     best = [best[index] for index in reading_order(corners_of(best))]
 
-    attributes = _pooled(best, plausible)
-    indices, confidences = settle(attributes)
+    indices, confidences = settle(with_exposure_doubt(_pooled(best, plausible), best))
     confidences *= np.array([look.whole for look in best]) * (1 - washed_out(best))
     miscounted = could_hide_a_symbol(best, (pyramid.width, pyramid.height)) | off_centre(best, plausible)
     confidences[miscounted] *= _HIDDEN_SYMBOL_CONFIDENCE

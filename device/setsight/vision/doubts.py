@@ -11,8 +11,11 @@ from setsight.vision.looks import Look, corners_of
 
 _COLOR, _FILL = (list(ATTRIBUTES).index(name) for name in ("color", "fill"))
 _STRIPED, _OPEN = (ATTRIBUTES["fill"].index(fill) for fill in ("striped", "open"))
-# In card coordinates, for 1, 2 and 3 symbols: just inside where one more would be, or the last one's own middle.
-_NEXT_SYMBOL = (0.42, 0.7, 0.55)
+_RED, _PURPLE = (ATTRIBUTES["color"].index(color) for color in ("red", "purple"))
+# In card coordinates, for 1, 2 and 3 symbols: the middle of one more, or the last one's own middle.
+_NEXT_SYMBOL = (0.55, 0.8, 0.55)
+# Factors on the network's odds, for what it cannot see in a crop.
+_PURPLE_WHEN_CLIPPED, _STRIPED_WHEN_BURNT = 30, 10
 _BURNT_OUT = 252
 _STRIPES_LOST_WHEN_BURNT = 0.02
 _PALETTE_TEMPERATURE = 2.5
@@ -24,6 +27,15 @@ def with_palette_doubt(look: Look) -> Look:
     softened = attributes[_COLOR] ** (1 / _PALETTE_TEMPERATURE)
     attributes[_COLOR] = softened / softened.sum()
     return replace(look, attributes=attributes)
+
+
+def with_exposure_doubt(attributes: Array, cards: list[Look]) -> Array:
+    """Clipped paper hides the light's colour, so purple passes for red. Paper burnt white takes stripes with it."""
+    clipped = np.reshape([look.paper for look in cards], (-1, 3)) >= _BURNT_OUT
+    odds = attributes.copy()
+    odds[clipped.any(axis=1) & (attributes[:, _COLOR, _RED] > 0.5), _COLOR, _PURPLE] *= _PURPLE_WHEN_CLIPPED
+    odds[clipped.all(axis=1) & (attributes[:, _FILL, _OPEN] > 0.5), _FILL, _STRIPED] *= _STRIPED_WHEN_BURNT
+    return odds / odds.sum(axis=2, keepdims=True)
 
 
 def could_hide_a_symbol(cards: list[Look], size: tuple[int, int]) -> Array:

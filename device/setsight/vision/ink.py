@@ -41,18 +41,16 @@ def _groups(symbols: Symbols) -> tuple[Array, Array, Array]:
 
 
 def _side_by_side(symbols: Symbols) -> Array:
-    sizes, places = symbols.sizes, symbols.centres @ (1, 1j)
-    ratio, distance = sizes[:, None] / sizes, np.abs(places[:, None] - places)
-    first, second = np.nonzero(np.triu((ratio < 1.35) & (ratio > 1 / 1.35) & (distance < 9 * sizes), 1))
+    first, second = symbols.neighbours(reach=9, size_ratio=1.35)
     step = symbols.centres[second] - symbols.centres[first]
-    shapes = symbols.spreads / sizes[:, None, None] ** 2
+    shapes = symbols.spreads / symbols.sizes[:, None, None] ** 2
     # 2 for equal shapes at equal angles.
     likeness = np.einsum("nij,nji->n", np.linalg.inv(shapes[first]), shapes[second])
     spread = (symbols.spreads[first] + symbols.spreads[second]) / 2
     # In standard deviations: touching symbols are about 4 apart, and those of two touching cards over 7.
     gap = np.sqrt(np.einsum("ni,nij,nj->n", step, np.linalg.inv(spread), step))
     # End to end, the step is long beside the symbols' size; side by side, it is short.
-    crosswise = distance[first, second] < 1.12 * gap * np.linalg.det(spread) ** 0.25
+    crosswise = np.hypot(*step.T) < 1.12 * gap * np.linalg.det(spread) ** 0.25
     linked = (likeness < 2.2) & (gap > 3.6) & (gap < 7.6) & crosswise
     beside = np.zeros((len(symbols), len(symbols)), bool)
     beside[first[linked], second[linked]] = True

@@ -10,15 +10,12 @@ from setsight.errors import PictureError
 from setsight.vision.classify import Classifier
 from setsight.vision.decide import decide
 from setsight.vision.doubts import with_palette_doubt
-from setsight.vision.geometry import area, stack
+from setsight.vision.geometry import stack
 from setsight.vision.load import GREYSCALE, Picture, is_greyscale, load_picture
 from setsight.vision.pyramid import Pyramid
 from setsight.vision.reading import Corners, Reading, SeenCard
 from setsight.vision.screen.reader import ScreenFollower
 from setsight.vision.survey import Survey
-
-# As a share of the picture. A skim overlooks some cards among smaller ones.
-_SMALLEST_SKIMMED = 1 / 90
 
 
 class Reader:
@@ -43,12 +40,10 @@ class Reader:
             raise PictureError(GREYSCALE, path)
         pyramid = Pyramid(picture.pixels)
         survey = Survey(pyramid, self._classifier)
-        survey.skim()
-        reading = self._conclude(survey, pyramid, picture)
-        if _is_plain(reading) and survey.double_check():
+        if survey.skim():
             reading = self._conclude(survey, pyramid, picture)
-        if _is_plain(reading):
-            return reading
+            if _is_plain(reading) and not survey.skim_overlooked_something():
+                return reading
         survey.search()
         return self._conclude(survey, pyramid, picture)
 
@@ -71,10 +66,7 @@ class Reader:
 
 def _is_plain(reading: Reading) -> bool:
     """Whether a skim will do. "No set" rests on every card having been found, so it never does for that."""
-    if reading.unread or not reading.sets or not all(seen.sure for seen in reading.cards):
-        return False
-    smallest = area(stack([seen.corners for seen in reading.cards])).min()
-    return bool(smallest > _SMALLEST_SKIMMED * reading.width * reading.height)
+    return bool(reading.sets) and not reading.unread and all(seen.sure for seen in reading.cards)
 
 
 def _as_picture(source: Pixels | Picture | str | PathLike[str]) -> Picture:

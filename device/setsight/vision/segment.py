@@ -54,7 +54,7 @@ class Tracing:
             blobs = [blob for blob in blobs if least < blob.area < most]
         if len(outside):
             starts = np.array([blob.contour[0, 0] for blob in blobs]).reshape(-1, 2)
-            on_card = holds(outside, self._enlarged(starts), 1.05).any(axis=0)
+            on_card = np.any(holds(outside, self._enlarged(starts), 1.05), axis=0)
             blobs = [blob for blob, explained in zip(blobs, on_card.tolist(), strict=True) if not explained]
         if not blobs or not len(symbols := find_symbols(blobs, self._picture, self._odd_shapes)):
             return stack([])

@@ -12,11 +12,14 @@ from setsight.vision.pyramid import Pyramid
 from setsight.vision.reading import SURE
 from setsight.vision.segment import Tracing
 
-SETTLED = 0.985
-"""A look this good is not worth repeating."""
+# A look this good is not worth repeating.
+_SETTLED = 0.985
 _WORTH_ANOTHER_CUT, _MOST_RECUTS = 0.3, 2
 # In card coordinates: a corner this far in is more than a neighbour that touches.
 _OVERLAPPED = 0.85
+_WHOLE_DEAL = 12
+# As a share of the picture.
+_SMALLEST_SKIMMED = 1 / 90
 
 
 class Survey:
@@ -27,34 +30,41 @@ class Survey:
         self.looks: list[Look] = []
         self.blanks = stack([])
 
-    def skim(self) -> None:
-        """Search a small copy, which is enough for large cards on a clear table."""
+    def skim(self) -> bool:
+        """Search a small copy. False if it shows no card, or cards so small that it may have lost some."""
         tracing = Tracing(self._pyramid, COARSE, self._classifier.info.odd_shapes)
         self.blanks = tracing.blanks
-        self._look_at(tracing.outlines[~_nested(tracing.outlines)], True)
-        self._look_where_unsettled(tracing.inferred(self._settled()))
-        self._cut_again(self.looks)
+        outlines = tracing.outlines[~_nested(tracing.outlines)]
+        if self._mostly_small(outlines):
+            return False
+        self._look_at(outlines, True)
+        inferred = tracing.inferred(self._settled())
+        if self._mostly_small(inferred):
+            return False
+        self._look_where_unsettled(inferred)
+        self._cut_again()
+        return bool(sure := self._sure()) and not self._small(corners_of(sure)).any()
 
-    def double_check(self) -> bool:
-        """After a skim, look for a card that is cut off, covered or in shadow. Whether anything card-like turned up."""
-        cards = corners_of(distinct(self._sure()))
-        if len(cards) % 3 == 0 and not holds(cards, cards.reshape(-1, 2), _OVERLAPPED).any():
-            return False  # Cards are dealt in threes, and none of these lies on another.
-        latest = self._look_at_leftovers()
-        self._cut_again(latest)
-        return any(look.cardlike > _WORTH_ANOTHER_CUT for look in latest)
+    def skim_overlooked_something(self) -> bool:
+        """Whether there is a sign of another card: one that is cut off, covered or in shadow."""
+        if _is_tidy_deal(corners_of(distinct(self._sure()))):
+            return False
+        return any(look.cardlike > _WORTH_ANOTHER_CUT for look in self._look_at_leftovers())
 
     def search(self) -> None:
         """Search a larger copy. Of the skim, only cards with an edge all round are taken on trust."""
-        self.looks = [look for look in self.looks if look.outlined and look.confidence >= SETTLED]
+        self.looks = [look for look in self.looks if look.outlined and look.confidence >= _SETTLED]
         tracing = Tracing(self._pyramid, FINE, self._classifier.info.odd_shapes)
         self.blanks = tracing.blanks
-        quads = np.concatenate([tracing.outlines, tracing.inferred(self._settled())])
-        outlined, nested = np.arange(len(quads)) < len(tracing.outlines), _nested(quads)
+        outer = ~_nested(tracing.outlines)
+        self._look_where_unsettled(tracing.outlines[outer], True)
+        inner = tracing.outlines[~outer]
+        quads = np.concatenate([inner, tracing.inferred(self._settled())])
+        outlined, nested = np.arange(len(quads)) < len(inner), _nested(quads)
         for batch in (~nested, nested):
             self._look_where_unsettled(quads[batch], outlined[batch])
         self._look_at_leftovers()
-        self._cut_again(self.looks)
+        self._cut_again()
 
     def _look_at_leftovers(self) -> list[Look]:
         if not (sure := self._sure()):
@@ -62,21 +72,29 @@ class Survey:
         paper = np.median([look.paper for look in sure], axis=0)
         return self._look_where_unsettled(propose_leftovers(self._pyramid, corners_of(sure), paper))
 
-    def _cut_again(self, latest: list[Look]) -> None:
+    def _cut_again(self) -> None:
         """Cut where the network puts the corners: that recovers a card of which one symbol was found."""
+        latest = self.looks
         for attempt in range(_MOST_RECUTS):
             doubtful = distinct(
-                [look for look in latest if look.cardlike > _WORTH_ANOTHER_CUT and look.confidence < SETTLED]
+                [look for look in latest if look.cardlike > _WORTH_ANOTHER_CUT and look.confidence < _SETTLED]
             )
             # A steep angle can make a card's width look like its length.
             turned = [np.roll(look.quad, 1, axis=0) for look in doubtful if attempt == 0 and look.whole < 0.1]
             latest = self._look_where_unsettled(stack([look.corrected for look in doubtful] + turned))
 
+    def _small(self, quads: Array) -> Array:
+        return area(quads) < _SMALLEST_SKIMMED * self._pyramid.width * self._pyramid.height
+
+    def _mostly_small(self, quads: Array) -> bool:
+        small = int(self._small(quads).sum())
+        return small > max(_WHOLE_DEAL, len(quads) - small)
+
     def _sure(self) -> list[Look]:
         return [look for look in self.looks if look.confidence >= SURE]
 
     def _settled(self) -> Array:
-        return corners_of([look for look in self.looks if look.confidence >= SETTLED])
+        return corners_of([look for look in self.looks if look.confidence >= _SETTLED])
 
     def _look_where_unsettled(self, quads: Array, outlined: Array | bool = False) -> list[Look]:
         if not len(quads):
@@ -90,6 +108,12 @@ class Survey:
         latest = take_looks(self._pyramid, quads, np.broadcast_to(outlined, len(quads)), self._classifier)
         self.looks = self.looks + latest
         return latest
+
+
+def _is_tidy_deal(cards: Array) -> bool:
+    """Whether they are as many as a deal, and none lies on another."""
+    dealt = len(cards) >= _WHOLE_DEAL and len(cards) % 3 == 0
+    return dealt and not holds(cards, cards.reshape(-1, 2), _OVERLAPPED).any()
 
 
 def _nested(quads: Array) -> Array:

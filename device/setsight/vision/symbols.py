@@ -37,6 +37,16 @@ class Symbols:
         """The geometric mean of each symbol's two standard deviations."""
         return np.linalg.det(self.spreads) ** 0.25
 
+    def neighbours(self, reach: float, size_ratio: float) -> tuple[Array, Array]:
+        """The pairs of rows, lower first, of about one size and within `reach` times that size of each other."""
+        sizes = self.sizes.astype(np.float32)
+        x, y = self.centres.T.astype(np.float32)
+        first, second = np.nonzero(np.abs(x[:, None] - x) < reach * sizes[:, None])
+        near = np.hypot(x[first] - x[second], y[first] - y[second]) < reach * sizes[first]
+        ratio = sizes[first] / sizes[second]
+        paired = near & (first < second) & (ratio < size_ratio) & (ratio > 1 / size_ratio)
+        return first[paired], second[paired]
+
 
 def find_symbols(blobs: list[Blob], picture: Pixels, odd_shapes: bool = False) -> Symbols:
     moments = np.array([[m[name] for name in _MOMENTS] for m in (cv2.moments(b.contour) for b in blobs)])
@@ -90,8 +100,5 @@ def _inkiness(picture: Pixels, centres: Array, rims: Array, light: Array) -> Arr
 
 def _distinct(symbols: Symbols) -> Array:
     """The rows that no stronger one repeats: several thresholds find the same symbol."""
-    sizes = symbols.sizes.astype(np.float32)
-    places = (symbols.centres @ (1, 1j)).astype(np.complex64)
-    near = np.abs(places[:, None] - places) < 0.6 * sizes
-    ratio = sizes[:, None] / sizes
-    return np.flatnonzero(~np.tril(near & (ratio < 1.7) & (ratio > 1 / 1.7), -1).any(axis=1))
+    _, weaker = symbols.neighbours(reach=0.6, size_ratio=1.7)
+    return np.setdiff1d(np.arange(len(symbols)), weaker)
