@@ -87,6 +87,12 @@ def test_cards_too_many_that_are_taken_back_are_not_blamed_on_the_next_player(ex
     assert [table.show(LAYOUT[taken:]) for taken in (1, 2, 3)] == [[], [], [(set(A_SET), True)]]
 
 
+def test_fourteen_cards_that_are_played_with_are_a_layout_like_any_other():
+    layout = LAYOUT + SPARE[:2]
+    table = Table([], layout, without(layout, WRONG), layout)
+    assert [table.show(without(layout, WRONG[:taken])) for taken in (1, 2, 3)] == [[], [], [(set(WRONG), False)]]
+
+
 def test_a_set_taken_one_by_one_from_thirteen_cards(table):
     table.show(LAYOUT + SPARE[:1])
     assert [table.show(LAYOUT[taken:] + SPARE[:1]) for taken in (1, 2, 3)] == [[], [], [(set(A_SET), True)]]

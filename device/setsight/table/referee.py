@@ -35,6 +35,8 @@ class Referee:
     """How many sure cards the layout was short of a whole deal before this turn."""
     _doubted: bool = False
     """Whether a card has gone unread since the cards last added up."""
+    _played_on: bool = False
+    """Whether there has been a claim since a card was last dealt."""
     _looking_since: float | None = None
     _watched_since: float = math.inf
     """Since when the view has been unbroken, if it has shown a game or a bare table in that time."""
@@ -112,8 +114,9 @@ class Referee:
             referee = referee._ruled(turn.missing, sight.time)
 
         unexplained, stayed = len(referee._turn.missing), len(self.layout) - len(gone)
-        # One or two that leave a whole deal behind were too many, whenever they came.
-        surplus = (called_back or unexplained < 3) and is_whole_deal(len(layout), self.full_deal)
+        # One or two that leave a whole deal behind were too many, unless the players have played on with them.
+        too_many = called_back or (unexplained < 3 and not self._played_on)
+        surplus = too_many and is_whole_deal(len(layout), self.full_deal)
         if unexplained and (refilled or (surplus and not poor_view)):
             referee = referee._given_up(arrived)
         elif unexplained >= max(4, stayed):
@@ -133,7 +136,7 @@ class Referee:
         # Nobody knows when the second of two sets was found.
         seconds = None if since is None or self.rulings else round(max(0, self._turn.began - since), 1)
         ruling = Ruling(tuple(cards.values()), seconds)
-        referee = replace(self, _turn=self._turn.ruled(cards))
+        referee = replace(self, _turn=self._turn.ruled(cards), _played_on=True)
         if any(won.names == ruling.names for won in tally.sets):
             return referee  # Winnings that lay too near the layout for a while.
         referee = replace(referee, rulings=(*self.rulings, ruling))
@@ -165,9 +168,9 @@ class Referee:
             tally = replace(tally, sets=tally.sets[:-1])  # A good set was put back.
         won = tally.won & self.layout.keys()
         deck = self._deck.with_dealt(arrived)
-        since = self._looking_since if deck == self._deck else time
+        referee = self if deck == self._deck else replace(self, _looking_since=time, _played_on=False)
         deck = deck.lost() if len(won) > 3 else deck  # Sets are being shuffled back in.
-        return replace(self, tally=tally, _turn=self._turn.suspecting(won), _deck=deck, _looking_since=since)
+        return replace(referee, tally=tally, _turn=self._turn.suspecting(won), _deck=deck)
 
     def _counted(self, sight: Sight) -> Self:
         missing = self._turn.missing

@@ -47,7 +47,8 @@ class Survey:
 
     def skim_overlooked_something(self) -> bool:
         """Whether there is a sign of another card: one that is cut off, covered or in shadow."""
-        if _is_tidy_deal(corners_of(distinct(self._sure()))):
+        cards = corners_of(distinct(self._sure()))
+        if len(cards) >= _WHOLE_DEAL and not holds(cards, cards.reshape(-1, 2), _OVERLAPPED).any():
             return False
         return any(look.cardlike > _WORTH_ANOTHER_CUT for look in self._look_at_leftovers())
 
@@ -108,12 +109,6 @@ class Survey:
         latest = take_looks(self._pyramid, quads, np.broadcast_to(outlined, len(quads)), self._classifier)
         self.looks = self.looks + latest
         return latest
-
-
-def _is_tidy_deal(cards: Array) -> bool:
-    """Whether they are as many as a deal, and none lies on another."""
-    dealt = len(cards) >= _WHOLE_DEAL and len(cards) % 3 == 0
-    return dealt and not holds(cards, cards.reshape(-1, 2), _OVERLAPPED).any()
 
 
 def _nested(quads: Array) -> Array:
