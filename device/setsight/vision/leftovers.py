@@ -29,16 +29,22 @@ _SYMBOL_LENGTHS = (0.45, 1.0)
 _MOST_COLORED, _MOST_DARK = 12, 8
 
 
-def propose_leftovers(pyramid: Pyramid, cards: Array, paper: Array) -> Array:
+def propose_leftovers(pyramid: Pyramid, cards: Array, paper: Array, pixels: int = OVERVIEW_AREA) -> Array:
     """A card-sized quad around each patch of ink outside `cards`, whose paper has the BGR colour `paper`."""
-    overview, shrink = pyramid.with_area(OVERVIEW_AREA)
+    overview, shrink = pyramid.with_area(pixels)
     cards = (cards + 0.5) / shrink - 0.5
     card_area = float(np.median(area(cards)))
     # With paper at 128, so that lighter paper elsewhere is not clipped.
     blue, green, red = cv2.split(cv2.transform(overview, np.diag(128 / paper)))
     colorfulness = cv2.divide(cv2.absdiff(red, green), cv2.addWeighted(red, 0.5, green, 0.5, 24), scale=150)
     darkest = cv2.min(cv2.min(blue, green), red)
-    darkness = _narrow_darkness(darkest, _WIDER_THAN_A_SYMBOL * math.sqrt(card_area * CARD_ASPECT))
+    # Closing fills what is narrower than its span and keeps a shadow's edge, so dividing by it leaves the ink alone.
+    span = 2 * round(_WIDER_THAN_A_SYMBOL * math.sqrt(card_area * CARD_ASPECT) / 2) + 1
+    ground = cv2.morphologyEx(darkest, cv2.MORPH_CLOSE, np.ones((span, span), np.uint8))
+    # Dividing by zero gives zero, which saves tracing the noise of a dark table.
+    lit = cv2.threshold(ground, 128 * _SHADED_PAPER, 0, cv2.THRESH_TOZERO)[1]
+    darkness = cv2.divide(cv2.subtract(ground, darkest), lit, scale=255)
+    colorfulness = cv2.min(colorfulness, cv2.threshold(ground, 128 * _SHADED_PAPER, 255, cv2.THRESH_BINARY)[1])
     for card in cards:
         for plane in (colorfulness, darkness):
             cv2.fillConvexPoly(plane, card.round().astype(np.int32), (0,))
@@ -81,20 +87,12 @@ def _dark_symbols(darkness: Pixels, darkest: Pixels, card_area: float) -> list[A
     ]
 
 
-def _narrow_darkness(plane: Pixels, span: float) -> Pixels:
-    """Closing fills what is narrower than `span` and keeps a shadow's edge, so dividing by it leaves the ink alone."""
-    side = 2 * round(span / 2) + 1
-    paper = cv2.morphologyEx(plane, cv2.MORPH_CLOSE, np.ones((side, side), np.uint8))
-    # Dividing by zero gives zero, which saves tracing the noise of a dark table.
-    lit = cv2.threshold(paper, 128 * _SHADED_PAPER, 0, cv2.THRESH_TOZERO)[1]
-    return cv2.divide(cv2.subtract(paper, plane), lit, scale=255)
-
-
 def _patches(ink: Pixels, level: int, card_area: float) -> list[Array]:
     inked = cv2.threshold(ink, level, 255, cv2.THRESH_BINARY)[1]
-    patches = []
+    # No shorter outline than a circle's can hold the smallest patch.
+    patches, fewest_points = [], max(12, math.sqrt(8 * _SMALLEST_INK * card_area))
     for contour in cv2.findContours(inked, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]:
-        if len(contour) < 12:
+        if len(contour) < fewest_points:
             continue
         size = -cv2.contourArea(contour, oriented=True)
         if size >= 0 and _touches_frame(contour, inked):
@@ -115,5 +113,7 @@ def _touches_frame(contour: Array, plane: Pixels) -> bool:
 
 def _around(plane: Pixels, patches: list[Array]) -> Array:
     """The median on a ring just outside each patch."""
+    if not patches:
+        return np.zeros(0)
     rims = rim_points(patches)
     return np.median(sample(plane, 1.3 * rims - 0.3 * rims.mean(axis=1, keepdims=True)), axis=1)

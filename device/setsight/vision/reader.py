@@ -65,9 +65,8 @@ class Reader:
 
 
 def _is_plain(reading: Reading) -> bool:
-    """Whether a skim will do. Cards come in threes, and "no set" rests on every one having been found."""
-    all_sure = not reading.unread and all(seen.sure for seen in reading.cards)
-    return all_sure and len(reading.cards) % 3 == 0 and bool(reading.sets)
+    """Whether a skim will do. "No set" rests on every card having been found, so it never does for that."""
+    return bool(reading.sets) and not reading.unread and all(seen.sure for seen in reading.cards)
 
 
 def _as_picture(source: Pixels | Picture | str | PathLike[str]) -> Picture:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from setsight.arrays import Array
-from setsight.vision.blobs import COARSE, FINE
+from setsight.vision.blobs import COARSE, FINE, OVERVIEW_AREA
 from setsight.vision.classify import Classifier
 from setsight.vision.geometry import area, centres, holds, stack
 from setsight.vision.leftovers import propose_leftovers
@@ -15,8 +15,6 @@ from setsight.vision.segment import Tracing
 # A look this good is not worth repeating.
 _SETTLED = 0.985
 _WORTH_ANOTHER_CUT, _MOST_RECUTS = 0.3, 2
-# In card coordinates: a corner this far in is more than a neighbour that touches.
-_OVERLAPPED = 0.85
 _WHOLE_DEAL = 12
 # As a share of the picture.
 _SMALLEST_SKIMMED = 1 / 90
@@ -47,10 +45,7 @@ class Survey:
 
     def skim_overlooked_something(self) -> bool:
         """Whether there is a sign of another card: one that is cut off, covered or in shadow."""
-        cards = corners_of(distinct(self._sure()))
-        if len(cards) >= _WHOLE_DEAL and not holds(cards, cards.reshape(-1, 2), _OVERLAPPED).any():
-            return False
-        return any(look.cardlike > _WORTH_ANOTHER_CUT for look in self._look_at_leftovers())
+        return any(look.cardlike > _WORTH_ANOTHER_CUT for look in self._look_at_leftovers(COARSE.area // 4))
 
     def search(self) -> None:
         """Search a larger copy. Of the skim, only cards with an edge all round are taken on trust."""
@@ -64,14 +59,14 @@ class Survey:
         outlined, nested = np.arange(len(quads)) < len(inner), _nested(quads)
         for batch in (~nested, nested):
             self._look_where_unsettled(quads[batch], outlined[batch])
-        self._look_at_leftovers()
+        self._look_at_leftovers(OVERVIEW_AREA)
         self._cut_again()
 
-    def _look_at_leftovers(self) -> list[Look]:
+    def _look_at_leftovers(self, pixels: int) -> list[Look]:
         if not (sure := self._sure()):
             return []
         paper = np.median([look.paper for look in sure], axis=0)
-        return self._look_where_unsettled(propose_leftovers(self._pyramid, corners_of(sure), paper))
+        return self._look_where_unsettled(propose_leftovers(self._pyramid, corners_of(sure), paper, pixels))
 
     def _cut_again(self) -> None:
         """Cut where the network puts the corners: that recovers a card of which one symbol was found."""
