@@ -20,7 +20,7 @@ test: $(DEV)/installed
 bench: $(DEV)/installed
 	$(DEV)/bin/python -m benchmarks.speed $(DATA)
 	$(DEV)/bin/python -m benchmarks.memory
-	$(DEV)/bin/python -m benchmarks.steadiness $(DATA) 100 101 102
+	$(DEV)/bin/python -m benchmarks.steadiness $(DATA)
 	$(DEV)/bin/python -m benchmarks.accuracy
 	$(DEV)/bin/python -m benchmarks.games
 	$(DEV)/bin/python -m benchmarks.referee

@@ -94,6 +94,14 @@ def _shrunk(photo: Photo, rng: Generator) -> Pixels:
     return cv2.resize(photo.pixels, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
 
 
+def _far_away(photo: Photo, rng: Generator) -> Photo:
+    """The shrunken photo somewhere in a frame of the Pi camera's size."""
+    small = replace(photo, pixels=_shrunk(photo, rng))
+    frame, shift = np.maximum(small.size, (2304, 1296)), np.eye(3)
+    shift[:2, 2] = rng.integers(frame - small.size + 1)
+    return _warped(small, shift, tuple(frame.tolist()))
+
+
 def _blurred(photo: Photo, rng: Generator) -> Pixels:
     return cv2.GaussianBlur(photo.pixels, (0, 0), photo.card_length / 100)
 
@@ -132,4 +140,5 @@ ALTERATIONS: dict[str, Alteration] = {
     "soft shadow": _repainted(_shadowed),
     "cut by the frame": _cut_by_the_frame,
     "over-exposed": _relit(1.3, 1.3, 1.3),
+    "80 px, far away": _far_away,
 }

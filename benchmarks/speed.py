@@ -135,7 +135,9 @@ def main(data: Path) -> None:
     drawn = {cards: [drawn_frame(cards, surface) for surface in SURFACES] for cards in (12, 27, 81)}
     frames = [as_frame(picture) for picture, _ in labelled_photos(data)] if data.is_dir() else drawn[12]
     median = watch.report("real photos" if data.is_dir() else f"drawn: {data} is not here", watch.reads(frames))
-    watch.report("a still frame in watch", np.concatenate([watch.still_frames(frame) for frame in frames[::7]]))
+    for size in ((WIDTH, HEIGHT), (1920, 1080)):
+        stills = [watch.still_frames(cv2.resize(frame, size)) for frame in frames[::7]]
+        watch.report(f"a still frame in watch, {size[0]} wide", np.concatenate(stills))
     by_count = {cards: watch.report(f"{cards} drawn cards", watch.reads(some)) for cards, some in drawn.items()}
     watch.report("busy textures", busy := watch.reads(list(busy_textures())))
     print(f"\n81 cards take {by_count[81] / by_count[12]:.1f} times as long as 12, for {81 / 12} times the cards.")

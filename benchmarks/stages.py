@@ -8,7 +8,7 @@ from typing import Any
 from unittest.mock import patch
 
 STAGES = {
-    "shrinking": ("pyramid.Pyramid.level_for",),
+    "shrinking": ("pyramid.Pyramid.level_for", "pyramid.Pyramid.with_area"),
     "tracing shapes": ("segment.local_contrast", "segment.find_blobs", "segment.find_broad_blobs"),
     "outline cue": ("segment.find_outlines", "segment.has_ink"),
     "ink cue": ("segment.Tracing.inferred",),

@@ -56,8 +56,12 @@ def altered_photos(reader: Reader, data: Path, seeds: list[int]) -> Iterator[tup
     for number, (pixels, labels) in enumerate(labelled_photos(data)):
         photo = Photo(pixels, labels, stack([seen.corners for seen in reader.read(pixels).cards]))
         for kind, (name, alter) in enumerate(ALTERATIONS.items()):
-            for seed in seeds[:1] if name == CLEAN else seeds:
-                yield name, alter(photo, np.random.default_rng((seed, number, kind)))
+            for seed in seeds:
+                rng = np.random.default_rng((seed, number, kind))
+                untouched = rng.bit_generator.state
+                yield name, alter(photo, rng)
+                if rng.bit_generator.state == untouched:
+                    break  # Another seed would give the same picture.
 
 
 def print_counts(title: str, rows: dict[str, Counter[str]]) -> None:
@@ -65,6 +69,8 @@ def print_counts(title: str, rows: dict[str, Counter[str]]) -> None:
     for name in (*ALTERATIONS, ALTERED):
         counts = rows[name]
         print(f"{name:20}{counts['right'] / counts['cards']:14.2%}" + "".join(f"{counts[c]:14}" for c in COLUMNS))
+    rates = [rows[name]["false_claims"] / rows[name]["boards"] for name in ALTERATIONS if name != CLEAN]
+    print(f"False claims on {np.mean(rates):.2%} of boards, with each alteration weighed alike")
 
 
 def print_calibration(outcomes: list[tuple[float, bool]]) -> None:
@@ -95,4 +101,4 @@ def main(data: Path, seeds: list[int]) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), [int(seed) for seed in sys.argv[2:]] or [100])
+    main(Path(sys.argv[1]), [int(seed) for seed in sys.argv[2:]] or [200, 201, 202])

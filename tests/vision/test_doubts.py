@@ -26,3 +26,11 @@ def test_clipped_paper_casts_doubt_on_red_and_on_open(paper, sure_of_color, sure
 
 def test_a_count_stands_only_if_half_of_one_more_symbol_would_show():
     assert could_hide_a_symbol([look_at(x) for x in (75, 90, 300, 525)], (600, 400)).tolist() == [1, 0, 0, 1]
+
+
+@pytest.mark.parametrize("red", [0.51, 0.6, 0.75, 0.9])
+def test_a_doubt_never_makes_a_card_surely_another(red):
+    attributes = ATTRIBUTES.copy()
+    attributes[1] = (red, 0, 1 - red)
+    (doubted,) = with_exposure_doubt(attributes[None], [look_at(paper=(255, 255, 255))])
+    assert doubted[1].tolist() == pytest.approx([0.5, 0, 0.5])

@@ -171,3 +171,13 @@ def test_a_card_at_the_frame_is_noticed_beside_a_set(reader):
     reading = reader.read(scene.picture[:, : round(cut.corners[:, 0].mean())])
     assert reading.sets
     assert len(reading.cards) + len(reading.unread) == 12
+
+
+def test_distant_cards_are_read_from_close_up(reader):
+    scene = scene_of(size=(400, 260), surface="white", tilt=0, harshness=0.1)
+    left, top = 2100, 700
+    picture = cv2.copyMakeBorder(scene.picture, top, 900, left, 800, cv2.BORDER_REPLICATE)
+    reading = reader.read(picture)
+    assert [seen.card for seen in reading.cards] == [drawn.card for drawn in scene.cards]
+    for seen, drawn in zip(reading.cards, scene.cards, strict=True):
+        assert np.mean(seen.corners, axis=0) == pytest.approx(drawn.corners.mean(axis=0) + np.array([left, top]), abs=6)

@@ -12,8 +12,8 @@ from setsight.vision.reading import Corners
 
 _AREA = 192 * 108
 _SAMPLES_ACROSS = 4
-# Samples this many pixels apart gain nothing from interpolation, which doubles their cost.
-_SPARSE = 3
+# Samples this many pixels apart gain little from interpolation, which doubles their cost.
+_SPARSE = 2.5
 _AROUND = np.ones((3, 3), np.uint8)
 # A pixel has changed when it is off by a few levels, plus a share of its brightness, plus a multiple of the noise.
 _FLOOR, _SHARE, _NOISE_MULTIPLE, _MOST_NOISE = 3, 0.05, 4, 4

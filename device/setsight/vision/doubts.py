@@ -33,8 +33,14 @@ def with_exposure_doubt(attributes: Array, cards: list[Look]) -> Array:
     """Clipped paper hides the light's colour, so purple passes for red. Paper burnt white takes stripes with it."""
     clipped = np.reshape([look.paper for look in cards], (-1, 3)) >= _BURNT_OUT
     odds = attributes.copy()
-    odds[clipped.any(axis=1) & (attributes[:, _COLOR, _RED] > 0.5), _COLOR, _PURPLE] *= _PURPLE_WHEN_CLIPPED
-    odds[clipped.all(axis=1) & (attributes[:, _FILL, _OPEN] > 0.5), _FILL, _STRIPED] *= _STRIPED_WHEN_BURNT
+    for rows, attribute, seen, hidden, factor in (
+        (clipped.any(axis=1), _COLOR, _RED, _PURPLE, _PURPLE_WHEN_CLIPPED),
+        (clipped.all(axis=1), _FILL, _OPEN, _STRIPED, _STRIPED_WHEN_BURNT),
+    ):
+        chances = odds[rows, attribute]
+        # No further than even odds: a doubt must not make a card surely another.
+        raised = np.minimum(factor * chances[:, hidden], chances[:, seen])
+        odds[rows, attribute, hidden] = np.maximum(chances[:, hidden], raised)
     return odds / odds.sum(axis=2, keepdims=True)
 
 

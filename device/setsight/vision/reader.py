@@ -7,13 +7,15 @@ import numpy as np
 
 from setsight.arrays import Pixels, Quad
 from setsight.errors import PictureError
+from setsight.game import find_sets
 from setsight.vision.classify import Classifier
-from setsight.vision.decide import decide
+from setsight.vision.close_up import close_up
+from setsight.vision.decide import Found, decide
 from setsight.vision.doubts import with_palette_doubt
 from setsight.vision.geometry import stack
 from setsight.vision.load import GREYSCALE, Picture, is_greyscale, load_picture
 from setsight.vision.pyramid import Pyramid
-from setsight.vision.reading import Corners, Reading, SeenCard
+from setsight.vision.reading import SURE, Corners, Reading, SeenCard
 from setsight.vision.screen.reader import ScreenFollower
 from setsight.vision.survey import Survey
 
@@ -38,22 +40,17 @@ class Reader:
             return reading
         if is_greyscale(picture.pixels):
             raise PictureError(GREYSCALE, path)
-        pyramid = Pyramid(picture.pixels)
-        survey = Survey(pyramid, self._classifier)
-        if survey.skim():
-            reading = self._conclude(survey, pyramid, picture)
-            if _is_plain(reading) and not survey.skim_overlooked_something():
-                return reading
-        survey.search()
-        return self._conclude(survey, pyramid, picture)
-
-    def _conclude(self, survey: Survey, pyramid: Pyramid, picture: Picture) -> Reading:
-        looks = list(map(with_palette_doubt, survey.looks)) if picture.few_colors else survey.looks
-        found, unread = decide(looks, survey.blanks, pyramid)
+        pixels, origin = picture.pixels, (0, 0)
+        found, unread = self._find(pixels, picture.few_colors)
+        if window := close_up(stack([f.corners for f in found] + unread), pixels.shape[1], pixels.shape[0]):
+            left, top, right, bottom = window
+            closer = self._find(np.ascontiguousarray(pixels[top:bottom, left:right]), picture.few_colors)
+            if len(closer[0]) + len(closer[1]) >= sum(f.confidence >= SURE for f in found):
+                (found, unread), origin = closer, (left, top)
+        scale = (picture.width / pixels.shape[1], picture.height / pixels.shape[0])
 
         def full_size(quads: list[Quad]) -> list[Corners]:
-            scaled = (stack(quads) + 0.5) * (picture.width / pyramid.width, picture.height / pyramid.height) - 0.5
-            return [tuple(map(tuple, quad)) for quad in scaled.tolist()]
+            return [tuple(map(tuple, quad)) for quad in ((stack(quads) + origin + 0.5) * scale - 0.5).tolist()]
 
         # Rounded down, so that a confidence never reads as sure when it is not.
         label = self._classifier.info.label
@@ -63,10 +60,23 @@ class Reader:
         )
         return Reading(picture.width, picture.height, cards, tuple(full_size(unread)), picture.warnings)
 
+    def _find(self, pixels: Pixels, few_colors: bool) -> tuple[list[Found], list[Quad]]:
+        pyramid = Pyramid(pixels)
+        survey = Survey(pyramid, self._classifier)
 
-def _is_plain(reading: Reading) -> bool:
+        def conclude() -> tuple[list[Found], list[Quad]]:
+            looks = list(map(with_palette_doubt, survey.looks)) if few_colors else survey.looks
+            return decide(looks, survey.blanks, pyramid)
+
+        if survey.skim() and _is_plain(*(skimmed := conclude())) and not survey.skim_overlooked_something():
+            return skimmed
+        survey.search()
+        return conclude()
+
+
+def _is_plain(found: list[Found], unread: list[Quad]) -> bool:
     """Whether a skim will do. "No set" rests on every card having been found, so it never does for that."""
-    return bool(reading.sets) and not reading.unread and all(seen.sure for seen in reading.cards)
+    return not unread and all(f.confidence >= SURE for f in found) and bool(find_sets(f.card for f in found))
 
 
 def _as_picture(source: Pixels | Picture | str | PathLike[str]) -> Picture:

@@ -1,11 +1,9 @@
 """Proposes where cards may be, by outline and by ink. The classifier judges the proposals."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from setsight.arrays import Array
-from setsight.vision.blobs import FAINTEST_INK, FINE, Grain, find_blobs, find_broad_blobs, local_contrast
+from setsight.vision.blobs import FAINTEST_INK, Grain, find_blobs, find_broad_blobs, local_contrast
 from setsight.vision.geometry import area, axes, centres, holds, offsets, stack
 from setsight.vision.ink import infer_cards
 from setsight.vision.outlines import find_outlines, has_ink
@@ -19,15 +17,6 @@ _SQUARISH = 1.3
 # Of a card's area. A symbol covers 8% to 16%; the rest is room for perspective.
 _SYMBOL_SHARES = (0.035, 0.3)
 _ENOUGH_TO_KNOW_A_SIZE = 6
-
-
-@dataclass(frozen=True)
-class Proposals:
-    """Quads in pixels of the original picture."""
-
-    quads: Array
-    outlined: Array
-    """For each quad, whether its edges were seen, not inferred."""
 
 
 class Tracing:
@@ -61,16 +50,8 @@ class Tracing:
         inferred = self._enlarged(infer_cards(symbols))
         return inferred[~_repeats(inferred, self.outlines)][:_MOST_PER_CUE]
 
-    def proposals(self) -> Proposals:
-        quads = np.concatenate([self.outlines, self.inferred(stack([]))])
-        return Proposals(quads, np.arange(len(quads)) < len(self.outlines))
-
     def _enlarged(self, points: Array) -> Array:
         return (points + 0.5) * self._shrink - 0.5
-
-
-def segment(pyramid: Pyramid, odd_shapes: bool = False) -> Proposals:
-    return Tracing(pyramid, FINE, odd_shapes).proposals()
 
 
 def _both_ways(quads: Array) -> Array:
