@@ -11,8 +11,10 @@ from setsight.game import third_card
 from setsight.sim.deck import EUROPEAN
 from setsight.sim.layout import LAYOUTS
 from setsight.sim.surfaces import SURFACES
+from setsight.vision.cut_off import cut_off_cards
 from setsight.vision.geometry import SQUARE, from_card, holds
 from setsight.vision.order import reading_order
+from setsight.vision.pyramid import Pyramid
 from setsight.vision.survey import Survey
 from tests.helpers import NO_SET, names, scene_of
 
@@ -181,3 +183,14 @@ def test_distant_cards_are_read_from_close_up(reader):
     assert [seen.card for seen in reading.cards] == [drawn.card for drawn in scene.cards]
     for seen, drawn in zip(reading.cards, scene.cards, strict=True):
         assert np.mean(seen.corners, axis=0) == pytest.approx(drawn.corners.mean(axis=0) + np.array([left, top]), abs=6)
+
+
+@pytest.mark.parametrize(("inked", "pieces"), [(True, 1), (False, 0)])
+def test_inked_paper_at_the_frame_is_a_card_cut_off(inked, pieces):
+    picture = np.full((648, 1152, 3), 40, np.uint8)
+    picture[100:300, 200:512] = picture[350:550, 1010:] = 220
+    if inked:
+        cv2.ellipse(picture, (1145, 450), (32, 70), 0, 0, 360, (60, 50, 200), 5)
+    card = np.array([[(200, 100), (512, 100), (512, 300), (200, 300)]], np.float32)
+    found = cut_off_cards(Pyramid(picture), card, np.full((1, 3), 220))
+    assert holds(found, np.array([(1080, 450)])).tolist() == [[True]] * pieces

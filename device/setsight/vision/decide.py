@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from setsight.arrays import Array, Quad
-from setsight.game import DECK, Card
+from setsight.game import DECK, Card, find_sets
 from setsight.vision.crop import crop_cards, paper_white
+from setsight.vision.cut_off import cut_off_cards
 from setsight.vision.deck_rule import settle
 from setsight.vision.doubts import could_hide_a_symbol, off_centre, washed_out, with_exposure_doubt
 from setsight.vision.geometry import area, axes, centres, from_card, holds, nearest_first, stack
@@ -51,7 +52,11 @@ def decide(looks: list[Look], blanks: Array, pyramid: Pyramid) -> tuple[list[Fou
     miscounted = could_hide_a_symbol(best, (pyramid.width, pyramid.height)) | off_centre(best, plausible)
     confidences[miscounted] *= _HIDDEN_SYMBOL_CONFIDENCE
     found = [Found(DECK[i], look.corners, p) for i, look, p in zip(indices, best, confidences.tolist(), strict=True)]
-    return found, _unexplained(plausible, best) + _blank_cards(blanks, sure, best, pyramid)
+    unread = _unexplained(plausible, best) + _blank_cards(blanks, sure, best, pyramid)
+    all_sure = bool(found) and not unread and bool((confidences >= SURE).all())
+    if all_sure and not find_sets(f.card for f in found):  # Only "no set" is false for want of a card.
+        unread = list(cut_off_cards(pyramid, corners_of(best), np.array([look.paper for look in best])))
+    return found, unread
 
 
 def _sure(looks: list[Look]) -> list[Look]:
