@@ -10,7 +10,6 @@ from playwright.sync_api import expect
 from benchmarks.strange_decks import DECKS, nine_by_nine, photo_of
 from setsight import Reader
 from setsight.dataset.gathering import Gatherer, NoCardThereError
-from setsight.dataset.label_file import Entry
 from setsight.dataset.lesson import Lesson
 from setsight.dataset.store import Store
 from setsight.vision.classify import Classifier
@@ -30,7 +29,7 @@ def begun_lesson(folder: Path) -> Lesson:
         gatherer.take(name, scene.picture, scene.picture.shape[1::-1])
     for drawn in scene.cards[:NAMED_CARDS]:
         with suppress(NoCardThereError):
-            labels[gatherer.crop_for(Entry("", name, tuple(drawn.corners.mean(axis=0)), ""))] = WORDS.label(drawn.card)
+            labels[gatherer.crop_at(name, tuple(drawn.corners.mean(axis=0)))] = WORDS.label(drawn.card)
     lesson = Lesson(store, Classifier("table"))
     lesson.name(labels)
     return lesson

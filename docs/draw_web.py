@@ -18,7 +18,7 @@ def main() -> None:
         for dots in (24, 6):
             while page.locator("#matrix .on").count() != dots:
                 page.wait_for_timeout(20)
-        page.screenshot(path=Path(__file__).with_name("web.jpg"), quality=88)
+        page.screenshot(path=Path(__file__).with_name("web.jpg"), quality=88, full_page=True)
 
 
 if __name__ == "__main__":
