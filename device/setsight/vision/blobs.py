@@ -32,10 +32,12 @@ class Grain:
     contrasts: tuple[int, ...]
     broad_shrink: int
     """How much smaller again the copy is in which broad shapes are sought."""
+    seeks_blurred_symbols: bool
 
 
-FINE = Grain(WORKING_AREA, 21, (_FAINT, _PLAIN, _CROSSED_BY_SHADOW), 3)
-COARSE = Grain(WORKING_AREA // 4, 11, (FAINTEST_INK,), 2)
+FINE = Grain(WORKING_AREA, 21, (_FAINT, _PLAIN, _CROSSED_BY_SHADOW), 3, seeks_blurred_symbols=True)
+# So small a copy has blurred its symbols already.
+COARSE = Grain(WORKING_AREA // 4, 11, (FAINTEST_INK,), 2, seeks_blurred_symbols=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,7 +78,7 @@ def find_broad_blobs(picture: Pixels, grain: Grain = FINE) -> list[Blob]:
     middle = cv2.threshold(darkest, 0, 255, cv2.THRESH_OTSU)[0]
     regions = _trace(cv2.threshold(darkest, middle, 255, cv2.THRESH_BINARY_INV)[1])
     blobs = [blob for blob in regions if blob.light]
-    if grain is FINE:  # A coarse copy has blurred its symbols already.
+    if grain.seeks_blurred_symbols:
         blurred = _trace(cv2.threshold(local_contrast(small), _BLURRED_CONTRAST, 255, cv2.THRESH_BINARY)[1])
         blobs += [blob for blob in blurred if not blob.light]
     return [Blob(blob.contour * shrink + shrink // 2, blob.area * shrink**2, blob.light) for blob in blobs]

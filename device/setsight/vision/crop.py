@@ -11,7 +11,6 @@ from setsight.vision.pyramid import Pyramid
 
 CROP_WIDTH, CROP_HEIGHT = 96, 64
 _OUTSIDE_FRAME = (0, 0, 0)
-_SMOOTHLY_BACKWARDS = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
 # Brightness, then red-green and blue-yellow. Colour is amplified, since thin lines keep little of it.
 _OPPONENT = np.array([[0.4, 1.0, 0.6], [0, -4, 4], [4, -2, -2]], np.float32)
 # Enlarging fourfold as two matrix products, which serve a whole batch at once.
@@ -21,21 +20,9 @@ _ENLARGE_ROWS, _ENLARGE_COLUMNS = (
 _WIDER_THAN_A_SYMBOL = np.ones((7, 7), np.uint8)
 
 
-def crop_cards(pyramid: Pyramid, quads: Array) -> Pixels:
-    """One landscape crop for each quad: count x CROP_HEIGHT x CROP_WIDTH x 3."""
-    crops = np.empty((len(quads), CROP_HEIGHT, CROP_WIDTH, 3), np.uint8)
-    _cut_into(crops, pyramid, quads)
-    return crops
-
-
-def crop_card(pyramid: Pyramid, quad: Quad, size: tuple[int, int]) -> Pixels:
-    crops = np.empty((1, size[1], size[0], 3), np.uint8)
-    _cut_into(crops, pyramid, quad[None])
-    return crops[0]
-
-
-def _cut_into(crops: Pixels, pyramid: Pyramid, quads: Array) -> None:
-    size = (crops.shape[2], crops.shape[1])
+def crop_cards(pyramid: Pyramid, quads: Array, size: tuple[int, int] = (CROP_WIDTH, CROP_HEIGHT)) -> Pixels:
+    """One landscape crop for each quad: count x height x width x 3."""
+    crops = np.empty((len(quads), size[1], size[0], 3), np.uint8)
     corners = ((SQUARE + 1) / 2 * size - 0.5).astype(np.float32)
     shrinks = np.sqrt(area(quads) / math.prod(size)).tolist()
     for crop, quad, shrink in zip(crops, (quads + 0.5).astype(np.float32), shrinks, strict=True):
@@ -44,6 +31,11 @@ def _cut_into(crops: Pixels, pyramid: Pyramid, quads: Array) -> None:
         cv2.warpPerspective(
             level, warp, size, crop, cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, borderValue=_OUTSIDE_FRAME
         )
+    return crops
+
+
+def crop_card(pyramid: Pyramid, quad: Quad, size: tuple[int, int]) -> Pixels:
+    return crop_cards(pyramid, quad[None], size)[0]
 
 
 def whole_picture(picture: Pixels) -> Quad:

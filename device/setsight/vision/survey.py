@@ -15,9 +15,10 @@ from setsight.vision.segment import Tracing
 # A look this good is not worth repeating.
 _SETTLED = 0.985
 _WORTH_ANOTHER_CUT, _MOST_RECUTS = 0.3, 2
-_WHOLE_DEAL = 12
 # As a share of the picture.
 _SMALLEST_SKIMMED = 1 / 90
+# So few small proposals may be clutter, and do not end a skim.
+_FEW_SMALL = 12
 
 
 class Survey:
@@ -84,7 +85,7 @@ class Survey:
 
     def _mostly_small(self, quads: Array) -> bool:
         small = int(self._small(quads).sum())
-        return small > max(_WHOLE_DEAL, len(quads) - small)
+        return small > max(_FEW_SMALL, len(quads) - small)
 
     def _sure(self) -> list[Look]:
         return [look for look in self.looks if look.confidence >= SURE]
