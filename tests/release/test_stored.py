@@ -1,0 +1,65 @@
+"""Files in format 1, as the first release wrote or read them. Nothing in `stored/` may ever be changed."""
+
+import shutil
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from setsight.config.load import load_settings
+from setsight.dataset.folders import read_dataset
+from setsight.dataset.store import Store
+from setsight.phone.profile import load_profile
+from setsight.table.sources.folder import FolderSource
+from setsight.vision.classify import Classifier
+from setsight.web.token import load_token
+from tests.helpers import names
+
+STORED = Path(__file__).with_name("stored")
+
+
+def values_lost(written, opened):
+    """The keys of a TOML file whose values differ in what was opened."""
+    for key, value in written.items():
+        if isinstance(value, dict):
+            yield from values_lost(value, opened[key])
+        elif opened[key] != value:
+            yield key, opened[key]
+
+
+def test_config():
+    written = tomllib.loads((STORED / "config.toml").read_text())
+    opened = load_settings(STORED / "config.toml").model_dump(mode="json")
+    assert dict(values_lost(written, opened)) == {"source": "1", "reset": None}
+
+
+def test_phone_profile():
+    written = tomllib.loads((STORED / "profile.toml").read_text())
+    assert not dict(values_lost(written, load_profile(STORED / "profile.toml").model_dump(mode="json")))
+
+
+def test_recording():
+    frames = list(FolderSource(STORED / "recording").frames())
+    assert [(frame.time, frame.size) for frame in frames] == [(0, (64, 36)), (0.25, (64, 36)), (1.5, (64, 36))]
+    assert [frame.pixels[..., 0].mean() for frame in frames] == pytest.approx([40, 100, 160], abs=2)
+
+
+def test_dataset(tmp_path):
+    store = Store(shutil.copytree(STORED / "dataset", tmp_path / "dataset"))
+    manifest = store.manifest
+    assert (len(store.paths), store.filed_by_hand, manifest.screens) == (4, {}, False)
+    assert list(map(str, manifest.labels.values())) == ["1 olive solid heart", "2 cyan striped moon", "None"]
+    filed = [str(manifest.words.label(crop.card)) for crop in read_dataset(store.folder)]
+    assert filed == ["1 olive solid heart", "2 cyan striped moon", "3 magenta open bolt"]
+    store.save(manifest)
+    assert (store.folder / "dataset.json").read_text() == (STORED / "dataset/dataset.json").read_text()
+
+
+def test_web_token(tmp_path):
+    assert load_token(Path(shutil.copy(STORED / "web-token.json", tmp_path))) == "only-for-tests-0123456"
+
+
+def test_the_shipped_models_are_in_format_1(reader, scene):
+    table, phone = Classifier("table").info, Classifier("phone").info
+    assert (table.screens, phone.screens, table.training["steps"] > 0, table.scores["card"] > 0.9) == (0, 1, 1, 1)
+    assert names(reader.read(scene.picture)) == names(scene)
