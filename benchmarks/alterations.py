@@ -10,7 +10,7 @@ from numpy.random import Generator
 
 from benchmarks.photos import Labels
 from setsight.arrays import Array, Pixels
-from setsight.vision.geometry import axes, holds
+from setsight.vision.geometry import axes, contains
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ def _cut_by_the_frame(photo: Photo, rng: Generator) -> Photo:
     shift[axis, 2] = 0 if from_the_end else -lost
     size[axis] -= lost
     points = np.array([mark[:2] for mark in photo.labels["cards"]]).reshape(-1, 2) * photo.size
-    cut = np.flatnonzero(holds(photo.cards[depths.min(axis=1) < lost], points).any(axis=0))
+    cut = np.flatnonzero(contains(photo.cards[depths.min(axis=1) < lost], points).any(axis=0))
     return replace(_warped(photo, shift, tuple(size.tolist())), cut=tuple(cut.tolist()))
 
 

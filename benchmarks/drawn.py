@@ -7,7 +7,7 @@ import numpy as np
 from setsight import Reading, find_sets
 from setsight.game import is_set
 from setsight.sim.scene import Scene
-from setsight.vision.geometry import holds
+from setsight.vision.geometry import contains
 
 
 def match(scene: Scene, reading: Reading) -> list[int | None]:
@@ -16,7 +16,7 @@ def match(scene: Scene, reading: Reading) -> list[int | None]:
     matches: list[int | None] = []
     for seen in reading.cards:
         centre = np.mean(seen.corners, axis=0)
-        under = [int(i) for i in np.flatnonzero(holds(truth, centre[None])) if i not in matches]
+        under = [int(i) for i in np.flatnonzero(contains(truth, centre[None])) if i not in matches]
         matches.append(min(under, key=lambda i: np.hypot(*(truth[i].mean(axis=0) - centre)), default=None))
     return matches
 

@@ -9,15 +9,16 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from setsight import Reader, find_sets
+from setsight.arrays import Corners
 from setsight.config.settings import TableSettings
 from setsight.sim.game import FPS, Shot, SimulatedGame
+from setsight.sources.frame import Frame
 from setsight.table.loop import Loop
 from setsight.table.session import Session
-from setsight.table.sources.frame import Frame
 from setsight.table.state import Answer, TableState
-from setsight.table.watcher import Read
 from setsight.vision.load import Picture
-from setsight.vision.reading import Corners, Reading
+from setsight.vision.reader import Read
+from setsight.vision.reading import Reading
 
 DEADLINE = 3
 

@@ -9,16 +9,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import dropwhile
 
 from setsight import Reader, find_sets
+from setsight.arrays import Corners
 from setsight.config.settings import TableSettings
 from setsight.game import Card
+from setsight.sim.faults import GameWithFaults
 from setsight.sim.game import FPS, Shot
-from setsight.sim.unruly import UnrulyGame
+from setsight.sources.frame import Frame
 from setsight.table.loop import Loop, Taken
 from setsight.table.rulings import Ruling, Tally
 from setsight.table.session import Session
-from setsight.table.sources.frame import Frame
-from setsight.table.watcher import Read
-from setsight.vision.reading import Corners
+from setsight.vision.reader import Read
 
 MISTAKES = ("missed", "wrong_verdicts", "verdicts_on_nothing", "wrong_decks", "false_game_overs", "missed_game_overs")
 # One game in so many is joined after its third set.
@@ -72,7 +72,7 @@ class Score:
 class Table:
     """A source that plays a game, and tells the score what really happened."""
 
-    def __init__(self, game: UnrulyGame, shots: Iterable[Shot], session: Session, score: Score) -> None:
+    def __init__(self, game: GameWithFaults, shots: Iterable[Shot], session: Session, score: Score) -> None:
         self._game, self._shots, self._session, self._score = game, shots, session, score
 
     def frames(self) -> Iterator[Frame]:
@@ -94,7 +94,7 @@ class Table:
         pass
 
 
-def play(game: UnrulyGame, shots: Iterable[Shot], read: Read) -> Score:
+def play(game: GameWithFaults, shots: Iterable[Shot], read: Read) -> Score:
     session, score = Session(), Score()
     for event in Loop(Table(game, shots, session, score), read, TableSettings(), session).run():
         if isinstance(event, Taken):
@@ -104,7 +104,7 @@ def play(game: UnrulyGame, shots: Iterable[Shot], read: Read) -> Score:
 
 
 def play_seed(seed: int, read: Read) -> Score:
-    game = UnrulyGame(seed, hurried=True)
+    game = GameWithFaults(seed, hurried=True)
     late = seed % LATE_START_EVERY == LATE_START_EVERY - 1
     score = play(game, dropwhile(lambda _: late and not (game.sets_taken == 3 and game.thinking), game.shots()), read)
     score.counts.update(game.happenings, joined_in_mid_game=late)

@@ -15,16 +15,15 @@ import numpy as np
 from benchmarks.photos import Labels, labelled_photos
 from benchmarks.referee import Score, summary
 from setsight import Card, Reader
-from setsight.arrays import Array, Pixels
+from setsight.arrays import Array, Corners, Pixels
 from setsight.config.settings import TableSettings
 from setsight.game import is_set
 from setsight.sim.hand import Arm
+from setsight.sources.frame import Frame
 from setsight.table.loop import Loop, Taken
 from setsight.table.session import Session
-from setsight.table.sources.frame import Frame
-from setsight.table.watcher import Read
 from setsight.vision.load import Picture
-from setsight.vision.reading import Corners
+from setsight.vision.reader import Read
 
 FEWEST_CARDS = 9
 _LONGEST_SIDE = 1536

@@ -4,9 +4,9 @@ import time
 
 import numpy as np
 
-from setsight.phone.board import Board
+from setsight.phone.board import ScreenBoard
 from setsight.vision.reading import Reading, SeenCard
-from setsight.vision.screen.reader import Sight
+from setsight.vision.screen.reader import ScreenReading
 
 _SIZE = 1000
 _PAPER, _BACKGROUND = 255, 48
@@ -21,7 +21,9 @@ def true_sight(view):
     shown = [card for card in view.cards if card.opacity * view.progress > 0.3]
     cards = tuple(SeenCard(card.card, _corners(card.box), 1.0, card.selected) for card in shown)
     lightness = [_BACKGROUND + (_PAPER - _BACKGROUND) * card.opacity * view.progress for card in shown]
-    return Sight(Reading(_SIZE, _SIZE, cards), np.array([(light, 128, 128) for light in lightness]).reshape(-1, 3))
+    return ScreenReading(
+        Reading(_SIZE, _SIZE, cards), np.array([(light, 128, 128) for light in lightness]).reshape(-1, 3)
+    )
 
 
 def _corners(box):
@@ -36,7 +38,7 @@ def play_with_fixed_waits(link, read, phone):
     screen, deadline = link.screenshot(), time.monotonic() + _LONGEST_GAME
     while time.monotonic() < deadline and not phone.results()[-1].finished:
         screen = link.next_screen(0) or screen
-        for place in next(iter(Board.of(read(screen), screen.time).sets()), ()):
+        for place in next(iter(ScreenBoard.of(read(screen), screen.time).sets()), ()):
             time.sleep(_BEFORE_A_TAP)
             link.tap(place.x, place.y)
         time.sleep(_BEFORE_A_LOOK)

@@ -11,7 +11,7 @@ from setsight.game import is_set
 from setsight.sim.scene import deal
 from setsight.sim.screenshot import compress, draw_screenshot
 from setsight.sim.skin import random_skin
-from setsight.vision.geometry import holds, stack
+from setsight.vision.geometry import contains, stack
 from setsight.vision.screen.boxes import centres
 
 # Training draws from seeds of three numbers or more, so it never saw these.
@@ -29,7 +29,7 @@ def screenshot_of(seed):
 
 def judge(reading, shot, selected):
     """Solved means that every card is sure and right under some naming of the colours and shapes."""
-    under = holds(stack([seen.corners for seen in reading.cards]), centres(shot.boxes))
+    under = contains(stack([seen.corners for seen in reading.cards]), centres(shot.boxes))
     places = [int(row.argmax()) if row.any() else None for row in under]
     truth = [None if place is None else shot.cards[place] for place in places]
     found = None not in truth and sorted(places) == list(range(len(shot.cards)))

@@ -16,7 +16,7 @@ from pathlib import Path
 
 import numpy as np
 
-from setsight.table.sources.frame import Frame
+from setsight.sources.frame import Frame
 
 SIZE = (2304, 1296)
 RECORDED_FRAMES = 220  # 2 GB, undecoded so that replaying them is quick

@@ -23,8 +23,8 @@ from setsight.arrays import Array, Pixels
 from setsight.config.settings import TableSettings
 from setsight.sim.scene import Setting, deal, draw_scene
 from setsight.sim.surfaces import SURFACES
-from setsight.table.history import History
-from setsight.table.sources.frame import Frame
+from setsight.sources.frame import Frame
+from setsight.table.layout.history import History
 from setsight.table.watcher import Watcher
 
 WIDTH, HEIGHT = 2304, 1296

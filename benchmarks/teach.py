@@ -28,8 +28,8 @@ from setsight.sim.phone.draw import Painter
 from setsight.sim.phone.layout import Layout
 from setsight.sim.phone.view import ShownCard, View
 from setsight.sim.scene import deal
-from setsight.vision.classify import Classifier
-from setsight.vision.geometry import holds, stack
+from setsight.vision.classifier import Classifier
+from setsight.vision.geometry import contains, stack
 
 LABELS, FRESH_SCENES, GAMES = 12, 100, 10
 HUE_SHIFT = 120
@@ -41,7 +41,7 @@ def score(model, pictures, words):
     reader, right, sure, total, ghosts = Reader(model), 0, 0, 0, 0
     for pixels, truth in pictures:
         cards = reader.read(pixels).cards
-        under = holds(stack([seen.corners for seen in cards]), np.reshape([point for _, point in truth], (-1, 2)))
+        under = contains(stack([seen.corners for seen in cards]), np.reshape([point for _, point in truth], (-1, 2)))
         for (card, _), holders in zip(truth, under.T, strict=True):
             good = [cards[i] for i in np.flatnonzero(holders) if str(cards[i]) == str(words.label(card))]
             right, sure, total = right + bool(good), sure + any(seen.sure for seen in good), total + 1

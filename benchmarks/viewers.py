@@ -28,8 +28,7 @@ import cv2
 import numpy as np
 
 from benchmarks.soak import SIZE, Carousel, megabytes
-from setsight.table.sources.frame import Frame
-from setsight.table.sources.pace import Pace
+from setsight.sources.frame import Frame, FrameLimiter
 
 FPS, LAP, VIEWERS = 10, 100, 10
 FIRST_FRAME = 60  # The deal is nearly over.
@@ -43,7 +42,7 @@ class TimedCarousel(Carousel):
     def frames(self) -> Iterator[Frame]:
         frames = super().frames()
         while sys.stdin.readline():
-            pace, starts, busy, processor = Pace(FPS, time), [], [], time.process_time()
+            pace, starts, busy, processor = FrameLimiter(FPS, time), [], [], time.process_time()
             Path("/proc/self/clear_refs").write_text("5")  # Resets the peak.
             for frame in islice(frames, LAP):
                 pace.wait()

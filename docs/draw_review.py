@@ -9,10 +9,10 @@ from playwright.sync_api import expect
 
 from benchmarks.strange_decks import DECKS, nine_by_nine, photo_of
 from setsight import Reader
-from setsight.dataset.gathering import Gatherer, NoCardThereError
-from setsight.dataset.lesson import Lesson
 from setsight.dataset.store import Store
-from setsight.vision.classify import Classifier
+from setsight.teach.collection import CropCollector, NoCardThereError
+from setsight.teach.labelling import Labelling
+from setsight.vision.classifier import Classifier
 from setsight.web.review.serve import review
 from tests.web.chromium import chromium
 
@@ -20,17 +20,17 @@ SKIN, WORDS = DECKS["hearts"]
 NAMED_CARDS = 6
 
 
-def begun_lesson(folder: Path) -> Lesson:
+def begun_lesson(folder: Path) -> Labelling:
     """Nine photos of nine cards, with a few of the last one's named."""
     rng, store, labels = np.random.default_rng(0), Store(folder), {}
-    gatherer = Gatherer(store, Reader(), screens=False)
+    gatherer = CropCollector(store, Reader(), screens=False)
     for number, cards in enumerate(nine_by_nine(rng), 1):
         name, scene = f"photo-{number}.jpg", photo_of(cards, SKIN, rng)
         gatherer.take(name, scene.picture, scene.picture.shape[1::-1])
     for drawn in scene.cards[:NAMED_CARDS]:
         with suppress(NoCardThereError):
             labels[gatherer.crop_at(name, tuple(drawn.corners.mean(axis=0)))] = WORDS.label(drawn.card)
-    lesson = Lesson(store, Classifier("table"))
+    lesson = Labelling(store, Classifier("table"))
     lesson.name(labels)
     return lesson
 

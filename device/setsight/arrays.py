@@ -9,3 +9,5 @@ Pixels: TypeAlias = NDArray[Any]
 """uint8: height x width x 3 in OpenCV's BGR order, or height x width for one plane."""
 Quad: TypeAlias = NDArray[Any]
 """4 x 2 corners, in order around a card. The first two span one of its long sides."""
+Corners = tuple[tuple[float, float], ...]
+"""Four points in order around a card, in pixels of the upright picture at its full size."""

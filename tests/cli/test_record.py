@@ -12,10 +12,10 @@ from typer.testing import CliRunner
 
 from setsight.cli import app, sources
 from setsight.errors import SetsightError
-from setsight.table.sources.exposure import Paper
-from setsight.table.sources.folder import FolderSource
-from setsight.table.sources.frame import Frame, Outage
-from setsight.table.sources.picamera import PiCamera
+from setsight.sources.exposure import Paper
+from setsight.sources.folder import FolderSource
+from setsight.sources.frame import Frame, Outage
+from setsight.sources.picamera import PiCamera
 from tests.fakes.picamera2 import Rig
 from tests.helpers import scene_of
 

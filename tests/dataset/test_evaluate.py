@@ -11,13 +11,13 @@ from typer.testing import CliRunner
 from setsight import Card
 from setsight.cli.evaluate import evaluate
 from setsight.dataset.contact_sheet import MOST_ON_A_SHEET, draw_contact_sheet
-from setsight.dataset.evaluation import Answer
+from setsight.dataset.evaluation import Classified
 from setsight.dataset.folders import LabelledCrop, folder_name
 from setsight.dataset.manifest import Manifest, save_manifest
 from setsight.game import DECK
 from setsight.game.words import STANDARD_WORDS, Words
 from setsight.sim.deck import draw_card
-from setsight.vision.classify import Classifier
+from setsight.vision.classifier import Classifier
 from setsight.vision.model import METADATA_KEY, find_model
 from setsight.vision.saving import is_annotated
 from tests.helpers import setsight, write_dataset
@@ -112,7 +112,7 @@ def test_a_capped_sheet_says_so(tmp_path):
 def test_the_sheet_shows_crops_of_any_proportions_surest_first_in_the_models_words(tmp_path):
     def mistake(name, size, color, confidence):
         cv2.imwrite(str(tmp_path / name), np.full((*size, 3), color, np.uint8))
-        return Answer(LabelledCrop(tmp_path / name, DECK[0]), DECK[1], confidence)
+        return Classified(LabelledCrop(tmp_path / name, DECK[0]), DECK[1], confidence)
 
     mistakes = [mistake("upright.png", (900, 40), (255, 0, 0), 0.5), mistake("square.png", (50, 50), (0, 255, 0), 0.9)]
     sheet = draw_contact_sheet(mistakes, OWN_WORDS)

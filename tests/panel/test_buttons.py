@@ -3,9 +3,9 @@ import threading
 import pytest
 
 from setsight.config.settings import PanelSettings
-from setsight.panel.buttons import PressDetector
+from setsight.panel.debounce import PressDetector
 from setsight.panel.gpio import open_gpio_panel
-from setsight.panel.workers import Clock
+from setsight.panel.workers import WorkerClock
 from setsight.table.state import Button
 from tests.fakes.panel import FakePi
 
@@ -105,7 +105,7 @@ def test_a_press_may_close_the_panel(fake_pi):
 
 
 def test_the_real_clock_returns_when_woken_or_overdue():
-    clock, event = Clock(), threading.Event()
+    clock, event = WorkerClock(), threading.Event()
     start = clock.now()
     clock.wait(event, start - 1)
     event.set()

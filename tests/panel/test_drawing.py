@@ -7,14 +7,14 @@ from PIL import ImageFont
 
 from setsight.game import DECK
 from setsight.panel import canvas, faces, lcd
-from setsight.panel.layout import spots
 from setsight.panel.lcd import BANNER_HEIGHT, card_boxes, draw_lcd
 from setsight.panel.leds import led_signals
 from setsight.panel.matrix import matrix_frames
+from setsight.panel.spots import spots
 from setsight.panel.wording import caption
 from setsight.table.board import Place
 from setsight.table.state import Button, Mode
-from setsight.vision import pen
+from setsight.vision import draw
 from tests.panel.tables import AIM, EVERY_SCREEN, FAULT, FOUND, HINT, LOOKING, NONE, UNSURE, WAITING, table
 
 SIZES = [(320, 240), (240, 320)]
@@ -51,7 +51,7 @@ def dots_of(*positions):
 
 @pytest.fixture(params=["scalable font", "Pillow 9.4"])
 def either_font(request, monkeypatch):
-    caches = (pen._font, canvas._lettering, faces.face)
+    caches = (draw._font, canvas._lettering, faces.face)
     if request.param == "Pillow 9.4":
         monkeypatch.setattr(ImageFont, "load_default", lambda: None)
     for cache in caches:

@@ -10,7 +10,7 @@ import pytest
 
 from setsight.config.settings import PanelSettings
 from setsight.errors import PanelError
-from setsight.panel.backend import load_gpio
+from setsight.panel.drivers.pins import load_gpio
 from setsight.panel.pattern import show_test_pattern
 from tests.fakes.panel import FakePi
 

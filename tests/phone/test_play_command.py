@@ -15,8 +15,8 @@ from setsight.game import is_set
 from setsight.sim.phone.app import App
 from setsight.sim.phone.bench import Conditions
 from setsight.sim.phone.draw import Painter
-from setsight.table.recording import Recorder
-from setsight.table.sources.frame import Frame
+from setsight.sources.frame import Frame
+from setsight.sources.recording import Recorder
 from tests.helpers import setsight
 from tests.systemd.programs import program
 

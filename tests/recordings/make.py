@@ -4,8 +4,8 @@ from contextlib import closing
 from pathlib import Path
 
 from setsight import Card
-from setsight.table.recording import Recorder
-from setsight.table.sources.frame import Frame
+from setsight.sources.frame import Frame
+from setsight.sources.recording import Recorder
 from tests.table.stories import EXTRA, Story, centre
 
 ONE_TURN = Path(__file__).with_name("one-turn")

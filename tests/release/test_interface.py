@@ -15,8 +15,8 @@ from setsight.config.settings import Settings, WebSettings
 from setsight.game import DECK
 from setsight.sim.phone.app import App
 from setsight.sim.phone.draw import Painter
+from setsight.sources.frame import Frame
 from setsight.table.session import Session
-from setsight.table.sources.frame import Frame
 from setsight.web.view import open_web_view
 from tests.helpers import setsight, write_dataset
 from tests.panel.tables import HINT

@@ -10,8 +10,8 @@ from setsight.config.load import load_settings
 from setsight.dataset.folders import read_dataset
 from setsight.dataset.store import Store
 from setsight.phone.profile import load_profile
-from setsight.table.sources.folder import FolderSource
-from setsight.vision.classify import Classifier
+from setsight.sources.folder import FolderSource
+from setsight.vision.classifier import Classifier
 from setsight.web.token import load_token
 from tests.helpers import names
 

@@ -8,9 +8,9 @@ from setsight.sim.deck import STANDARD
 from setsight.sim.hand import Arm
 from setsight.sim.layout import card_corners
 from setsight.sim.tabletop import Tabletop
+from setsight.sources.frame import Frame
 from setsight.table.loop import Loop, NewBoard
 from setsight.table.session import Session
-from setsight.table.sources.frame import Frame
 from setsight.vision.reading import Reading, SeenCard
 from tests.helpers import NO_SET
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from setsight.sim.layout import card_corners, lay_out, project
-from setsight.table.grid import lie_upright, place_cards
+from setsight.table.layout.grid import lie_upright, place_cards
 
 
 def photographed(cells, upright=True, turn=0, tilt=0, shear=0, gap=0.15, seed=0):

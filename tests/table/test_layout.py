@@ -6,8 +6,8 @@ import pytest
 
 from setsight import Card
 from setsight.config.settings import TableSettings
-from setsight.table.history import History
-from setsight.table.layout import lay_out
+from setsight.table.layout.history import History
+from setsight.table.layout.in_play import lay_out
 from setsight.vision.reading import SeenCard
 from tests.helpers import NO_SET
 from tests.table.stories import EXTRA, centre, corners_at, reading_of, seen_in_grid

@@ -7,8 +7,8 @@ import pytest
 from benchmarks.games import play
 from setsight import Card
 from setsight.sim.game import SimulatedGame
+from setsight.sources.frame import Outage, Skipped
 from setsight.table.loop import Notice
-from setsight.table.sources.frame import Outage, Skipped
 from tests.helpers import NO_SET
 from tests.table.stories import EXTRA, Replay, Story, centre
 

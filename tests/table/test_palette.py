@@ -1,6 +1,6 @@
 from PIL import Image
 
-from setsight.table.sources.folder import FolderSource
+from setsight.sources.folder import FolderSource
 from tests.table.stories import Replay
 
 

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from setsight.errors import SetsightError, SourceError
-from setsight.table.recording import MANIFEST, Recorder
-from setsight.table.sources.folder import FolderSource
-from setsight.table.sources.frame import Frame
+from setsight.sources.folder import FolderSource
+from setsight.sources.frame import Frame
+from setsight.sources.recording import MANIFEST, Recorder
 
 PICTURE = np.full((48, 64, 3), (10, 90, 200), np.uint8)
 

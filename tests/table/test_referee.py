@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from setsight.game import DECK, Card, find_sets, is_set
-from setsight.table.referee import Referee
+from setsight.table.referee.phases import Referee
 from setsight.table.rulings import Ruling, Sight
 from setsight.vision.reading import SeenCard
 from tests.helpers import NO_SET

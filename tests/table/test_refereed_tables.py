@@ -11,7 +11,7 @@ import pytest
 from benchmarks import referee_photos
 from benchmarks.referee import play
 from setsight import Card
-from setsight.sim.unruly import UnrulyGame
+from setsight.sim.faults import GameWithFaults
 from setsight.table.loop import NewBoard, Taken
 from setsight.table.state import Answer
 from setsight.vision.load import load_picture
@@ -39,7 +39,7 @@ def rulings(replay):
 
 
 def test_a_short_unruly_game(reader):
-    game = UnrulyGame(2, size=(1280, 720), wrong_claims=0.5, hurried=True)
+    game = GameWithFaults(2, size=(1280, 720), wrong_claims=0.5, hurried=True)
     score = play(game, islice(game.shots(), 150), reader.read)
     # The film may be cut before the last claim's verdict.
     assert [name for frame, name in score.mistakes if name != "missed" or frame < 135] == []

@@ -1,5 +1,5 @@
 from setsight.config.settings import TableSettings
-from setsight.table.layout import lay_out
+from setsight.table.layout.in_play import lay_out
 from setsight.table.state import Answer, Button, Mode, TableState
 from tests.helpers import NO_SET
 from tests.table.stories import EXTRA, reading_of, seen_in_grid

@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-from setsight.table.tracker import Tracker
+from setsight.table.tracking.tracker import Tracker
 from tests.helpers import NO_SET
 from tests.table.stories import corners_at, reading_of, seen_in_grid
 

@@ -4,8 +4,8 @@ import pytest
 
 from setsight.cli.teach.course import Course
 from setsight.cli.teach.pictures import frames
-from setsight.table.sources.exposure import Paper
-from setsight.table.sources.picamera import PiCamera
+from setsight.sources.exposure import Paper
+from setsight.sources.picamera import PiCamera
 from setsight.web.review import serve
 from tests.fakes.picamera2 import Rig
 from tests.helpers import scene_of

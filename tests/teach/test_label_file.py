@@ -1,8 +1,8 @@
 import pytest
 
-from setsight.dataset.label_file import read_label_file
 from setsight.errors import DatasetError
 from setsight.game.words import STANDARD_WORDS
+from setsight.teach.label_file import read_label_file
 
 
 @pytest.mark.parametrize(

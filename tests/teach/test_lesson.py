@@ -8,25 +8,25 @@ import pytest
 from benchmarks.strange_decks import APP, DECKS
 from setsight import Reader
 from setsight.dataset.folders import read_dataset
-from setsight.dataset.gathering import Gatherer
-from setsight.dataset.harvest import is_screenshot
-from setsight.dataset.lesson import Lesson
 from setsight.dataset.manifest import load_manifest
 from setsight.dataset.store import Store
 from setsight.errors import DatasetError
 from setsight.game import DECK
 from setsight.game.words import Label
 from setsight.sim.screenshot import compress, draw_screenshot
-from setsight.vision.classify import Classifier
+from setsight.teach.collection import CropCollector
+from setsight.teach.extraction import is_screenshot
+from setsight.teach.labelling import Labelling
+from setsight.vision.classifier import Classifier
 
 WORDS = DECKS["hearts"][1]
 # Ends the process, as a power cut would, at the given write or move.
 KILLED = """
 import os, sys
 from pathlib import Path
-from setsight.dataset.lesson import Lesson
+from setsight.teach.labelling import Lesson
 from setsight.dataset.store import Store
-from setsight.vision.classify import Classifier
+from setsight.vision.classifier import Classifier
 lesson, left = Lesson(Store(Path(sys.argv[1])), Classifier()), [int(sys.argv[2])]
 def count(event, details):
     left[0] -= event == "os.rename"
@@ -40,7 +40,7 @@ lesson.file()
 
 
 def lesson_in(folder, model="table"):
-    return Lesson(Store(folder), Classifier(model))
+    return Labelling(Store(folder), Classifier(model))
 
 
 def labels_of(lesson):
@@ -89,7 +89,7 @@ def test_a_crop_moved_by_hand_keeps_the_folder_it_was_given(hearts, dataset):
 
 def test_repeats_are_merged_and_the_same_picture_adds_nothing(tmp_path):
     store, rng = Store(tmp_path), np.random.default_rng(0)
-    gatherer = Gatherer(store, Reader("phone"), screens=True)
+    gatherer = CropCollector(store, Reader("phone"), screens=True)
     boards = [compress(draw_screenshot(DECK[start::5], APP[0], rng).picture, rng) for start in (0, 5, 1)]
     for picture in (*boards, boards[0]):
         assert is_screenshot(picture)

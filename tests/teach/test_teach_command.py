@@ -9,12 +9,12 @@ import numpy as np
 import pytest
 
 from benchmarks.strange_decks import DECKS, photo_of
-from setsight.cli.teach.install import install
 from setsight.dataset.folders import LabelledCrop, read_dataset
 from setsight.errors import DatasetError, SetsightError
 from setsight.game import DECK
 from setsight.sim.deck import draw_card
 from setsight.sim.scene import deal
+from setsight.teach.install import install
 from setsight.vision.model import find_model
 from setsight_training import train as training
 from setsight_training.contrast import contrast_with_standard

@@ -12,11 +12,11 @@ from setsight.errors import ModelError, SetsightError
 from setsight.game import DECK
 from setsight.sim.screenshot import draw_screenshot
 from setsight.sim.skin import FIND_A_SET
-from setsight.vision.classify import Classifier
+from setsight.vision.classifier import Classifier
 from setsight_training import export, fitting
+from setsight_training.calibration import calibrate
 from setsight_training.examples import ExampleMaker, Examples
 from setsight_training.network import Network
-from setsight_training.objective import calibrate
 from setsight_training.train import Recipe, split_by_photo, train
 from tests.helpers import names, setsight, write_dataset
 

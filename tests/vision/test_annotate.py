@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from setsight.vision import pen
+from setsight.vision import draw
 from setsight.vision.annotate import annotate
 from setsight.vision.wording import doubts, headline, set_name
 from tests.helpers import scene_of
@@ -50,9 +50,9 @@ def test_the_picture_stays_a_sensible_size(count, reader):
 
 
 def test_text_is_drawn_without_pillows_scalable_font(monkeypatch):
-    monkeypatch.setattr(pen, "_font", lambda size: None)
+    monkeypatch.setattr(draw, "_font", lambda size: None)
     picture = np.zeros((60, 200, 3), np.uint8)
-    pen.text(picture, (10, 30), "3 sets", (255, 255, 255), 30)
+    draw.text(picture, (10, 30), "3 sets", (255, 255, 255), 30)
     assert np.argwhere(picture)[:, 0].mean() == pytest.approx(30, abs=6)
 
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from setsight.game import DECK
-from setsight.vision.deck_rule import settle
+from setsight.vision.photo.assignment import assign_cards
 
 
 def one_solid_diamond(red, green, purple):
@@ -10,7 +10,7 @@ def one_solid_diamond(red, green, purple):
 
 
 def settled(*colors):
-    indices, confidences = settle(np.array([one_solid_diamond(*color) for color in colors], float))
+    indices, confidences = assign_cards(np.array([one_solid_diamond(*color) for color in colors], float))
     return [DECK[index].color for index in indices], confidences
 
 
@@ -39,6 +39,6 @@ def test_a_clear_card_is_not_confidently_renamed_to_make_room():
 
 
 def test_even_81_identical_looks_give_81_different_cards():
-    indices, confidences = settle(np.array([one_solid_diamond(1, 0, 0)] * 81, float))
+    indices, confidences = assign_cards(np.array([one_solid_diamond(1, 0, 0)] * 81, float))
     assert sorted(indices) == list(range(81))
     assert confidences.max() < 0.5

@@ -5,7 +5,7 @@ import pytest
 
 from setsight import Reader
 from setsight.errors import ModelError
-from setsight.vision.classify import Classifier
+from setsight.vision.classifier import Classifier
 from setsight.vision.model import find_model
 from tests.helpers import ROOT
 

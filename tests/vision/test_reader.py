@@ -11,11 +11,11 @@ from setsight.game import third_card
 from setsight.sim.deck import EUROPEAN
 from setsight.sim.layout import LAYOUTS
 from setsight.sim.surfaces import SURFACES
-from setsight.vision.cut_off import cut_off_cards
-from setsight.vision.geometry import SQUARE, from_card, holds
+from setsight.vision.geometry import SQUARE, contains, from_card
 from setsight.vision.order import reading_order
+from setsight.vision.photo.pipeline import Pipeline
+from setsight.vision.photo.proposals.border_cards import find_border_cards
 from setsight.vision.pyramid import Pyramid
-from setsight.vision.survey import Survey
 from tests.helpers import NO_SET, names, scene_of
 
 KINDS_OF_TABLE = {
@@ -113,7 +113,7 @@ def test_a_card_wiped_out_by_glare_is_pointed_at(reader):
     scene = scene_of(NO_SET, harshness=0)
     reading = reader.read(paint(scene, 5, SQUARE * 0.92, (236, 236, 236)))
     assert reading.verdict == "unsure"
-    assert holds(np.array(reading.unread), scene.cards[5].corners.mean(axis=0)[None]).tolist() == [[True]]
+    assert contains(np.array(reading.unread), scene.cards[5].corners.mean(axis=0)[None]).tolist() == [[True]]
 
 
 def test_a_set_is_claimed_although_another_card_is_unreadable(reader):
@@ -151,8 +151,8 @@ def test_stripes_burnt_away_are_not_read_as_open(reader):
 @pytest.fixture
 def searches(monkeypatch):
     """Notes each search of the larger copy."""
-    made, search = [], Survey.search
-    monkeypatch.setattr(Survey, "search", lambda survey: (made.append(survey), search(survey)))
+    made, search = [], Pipeline.search
+    monkeypatch.setattr(Pipeline, "search", lambda survey: (made.append(survey), search(survey)))
     return made
 
 
@@ -192,5 +192,5 @@ def test_inked_paper_at_the_frame_is_a_card_cut_off(inked, pieces):
     if inked:
         cv2.ellipse(picture, (1145, 450), (32, 70), 0, 0, 360, (60, 50, 200), 5)
     card = np.array([[(200, 100), (512, 100), (512, 300), (200, 300)]], np.float32)
-    found = cut_off_cards(Pyramid(picture), card, np.full((1, 3), 220))
-    assert holds(found, np.array([(1080, 450)])).tolist() == [[True]] * pieces
+    found = find_border_cards(Pyramid(picture), card, np.full((1, 3), 220))
+    assert contains(found, np.array([(1080, 450)])).tolist() == [[True]] * pieces

@@ -12,7 +12,7 @@ from setsight.sim.figures import Figure
 from setsight.sim.scene import deal
 from setsight.sim.screenshot import draw_screenshot
 from setsight.sim.skin import FIND_A_SET, Skin, hsv
-from setsight.vision.classify import Classifier
+from setsight.vision.classifier import Classifier
 from setsight.vision.screen.reader import ScreenFollower
 from tests.helpers import NO_SET
 

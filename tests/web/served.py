@@ -9,8 +9,8 @@ from types import SimpleNamespace
 import numpy as np
 
 from setsight.config.settings import CameraSettings, Settings, WebSettings
+from setsight.sources.frame import Frame
 from setsight.table.session import Session
-from setsight.table.sources.frame import Frame
 from setsight.web.view import open_web_view
 from tests.panel.tables import HEIGHT, WIDTH
 

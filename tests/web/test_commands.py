@@ -16,7 +16,7 @@ from setsight.cli.web import RealTimeReplay
 from setsight.cli.web_options import serving_at
 from setsight.config.settings import CameraSettings, PanelSettings, Settings, WebSettings
 from setsight.errors import SourceError
-from setsight.table.sources.frame import Frame
+from setsight.sources.frame import Frame
 from setsight.web.token import load_token, token_path
 from tests.helpers import ROOT, setsight
 from tests.recordings.make import ONE_TURN

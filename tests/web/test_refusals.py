@@ -6,8 +6,8 @@ import pytest
 
 from setsight.errors import SetsightError
 from setsight.web.address import Address, listen
+from setsight.web.routes.table import Viewers
 from setsight.web.token import load_token, token_path
-from setsight.web.viewers import Viewers
 from tests.panel.tables import FOUND
 
 EVERYTHING = [

@@ -7,9 +7,9 @@ import numpy as np
 
 from setsight.arrays import Array
 from setsight.dataset.folders import LabelledCrop
-from setsight.dataset.traits import measure, squared_distances
 from setsight.game import ATTRIBUTES, DECK
 from setsight.sim.deck import EUROPEAN, STANDARD, draw_card
+from setsight.teach.features import measure, squared_distances
 from setsight.vision.load import load_picture
 
 _MOST_CROPS = 150

@@ -16,14 +16,14 @@ from setsight.sim.deck import CARD_ASPECT, EUROPEAN, STANDARD
 from setsight.sim.layout import LAYOUTS
 from setsight.sim.scene import Scene, Setting, deal, draw_scene
 from setsight.sim.surfaces import SURFACES
-from setsight.vision.blobs import FINE
 from setsight.vision.crop import CROP_HEIGHT, CROP_WIDTH, crop_cards, paper_white, whole_picture
 from setsight.vision.geometry import SQUARE, from_card, stack, to_card
-from setsight.vision.leftovers import propose_leftovers
 from setsight.vision.load import load_picture
 from setsight.vision.model import OTHER
+from setsight.vision.photo.proposals.contours import FINE
+from setsight.vision.photo.proposals.proposer import ContourProposer
+from setsight.vision.photo.proposals.residual_ink import propose_residual_ink
 from setsight.vision.pyramid import Pyramid
-from setsight.vision.segment import Tracing
 from setsight_training.targets import TARGET, target_for_card, target_in_scene
 
 _REAL_CROPS_PER_SCENE = 6
@@ -97,14 +97,14 @@ def random_setting(rng: np.random.Generator) -> Setting:
 def cut_up(scene: Scene, rng: np.random.Generator, odd_shapes: bool = False) -> Examples:
     """The segmenter's proposals, its mistakes among them, and more crops placed on purpose."""
     pyramid = Pyramid(scene.picture)
-    tracing = Tracing(pyramid, FINE, odd_shapes)
-    proposed = [*tracing.outlines, *tracing.inferred(stack([]))]
+    proposer = ContourProposer(pyramid, FINE, odd_shapes)
+    proposed = [*proposer.outlines, *proposer.inferred(stack([]))]
     placed = [_nudged(drawn.corners, rng) for drawn in scene.cards if rng.random() < 0.6]
     misplaced = [_misplaced(drawn.corners, rng) for drawn in scene.cards if rng.random() < 0.35]
     anywhere = [drawn.corners + rng.normal(0, pyramid.width / 4, 2) for drawn in scene.cards[:3]]
     # As if the first two cards had been missed.
     read = np.array([drawn.corners for drawn in scene.cards[2:]])
-    leftovers = propose_leftovers(pyramid, read, np.median(paper_white(crop_cards(pyramid, read[:3])), axis=0))
+    leftovers = propose_residual_ink(pyramid, read, np.median(paper_white(crop_cards(pyramid, read[:3])), axis=0))
     quads = np.array([*proposed, *placed, *misplaced, *anywhere, *leftovers], np.float32)
     targets = np.array([target_in_scene(quad, scene.cards) for quad in quads], TARGET)
     backgrounds = rng.permutation(np.flatnonzero(targets["wholeness"][:, OTHER]))

@@ -13,7 +13,7 @@ import torch
 from setsight.arrays import Pixels
 from setsight.errors import ModelError
 from setsight.files import write_atomically
-from setsight.vision.classify import Classifier
+from setsight.vision.classifier import Classifier
 from setsight.vision.crop import CROP_HEIGHT, CROP_WIDTH, normalise
 from setsight.vision.geometry import SQUARE
 from setsight.vision.model import INPUT, METADATA_KEY, OUTPUT_WIDTHS, ModelInfo
@@ -41,14 +41,14 @@ def disagreement(network: Network, classifier: Classifier, crops: Pixels) -> flo
     """The largest difference in any output."""
     outputs = network.eval()(torch.from_numpy(normalise(crops, network.screens)))
     *logits, corners = outputs[: len(OUTPUT_WIDTHS)]
-    judged = classifier.classify(crops)
-    chances = np.concatenate([judged.attributes, judged.wholeness[:, None]], axis=1)
+    predicted = classifier.classify(crops)
+    chances = np.concatenate([predicted.attributes, predicted.wholeness[:, None]], axis=1)
     gaps = [
         chances - torch.stack(logits, dim=1).softmax(dim=2).numpy(),
-        judged.corners - SQUARE - corners.view(-1, 4, 2).numpy(),
+        predicted.corners - SQUARE - corners.view(-1, 4, 2).numpy(),
     ]
-    if judged.figures is not None:
-        gaps.append(judged.figures - outputs[-1].softmax(dim=1).numpy())
+    if predicted.figures is not None:
+        gaps.append(predicted.figures - outputs[-1].softmax(dim=1).numpy())
     return float(np.abs(np.concatenate([gap.ravel() for gap in gaps])).max())
 
 

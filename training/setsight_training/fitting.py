@@ -11,9 +11,9 @@ import torch
 from setsight_training.batches import augmented_batch
 from setsight_training.checkpoint import Checkpoint
 from setsight_training.examples import Examples
+from setsight_training.loss import loss
 from setsight_training.mining import keep_hard_negatives
-from setsight_training.objective import loss
-from setsight_training.workshop import Maker, open_workshop
+from setsight_training.pool import Maker, open_pool
 
 BATCH = 128
 DRAWING, SHUFFLING, HELD_OUT = range(3)
@@ -50,14 +50,14 @@ def fit(stage: Stage, checkpoint: Checkpoint, rounds_done: int, seed: int, repor
     if all(number < rounds_done for number in stage.rounds):
         return
     recent: deque[Examples] = deque(maxlen=_ROUNDS_KEPT)
-    with open_workshop(stage.maker) as workshop:
+    with open_pool(stage.maker) as pool:
         for number, steps in stage.rounds.items():
             # After a restart, the rounds that were still in memory are drawn again from their seeds.
             if number <= rounds_done - _ROUNDS_KEPT:
                 continue
             report(steps[0])
             rng = np.random.default_rng((seed, SHUFFLING, number))
-            drawn = workshop.make((seed, DRAWING, number), math.ceil(len(steps) * stage.scenes_per_step))
+            drawn = pool.make((seed, DRAWING, number), math.ceil(len(steps) * stage.scenes_per_step))
             recent.append(keep_hard_negatives(drawn, network, rng))
             if number < rounds_done:
                 continue

@@ -13,7 +13,7 @@ from setsight.vision.model import FIGURES, OTHER, PART, WHOLE
 from setsight.vision.pyramid import Pyramid
 from setsight.vision.screen.boxes import centres, distances, inside, sizes
 from setsight.vision.screen.face import cut_face
-from setsight.vision.screen.tiles import find_rectangles, size_groups
+from setsight.vision.screen.rectangles import find_rectangles, size_groups
 from setsight_training.examples import Examples
 from setsight_training.targets import TARGET, UNKNOWN, bare_target
 

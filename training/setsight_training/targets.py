@@ -7,7 +7,7 @@ import numpy as np
 from setsight.arrays import Array, Quad
 from setsight.game import Card
 from setsight.sim.scene import DrawnCard
-from setsight.vision.geometry import SQUARE, area, axes, from_card, holds, to_card
+from setsight.vision.geometry import SQUARE, area, axes, contains, from_card, to_card
 from setsight.vision.model import OTHER, PART, WHOLE
 
 UNKNOWN = -1
@@ -24,7 +24,7 @@ TARGET = np.dtype(
 def target_in_scene(quad: Quad, cards: Sequence[DrawnCard]) -> Array:
     """The target for a crop, which is about the topmost card under its centre."""
     centre = from_card(np.zeros(2), quad)
-    under = np.flatnonzero(holds(np.array([card.corners for card in cards]).reshape(-1, 4, 2), centre))
+    under = np.flatnonzero(contains(np.array([card.corners for card in cards]).reshape(-1, 4, 2), centre))
     if not len(under):
         return bare_target([OTHER])
     drawn = cards[under[-1]]

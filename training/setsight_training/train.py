@@ -14,19 +14,19 @@ from setsight.dataset.folders import LabelledCrop, read_dataset
 from setsight.dataset.manifest import MANIFEST, load_manifest
 from setsight.errors import DatasetError, SetsightError
 from setsight.game.words import STANDARD_WORDS, Words
-from setsight.vision.classify import Classifier
+from setsight.vision.classifier import Classifier
 from setsight.vision.model import ModelInfo, find_model
+from setsight_training.calibration import calibrate
 from setsight_training.checkpoint import Checkpoint
 from setsight_training.contrast import contrast_with_standard
 from setsight_training.examples import ExampleMaker
 from setsight_training.export import export, import_network
 from setsight_training.fitting import BATCH, HELD_OUT, Report, Stage, fit
 from setsight_training.network import Network
-from setsight_training.objective import calibrate
+from setsight_training.pool import Maker, open_pool
 from setsight_training.screens import ScreenExampleMaker
 from setsight_training.taught import TaughtExampleMaker
 from setsight_training.validation import check_enough, count_right, hold_out_pictures
-from setsight_training.workshop import Maker, open_workshop
 
 STEPS_FROM_SCRATCH, STEPS_FROM_MODEL = 12_000, 1_800
 STEPS_TO_TEACH_A_DECK, STEPS_TO_TEACH_AN_APP = 900, 500
@@ -107,8 +107,8 @@ def train(recipe: Recipe, out: Path, report: Report = lambda stage, done, total:
         scenes = min(_MOST_HELD_OUT_TABLES, 4 + recipe.steps // 8) * (3 if recipe.screens else 1)
 
     report("Calibrating", 0, 1)
-    with open_workshop(examiner) as workshop:
-        unseen = workshop.make((recipe.seed, HELD_OUT), scenes)
+    with open_pool(examiner) as pool:
+        unseen = pool.make((recipe.seed, HELD_OUT), scenes)
     scores = calibrate(network.cpu(), unseen, only_soften=teaching)
     info = replace(info, scores={"held_out_examples": len(unseen), **scores, **checkpoint.notes})
     export(network, info, out, unseen.crops[:BATCH])

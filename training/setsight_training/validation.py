@@ -6,8 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 
-from setsight.dataset.enough import FEWEST_CARDS, FEWEST_PICTURES, missing_values
-from setsight.dataset.folders import LabelledCrop
+from setsight.dataset.folders import FEWEST_CARDS, FEWEST_PICTURES, LabelledCrop, missing_values
 from setsight.errors import DatasetError
 from setsight.game import ATTRIBUTES
 from setsight.game.words import Words

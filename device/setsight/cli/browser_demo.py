@@ -8,7 +8,7 @@ from setsight.cli.web import invite
 from setsight.cli.web_options import serving_at
 from setsight.config.settings import Settings
 from setsight.errors import SetsightError
-from setsight.sim.unruly import UnrulyGame
+from setsight.sim.faults import GameWithFaults
 from setsight.table.loop import Loop
 from setsight.table.session import Session
 from setsight.table.state import Mode
@@ -31,9 +31,9 @@ def run_demo(seed: int, address: str | None, open_browser: bool) -> None:
     def linger(seconds: float) -> bool:
         return paused.is_set() or seconds < _THINKING[session.state.mode]
 
-    def game(number: int) -> UnrulyGame:
+    def game(number: int) -> GameWithFaults:
         surface = None if number else _FIRST_SURFACE
-        return UnrulyGame(_FIRST_SEED + seed + number, surface=surface, linger=linger, wrong_claims=_WRONG_CLAIMS)
+        return GameWithFaults(_FIRST_SEED + seed + number, surface=surface, linger=linger, wrong_claims=_WRONG_CLAIMS)
 
     with open_web_view(settings, session, reader.read, paused) as view:
         print(f"The demo is at {view.link} (Ctrl-C ends it)", flush=True)

@@ -27,7 +27,7 @@ def evaluate(
     """Count how many labelled crops a model reads right, and show what it confuses."""
     from setsight.cli.evaluation_report import to_dict, to_text
     from setsight.dataset import evaluation, folders, manifest
-    from setsight.vision.classify import Classifier
+    from setsight.vision.classifier import Classifier
 
     classifier = Classifier(model)
     words = classifier.info.words

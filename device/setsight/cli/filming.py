@@ -12,9 +12,9 @@ from setsight.cli.sources import OpenSource, open_source
 from setsight.cli.terminal import complain
 from setsight.config.settings import CameraSettings, Settings, TableSettings
 from setsight.errors import PictureError
-from setsight.table.layout import lay_out
-from setsight.table.sources.frame import Frame
-from setsight.table.sources.picamera import PiCamera
+from setsight.sources.frame import Frame
+from setsight.sources.picamera import PiCamera
+from setsight.table.layout.in_play import lay_out
 from setsight.table.stills import Stills
 from setsight.vision.reader import Reader
 

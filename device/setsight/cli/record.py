@@ -23,7 +23,7 @@ from setsight.cli.terminal import printable
 from setsight.errors import SetsightError
 
 if TYPE_CHECKING:
-    from setsight.table.recording import Recorder
+    from setsight.sources.recording import Recorder
 
 
 def record(
@@ -37,7 +37,7 @@ def record(
 ) -> None:
     """Save a camera's frames for `watch` to replay, or each new screen of a phone. Ctrl-C ends the recording."""
     from setsight.cli.filming import good_frames, open_source_or_phone, tuned, without_repeats
-    from setsight.table.recording import Recorder
+    from setsight.sources.recording import Recorder
 
     settings = settings_for(config, source_with(serial, source), fps)
     phone = is_phone(settings.camera.source)

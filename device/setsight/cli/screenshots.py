@@ -4,11 +4,10 @@ import time
 from collections.abc import Iterator, Sequence
 from itertools import count
 
+from setsight.arrays import Corners
 from setsight.cli.terminal import complain
 from setsight.phone.adb.connect import connect
-from setsight.table.sources.frame import Frame
-from setsight.table.sources.pace import Pace
-from setsight.vision.reading import Corners
+from setsight.sources.frame import Frame, FrameLimiter
 
 
 class Screenshots:
@@ -21,7 +20,7 @@ class Screenshots:
         self.description = f"the {self._link.description}"
 
     def frames(self) -> Iterator[Frame]:
-        pace = Pace(self._fps, time)
+        pace = FrameLimiter(self._fps, time)
         for number in count():
             pace.wait(at_most=1 / self._fps + 1)
             screen = self._link.screenshot()

@@ -9,20 +9,19 @@ from itertools import count
 from pathlib import Path
 from typing import Protocol
 
+from setsight.arrays import Corners
 from setsight.clock import Clock
 from setsight.config.settings import CameraSettings
 from setsight.errors import SourceError, os_cause
 from setsight.sim.game import FPS, SIZE, SimulatedGame
-from setsight.table.sources.feed import Feed
-from setsight.table.sources.folder import FolderSource
-from setsight.table.sources.frame import Frame, Source
-from setsight.table.sources.pace import Pace
-from setsight.table.sources.pi_setup import NoPiCameraError
-from setsight.table.sources.picamera import PiCamera
-from setsight.table.sources.stream import Stream
-from setsight.table.sources.video import VideoSource
-from setsight.table.sources.webcam import Webcam
-from setsight.vision.reading import Corners
+from setsight.sources.feed import Feed
+from setsight.sources.folder import FolderSource
+from setsight.sources.frame import Frame, FrameLimiter, Source
+from setsight.sources.pi_setup import NoPiCameraError
+from setsight.sources.picamera import PiCamera
+from setsight.sources.stream import NetworkCamera
+from setsight.sources.video import VideoSource
+from setsight.sources.webcam import Webcam
 
 _KINDS = "a source is auto, picamera, sim, a webcam number, a stream URL such as rtsp://..., a video or a folder"
 
@@ -58,7 +57,7 @@ def _live_opener(settings: CameraSettings) -> Callable[[], OpenSource] | None:
     if name.startswith(("/dev/video", "/dev/v4l/")) and name.isprintable():
         return lambda: _webcam(Path(name), settings)
     if "://" in name:
-        stream = Stream(name)
+        stream = NetworkCamera(name)
         return lambda: Feed(stream, settings.fps)
     return None
 
@@ -74,7 +73,7 @@ class SimulatedSource:
         self.description = "simulated table, {}x{}".format(*SIZE)
 
     def frames(self) -> Iterator[Frame]:
-        pace = Pace(FPS, self._clock)
+        pace = FrameLimiter(FPS, self._clock)
         shots = (shot for number in count() for shot in self._game(number).shots())
         for index, shot in enumerate(shots):
             pace.wait()

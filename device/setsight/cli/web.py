@@ -7,11 +7,11 @@ from dataclasses import replace
 
 import segno
 
+from setsight.arrays import Corners
 from setsight.cli.sources import OpenSource
 from setsight.clock import Clock
+from setsight.sources.frame import Frame, Outage, Skipped
 from setsight.table.session import Session
-from setsight.table.sources.frame import Frame, Outage, Skipped
-from setsight.vision.reading import Corners
 from setsight.web.view import WebView
 
 _LONGEST_GAP = 2

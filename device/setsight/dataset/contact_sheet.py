@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 
 from setsight.arrays import Pixels
-from setsight.dataset.evaluation import Answer
+from setsight.dataset.evaluation import Classified
 from setsight.game.words import Words
-from setsight.vision import pen
+from setsight.vision import draw
 from setsight.vision.load import load_picture
 
 MOST_ON_A_SHEET = 60
@@ -18,7 +18,7 @@ _PAPER, _INK, _WRONG, _QUIET = (244, 244, 244), (40, 32, 32), (31, 22, 179), (11
 _LONGEST_NAME = 40
 
 
-def draw_contact_sheet(mistakes: Sequence[Answer], words: Words) -> Pixels:
+def draw_contact_sheet(mistakes: Sequence[Classified], words: Words) -> Pixels:
     """The surest mistakes come first, since they do the most harm and are the likeliest to be wrong labels."""
     shown = sorted(mistakes, key=lambda mistake: -mistake.confidence)[:MOST_ON_A_SHEET]
     tiles = [_tile(mistake, words) for mistake in shown]
@@ -30,7 +30,7 @@ def draw_contact_sheet(mistakes: Sequence[Answer], words: Words) -> Pixels:
     return _framed(np.vstack(rows))
 
 
-def _tile(mistake: Answer, words: Words) -> Pixels:
+def _tile(mistake: Classified, words: Words) -> Pixels:
     name = mistake.crop.path.name.encode("ascii", "replace").decode()
     lines = [
         _line(f"labelled {words.label(mistake.crop.card)}", _INK, 16),
@@ -52,10 +52,10 @@ def _fitted(crop: Pixels) -> Pixels:
     return place
 
 
-def _line(words: str, color: pen.Color, size: int, width: int = _WIDTH, indent: int = 0) -> Pixels:
+def _line(words: str, color: draw.Color, size: int, width: int = _WIDTH, indent: int = 0) -> Pixels:
     # The pen needs twice the letters' height.
     strip = np.full((2 * _LINE, width, 3), _PAPER, np.uint8)
-    pen.text(strip, (indent, _LINE), words, color, size)
+    draw.text(strip, (indent, _LINE), words, color, size)
     return strip[_LINE // 2 : _LINE // 2 + _LINE]
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from setsight.dataset.folders import LabelledCrop
 from setsight.game import ATTRIBUTES, DECK, Card
 from setsight.game.words import NAMED, Words, stem
-from setsight.vision.classify import Classifier, card_probabilities
+from setsight.vision.classifier import Classifier, card_probabilities
 from setsight.vision.model import WHOLE
 from setsight.vision.reading import SURE
 
@@ -19,7 +19,7 @@ _BATCH = 64
 
 
 @dataclass(frozen=True)
-class Answer:
+class Classified:
     crop: LabelledCrop
     read: Card
     confidence: float
@@ -35,10 +35,10 @@ class Answer:
 
 @dataclass(frozen=True)
 class Evaluation:
-    answers: tuple[Answer, ...]
+    answers: tuple[Classified, ...]
 
     @property
-    def mistakes(self) -> list[Answer]:
+    def mistakes(self) -> list[Classified]:
         return [answer for answer in self.answers if not answer.right]
 
     @property
@@ -72,13 +72,13 @@ class Evaluation:
 
 
 def evaluate(classifier: Classifier, crops: Sequence[LabelledCrop]) -> Evaluation:
-    answers: list[Answer] = []
+    answers: list[Classified] = []
     for start in range(0, len(crops), _BATCH):
         batch = crops[start : start + _BATCH]
-        judged = classifier.classify(np.stack([crop.load(classifier.info.screens) for crop in batch]))
-        chances = card_probabilities(judged.attributes)
-        confidences = chances.max(axis=1) * judged.wholeness[:, WHOLE]
-        answers += map(Answer, batch, [DECK[index] for index in chances.argmax(axis=1)], confidences.tolist())
+        predicted = classifier.classify(np.stack([crop.load(classifier.info.screens) for crop in batch]))
+        chances = card_probabilities(predicted.attributes)
+        confidences = chances.max(axis=1) * predicted.wholeness[:, WHOLE]
+        answers += map(Classified, batch, [DECK[index] for index in chances.argmax(axis=1)], confidences.tolist())
     return Evaluation(tuple(answers))
 
 

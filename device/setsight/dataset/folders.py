@@ -1,6 +1,7 @@
 """A dataset is a folder per card, such as `2-green-striped-oval/`, each holding pictures of that one card."""
 
 import re
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,7 +9,7 @@ from pathlib import Path
 from setsight.arrays import Pixels
 from setsight.dataset.manifest import load_manifest
 from setsight.errors import DatasetError, os_cause
-from setsight.game import Card
+from setsight.game import ATTRIBUTES, Card
 from setsight.game.words import Words
 from setsight.vision.crop import crop_cards, whole_picture
 from setsight.vision.load import load_picture, pictures_in
@@ -18,6 +19,9 @@ from setsight.vision.screen.face import cut_face
 UNSORTED = "unsorted"
 """The folder of crops that have no label yet."""
 _EXAMPLE = "2-green-striped-oval"
+FEWEST_CARDS = 18
+FEWEST_PICTURES = 2
+"""One is held out, to check the result on."""
 
 
 @dataclass(frozen=True)
@@ -74,3 +78,14 @@ def _card_named(folder: Path, words: Words) -> Card:
         with suppress(ValueError):
             return words.card(words.parse(name))
     raise DatasetError(f"the folder's name is not a card, such as {_EXAMPLE}", folder)
+
+
+def missing_values(cards: Collection[Card], words: Words) -> list[str]:
+    """Those with no example, each like "the colour blue"."""
+    seen = {pair for card in cards for pair in zip(ATTRIBUTES, card.digits, strict=True)}
+    return [
+        f"the {name.replace('color', 'colour')} {word}"
+        for name, values in (ATTRIBUTES | words.to_dict()).items()
+        for value, word in enumerate(values)
+        if (name, value) not in seen
+    ]

@@ -9,8 +9,8 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from setsight.arrays import Array, Pixels
-from setsight.vision import pen
-from setsight.vision.pen import Color
+from setsight.vision import draw
+from setsight.vision.draw import Color
 
 FINE = 4
 """Things are drawn this many times too large and shrunk, which smooths them."""
@@ -59,7 +59,7 @@ def _lettering(words: str, size: int) -> Pixels:
     words = "".join(char for char in unicodedata.normalize("NFKD", words) if not unicodedata.combining(char))
     large = 2 * size
     sheet = np.zeros((2 * large, large * (len(words) + 1), 3), np.uint8)
-    pen.text(sheet, (2, large), words, (255, 255, 255), large)
+    draw.text(sheet, (2, large), words, (255, 255, 255), large)
     weight = 2 + size // 28
     bold = cv2.dilate(sheet[..., 0], np.ones((weight, weight), np.uint8))
     left, _, width, _ = cv2.boundingRect(bold)

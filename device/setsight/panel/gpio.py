@@ -11,11 +11,12 @@ from PIL import Image
 
 from setsight.arrays import Pixels
 from setsight.config.settings import PanelSettings
+from setsight.panel.drivers.lcd import Lcd
 from setsight.panel.lcd import draw_lcd
 from setsight.panel.leds import led_frames
 from setsight.panel.matrix import matrix_frames
-from setsight.panel.parts import Lcd, Parts
-from setsight.panel.workers import Animation, ButtonPoll, Clock, Worker
+from setsight.panel.parts import Parts
+from setsight.panel.workers import Animation, ButtonPoll, Worker, WorkerClock
 from setsight.table.aim import WHOLE_PICTURE, Area
 from setsight.table.display import Display, Press
 from setsight.table.state import Mode, TableState
@@ -35,7 +36,7 @@ def open_gpio_panel(
 
 class _GpioPanel:
     def __init__(self, settings: PanelSettings, press: Press, warn: Callable[[str], None], area: Area) -> None:
-        self._area, self._clock = area, Clock()
+        self._area, self._clock = area, WorkerClock()
         self._state = self._drawn_for_lcd = self._on_lcd = TableState(mode=Mode(settings.mode))
         self._picture: Pixels | None = None
         self._last_preview = -math.inf

@@ -9,13 +9,13 @@ from PIL import Image
 from setsight.arrays import Array, Pixels
 from setsight.panel.canvas import Box, fill, text_width, write
 from setsight.panel.faces import seen_face
-from setsight.panel.layout import Spot, card_size, grid_size, spots
-from setsight.panel.link import draw_link
+from setsight.panel.qr_code import draw_link
 from setsight.panel.referee_screens import draw_count, draw_final_count, draw_ruling
+from setsight.panel.spots import Spot, card_size, grid_size, spots
 from setsight.panel.wording import caption, count_parts, fault_message
 from setsight.table.aim import WHOLE_PICTURE, Area
 from setsight.table.state import Answer, Mode, TableState
-from setsight.vision.pen import Color
+from setsight.vision.draw import Color
 
 LCD_SIZE = (320, 240)
 

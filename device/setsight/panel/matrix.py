@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from PIL import Image
 
-from setsight.panel.layout import Spot, grid_size, spots
+from setsight.panel.spots import Spot, grid_size, spots
 from setsight.table.board import Board
 from setsight.table.state import Answer, Mode, TableState
 

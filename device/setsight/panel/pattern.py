@@ -9,8 +9,9 @@ from PIL import Image
 
 from setsight.config.settings import PanelSettings
 from setsight.panel.canvas import Box, write
+from setsight.panel.drivers.luma import named_failure
 from setsight.panel.matrix import SIDE, dots_picture, glyph
-from setsight.panel.parts import Parts, named_failure
+from setsight.panel.parts import Parts
 
 _STEP_SECONDS = 2.0
 _LETTER_F = glyph(".######. .######. .##..... .#####.. .#####.. .##..... .##..... .##.....")

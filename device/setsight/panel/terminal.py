@@ -12,8 +12,8 @@ from rich.live import Live
 from rich.text import Text
 
 from setsight.arrays import Pixels
-from setsight.panel.layout import Spot, grid_size, spots
 from setsight.panel.leds import Signal, led_signals
+from setsight.panel.spots import Spot, grid_size, spots
 from setsight.panel.wording import caption, count_parts, fault_message, final_lines, ruling_lines
 from setsight.table.display import Press
 from setsight.table.names import own_words

@@ -7,9 +7,10 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Generic, Protocol, TypeVar
 
-from setsight.panel.backend import reason
-from setsight.panel.buttons import POLL_SECONDS, PressDetector
-from setsight.panel.parts import Buttons, Output
+from setsight.panel.debounce import POLL_SECONDS, PressDetector
+from setsight.panel.drivers.leds_and_buttons import Buttons
+from setsight.panel.drivers.pins import reason
+from setsight.panel.parts import Output
 from setsight.table.display import Press
 
 BEAT_SECONDS = 0.25
@@ -20,7 +21,7 @@ _QUIET_SECONDS = 60.0
 Frame = TypeVar("Frame")
 
 
-class Clock:
+class WorkerClock:
     def now(self) -> float:
         return time.monotonic()
 
@@ -86,7 +87,7 @@ class ButtonPoll:
 
 
 class Worker:
-    def __init__(self, job: Job, clock: Clock, warn: Callable[[str], None]) -> None:
+    def __init__(self, job: Job, clock: WorkerClock, warn: Callable[[str], None]) -> None:
         self._job, self._clock, self._warn = job, clock, warn
         self._woken = threading.Event()
         self._stopping = False

@@ -6,14 +6,14 @@ from typing import Self
 
 from setsight.game import Card, find_sets
 from setsight.vision.reading import Reading
-from setsight.vision.screen.reader import Sight
+from setsight.vision.screen.reader import ScreenReading
 
 # Out of 255.
 _SAME_PAPER = 5
 
 
 @dataclass(frozen=True)
-class Place:
+class ScreenCard:
     card: Card
     x: float
     y: float
@@ -23,33 +23,33 @@ class Place:
     sure: bool = True
     selected: bool = False
 
-    def lies_on(self, other: "Place", slack: float) -> bool:
+    def lies_on(self, other: "ScreenCard", slack: float) -> bool:
         """`slack` is a share of the card's size."""
         across = max(abs(self.x - other.x), abs(self.width - other.width) / 2) / other.width
         down = max(abs(self.y - other.y), abs(self.height - other.height) / 2) / other.height
         return max(across, down) < slack
 
-    def has_paper_of(self, other: "Place") -> bool:
+    def has_paper_of(self, other: "ScreenCard") -> bool:
         return all(abs(mine - theirs) <= _SAME_PAPER for mine, theirs in zip(self.paper, other.paper, strict=True))
 
 
-Triple = tuple[Place, Place, Place]
+Triple = tuple[ScreenCard, ScreenCard, ScreenCard]
 
 
 @dataclass(frozen=True)
-class Board:
+class ScreenBoard:
     reading: Reading
-    places: tuple[Place, ...]
+    places: tuple[ScreenCard, ...]
     """In reading order."""
     time: float
 
     @classmethod
-    def of(cls, sight: Sight, time: float) -> Self:
+    def of(cls, sight: ScreenReading, time: float) -> Self:
         reading, places = sight.reading, []
         for seen, paper in zip(reading.cards, sight.papers.tolist(), strict=True):
             (left, top), (right, bottom) = ((x / reading.width, y / reading.height) for x, y in seen.corners[::2])
             centre, size = ((left + right) / 2, (top + bottom) / 2), (right - left, bottom - top)
-            places.append(Place(seen.card, *centre, *size, tuple(paper), seen.sure, seen.selected))
+            places.append(ScreenCard(seen.card, *centre, *size, tuple(paper), seen.sure, seen.selected))
         return cls(reading, tuple(places), time)
 
     def __len__(self) -> int:
@@ -60,7 +60,7 @@ class Board:
         return frozenset(place.card for place in self.places)
 
     @property
-    def selected(self) -> list[Place]:
+    def selected(self) -> list[ScreenCard]:
         return [place for place in self.places if place.selected]
 
     @property
@@ -72,7 +72,7 @@ class Board:
         free = [place for place in self.places if place.sure and place.card not in without]
         return [(free[i], free[j], free[k]) for i, j, k in find_sets(place.card for place in free)]
 
-    def at(self, place: Place, slack: float = 0.2) -> Place | None:
+    def at(self, place: ScreenCard, slack: float = 0.2) -> ScreenCard | None:
         """What now lies there."""
         return next((mine for mine in self.places if mine.lies_on(place, slack)), None)
 

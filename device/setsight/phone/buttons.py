@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from setsight.arrays import Pixels
-from setsight.phone.profile import Button
+from setsight.phone.profile import AppButton
 
 Point = tuple[float, float]
 """Shares of the screen's width and height."""
@@ -16,7 +16,7 @@ _SIDEWAYS, _UP_OR_DOWN = 0.06, 0.25
 _SAME_COLOR, _LABEL_CONTRAST = 20, 60
 
 
-def find_button(screen: Pixels, button: Button) -> Point | None:
+def find_button(screen: Pixels, button: AppButton) -> Point | None:
     """The middle of the button, if a labelled plate of its colour and width is near its box."""
     height = max(1, round(screen.shape[0] * _WORKING_WIDTH / screen.shape[1]))
     picture = cv2.GaussianBlur(cv2.resize(screen, (_WORKING_WIDTH, height)), (3, 3), 0).astype(np.int16)

@@ -4,14 +4,14 @@ from collections.abc import Callable
 
 from setsight.clock import Clock
 from setsight.errors import PhoneError
-from setsight.phone.board import Board, Place
+from setsight.phone.board import ScreenBoard, ScreenCard
 from setsight.phone.buttons import find_button
-from setsight.phone.eyes import Eyes
+from setsight.phone.capture import Capture
 from setsight.phone.link import Link, Screen
-from setsight.phone.lobby import NO_SET_HERE, UNSURE_SECONDS, Start
 from setsight.phone.moves import Moves
-from setsight.phone.pace import Pace
 from setsight.phone.report import GameReport, Stopwatch, Task
+from setsight.phone.start import NO_SET_HERE, UNSURE_SECONDS, Start
+from setsight.phone.timing import TapTiming
 from setsight.vision.screen.reader import UNKNOWN_APP
 from setsight.vision.wording import counted
 
@@ -25,10 +25,10 @@ _GIVE_UP_AFTER = 30.0
 
 class Game:
     def __init__(
-        self, start: Start, link: Link, eyes: Eyes, pace: Pace, clock: Clock, status: Callable[[str], None]
+        self, start: Start, link: Link, eyes: Capture, pace: TapTiming, clock: Clock, status: Callable[[str], None]
     ) -> None:
-        self._link, self._eyes, self._pace, self._clock, self._status = link, eyes, pace, clock, status
-        self._profile, self._watch = start.profile, start.watch
+        self._link, self._capture, self._timing, self._clock, self._status = link, eyes, pace, clock, status
+        self._profile, self._stability = start.profile, start.watch
         self._moves = Moves(pace, start.profile.replaced_in_place_at if start.full_deck else None)
         self._moves.see(start.board)
         self._stopwatch = Stopwatch(clock.monotonic())
@@ -45,27 +45,27 @@ class Game:
 
     def play(self) -> None:
         while not self._finished:
-            place = self._moves.next_tap(may_run_ahead=self._watch.instant)
-            due = self._pace.last_tap + self._pace.gap
+            place = self._moves.next_tap(may_run_ahead=self._stability.instant)
+            due = self._timing.last_tap + self._timing.gap
             if place is None:
-                screen = self._eyes.wait(_SILENCE)
+                screen = self._capture.wait(_SILENCE)
                 self._charge(Task.WAITING)
                 self._look(screen)
                 self._check_front(self._clock.monotonic() - _FOCUS_KEEPS)
-            elif glanced := self._eyes.glance(due):
+            elif glanced := self._capture.glance(due):
                 self._look(glanced, between_taps=True)
             else:
                 self._clock.sleep(max(0.0, due - self._clock.monotonic()))
                 self._tap(place)
 
-    def _tap(self, place: Place) -> None:
+    def _tap(self, place: ScreenCard) -> None:
         # Asking afresh is slow, and is kept for when the screen has not behaved as the game should.
         doubtful = self._moves.repairing or self._interrupted
         if self._check_front(self._board.time if doubtful else self._clock.monotonic() - _FOCUS_KEEPS):
             self._link.tap(place.x, place.y)
-            self._pace.last_tap, self._interrupted = self._clock.monotonic(), False
-            self._moves.tapped(place, self._pace.last_tap)
-            self._stopwatch.tapped(self._pace.last_tap)
+            self._timing.last_tap, self._interrupted = self._clock.monotonic(), False
+            self._moves.tapped(place, self._timing.last_tap)
+            self._stopwatch.tapped(self._timing.last_tap)
 
     def _check_front(self, since: float) -> bool:
         """If another app is in front, waits for this one to return, and forgets what was seen meanwhile."""
@@ -73,7 +73,7 @@ class Game:
         if self._finished or self._link.app_in_front(since) == package:
             return True
         self._status(f"waiting for {package} to be in front again")
-        while self._link.app_in_front(self._eyes.wait(_SILENCE).time) != package:
+        while self._link.app_in_front(self._capture.wait(_SILENCE).time) != package:
             if self._clock.monotonic() - left_at > _GIVE_UP_AFTER:
                 raise PhoneError(f"{package} is no longer in front: open it, and run this again")
         self._moves.interrupt()
@@ -83,9 +83,9 @@ class Game:
         return False
 
     def _look(self, screen: Screen, between_taps: bool = False) -> None:
-        board = self._eyes.read(screen)
-        in_view = self._watch.is_board(board)
-        if self._watch.at_rest(board):
+        board = self._capture.read(screen)
+        in_view = self._stability.is_board(board)
+        if self._stability.at_rest(board):
             self._see(board)
         else:
             self._moves.lose_sight(in_view)
@@ -96,10 +96,10 @@ class Game:
         elif self._has_ended(screen):
             self._moves.finish()
             self._finished = True
-        if screen.time - max(self._changed_at, self._pace.last_tap) > _GIVE_UP_AFTER and not self._finished:
+        if screen.time - max(self._changed_at, self._timing.last_tap) > _GIVE_UP_AFTER and not self._finished:
             raise PhoneError(self._why_stuck(in_view))
 
-    def _see(self, board: Board) -> None:
+    def _see(self, board: ScreenBoard) -> None:
         if board.cards != self._board.cards:
             self._changed_at = board.time
             self._interrupted |= len(board.cards - self._board.cards) > len(board) / 2
@@ -128,7 +128,7 @@ class Game:
     def _why_stuck(self, in_view: bool) -> str:
         if not in_view:
             return "the board has gone before the deck was spent: bring it back, and run this again"
-        if self._watch.last is not None and not self._watch.last.sets():
+        if self._stability.last is not None and not self._stability.last.sets():
             return f"{NO_SET_HERE}, and run this again"
         return "the cards never lie still: switch the app's animations off"
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from setsight.errors import PhoneError
 from setsight.game import DECK, Card
-from setsight.phone.board import Board, Place, Triple, cards_of
-from setsight.phone.pace import Pace
+from setsight.phone.board import ScreenBoard, ScreenCard, Triple, cards_of
+from setsight.phone.timing import TapTiming
 
 _MOST_UNCONFIRMED = 2
 # Some apps show a found set for a moment before they take it.
@@ -33,12 +33,12 @@ class _Move:
 class Moves:
     """While all goes well, a set's three taps are made together. After any doubt, one tap is made for each look."""
 
-    def __init__(self, pace: Pace, in_place_at: int | None) -> None:
+    def __init__(self, pace: TapTiming, in_place_at: int | None) -> None:
         """`in_place_at` is the size of a board whose sets are replaced in place, if the deck is known to be full."""
         self.sets = 0
         self.repairs = 0
-        self._pace, self._in_place_at = pace, in_place_at
-        self._board: Board | None = None
+        self._timing, self._in_place_at = pace, in_place_at
+        self._board: ScreenBoard | None = None
         self._unconfirmed: list[_Move] = []
         self._tried: list[frozenset[Card]] = []
         self._seen: set[Card] = set()
@@ -64,7 +64,7 @@ class Moves:
         """The cards of sets that were tapped, but not yet seen to go."""
         return frozenset().union(*self._tried)
 
-    def see(self, board: Board) -> None:
+    def see(self, board: ScreenBoard) -> None:
         """The newest picture shows this board at rest."""
         self._board = board
         self._seen |= {place.card for place in board.places if place.sure}
@@ -74,7 +74,7 @@ class Moves:
         for move in [move for move in self._unconfirmed if _gone(cards_of(move.places), board)]:
             self._unconfirmed.remove(move)
             if move.complete:
-                self._pace.move_confirmed(board.time - move.tapped_at[-1])
+                self._timing.move_confirmed(board.time - move.tapped_at[-1])
             else:
                 self._unsettled = True
         if self._unconfirmed and (not self._as_expected(board) or self._overdue(board)):
@@ -98,7 +98,7 @@ class Moves:
         """The end screen confirms the last move."""
         self.sets += bool(self._tried)
 
-    def next_tap(self, may_run_ahead: bool) -> Place | None:
+    def next_tap(self, may_run_ahead: bool) -> ScreenCard | None:
         """The card to tap next, if any. Nothing is decided until `tapped` is called."""
         if self._unconfirmed and not (move := self._unconfirmed[-1]).complete:
             return move.places[len(move.tapped_at)]
@@ -113,7 +113,7 @@ class Moves:
             chosen = self._choose(board)
         return chosen[0] if chosen else None
 
-    def tapped(self, place: Place, now: float) -> None:
+    def tapped(self, place: ScreenCard, now: float) -> None:
         """`place` came from `next_tap`, and no board was seen since."""
         if self._unconfirmed and not self._unconfirmed[-1].complete:
             self._unconfirmed[-1].tapped_at.append(now)
@@ -131,7 +131,7 @@ class Moves:
         if chosen and cards_of(chosen) not in self._tried:
             self._tried.append(cards_of(chosen))
 
-    def _count_taken(self, board: Board) -> None:
+    def _count_taken(self, board: ScreenBoard) -> None:
         while taken := next((cards for cards in self._tried if _gone(cards, board)), None):
             self._tried = [cards for cards in self._tried if not cards & taken]
             self.sets += 1
@@ -139,7 +139,7 @@ class Moves:
                 self._unsettled, self._thawed_at = True, board.time
             self._in_doubt, self._repairs_in_a_row = False, 0
 
-    def _as_expected(self, board: Board) -> bool:
+    def _as_expected(self, board: ScreenBoard) -> bool:
         """Whether every card is where it was, and those selected are the first that were tapped."""
         now = [board.at(place) for move in self._unconfirmed for place in move.places]
         then = [place for move in self._unconfirmed for place in move.places]
@@ -148,28 +148,30 @@ class Moves:
                 return False
         return set(board.selected) == set(now[: min(len(board.selected), len(self._unconfirmed[0].tapped_at))])
 
-    def _overdue(self, board: Board) -> bool:
+    def _overdue(self, board: ScreenBoard) -> bool:
         if self._unconfirmed and not self._unconfirmed[-1].complete:
             return False
         # Doubling outlasts an app that has frozen, and would take all the taps when it thaws.
-        patience = self._pace.patience * 2 ** max(0, self._repairs_in_a_row - 1)
+        patience = self._timing.patience * 2 ** max(0, self._repairs_in_a_row - 1)
         shown = _SHOWN_SECONDS * (frozenset(place.card for place in board.selected) in self._tried)
-        waited = board.time - max(self._pace.last_tap, self._thawed_at)
-        return waited >= max(min(patience, _LONGEST_PATIENCE), self._pace.patience) + shown
+        waited = board.time - max(self._timing.last_tap, self._thawed_at)
+        return waited >= max(min(patience, _LONGEST_PATIENCE), self._timing.patience) + shown
 
     def _give_up(self) -> None:
         self._unconfirmed, self._unsettled, self._in_doubt = [], True, True
-        self._pace.tap_lost()
+        self._timing.tap_lost()
 
-    def _can_run_ahead(self, board: Board) -> bool:
+    def _can_run_ahead(self, board: ScreenBoard) -> bool:
         undealt = len(DECK) - len(board) - 3 * (self.sets + len(self._unconfirmed))
         in_place = len(board) == self._in_place_at and undealt >= 3
-        return in_place and self._pace.reliable and self._selection_shows and len(self._unconfirmed) < _MOST_UNCONFIRMED
+        return (
+            in_place and self._timing.reliable and self._selection_shows and len(self._unconfirmed) < _MOST_UNCONFIRMED
+        )
 
-    def _choose(self, board: Board) -> Triple | None:
+    def _choose(self, board: ScreenBoard) -> Triple | None:
         return choose_set(board.sets(without=cards_of(*(move.places for move in self._unconfirmed))))
 
-    def _set_to_complete(self, board: Board) -> Triple | None:
+    def _set_to_complete(self, board: ScreenBoard) -> Triple | None:
         """One that holds all that is selected; best of all one that was begun, in case a selection does not show."""
         fitting = [triple for triple in board.sets() if set(board.selected) <= set(triple)]
         return min(fitting, key=self._first_tried, default=None)
@@ -177,7 +179,7 @@ class Moves:
     def _first_tried(self, triple: Triple) -> float:
         return self._tried.index(cards_of(triple)) if cards_of(triple) in self._tried else math.inf
 
-    def _repair(self, board: Board) -> Place | None:
+    def _repair(self, board: ScreenBoard) -> ScreenCard | None:
         wanted = [place for place in self._set_to_complete(board) or () if not place.selected] or board.selected
         if wanted and self._repairs_in_a_row >= _MOST_REPAIRS:
             raise PhoneError(NO_EFFECT)
@@ -195,6 +197,6 @@ def choose_set(sets: list[Triple]) -> Triple | None:
     return sets[spared.index(max(spared))] if sets else None
 
 
-def _gone(cards: frozenset[Card], board: Board) -> bool:
+def _gone(cards: frozenset[Card], board: ScreenBoard) -> bool:
     """One may seem to stay, where an app's inks or shapes are named anew on each board."""
     return len(cards & board.cards) <= 1 and not any(not place.sure for place in board.selected)

@@ -16,7 +16,7 @@ SHIPPED = Path(__file__).with_name("profiles")
 _STRICT = ConfigDict(extra="forbid", frozen=True, strict=True, allow_inf_nan=False)
 
 
-class Button(BaseModel):
+class AppButton(BaseModel):
     model_config = _STRICT
 
     box: Annotated[tuple[Share, Share, Share, Share], Field(strict=False)]
@@ -47,8 +47,8 @@ class Profile(BaseModel):
     package: str
     tap_gap_ms: Annotated[float, Field(ge=1, le=2000)] = USUAL_TAP_GAP_MS
     replaced_in_place_at: Annotated[int, Field(ge=6, le=21)] | None = None
-    start: Button | None = None
-    restart: Button | None = None
+    start: AppButton | None = None
+    restart: AppButton | None = None
 
     @field_validator("package")
     @classmethod

@@ -38,7 +38,7 @@ class Shot:
 
 
 @dataclass(frozen=True)
-class Player:
+class SimulatedPlayer:
     arm: Arm
     seat: complex
     winnings: complex
@@ -61,7 +61,9 @@ class SimulatedGame:
         self._table = Tabletop(rng, size, surface or str(rng.choice(list(SURFACES))), STANDARD, view)
 
         self._players = [
-            Player(Arm.random(rng), complex(rng.uniform(-2, 1), 6 * side), complex(0.8 - view.real, 1.6 * side), up)
+            SimulatedPlayer(
+                Arm.random(rng), complex(rng.uniform(-2, 1), 6 * side), complex(0.8 - view.real, 1.6 * side), up
+            )
             for side, up in ((1, True), (-1, rng.random() < 0.5))
         ]
         for height in range(6):
@@ -72,7 +74,7 @@ class SimulatedGame:
         self._deck = deal(len(DECK), rng)
         self._layout: dict[Cell, Card] = {}
         self._frames = count()
-        self._hand: tuple[Player, complex] | None = None
+        self._hand: tuple[SimulatedPlayer, complex] | None = None
 
     def shots(self) -> Iterator[Shot]:
         yield from self._wait(5)
@@ -118,7 +120,7 @@ class SimulatedGame:
         yield from self._withdraw()
         yield from self._wait(int(self._rng.choice([0, 5])))
 
-    def _stow(self, player: Player, cards: list[Card]) -> Iterator[Shot]:
+    def _stow(self, player: SimulatedPlayer, cards: list[Card]) -> Iterator[Shot]:
         yield from self._reach(player, player.winnings)
         for card in cards:
             angle = self._rng.normal(0, 0.2)
@@ -149,7 +151,7 @@ class SimulatedGame:
                 yield from self._wait(5)
         yield from self._withdraw()
 
-    def _reach(self, player: Player, target: complex) -> Iterator[Shot]:
+    def _reach(self, player: SimulatedPlayer, target: complex) -> Iterator[Shot]:
         start = self._hand[1] if self._hand else _at_rest(player)
         for palm in np.linspace(start, target, 2 + int(abs(target - start) / self._hand_speed))[1:].tolist():
             self._hand = (player, palm)
@@ -186,10 +188,10 @@ class SimulatedGame:
     def _jitter(self, spread: float) -> complex:
         return complex(*self._rng.normal(0, spread, 2))
 
-    def _someone(self) -> Player:
+    def _someone(self) -> SimulatedPlayer:
         return self._players[self._rng.integers(len(self._players))]
 
 
-def _at_rest(player: Player) -> complex:
+def _at_rest(player: SimulatedPlayer) -> complex:
     """Where the palm is when only the fingertips show."""
     return complex(player.seat.real, 0.55 * player.seat.imag)

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from setsight.arrays import Array, Pixels
+from setsight.arrays import Array, Corners, Pixels
 from setsight.vision.geometry import SQUARE, axes, from_card, stack
 from setsight.vision.load import Picture
-from setsight.vision.reading import Corners
 from setsight.vision.wording import counted
 
 Area = tuple[float, float, float, float]

@@ -6,8 +6,9 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Any
 
+from setsight.arrays import Corners
 from setsight.game import Card
-from setsight.vision.reading import Corners, Reading, SeenCard, Verdict
+from setsight.vision.reading import Reading, SeenCard, Verdict
 
 FULL_DEAL = 12
 

@@ -6,15 +6,16 @@ from typing import Any
 
 from setsight.config.settings import TableSettings
 from setsight.errors import PictureError
+from setsight.sources.frame import Frame, Outage, Skipped, Source
 from setsight.table.board import Board, Place, with_places
-from setsight.table.history import History
-from setsight.table.referee import Referee
+from setsight.table.layout.history import History
+from setsight.table.referee.phases import Referee
 from setsight.table.rulings import Ruling, Tally
 from setsight.table.session import Session
-from setsight.table.sources.frame import Frame, Outage, Skipped, Source
 from setsight.table.state import TableState
-from setsight.table.watcher import Read, Settled, Stirred, Watcher
-from setsight.table.witness import Witness
+from setsight.table.tracking.visibility import Witness
+from setsight.table.watcher import Disturbed, Settled, Watcher
+from setsight.vision.reader import Read
 
 # How long a ruling is announced. A wrong claim has its reasons to be read.
 _SET_SECONDS, _WRONG_CLAIM_SECONDS = 3, 8
@@ -106,7 +107,7 @@ class Loop:
         if self._session.state.ruling and frame.time >= self._ruling_until:
             self._session.update(lambda state: replace(state, ruling=None))
         match outcome:
-            case Stirred(cards):
+            case Disturbed(cards):
                 self._session.update(lambda state: state.stirred(cards))
             case Settled(board):
                 yield from self._settle(frame, outcome)

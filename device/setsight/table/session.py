@@ -4,8 +4,8 @@ import threading
 from collections.abc import Callable
 
 from setsight.arrays import Pixels
+from setsight.sources.frame import Frame
 from setsight.table.display import Display
-from setsight.table.sources.frame import Frame
 from setsight.table.state import Button, Mode, TableState
 
 

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from setsight.arrays import Array, Pixels, Quad
-from setsight.vision import pen
+from setsight.vision import draw
 from setsight.vision.crop import crop_card
 from setsight.vision.geometry import SQUARE, area, from_card
 from setsight.vision.pyramid import Pyramid
@@ -43,21 +43,21 @@ def _mark_cards(photo: Pixels, reading: Reading, quads: list[Quad], unread: list
     sets = reading.sets[:MOST_SETS_DRAWN]
     memberships = [[number for number, members in enumerate(sets) if card in members] for card in range(len(quads))]
     for quad in unread:
-        pen.dashed_outline(marked, quad, _DOUBT, 0.3 * unit)
+        draw.dashed_outline(marked, quad, _DOUBT, 0.3 * unit)
     for seen, quad, own in zip(reading.cards, quads, memberships, strict=True):
         if not seen.sure:
-            pen.dashed_outline(marked, quad, _DOUBT, 0.3 * unit)
+            draw.dashed_outline(marked, quad, _DOUBT, 0.3 * unit)
         elif own:
-            pen.outline(marked, quad, [_set_color(number) for number in own], 0.4 * unit)
+            draw.outline(marked, quad, [_set_color(number) for number in own], 0.4 * unit)
     # Badges go on last, so that no neighbour's outline crosses one.
     taken = [_inside(min(from_card(SQUARE * 0.84, quad), key=sum), marked, unit) for quad in quads + unread]
     for corner in taken[len(quads) :]:
-        pen.badge(marked, corner, "?", _DOUBT, unit)
+        draw.badge(marked, corner, "?", _DOUBT, unit)
     for card, (seen, quad, own) in enumerate(zip(reading.cards, quads, memberships, strict=True)):
         label, color = (f"{card + 1}", _PLAIN) if seen.sure else (f"{card + 1} ?", _DOUBT)
-        pen.badge(marked, taken[card], label, color, 0.85 * unit)
+        draw.badge(marked, taken[card], label, color, 0.85 * unit)
         for number, centre in zip(own, _free_row(quad, len(own), unit, taken), strict=True):
-            pen.badge(marked, _inside(centre, marked, unit), set_name(number), _set_color(number), unit)
+            draw.badge(marked, _inside(centre, marked, unit), set_name(number), _set_color(number), unit)
             taken.append(centre)
     return marked
 
@@ -72,7 +72,7 @@ def _spotlight(photo: Pixels, quads: list[Quad]) -> Pixels:
     """Dim everything but the cards, so that a card which was missed stands out."""
     lit = np.full(photo.shape, 150 if quads else 255, np.uint8)
     for quad in quads:
-        card = pen.rounded(from_card(SQUARE * 0.98, quad))
+        card = draw.rounded(from_card(SQUARE * 0.98, quad))
         cv2.fillPoly(lit, [card.round().astype(np.int32)], (255, 255, 255), cv2.LINE_AA)
     return cv2.multiply(photo, lit, scale=1 / 255)
 
@@ -89,7 +89,7 @@ def _inside(point: Array, picture: Pixels, unit: float) -> Array:
     return np.minimum(np.maximum(point, 1.3 * unit), np.array(picture.shape[1::-1]) - 1.3 * unit)
 
 
-def _set_color(number: int) -> pen.Color:
+def _set_color(number: int) -> draw.Color:
     return _SET_COLORS[number % len(_SET_COLORS)]
 
 
@@ -100,16 +100,18 @@ def _panel(width: int, photo: Pyramid, reading: Reading, quads: list[Quad]) -> P
         notes.append((f"The first {len(sets)} are shown.", _MUTED))
     columns, top = (width - _MARGIN) // _SET_WIDTH, 88 + 36 * len(notes)
     panel = np.full((top + math.ceil(len(sets) / columns) * _SET_HEIGHT, width, 3), _PANEL, np.uint8)
-    pen.text(panel, (_MARGIN, 44), headline(reading), _PLAIN, 36)
+    draw.text(panel, (_MARGIN, 44), headline(reading), _PLAIN, 36)
     for line, (sentence, color) in enumerate(notes):
-        pen.text(panel, (_MARGIN, 88 + 36 * line), sentence, color, 24)
+        draw.text(panel, (_MARGIN, 88 + 36 * line), sentence, color, 24)
     for number, members in enumerate(sets):
         row, column = divmod(number, columns)
         x, y = _MARGIN + column * _SET_WIDTH, top + row * _SET_HEIGHT
-        pen.badge(panel, np.array([x + 20, y + _THUMBNAIL[1] / 2]), set_name(number), _set_color(number), 20)
+        draw.badge(panel, np.array([x + 20, y + _THUMBNAIL[1] / 2]), set_name(number), _set_color(number), 20)
         for place, card in enumerate(members):
             left = x + 52 + place * (_THUMBNAIL[0] + 6)
             upright = np.roll(quads[card], 1, axis=0)
             panel[y : y + _THUMBNAIL[1], left : left + _THUMBNAIL[0]] = crop_card(photo, upright, _THUMBNAIL)
-            pen.text(panel, (left + _THUMBNAIL[0] / 2, y + _THUMBNAIL[1] + 18), str(card + 1), _MUTED, 20, centred=True)
+            draw.text(
+                panel, (left + _THUMBNAIL[0] / 2, y + _THUMBNAIL[1] + 18), str(card + 1), _MUTED, 20, centred=True
+            )
     return panel

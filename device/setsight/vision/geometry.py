@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
-from setsight.arrays import Array, Quad
+from setsight.arrays import Array, Corners, Pixels, Quad
 
 CARD_ASPECT = 1.56
 SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)], np.float32)
@@ -17,6 +17,7 @@ SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)], np.float32)
 _CENTRE_AND_AXES = np.vstack([np.full(4, 0.25, np.float32), SQUARE.T / 2])
 _CENTRE_AND_AXES_SWAPPED = _CENTRE_AND_AXES[[0, 2, 1]]
 _COFACTOR_SIGNS = np.array([(2, -2), (-2, 2)], np.float32)
+_SAME_PLACE = 0.45
 
 
 def stack(quads: Sequence[ArrayLike]) -> Array:
@@ -74,7 +75,20 @@ def nearest_first(quads: Array, cards: Array) -> Array:
     return np.argsort(np.linalg.norm(centres(quads)[:, None] - centres(cards), axis=2))
 
 
-def holds(quads: Array, points: Array, reach: float = 1.0) -> Array:
+def contains(quads: Array, points: Array, reach: float = 1.0) -> Array:
     """Whether each quad (rows), scaled by `reach`, holds each point (columns)."""
     within = np.abs(offsets(points, quads)) < reach
     return within[..., 0] & within[..., 1]
+
+
+def sample(plane: Pixels, points: Array) -> Array:
+    """The pixels under the points; one outside the picture gives the nearest inside."""
+    places = np.rint(points).astype(np.intp)
+    x = np.minimum(np.maximum(places[..., 0], 0), plane.shape[1] - 1)
+    y = np.minimum(np.maximum(places[..., 1], 0), plane.shape[0] - 1)
+    return plane.reshape(-1, *plane.shape[2:]).take(y * plane.shape[1] + x, axis=0)
+
+
+def same_place(these: Sequence[Corners], those: Sequence[Corners], reach: float = _SAME_PLACE) -> Array:
+    """For each of these (rows), which of those (columns) has its centre near the middle of it."""
+    return contains(stack(these), stack(those).mean(axis=1), reach)

@@ -1,23 +1,26 @@
 """The public reader: a picture in, a Reading out."""
 
 import math
+from collections.abc import Callable
 from os import PathLike
 
 import numpy as np
 
-from setsight.arrays import Pixels, Quad
+from setsight.arrays import Corners, Pixels, Quad
 from setsight.errors import PictureError
 from setsight.game import find_sets
-from setsight.vision.classify import Classifier
+from setsight.vision.classifier import Classifier
 from setsight.vision.close_up import close_up
-from setsight.vision.decide import Found, decide
-from setsight.vision.doubts import with_palette_doubt
 from setsight.vision.geometry import stack
 from setsight.vision.load import GREYSCALE, Picture, is_greyscale, load_picture
+from setsight.vision.photo.confidence import with_palette_doubt
+from setsight.vision.photo.detections import Detection, decide
+from setsight.vision.photo.pipeline import Pipeline
 from setsight.vision.pyramid import Pyramid
-from setsight.vision.reading import SURE, Corners, Reading, SeenCard
+from setsight.vision.reading import SURE, Reading, SeenCard
 from setsight.vision.screen.reader import ScreenFollower
-from setsight.vision.survey import Survey
+
+Read = Callable[[Picture], Reading]
 
 
 class Reader:
@@ -60,13 +63,13 @@ class Reader:
         )
         return Reading(picture.width, picture.height, cards, tuple(full_size(unread)), picture.warnings)
 
-    def _find(self, pixels: Pixels, few_colors: bool) -> tuple[list[Found], list[Quad]]:
+    def _find(self, pixels: Pixels, few_colors: bool) -> tuple[list[Detection], list[Quad]]:
         pyramid = Pyramid(pixels)
-        survey = Survey(pyramid, self._classifier)
+        survey = Pipeline(pyramid, self._classifier)
 
-        def conclude() -> tuple[list[Found], list[Quad]]:
-            looks = list(map(with_palette_doubt, survey.looks)) if few_colors else survey.looks
-            return decide(looks, survey.blanks, pyramid)
+        def conclude() -> tuple[list[Detection], list[Quad]]:
+            candidates = list(map(with_palette_doubt, survey.candidates)) if few_colors else survey.candidates
+            return decide(candidates, survey.blanks, pyramid)
 
         if survey.skim() and _is_plain(*(skimmed := conclude())) and not survey.skim_overlooked_something():
             return skimmed
@@ -74,7 +77,7 @@ class Reader:
         return conclude()
 
 
-def _is_plain(found: list[Found], unread: list[Quad]) -> bool:
+def _is_plain(found: list[Detection], unread: list[Quad]) -> bool:
     """Whether a skim will do. "No set" rests on every card having been found, so it never does for that."""
     return not unread and all(f.confidence >= SURE for f in found) and bool(find_sets(f.card for f in found))
 

@@ -5,13 +5,11 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Any
 
+from setsight.arrays import Corners
 from setsight.game import ATTRIBUTES, Card, find_sets
 
 SURE = 0.9
 """The confidence from which a card may be part of a claim."""
-
-Corners = tuple[tuple[float, float], ...]
-"""Four points in order around a card, in pixels of the upright picture at its full size."""
 
 
 class Verdict(StrEnum):

@@ -4,6 +4,7 @@ import io
 from os import PathLike
 from pathlib import Path
 
+import cv2
 from PIL import Image
 
 from setsight.arrays import Pixels
@@ -46,3 +47,11 @@ def would_destroy(path: Path) -> bool:
         return path.is_file() and path.stat().st_size > 0 and not is_annotated(path)
     except OSError:  # Writing will fail too, and say why.
         return False
+
+
+def encode_jpeg(pixels: Pixels, longest_side: int, quality: int) -> bytes:
+    if (scale := longest_side / max(pixels.shape)) < 1:
+        size = [max(1, round(scale * side)) for side in pixels.shape[1::-1]]
+        # Down to a half, interpolating skips no pixel, and it is several times quicker than averaging.
+        pixels = cv2.resize(pixels, size, interpolation=cv2.INTER_LINEAR if scale >= 0.5 else cv2.INTER_AREA)
+    return cv2.imencode(".jpg", pixels, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()

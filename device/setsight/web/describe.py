@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
-from setsight.panel.layout import lit_cards, spots
+from setsight.panel.spots import lit_cards, spots
 from setsight.panel.wording import caption, duration, fault_message, ruling_lines
 from setsight.table.aim import Check
 from setsight.table.board import Board

@@ -9,15 +9,15 @@ import math
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TypeVar
 
 from setsight.arrays import Pixels
+from setsight.sources.frame import Frame
 from setsight.table.aim import Area, Check, check_aim
-from setsight.table.sources.frame import Frame
 from setsight.table.state import Answer, Mode, TableState
-from setsight.web.bell import Bell
-from setsight.web.jpeg import encode_jpeg
+from setsight.vision.saving import encode_jpeg
 
 _LONGEST_SIDE, _QUALITY = 1280, 72
 _MOST_PICTURES_A_SECOND = 12
@@ -44,7 +44,7 @@ class Live:
         self.ended = False
         """Whether a replay is over, so that its last picture stands."""
         self._newest: tuple[float, Frame] | None = None
-        self._state_bell, self._frame_bell = Bell(), Bell()
+        self._state_bell, self._frame_bell = ThreadEvent(), ThreadEvent()
         self._worker = ThreadPoolExecutor(1, "web pictures")
         self._encoding = asyncio.Lock()
         self._snapshot: Snapshot | None = None
@@ -103,3 +103,33 @@ class Live:
 
     async def work(self, job: Callable[[], Result]) -> Result:
         return await asyncio.wrap_future(self._worker.submit(job))
+
+
+class ThreadEvent:
+    def __init__(self) -> None:
+        self._rung = asyncio.Event()
+        self._loop: asyncio.AbstractEventLoop | None = None
+        self._listeners = 0
+
+    def ring(self) -> None:
+        """From any thread. It costs the same for any number of listeners, and nothing for none."""
+        if self._listeners and self._loop:
+            with suppress(RuntimeError):  # The server has stopped.
+                self._loop.call_soon_threadsafe(self._wake)
+
+    async def until(self, ready: Callable[[], bool], seconds: float) -> bool:
+        self._loop = asyncio.get_running_loop()
+        self._listeners += 1
+        try:
+            async with asyncio.timeout(seconds):
+                while not ready():
+                    await self._rung.wait()
+        except TimeoutError:
+            return False
+        finally:
+            self._listeners -= 1
+        return True
+
+    def _wake(self) -> None:
+        self._rung.set()
+        self._rung.clear()

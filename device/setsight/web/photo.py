@@ -8,17 +8,15 @@ import numpy as np
 
 from setsight.table.aim import check_aim
 from setsight.table.board import Board
-from setsight.table.grid import lie_upright
-from setsight.table.places import assign_places
-from setsight.table.watcher import Read
+from setsight.table.layout.grid import assign_places, lie_upright
 from setsight.vision.annotate import annotate
 from setsight.vision.geometry import stack
 from setsight.vision.load import decode_picture
+from setsight.vision.reader import Read
 from setsight.vision.reading import Reading, Verdict
-from setsight.vision.saving import encode_marked
+from setsight.vision.saving import encode_jpeg, encode_marked
 from setsight.vision.wording import counted, doubts, headline, set_name
 from setsight.web.describe import describe_board
-from setsight.web.jpeg import encode_jpeg
 
 _LONGEST_SIDE, _QUALITY = 1600, 85
 _MOST_SETS_LISTED = 26

@@ -10,7 +10,7 @@ from starlette.types import ASGIApp
 _STOP_SECONDS = 5
 
 
-class Server:
+class WebServer:
     def __init__(self, app: ASGIApp, listener: socket.socket, most_connections: int) -> None:
         config = uvicorn.Config(
             app,

@@ -12,18 +12,17 @@ from starlette.routing import Route
 
 from setsight.config.settings import Settings
 from setsight.table.session import Session
-from setsight.table.watcher import Read
+from setsight.vision.reader import Read
 from setsight.web.address import Address, listen
 from setsight.web.guard import Guard
-from setsight.web.heap import share_one_heap
 from setsight.web.live import Live
+from setsight.web.malloc import share_one_heap
 from setsight.web.routes import pages
 from setsight.web.routes.demo import DemoRoutes
 from setsight.web.routes.photos import LARGEST_UPLOAD, PhotoRoutes
-from setsight.web.routes.table import TableRoutes
-from setsight.web.server import Server
+from setsight.web.routes.table import TableRoutes, Viewers
+from setsight.web.server import WebServer
 from setsight.web.token import token_for
-from setsight.web.viewers import Viewers
 
 _CONNECTIONS_PER_BROWSER, _SPARE_CONNECTIONS = 6, 32
 
@@ -62,5 +61,5 @@ def open_web_view(
         session.attach(live)
         session.follow(live.see)
         connections = _CONNECTIONS_PER_BROWSER * web.viewers + _SPARE_CONNECTIONS
-        opened.enter_context(closing(Server(Guard(Starlette(routes=routes), address, token), listener, connections)))
+        opened.enter_context(closing(WebServer(Guard(Starlette(routes=routes), address, token), listener, connections)))
         yield WebView(address, address.link(token), live)

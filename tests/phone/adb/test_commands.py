@@ -7,7 +7,7 @@ from setsight.cli import app
 from setsight.cli.doctor import checkup
 from setsight.cli.screenshots import Screenshots
 from setsight.errors import SetsightError
-from setsight.table.sources.folder import FolderSource
+from setsight.sources.folder import FolderSource
 from tests.phone.adb.rig import SMALL, assert_left_clean
 from tests.recordings.make import ONE_TURN
 

@@ -81,7 +81,7 @@ def test_a_server_that_dies_is_not_started_again(tmp_path, monkeypatch):
 
 
 def test_ctrl_c_after_any_step_of_connecting_leaves_nothing(phone, link_to, monkeypatch):
-    handset, request = phone(conditions=SMALL), stream.Stream.request
+    handset, request = phone(conditions=SMALL), stream.AdbStream.request
     for last_step in count(1):
         steps = []
 
@@ -92,10 +92,10 @@ def test_ctrl_c_after_any_step_of_connecting_leaves_nothing(phone, link_to, monk
                 if len(steps) == last_step:
                     raise KeyboardInterrupt
 
-        monkeypatch.setattr(stream.Stream, "request", interrupted)
+        monkeypatch.setattr(stream.AdbStream, "request", interrupted)
         with suppress(KeyboardInterrupt):
             link_to(handset)
             break
         assert_left_clean(handset)
-    monkeypatch.setattr(stream.Stream, "request", request)
+    monkeypatch.setattr(stream.AdbStream, "request", request)
     assert sum(step.startswith("localabstract") for step in steps) == 2

@@ -84,7 +84,7 @@ def test_a_server_that_crashes_at_the_start_gives_the_plain_link(phone, link_to,
     def learn_wrongly(self):
         self.version, self.major_version = "3.0", 3
 
-    monkeypatch.setattr(server.Server, "_learn_version", learn_wrongly)
+    monkeypatch.setattr(server.ScrcpyServer, "_learn_version", learn_wrongly)
     handset, notices = phone(conditions=SMALL), []
     link = link_to(handset, notice=notices.append)
     (notice,) = notices

@@ -1,12 +1,12 @@
 import pytest
 
-from setsight.table.sources.pace import Pace
+from setsight.sources.frame import FrameLimiter
 from tests.fakes.picamera2 import FakeClock
 
 
 def test_work_counts_towards_the_wait_and_lateness_brings_no_burst():
     clock, times = FakeClock(), []
-    pace = Pace(10, clock)
+    pace = FrameLimiter(10, clock)
     for work in (0.03, 0.09, 1, 0, 0, 0):
         assert pace.wait()
         times.append(clock.now)
@@ -16,7 +16,7 @@ def test_work_counts_towards_the_wait_and_lateness_brings_no_burst():
 
 def test_a_long_wait_comes_in_parts():
     clock = FakeClock()
-    pace = Pace(0.5, clock)
+    pace = FrameLimiter(0.5, clock)
     assert [(pace.wait(), clock.now) for _ in range(5)] == [
         (True, 0),
         (False, 0.5),

@@ -11,9 +11,9 @@ from setsight.cli.signals import Stopped
 from setsight.cli.sources import open_source
 from setsight.config.settings import CameraSettings
 from setsight.errors import SourceError
-from setsight.table.sources import pi_setup
-from setsight.table.sources.frame import Frame, Outage
-from setsight.table.sources.picamera import PiCamera
+from setsight.sources import pi_setup
+from setsight.sources.frame import Frame, Outage
+from setsight.sources.picamera import PiCamera
 from tests.fakes import picamera2
 from tests.fakes.picamera2 import Rig
 from tests.helpers import names, scene_of

@@ -10,7 +10,7 @@ from PIL import Image
 from setsight.cli.sources import SimulatedSource, open_source
 from setsight.config.settings import CameraSettings
 from setsight.errors import SourceError
-from setsight.table.sources.frame import Frame, Skipped
+from setsight.sources.frame import Frame, Skipped
 from tests.fakes.picamera2 import FakeClock
 
 

@@ -10,10 +10,10 @@ import pytest
 from setsight.cli.sources import open_source
 from setsight.config.settings import CameraSettings
 from setsight.errors import SourceError
-from setsight.table.sources import stream
-from setsight.table.sources.feed import Feed, Patience
-from setsight.table.sources.frame import Frame, Outage
-from setsight.table.sources.stream import Stream
+from setsight.sources import stream
+from setsight.sources.feed import Feed, Patience
+from setsight.sources.frame import Frame, Outage
+from setsight.sources.stream import NetworkCamera
 
 
 class Camera(BaseHTTPRequestHandler):
@@ -89,7 +89,7 @@ def test_a_stream_gives_its_newest_frame_not_its_next(server):
 
 
 def test_mjpeg_arrives_undecoded(server):
-    capture = Stream(server.url).connect()
+    capture = NetworkCamera(server.url).connect()
     assert capture.read()[1].tobytes().startswith(b"\xff\xd8")
     capture.release()
 
@@ -97,7 +97,7 @@ def test_mjpeg_arrives_undecoded(server):
 @pytest.mark.parametrize("fault", ["down", "stalled"])
 def test_a_stream_that_drops_or_stalls_is_an_outage_and_reconnects(fault, server, monkeypatch, capfd):
     monkeypatch.setattr(stream, "_TIME_OUTS", [cv2.CAP_PROP_READ_TIMEOUT_MSEC, 500])
-    with closing(Feed(Stream(server.url), 100, Patience(stall=0.2, retry=0.05))) as source:
+    with closing(Feed(NetworkCamera(server.url), 100, Patience(stall=0.2, retry=0.05))) as source:
         items = source.frames()
         first(Frame, items)
         server.mode = fault
@@ -140,7 +140,7 @@ def test_a_stream_that_gives_no_video_is_an_error_with_no_password_in_it(url, se
     ],
 )
 def test_only_the_host_of_a_url_is_ever_shown(rest, shown):
-    assert Stream(f"rtsp://{rest}").name == f"stream rtsp://{shown}"
+    assert NetworkCamera(f"rtsp://{rest}").name == f"stream rtsp://{shown}"
 
 
 @pytest.mark.parametrize(

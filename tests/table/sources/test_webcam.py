@@ -11,9 +11,9 @@ import pytest
 from setsight.cli.sources import open_source
 from setsight.config.settings import CameraSettings
 from setsight.errors import SourceError
-from setsight.table.sources import webcam
-from setsight.table.sources.feed import Feed, Patience
-from setsight.table.sources.frame import Frame, Outage
+from setsight.sources import webcam
+from setsight.sources.feed import Feed, Patience
+from setsight.sources.frame import Frame, Outage
 from tests.fakes.picamera2 import Rig
 
 MJPG, YUYV = (cv2.VideoWriter.fourcc(*code) for code in ("MJPG", "YUYV"))

@@ -8,11 +8,11 @@ from functools import cache
 from urllib.parse import urlsplit
 
 from benchmarks.strange_decks import DECKS
-from setsight.dataset.lesson import Lesson
 from setsight.dataset.store import Store
 from setsight.game import DECK
 from setsight.sim.faces import draw_face
-from setsight.vision.classify import Classifier
+from setsight.teach.labelling import Labelling
+from setsight.vision.classifier import Classifier
 from setsight.web.review.describe import crop_id
 from setsight.web.review.serve import review
 from tests.web.served import PATIENCE, ask
@@ -28,7 +28,7 @@ def _classifier():
 
 
 def lesson_in(folder):
-    return Lesson(Store(folder), _classifier())
+    return Labelling(Store(folder), _classifier())
 
 
 class Reviewing:

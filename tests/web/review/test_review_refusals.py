@@ -2,7 +2,7 @@ import pytest
 
 from setsight.dataset.manifest import MANIFEST
 from setsight.errors import DatasetError
-from setsight.web.review.desk import Desk
+from setsight.web.review.session import ReviewSession
 from tests.web.review.reviewing import THIRD_OF_A_DECK, lesson_in
 
 
@@ -66,7 +66,7 @@ def test_an_interrupted_review_stops_listening(reviewing):
 
 
 def test_nothing_is_changed_once_the_lesson_is_handed_back(reviewing):
-    desk = Desk(lesson_in(reviewing.folder))
+    desk = ReviewSession(lesson_in(reviewing.folder))
     desk.close()
     with pytest.raises(DatasetError, match="the review is over"):
         desk.name(reviewing.crops()[0], None)

@@ -13,10 +13,10 @@ from setsight.cli.sources import open_source
 from setsight.config.settings import Settings
 from setsight.errors import SetsightError, SourceError
 from setsight.sim.scene import Setting, deal, draw_scene
+from setsight.sources.frame import Frame
 from setsight.table.aim import SHORTEST_CARD
 from setsight.table.board import Board
-from setsight.table.layout import lay_out
-from setsight.table.sources.frame import Frame
+from setsight.table.layout.in_play import lay_out
 from setsight.vision.geometry import axes, stack
 from setsight.vision.reader import Reader
 

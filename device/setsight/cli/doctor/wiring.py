@@ -9,8 +9,8 @@ from pathlib import Path
 from setsight.cli.doctor.finding import Finding
 from setsight.config.settings import LcdSettings, PanelSettings
 from setsight.errors import PanelError
-from setsight.panel import spi
-from setsight.panel.backend import load_gpio
+from setsight.panel.drivers.lcd import device_name, forbidden, switched_off
+from setsight.panel.drivers.pins import load_gpio
 from setsight.panel.pattern import show_test_pattern
 
 _DEVICES = Path("/dev")
@@ -65,9 +65,9 @@ def _check_backend() -> Finding:
 def _check_spi(lcd: LcdSettings) -> Finding:
     if not lcd.enabled:
         return Finding("skip", "SPI", "no LCD")
-    device = _DEVICES / spi.device_name(lcd)
+    device = _DEVICES / device_name(lcd)
     if not device.exists():
-        return Finding("FAIL", "SPI", spi.switched_off(lcd))
+        return Finding("FAIL", "SPI", switched_off(lcd))
     if not os.access(device, os.R_OK | os.W_OK):
-        return Finding("FAIL", "SPI", spi.forbidden(lcd))
+        return Finding("FAIL", "SPI", forbidden(lcd))
     return Finding("ok", "SPI", str(device))

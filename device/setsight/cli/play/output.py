@@ -8,9 +8,9 @@ from rich.live import Live
 from rich.text import Text
 
 from setsight.cli.terminal import complain, plain_console, printable
-from setsight.phone.board import Board, Triple
-from setsight.phone.lobby import STARTING
+from setsight.phone.board import ScreenBoard, Triple
 from setsight.phone.report import GameReport, Task
+from setsight.phone.start import STARTING
 from setsight.vision.wording import counted
 
 
@@ -69,7 +69,7 @@ class Output:
         spent = (f"{task} {report.spent[task]:.2f} s" for task in Task if report.spent[task] >= 0.005)
         self._print(f"Game {len(self._reports)}: {', '.join(facts)}\n  {', '.join(spent)}".rstrip())
 
-    def proposal(self, frame: int, file: str | None, board: Board, chosen: Triple) -> None:
+    def proposal(self, frame: int, file: str | None, board: ScreenBoard, chosen: Triple) -> None:
         places = [board.places.index(place) for place in chosen]
         cards = [board.reading.cards[place].to_dict() for place in places]
         self._proposals.append({"frame": frame, "file": file, "set": places, "cards": cards})

@@ -12,20 +12,20 @@ import cv2
 from setsight.cli.play.output import Output
 from setsight.errors import ModelError
 from setsight.phone.adb.connect import connect, require_extra
-from setsight.phone.adviser import Adviser
-from setsight.phone.board import Board
-from setsight.phone.eyes import Eyes, Read
+from setsight.phone.board import ScreenBoard
+from setsight.phone.capture import Capture, ReadScreen
+from setsight.phone.dry_run import DryRun
 from setsight.phone.link import Link, Screen
 from setsight.phone.player import Player
 from setsight.phone.profile import Profile
 from setsight.sim.phone.bench import AdbServer, Conditions, SimulatedPhone
-from setsight.table.sources.folder import FolderSource
-from setsight.table.sources.frame import Frame
-from setsight.vision.classify import Classifier
+from setsight.sources.folder import FolderSource
+from setsight.sources.frame import Frame
+from setsight.vision.classifier import Classifier
 from setsight.vision.screen.reader import ScreenFollower
 
 _SILENCE = 0.5
-_Numbered = tuple[int, str | None, Board]
+_Numbered = tuple[int, str | None, ScreenBoard]
 """A frame's number, its file if it has one, and what it shows."""
 
 
@@ -35,7 +35,7 @@ class Simulation:
     phone: SimulatedPhone
 
 
-def screen_reader(model: str) -> Read:
+def screen_reader(model: str) -> ReadScreen:
     classifier = Classifier(model)
     if not classifier.info.screens:
         raise ModelError("this model reads photos, not screens: use `phone`, or one trained from it", model)
@@ -68,7 +68,12 @@ def open_link(
 
 
 def play_games(
-    link: Link, simulation: Simulation | None, read: Read, profiles: Mapping[str, Profile], games: int, output: Output
+    link: Link,
+    simulation: Simulation | None,
+    read: ReadScreen,
+    profiles: Mapping[str, Profile],
+    games: int,
+    output: Output,
 ) -> None:
     player = Player(link, read, profiles, output.status)
     try:
@@ -79,9 +84,9 @@ def play_games(
             output.game(report, _counts(simulation))
 
 
-def advise(link: Link, simulation: Simulation | None, read: Read, games: int, output: Output) -> None:
+def advise(link: Link, simulation: Simulation | None, read: ReadScreen, games: int, output: Output) -> None:
     """Follows games that someone plays by hand. Nobody plays a simulated one, so its first board is all of it."""
-    eyes = Eyes(link, read, time)
+    eyes = Capture(link, read, time)
     boards = ((number, None, eyes.read(eyes.wait(_SILENCE))) for number in count())
     for _ in range(games):
         output.status("dry run: waiting for a new board")
@@ -91,7 +96,7 @@ def advise(link: Link, simulation: Simulation | None, read: Read, games: int, ou
         _follow(boards, output, simulation)
 
 
-def replay(name: str, read: Read, output: Output) -> None:
+def replay(name: str, read: ReadScreen, output: Output) -> None:
     source = FolderSource(Path(name))
 
     def boards() -> Iterator[_Numbered]:
@@ -104,7 +109,7 @@ def replay(name: str, read: Read, output: Output) -> None:
             if last and item.time - last[2].time >= _SILENCE:
                 yield *last[:2], replace(last[2], time=item.time)
             sight = read(Screen(item.pixels, item.time))
-            last = item.number, str(source.files[item.number]), Board.of(sight, item.time)
+            last = item.number, str(source.files[item.number]), ScreenBoard.of(sight, item.time)
             yield last
 
     remaining = boards()
@@ -122,9 +127,9 @@ def _follow(
     output: Output,
     simulation: Simulation | None = None,
     optional: bool = False,
-) -> Adviser:
+) -> DryRun:
     """Proposes sets until a game ends. An `optional` game is reported only if it had a board."""
-    adviser, warned = Adviser(), set[str]()
+    adviser, warned = DryRun(), set[str]()
     try:
         for number, file, board in boards:
             if chosen := adviser.see(board):

@@ -12,20 +12,20 @@ import typer
 
 from setsight.cli.browser import open_in_browser
 from setsight.cli.options import is_phone
-from setsight.cli.teach.install import candidate_path, install
 from setsight.cli.teach.pictures import Shown, files, frames
 from setsight.cli.teach.summary import check_labels, summarise
 from setsight.cli.terminal import complain, printable
 from setsight.cli.training_run import NEEDS_EXTRA, can_train, run_training
 from setsight.cli.web_options import serving_at
 from setsight.config.settings import Settings
-from setsight.dataset.gathering import Gatherer, NoCardThereError
-from setsight.dataset.harvest import is_screenshot
-from setsight.dataset.label_file import Entry, read_label_file
-from setsight.dataset.lesson import Lesson
 from setsight.dataset.store import Store
 from setsight.errors import DatasetError, SetsightError
-from setsight.vision.classify import Classifier
+from setsight.teach.collection import CropCollector, NoCardThereError
+from setsight.teach.extraction import is_screenshot
+from setsight.teach.install import candidate_path, install
+from setsight.teach.label_file import Entry, read_label_file
+from setsight.teach.labelling import Labelling
+from setsight.vision.classifier import Classifier
 from setsight.vision.model import own_folder, shipped_models
 from setsight.vision.reader import Reader
 from setsight.vision.wording import counted
@@ -64,7 +64,7 @@ class Course:
         if not self._store.paths:
             hint = "Show it a board of six cards or more" if self._screens else _RETAKE
             raise SetsightError(f"no cards were found. {hint}")
-        self._lesson = Lesson(self._store, Classifier(self._base))
+        self._lesson = Labelling(self._store, Classifier(self._base))
         if labels:
             self._apply(entries, gatherer, labels)
 
@@ -105,7 +105,7 @@ class Course:
             raise SetsightError(f"{who} {theirs}, but {self._name} is taught from {ours}: choose another name")
         self._screens = screens
 
-    def _take(self, shown: Iterator[Shown], labelled: set[str]) -> Gatherer:
+    def _take(self, shown: Iterator[Shown], labelled: set[str]) -> CropCollector:
         """Ctrl-C ends a live source's pictures, and the teaching goes on."""
         first = []
         for item in islice(shown, _PICTURES_TO_TELL_BY if self._screens is None else 0):
@@ -113,7 +113,7 @@ class Course:
             self._screens = (not item.live and is_screenshot(item.picture.pixels)) or None
             if self._screens or item.live:
                 break
-        gatherer = Gatherer(self._store, Reader(self._base), bool(self._screens))
+        gatherer = CropCollector(self._store, Reader(self._base), bool(self._screens))
         live = False
         try:
             for item in chain(first, shown):
@@ -127,7 +127,7 @@ class Course:
                 raise
         return gatherer
 
-    def _take_one(self, gatherer: Gatherer, item: Shown, only_if_new: bool) -> None:
+    def _take_one(self, gatherer: CropCollector, item: Shown, only_if_new: bool) -> None:
         picture = item.picture
         count = gatherer.take(item.name, picture.pixels, (picture.width, picture.height), only_if_new)
         if count and self._store.manifest.screens is None:
@@ -136,7 +136,7 @@ class Course:
             hint = "" if count or self._screens else f". {_RETAKE}"
             print(f"{printable(item.name)}: {counted(count, 'card')}{hint}", file=sys.stderr)
 
-    def _apply(self, entries: list[Entry], gatherer: Gatherer, file: Path) -> None:
+    def _apply(self, entries: list[Entry], gatherer: CropCollector, file: Path) -> None:
         labels = {}
         for entry in entries:
             try:

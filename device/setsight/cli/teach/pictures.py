@@ -11,7 +11,7 @@ from setsight.cli.options import is_phone, settings_for
 from setsight.cli.solve import expand
 from setsight.cli.terminal import complain, printable
 from setsight.errors import PictureError
-from setsight.table.sources.folder import FolderSource
+from setsight.sources.folder import FolderSource
 from setsight.vision.load import Picture, load_picture
 
 

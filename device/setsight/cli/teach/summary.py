@@ -1,9 +1,9 @@
 """What `teach` says of the labels before it trains."""
 
 from setsight.cli.terminal import complain, printable
-from setsight.dataset.lesson import Lesson
 from setsight.errors import DatasetError
 from setsight.game.words import NAMED, STANDARD_WORDS
+from setsight.teach.labelling import Labelling
 from setsight.vision.wording import counted
 from setsight.web.review.progress import named_words
 
@@ -11,7 +11,7 @@ _MOST_LISTED = 12
 _MOST_DISPUTED = 2
 
 
-def check_labels(lesson: Lesson, places: dict[str, str], force: bool) -> None:
+def check_labels(lesson: Labelling, places: dict[str, str], force: bool) -> None:
     """`places` tells where in a labels file each crop was named, if one was given."""
     named = [proposal for proposal in lesson.proposals if proposal.named and proposal.card]
     disputed = lesson.disputed
@@ -33,7 +33,7 @@ def check_labels(lesson: Lesson, places: dict[str, str], force: bool) -> None:
                 complain(f"warning: no label names the {attribute} that is now called {word}")
 
 
-def summarise(lesson: Lesson) -> None:
+def summarise(lesson: Labelling) -> None:
     cards = [proposal for proposal in lesson.proposals if proposal.card]
     named, doubtful = sum(p.named for p in cards), sum(not p.trusted for p in cards)
     proposed = len(cards) - named - doubtful

@@ -3,7 +3,7 @@
 import time
 
 from setsight.errors import PhoneError
-from setsight.phone.adb.device import Device
+from setsight.phone.adb.device import AdbDevice
 from setsight.phone.adb.faults import ROTATED, Faults
 from setsight.phone.adb.focus import FocusWatch
 from setsight.phone.adb.screencap import parse_screencap
@@ -15,7 +15,7 @@ CLOSING_SECONDS = 2.0
 class BaseLink:
     """Making one touches nothing, so that whoever calls `open` can already `close` it."""
 
-    def __init__(self, device: Device) -> None:
+    def __init__(self, device: AdbDevice) -> None:
         self._device = device
         self._faults = Faults()
         self._focus = FocusWatch(device, self._faults)

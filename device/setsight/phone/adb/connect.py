@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from setsight.errors import how_to_install
-from setsight.phone.adb.device import Device
+from setsight.phone.adb.device import AdbDevice
 from setsight.phone.adb.faults import NoPhoneError, ScrcpyError
 from setsight.phone.adb.host import choose_phone, reach_server
 from setsight.phone.adb.plain import PlainLink
@@ -28,7 +28,7 @@ def connect(
     """`port` is the adb server's; with one given, no server is started. `notice` is told why a link is not fast."""
     require_extra()
     port = reach_server(port)
-    device = Device(port, choose_phone(port, serial))
+    device = AdbDevice(port, choose_phone(port, serial))
     if fast:
         from setsight.phone.adb.fast import FastLink
 

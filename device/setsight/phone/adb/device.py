@@ -6,19 +6,19 @@ from contextlib import closing, suppress
 
 from setsight.errors import PhoneError
 from setsight.phone.adb.faults import LOST, SERVER_GONE, RefusedError
-from setsight.phone.adb.stream import Stream
+from setsight.phone.adb.stream import AdbStream
 
 _SYNC_CHUNK = 1 << 16
 _PLAIN_FILE = 0o100644
 
 
-class Device:
+class AdbDevice:
     def __init__(self, port: int, serial: str) -> None:
         self._port, self.serial = port, serial
 
-    def open(self, service: str, timeout: float | None = None) -> Stream:
+    def open(self, service: str, timeout: float | None = None) -> AdbStream:
         try:
-            stream = Stream(self._port, timeout)
+            stream = AdbStream(self._port, timeout)
         except OSError as error:
             raise PhoneError(SERVER_GONE) from error
         try:

@@ -8,10 +8,10 @@ from av.video.reformatter import VideoReformatter
 
 from setsight.errors import PhoneError
 from setsight.phone.adb.base import CLOSING_SECONDS, BaseLink, pixel_at
-from setsight.phone.adb.device import Device
+from setsight.phone.adb.device import AdbDevice
 from setsight.phone.adb.faults import ScrcpyError
 from setsight.phone.adb.scrcpy.protocol import read_packets, tap_messages
-from setsight.phone.adb.scrcpy.server import START_SECONDS, Server
+from setsight.phone.adb.scrcpy.server import START_SECONDS, ScrcpyServer
 from setsight.phone.adb.scrcpy.video import decode
 from setsight.phone.link import Screen
 
@@ -19,9 +19,9 @@ from setsight.phone.link import Screen
 class FastLink(BaseLink):
     streams = True
 
-    def __init__(self, device: Device, server_file: Path) -> None:
+    def __init__(self, device: AdbDevice, server_file: Path) -> None:
         super().__init__(device)
-        self._server = Server(device, server_file, self._faults)
+        self._server = ScrcpyServer(device, server_file, self._faults)
         self._receiver = threading.Thread(target=self._receive, name="phone video", daemon=True)
         self._converter = VideoReformatter()
         self._newest: tuple[av.VideoFrame, float] | None = None

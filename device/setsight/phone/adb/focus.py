@@ -7,7 +7,7 @@ import time
 from contextlib import suppress
 
 from setsight.errors import PhoneError
-from setsight.phone.adb.device import Device
+from setsight.phone.adb.device import AdbDevice
 from setsight.phone.adb.faults import SCREEN_OFF, Faults
 
 _PAUSE = 0.2
@@ -27,7 +27,7 @@ def focused_package(dump: str) -> str | None:
 
 
 class FocusWatch:
-    def __init__(self, device: Device, faults: Faults) -> None:
+    def __init__(self, device: AdbDevice, faults: Faults) -> None:
         self._device, self._faults = device, faults
         self._latest: tuple[float, str | None] = (-math.inf, None)
         self._lock = threading.Lock()

@@ -6,7 +6,7 @@ from contextlib import closing
 
 from setsight.errors import PhoneError
 from setsight.phone.adb.faults import NoPhoneError, telling_line
-from setsight.phone.adb.stream import Stream
+from setsight.phone.adb.stream import AdbStream
 
 _USUAL_PORT = 5037
 _START_SECONDS = 20
@@ -64,7 +64,7 @@ def choose_among(states: dict[str, str], serial: str | None) -> str:
 
 def _ask(port: int, question: str) -> str:
     try:
-        stream = Stream(port)
+        stream = AdbStream(port)
     except OSError as error:
         raise NoPhoneError(f"no adb server is running on port {port}: run `adb start-server`") from error
     with closing(stream):

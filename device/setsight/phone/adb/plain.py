@@ -6,7 +6,7 @@ import struct
 from setsight.errors import PhoneError
 from setsight.phone.adb.base import BaseLink, pixel_at
 from setsight.phone.adb.faults import TAPS_BLOCKED, RefusedError, telling_line
-from setsight.phone.adb.stream import Stream
+from setsight.phone.adb.stream import AdbStream
 from setsight.phone.link import Screen
 
 _SHELL_FRAME = struct.Struct("<BI")
@@ -17,7 +17,7 @@ _STATUS = re.compile(r"tap-status (\d+)\r?\n")
 class PlainLink(BaseLink):
     streams = False
     _width = _height = 0
-    _shell: Stream | None = None
+    _shell: AdbStream | None = None
 
     @property
     def description(self) -> str:
@@ -61,7 +61,7 @@ class PlainLink(BaseLink):
                 output += data.decode(errors="replace")
         return int(status[1]), output[: status.start()]
 
-    def _open_shell(self) -> Stream:
+    def _open_shell(self) -> AdbStream:
         try:
             return self._device.open("shell,v2,raw:")
         except RefusedError as error:

@@ -13,7 +13,7 @@ TIMEOUT = 10.0
 _CHUNK = 1 << 18
 
 
-class Stream:
+class AdbStream:
     def __init__(self, port: int, timeout: float | None = None) -> None:
         """Raises OSError if nothing listens on the port."""
         self._socket = socket.create_connection(("127.0.0.1", port), timeout or TIMEOUT)

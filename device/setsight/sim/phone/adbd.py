@@ -11,9 +11,9 @@ from contextlib import suppress
 from functools import partial
 from itertools import count
 
-from setsight.sim.phone.stream import Stream, in_background
+from setsight.sim.phone.stream import AdbdStream, in_background
 
-Service = Callable[[Stream], None]
+Service = Callable[[AdbdStream], None]
 """Serves a stream, which is closed when it returns."""
 
 HEADER = struct.Struct("<4sIIIII")
@@ -32,7 +32,7 @@ class Adbd:
         self._authorized = authorized
         self._listener = socket.create_server(("127.0.0.1", 0))
         self.port: int = self._listener.getsockname()[1]
-        self._streams: dict[int, Stream] = {}
+        self._streams: dict[int, AdbdStream] = {}
         self._ids = count(1)
         self._sending = threading.Lock()
         self._max_payload = MAX_PAYLOAD
@@ -83,7 +83,7 @@ class Adbd:
             self._send(0, host_id, b"CLSE")
             return
         own_id = next(self._ids)
-        stream = Stream(partial(self._send, own_id, host_id), self._max_payload)
+        stream = AdbdStream(partial(self._send, own_id, host_id), self._max_payload)
         self._streams = {key: other for key, other in self._streams.items() if not other.closed.is_set()}
         self._streams[own_id] = stream
         self._send(own_id, host_id, b"OKAY")

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from setsight.sim.phone.handset import Handset
-from setsight.sim.phone.stream import Stream
+from setsight.sim.phone.stream import AdbdStream
 
 Output = Callable[[bytes], None]
 
@@ -12,7 +12,7 @@ Output = Callable[[bytes], None]
 @dataclass(frozen=True)
 class Call:
     handset: Handset
-    shell: Stream
+    shell: AdbdStream
     """The program dies when this closes."""
     arguments: list[str]
     variables: dict[str, str]

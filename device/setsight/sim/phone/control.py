@@ -5,7 +5,7 @@ import struct
 from collections.abc import Callable
 
 from setsight.sim.phone.handset import INJECTION_REFUSED, Handset
-from setsight.sim.phone.stream import Stream
+from setsight.sim.phone.stream import AdbdStream
 from setsight.sim.phone.video import Video
 
 KEY, TOUCH, RESTART_VIDEO = 0, 2, 17
@@ -25,7 +25,7 @@ class Control:
         self._fingers: set[int] = set()
         self._press: tuple[float, float, float] | None = None
 
-    def serve(self, stream: Stream) -> None:
+    def serve(self, stream: AdbdStream) -> None:
         while True:
             (kind,) = stream.read(1)
             if kind == TOUCH:

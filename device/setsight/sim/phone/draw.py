@@ -8,7 +8,7 @@ import numpy as np
 from setsight.arrays import Pixels
 from setsight.sim.faces import draw_face
 from setsight.sim.phone.layout import Layout
-from setsight.sim.phone.view import Box, Screen, ShownCard, View
+from setsight.sim.phone.view import Bounds, Screen, ShownCard, View
 from setsight.sim.skin import FIND_A_SET, Skin
 
 PLATE = (39, 39, 39)
@@ -80,7 +80,7 @@ class Painter:
             opacity = shown.opacity
             under[:] = face if opacity == 1 else cv2.addWeighted(face, opacity, under, 1 - opacity, 0)
 
-    def _fill(self, picture: Pixels, box: Box, color: tuple[int, int, int]) -> None:
+    def _fill(self, picture: Pixels, box: Bounds, color: tuple[int, int, int]) -> None:
         left, top, right, bottom = (round(share * side) for share, side in zip(box, self.size * 2, strict=True))
         picture[top:bottom, left:right] = color
 

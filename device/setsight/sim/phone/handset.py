@@ -32,7 +32,7 @@ class Tap(NamedTuple):
     """The app in front; None for the shade and the lock screen."""
 
 
-class Scene(NamedTuple):
+class ScreenContent(NamedTuple):
     """All that decides what the screen looks like."""
 
     view: View
@@ -71,14 +71,14 @@ class Handset:
         with self.changed:
             return self._frozen or self._app.view(now)
 
-    def scene(self, now: float) -> Scene:
-        return Scene(self.view(now), self.lit, self.rotated)
+    def scene(self, now: float) -> ScreenContent:
+        return ScreenContent(self.view(now), self.lit, self.rotated)
 
     def next_change(self, now: float) -> float:
         with self.changed:
             return self._app.next_change(now)
 
-    def picture(self, scene: Scene, upright_size: tuple[int, int]) -> Pixels:
+    def picture(self, scene: ScreenContent, upright_size: tuple[int, int]) -> Pixels:
         if upright_size not in self._painters:
             self._painters[upright_size] = Painter(upright_size, self.conditions.skin, self._app.layout)
         picture = self._painters[upright_size].draw(scene.view)

@@ -5,7 +5,7 @@ and the rows of the menu keep their share of the height.
 """
 
 from setsight.game import Card
-from setsight.sim.phone.view import Box, Screen, ShownCard
+from setsight.sim.phone.view import Bounds, Screen, ShownCard
 
 RECORDED_ASPECT = 480 / 308
 MENU_CARDS = (
@@ -25,19 +25,19 @@ class Layout:
         )
         menu = {"FIND ALL": 0.568, "FIND 10": 0.689, "HIGH SCORES": 0.810}
         top = 1 - 0.065 * self.scale
-        self.buttons: dict[Screen, dict[str, Box]] = {
+        self.buttons: dict[Screen, dict[str, Bounds]] = {
             "menu": {label: self._around(0.5, y, 0.44, 0.068) for label, y in menu.items()},
-            "board": {"SHOW SET": Box(0.01, top, 0.49, 1), "RESTART": Box(0.52, top, 0.99, 1)},
-            "end": {"RESTART": Box(0.01, top, 0.24, 1), "MENU": Box(0.26, top, 0.49, 1)},
+            "board": {"SHOW SET": Bounds(0.01, top, 0.49, 1), "RESTART": Bounds(0.52, top, 0.99, 1)},
+            "end": {"RESTART": Bounds(0.01, top, 0.24, 1), "MENU": Bounds(0.26, top, 0.49, 1)},
         }
 
-    def place(self, index: int) -> Box:
+    def place(self, index: int) -> Bounds:
         row, column = divmod(index, 3)
         return self._around(0.167 + 0.333 * column, (0.158 + 0.1187 * row) * self.scale, 0.315, 0.108)
 
     def button_at(self, screen: Screen, x: float, y: float) -> str | None:
         return next((label for label, box in self.buttons[screen].items() if box.holds(x, y)), None)
 
-    def _around(self, x: float, y: float, width: float, recorded_height: float) -> Box:
+    def _around(self, x: float, y: float, width: float, recorded_height: float) -> Bounds:
         height = recorded_height * self.scale
-        return Box(x - width / 2, y - height / 2, x + width / 2, y + height / 2)
+        return Bounds(x - width / 2, y - height / 2, x + width / 2, y + height / 2)

@@ -10,7 +10,7 @@ from queue import SimpleQueue
 from setsight.sim.phone.call import Call
 from setsight.sim.phone.control import Control
 from setsight.sim.phone.stand_in import version_of
-from setsight.sim.phone.stream import Stream, in_background
+from setsight.sim.phone.stream import AdbdStream, in_background
 from setsight.sim.phone.video import OnFrame, Video
 
 MAIN_CLASS = "com.genymobile.scrcpy.Server"
@@ -52,9 +52,9 @@ class Options:
 @dataclass
 class Listener:
     places: int
-    accepted: SimpleQueue[Stream | None] = field(default_factory=SimpleQueue)
+    accepted: SimpleQueue[AdbdStream | None] = field(default_factory=SimpleQueue)
 
-    def serve(self, stream: Stream) -> None:
+    def serve(self, stream: AdbdStream) -> None:
         self.accepted.put(stream)
         stream.closed.wait()
 
@@ -64,7 +64,7 @@ class Scrcpy:
         self._on_frame = on_frame
         self._listeners: dict[str, Listener] = {}
 
-    def connect(self, socket_name: str) -> Callable[[Stream], None] | None:
+    def connect(self, socket_name: str) -> Callable[[AdbdStream], None] | None:
         listener = self._listeners.get(socket_name)
         if listener is None or not listener.places:
             return None
@@ -97,11 +97,11 @@ class Scrcpy:
             self._serve(call, int(version.split(".")[0]), options, self._accept(call, options, opened))
         return 0
 
-    def _accept(self, call: Call, options: Options, opened: ExitStack) -> dict[str, Stream]:
+    def _accept(self, call: Call, options: Options, opened: ExitStack) -> dict[str, AdbdStream]:
         roles = [role for role in SOCKET_ORDER if role in options.on]
         listener = self._listeners[options.socket_name] = Listener(len(roles))
         call.shell.when_closed(lambda: listener.accepted.put(None))
-        sockets: dict[str, Stream] = {}
+        sockets: dict[str, AdbdStream] = {}
         try:
             for role in roles:
                 if (stream := listener.accepted.get()) is None:
@@ -116,7 +116,7 @@ class Scrcpy:
             sockets[roles[0]].write(DEVICE_NAME)
         return sockets
 
-    def _serve(self, call: Call, major: int, options: Options, sockets: dict[str, Stream]) -> None:
+    def _serve(self, call: Call, major: int, options: Options, sockets: dict[str, AdbdStream]) -> None:
         ended = threading.Event()
         call.shell.when_closed(ended.set)
         video = None

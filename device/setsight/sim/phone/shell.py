@@ -7,7 +7,7 @@ from functools import partial
 
 from setsight.sim.phone.call import Call, Output, Program
 from setsight.sim.phone.handset import Handset
-from setsight.sim.phone.stream import Stream
+from setsight.sim.phone.stream import AdbdStream
 from setsight.sim.phone.syntax import Command, expand, parse
 
 STDIN, STDOUT, STDERR, EXIT, CLOSE_STDIN = range(5)
@@ -19,7 +19,7 @@ PROMPT = b"simulated:/ $ "
 class Shell:
     """Only shell v2 is `framed`; the others merge stderr into stdout and lose the exit status."""
 
-    def __init__(self, handset: Handset, programs: Mapping[str, Program], stream: Stream, framed: bool) -> None:
+    def __init__(self, handset: Handset, programs: Mapping[str, Program], stream: AdbdStream, framed: bool) -> None:
         self._handset = handset
         self._programs = programs
         self._stream = stream

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 
-class Stream:
+class AdbdStream:
     """Reading past the end and writing after it raise EOFError."""
 
     def __init__(self, send: Callable[[bytes, bytes], None], max_payload: int) -> None:

@@ -3,13 +3,13 @@
 import stat
 import struct
 
-from setsight.sim.phone.stream import Stream
+from setsight.sim.phone.stream import AdbdStream
 
 WRITABLE = ("/data/local/tmp", "/sdcard")
 MAX_CHUNK = 64 * 1024
 
 
-def serve_sync(storage: dict[str, bytes], stream: Stream) -> None:
+def serve_sync(storage: dict[str, bytes], stream: AdbdStream) -> None:
     while True:
         request, length = _header(stream)
         argument = stream.read(length).decode(errors="replace")
@@ -26,7 +26,7 @@ def serve_sync(storage: dict[str, bytes], stream: Stream) -> None:
             stream.write(b"OKAY" + bytes(4))
 
 
-def _store(storage: dict[str, bytes], stream: Stream, path_and_mode: str) -> bytes | None:
+def _store(storage: dict[str, bytes], stream: AdbdStream, path_and_mode: str) -> bytes | None:
     """Why the file was refused, if it was."""
     path, comma, _ = path_and_mode.rpartition(",")
     if not comma:
@@ -42,5 +42,5 @@ def _store(storage: dict[str, bytes], stream: Stream, path_and_mode: str) -> byt
     return None
 
 
-def _header(stream: Stream) -> tuple[bytes, int]:
+def _header(stream: AdbdStream) -> tuple[bytes, int]:
     return struct.unpack("<4sI", stream.read(8))

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from queue import SimpleQueue
 
 from setsight.sim.phone.encoder import Encoder, video_size
-from setsight.sim.phone.handset import Handset, Scene
-from setsight.sim.phone.stream import Stream, in_background
+from setsight.sim.phone.handset import Handset, ScreenContent
+from setsight.sim.phone.stream import AdbdStream, in_background
 from setsight.sim.phone.view import View
 
 OnFrame = Callable[[float, View], None]
@@ -30,7 +30,7 @@ class Video:
         self._on_frame = on_frame
         self._encoder = Encoder(major)
         self._outbox: SimpleQueue[tuple[float, bytes] | None] = SimpleQueue()
-        self._shown: Scene | None = None
+        self._shown: ScreenContent | None = None
         self._restart_wanted = False
 
     @property
@@ -42,7 +42,7 @@ class Video:
         self._restart_wanted = True
         self._wake()
 
-    def serve(self, stream: Stream) -> None:
+    def serve(self, stream: AdbdStream) -> None:
         stream.write(self._encoder.stream_header(self.size))
         stream.when_closed(self._wake)
         # Capturing has its own thread, so that encoding takes place within the latency.
@@ -53,7 +53,7 @@ class Video:
                 stream.sleep(min(wait, STALL_CHECK))
             stream.write(data)
 
-    def _capture(self, stream: Stream) -> None:
+    def _capture(self, stream: AdbdStream) -> None:
         handset = self._handset
         luck = random.Random(f"jitter {handset.seed}")
         now, repeat_at, repeats = time.monotonic(), math.inf, 0
@@ -75,7 +75,7 @@ class Video:
             data = self._encoder.encode(picture, round((now + DEVICE_CLOCK_AHEAD) * 1e6))
             self._outbox.put((now + luck.uniform(*handset.conditions.latency_range), data))
 
-    def _wait_for_vsync(self, stream: Stream, last: float, repeat_at: float) -> float:
+    def _wait_for_vsync(self, stream: AdbdStream, last: float, repeat_at: float) -> float:
         """The first vsync after `last` that may need a frame. Those missed by a whole period are dropped."""
         handset, period = self._handset, self._period
         with handset.changed:

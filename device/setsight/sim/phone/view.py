@@ -11,7 +11,7 @@ SLIDE = 0.07
 """How far below its place a new screen starts, as a share of the height."""
 
 
-class Box(NamedTuple):
+class Bounds(NamedTuple):
     """A rectangle in shares of the screen."""
 
     left: float
@@ -26,16 +26,16 @@ class Box(NamedTuple):
     def holds(self, x: float, y: float) -> bool:
         return self.left <= x <= self.right and self.top <= y <= self.bottom
 
-    def lowered(self, by: float) -> "Box":
-        return Box(self.left, self.top + by, self.right, self.bottom + by)
+    def lowered(self, by: float) -> "Bounds":
+        return Bounds(self.left, self.top + by, self.right, self.bottom + by)
 
-    def towards(self, goal: "Box", share: float) -> "Box":
-        return Box(*(end + (start - end) * (1 - share) for start, end in zip(self, goal, strict=True)))
+    def towards(self, goal: "Bounds", share: float) -> "Bounds":
+        return Bounds(*(end + (start - end) * (1 - share) for start, end in zip(self, goal, strict=True)))
 
 
 class ShownCard(NamedTuple):
     card: Card
-    box: Box
+    box: Bounds
     selected: bool = False
     opacity: float = 1.0
 

@@ -5,19 +5,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from setsight.arrays import Array, Pixels
+from setsight.arrays import Array, Corners, Pixels
 from setsight.game import ATTRIBUTES, DECK, Card
-from setsight.vision.classify import Classifier, card_probabilities
+from setsight.vision.classifier import Classifier, card_probabilities
 from setsight.vision.load import Picture
 from setsight.vision.order import reading_order
-from setsight.vision.reading import SURE, Corners, Reading, SeenCard
-from setsight.vision.screen.backdrop import Backdrop
+from setsight.vision.reading import SURE, Reading, SeenCard
+from setsight.vision.screen.background import Background
 from setsight.vision.screen.boxes import corners
-from setsight.vision.screen.figures import name_shapes
+from setsight.vision.screen.colors import name_colors, with_tinted_mended
 from setsight.vision.screen.fills import SOLID, name_fills
-from setsight.vision.screen.inks import name_colors, with_tinted_mended
+from setsight.vision.screen.pipeline import BoardFinder, Tile, boxes_of
 from setsight.vision.screen.selection import find_selected
-from setsight.vision.screen.survey import Surveyor, Tile, boxes_of
+from setsight.vision.screen.shapes import name_shapes
 
 UNKNOWN_APP = "the model does not know this app's cards: teach it with `setsight teach NAME --source phone`"
 _COLOR, _FILL, _SHAPE = (list(ATTRIBUTES).index(name) for name in ("color", "fill", "shape"))
@@ -26,7 +26,7 @@ _REPEATS_BEFORE_A_FRESH_LOOK = 2
 
 
 @dataclass(frozen=True, eq=False)
-class Sight:
+class ScreenReading:
     """A reading, with what tells a board at rest from one that fades."""
 
     reading: Reading
@@ -40,27 +40,27 @@ class ScreenFollower:
     def __init__(self, classifier: Classifier) -> None:
         self._classifier = classifier
         self._known: list[Tile] = []
-        self._backdrop: Backdrop | None = None
+        self._background: Background | None = None
         self._notable: list[SeenCard] = []
         self._repeats = 0
 
-    def read(self, pixels: Pixels) -> Sight:
-        sight = self.read_picture(Picture(pixels, pixels.shape[1], pixels.shape[0]))
-        notable = [seen for seen in sight.reading.cards if seen.selected or not seen.sure]
+    def read(self, pixels: Pixels) -> ScreenReading:
+        result = self.read_picture(Picture(pixels, pixels.shape[1], pixels.shape[0]))
+        notable = [seen for seen in result.reading.cards if seen.selected or not seen.sure]
         self._repeats = self._repeats + 1 if notable and notable == self._notable else 0
         self._notable = notable
         # A doubt or a highlight that lasts may date from a frame that was still moving, or that the video had smeared.
         if self._repeats == _REPEATS_BEFORE_A_FRESH_LOOK:
-            self._known = [tile for tile, seen in zip(self._known, sight.reading.cards, strict=True) if seen.sure]
-            self._backdrop, self._repeats = None, 0
-        return sight
+            self._known = [tile for tile, seen in zip(self._known, result.reading.cards, strict=True) if seen.sure]
+            self._background, self._repeats = None, 0
+        return result
 
-    def read_picture(self, picture: Picture) -> Sight:
+    def read_picture(self, picture: Picture) -> ScreenReading:
         pixels = picture.pixels
         tiles, unread = self._find_cards(pixels)
         papers = np.array([tile.face.paper for tile in tiles]).reshape(-1, 3)
         if not tiles:
-            return Sight(Reading(picture.width, picture.height, (), (), picture.warnings), papers)
+            return ScreenReading(Reading(picture.width, picture.height, (), (), picture.warnings), papers)
         scale = np.tile((picture.width / pixels.shape[1], picture.height / pixels.shape[0]), 2)
 
         def full_size(box: Array) -> Corners:
@@ -73,16 +73,18 @@ class ScreenFollower:
         )
         strange = len(cards) > 3 and sum(not seen.sure for seen in cards) > len(cards) / 4
         warnings = picture.warnings + (UNKNOWN_APP,) * strange
-        return Sight(Reading(picture.width, picture.height, cards, tuple(map(full_size, unread)), warnings), papers)
+        return ScreenReading(
+            Reading(picture.width, picture.height, cards, tuple(map(full_size, unread)), warnings), papers
+        )
 
     def _find_cards(self, pixels: Pixels) -> tuple[list[Tile], Array]:
-        surveyor = Surveyor(pixels, self._classifier, self._known)
-        if self._backdrop and self._backdrop.shows_in(pixels) and (tiles := surveyor.look_again()):
+        finder = BoardFinder(pixels, self._classifier, self._known)
+        if self._background and self._background.shows_in(pixels) and (tiles := finder.look_again()):
             self._known = tiles
             return tiles, np.zeros((0, 4))
-        tiles, unread = surveyor.survey()
+        tiles, unread = finder.survey()
         self._known = [tiles[place] for place in reading_order(corners(boxes_of(tiles)))]
-        self._backdrop = Backdrop(pixels, boxes_of(tiles)) if tiles and not len(unread) else None
+        self._background = Background(pixels, boxes_of(tiles)) if tiles and not len(unread) else None
         return self._known, unread
 
 

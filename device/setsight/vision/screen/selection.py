@@ -3,7 +3,7 @@
 import numpy as np
 
 from setsight.arrays import Array, Pixels
-from setsight.vision.blobs import sample
+from setsight.vision.geometry import sample
 from setsight.vision.screen.boxes import centres, sizes
 
 # Into the card, as shares of its shorter side; negative is outside.

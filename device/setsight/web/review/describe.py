@@ -3,13 +3,13 @@
 import hashlib
 from typing import Any
 
-from setsight.dataset.lesson import Lesson, Proposal
 from setsight.game import ATTRIBUTES
 from setsight.game.words import LONGEST_WORD, Words
+from setsight.teach.labelling import Labelling, Proposal
 from setsight.web.review.progress import is_doubtful, named_words, still_to_do
 
 
-def describe(lesson: Lesson) -> dict[str, Any]:
+def describe(lesson: Labelling) -> dict[str, Any]:
     numbers = list(map(str, ATTRIBUTES["number"]))
     return {
         "cards": [_card(proposal, lesson.words) for proposal in lesson.proposals],

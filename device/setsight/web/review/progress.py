@@ -1,10 +1,9 @@
 """How far a lesson has come, in words for someone who knows no machine learning."""
 
-from setsight.dataset.enough import FEWEST_CARDS, FEWEST_PICTURES, missing_values
-from setsight.dataset.folders import source_of
-from setsight.dataset.lesson import Lesson, Proposal
+from setsight.dataset.folders import FEWEST_CARDS, FEWEST_PICTURES, missing_values, source_of
 from setsight.game import ATTRIBUTES
 from setsight.game.words import NAMED
+from setsight.teach.labelling import Labelling, Proposal
 from setsight.vision.wording import counted
 
 _TITLES = {"color": "colour"}
@@ -14,7 +13,7 @@ def is_doubtful(proposal: Proposal) -> bool:
     return proposal.card is not None and not proposal.trusted
 
 
-def named_words(lesson: Lesson) -> dict[str, list[str]]:
+def named_words(lesson: Labelling) -> dict[str, list[str]]:
     """By attribute, the words that a person has used. The others are stand-ins."""
     labels = [lesson.words.label(proposal.card) for proposal in lesson.proposals if proposal.named and proposal.card]
     return {
@@ -23,7 +22,7 @@ def named_words(lesson: Lesson) -> dict[str, list[str]]:
     }
 
 
-def lacking(lesson: Lesson) -> str | None:
+def lacking(lesson: Labelling) -> str | None:
     """Why there is too little to train on, if there is."""
     cards = {proposal.card for proposal in lesson.proposals if proposal.card and proposal.trusted}
     remedy = "give setsight teach pictures of more cards"
@@ -36,7 +35,7 @@ def lacking(lesson: Lesson) -> str | None:
     return f"Training needs a card with {_listed(absent)}. {remedy}." if absent else None
 
 
-def still_to_do(lesson: Lesson) -> str | None:
+def still_to_do(lesson: Labelling) -> str | None:
     """None once no card is doubtful, every value is named, and training can start."""
     unnamed = [
         counted(left, _TITLES.get(name, name))
@@ -51,7 +50,7 @@ def still_to_do(lesson: Lesson) -> str | None:
     return lacking(lesson) or (f"Still to do: {'; '.join(steps)}." if steps else None)
 
 
-def _pictures(lesson: Lesson) -> int:
+def _pictures(lesson: Labelling) -> int:
     crops = [crop for proposal in lesson.proposals if proposal.card for crop in proposal.crops]
     return len({source_of(lesson.store.paths[crop]) for crop in crops})
 

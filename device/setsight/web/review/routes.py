@@ -14,7 +14,7 @@ from starlette.routing import Route
 from setsight.errors import SetsightError
 from setsight.game.words import Label
 from setsight.web.review.describe import as_text
-from setsight.web.review.desk import Desk
+from setsight.web.review.session import ReviewSession
 
 Result = TypeVar("Result")
 Body = TypeVar("Body", bound=BaseModel)
@@ -40,7 +40,7 @@ class _Renaming(BaseModel):
 
 
 class ReviewRoutes:
-    def __init__(self, desk: Desk, finish: Callable[[], None]) -> None:
+    def __init__(self, desk: ReviewSession, finish: Callable[[], None]) -> None:
         self._desk, self._finish = desk, finish
         self.routes = [
             Route("/crops/{id}", self._crop),  # Not under /api/, whose header an <img> cannot send.

@@ -15,8 +15,8 @@ from starlette.routing import Route
 from setsight.errors import PictureError, os_cause
 from setsight.table.session import Session
 from setsight.table.state import Mode
-from setsight.table.watcher import Read
-from setsight.web.heap import return_free_memory
+from setsight.vision.reader import Read
+from setsight.web.malloc import return_free_memory
 from setsight.web.photo import Photo
 
 LARGEST_UPLOAD = 100_000_000

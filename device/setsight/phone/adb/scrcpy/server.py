@@ -9,10 +9,10 @@ from pathlib import Path
 
 from setsight.errors import PhoneError, os_cause
 from setsight.phone.adb.base import CLOSING_SECONDS
-from setsight.phone.adb.device import Device
+from setsight.phone.adb.device import AdbDevice
 from setsight.phone.adb.faults import TAPS_BLOCKED, Faults, RefusedError, ScrcpyError, telling_line
 from setsight.phone.adb.scrcpy.protocol import MAJOR_VERSIONS
-from setsight.phone.adb.stream import Stream
+from setsight.phone.adb.stream import AdbStream
 
 START_SECONDS = 10.0
 _RETRY_SECONDS = 0.05
@@ -25,17 +25,17 @@ _OPTIONS = (
 )
 
 
-class Server:
+class ScrcpyServer:
     version: str
     major_version: int
-    video: Stream
-    control: Stream
+    video: AdbStream
+    control: AdbStream
 
-    def __init__(self, device: Device, file: Path, faults: Faults) -> None:
+    def __init__(self, device: AdbDevice, file: Path, faults: Faults) -> None:
         self._device, self._file, self._faults = device, file, faults
         self._pushed = False
-        self._shell: Stream | None = None
-        self._sockets: list[Stream] = []
+        self._shell: AdbStream | None = None
+        self._sockets: list[AdbStream] = []
         self._log = ""
         self._log_reader = threading.Thread(target=self._follow_log, name="scrcpy log", daemon=True)
 

@@ -1,0 +1,1 @@
+"""The panel's hardware, part by part. Nothing here knows the game, or starts a thread."""

@@ -1,0 +1,41 @@
+"""A camera on the network."""
+
+import re
+
+import cv2
+
+from setsight.errors import SourceError
+from setsight.sources.opencv import has_codec
+
+_SCHEMES = ("http", "https", "rtsp", "rtsps", "rtmp", "rtmps", "rtp", "srt", "tcp", "udp")
+# Long enough to wait for the next key frame of H.264.
+_TIME_OUTS = [cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, 6000, cv2.CAP_PROP_READ_TIMEOUT_MSEC, 6000]
+_UNDECODED = -1
+
+
+class NetworkCamera:
+    def __init__(self, url: str) -> None:
+        scheme, _, rest = url.strip().partition("://")
+        if scheme.lower() not in _SCHEMES or not rest or not rest.isprintable():
+            raise SourceError(f"not a stream URL: expected SCHEME://HOST/..., with one of {', '.join(_SCHEMES)}")
+        self._url = f"{scheme.lower()}://{rest}"
+        self.name = f"stream {scheme.lower()}://{_host(rest)}"
+
+    def connect(self) -> cv2.VideoCapture:
+        capture = cv2.VideoCapture(self._url, cv2.CAP_FFMPEG, _TIME_OUTS)
+        # A JPEG stands alone, so most need no decoding. Other codecs must decode every frame to have the next.
+        if has_codec(capture, "MJPG"):
+            capture.set(cv2.CAP_PROP_FORMAT, _UNDECODED)
+        return capture
+
+    def diagnose(self) -> str:
+        return (
+            "no video: check that the camera is on and on this network, that the URL is that of the video and not of "
+            "a page or a snapshot, and the user name and password"
+        )
+
+
+def _host(rest: str) -> str:
+    """Host and port alone, since cameras also take passwords in the path or the query. In doubt, nothing."""
+    plain = re.fullmatch(r"(?:[^/?#]*@)?((?:[\w.-]+|\[[\w:.%]+\])(?::[0-9]+)?)(?:[/?#][^@]*)?", rest)
+    return plain[1] if plain else "..."

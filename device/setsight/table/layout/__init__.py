@@ -1,0 +1,1 @@
+"""Which cards are in play, and in which row and column each lies."""

@@ -1,0 +1,144 @@
+"""Rows and columns as the players see them, from the cards' corners."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations
+
+import numpy as np
+
+from setsight.arrays import Array, Corners
+from setsight.config.settings import Side
+from setsight.table.board import Place
+from setsight.table.layout.strays import CROWDING
+from setsight.vision.geometry import area, axes, contains, same_place, stack
+
+# Turns the picture until the players sit at the bottom.
+_TURNS = {"bottom": 1, "top": -1, "left": -1j, "right": 1j}
+_DIRECTIONS = np.exp(1j * np.radians(np.arange(-90, 90, 2)))
+# Sines: how far cards may lie askew of each other, and a row of its cards; the least angle between rows and columns.
+_STREWN, _MOST_ASKEW, _LEAST_CROSSING = 0.25, 0.42, 0.7
+# How many empty cells are as bad as a line that wanders by a whole card.
+_UNTIDINESS_IN_CELLS = 6
+# In cards: the least step from one line to the next, how much a line may wander, and the widest pitch with no gap.
+_STEP, _WANDER, _WIDEST_PITCH = 0.4, 0.8, 1.7
+_ROOMIEST_LAYOUT = 21
+Cells = dict[int, Place]
+
+
+@dataclass(frozen=True)
+class _Lines:
+    """The cards sorted into parallel lines."""
+
+    direction: complex
+    indices: Array
+    untidiness: float
+
+
+def place_cards(quads: Array, players: Side = "bottom") -> tuple[Place, ...]:
+    if not len(quads):
+        return ()
+    corners = _from_above(quads) * _TURNS[players]
+    centres = corners.mean(axis=1) / np.median(np.abs(corners[:, 1] - corners[:, 0]))
+    cells: Sequence[tuple[int | None, int | None]] = _cells(corners) or [(None, None)] * len(quads)
+    x, y = (axis - axis.min() for axis in (centres.real, centres.imag))
+    return tuple(
+        Place(*cell, *spot) for cell, spot in zip(cells, zip(x.tolist(), y.tolist(), strict=True), strict=True)
+    )
+
+
+def lie_upright(quads: Array, players: Side) -> bool:
+    lengths = axes(quads)[0] @ (1, 1j) * _TURNS[players]
+    return bool(2 * (np.abs(lengths.imag) > np.abs(lengths.real)).sum() >= len(quads))
+
+
+def _from_above(quads: Array) -> Array:
+    """The corners as complex numbers, with parallel lines made parallel again.
+
+    Cards are all one size, and a card's area in the picture falls with the cube of its distance.
+    """
+    sizes = area(quads)
+    points = (quads - quads.mean(axis=(0, 1))) / np.sqrt(np.median(sizes))
+    nearness, centres = np.cbrt(sizes / np.median(sizes)).clip(0.7, 1.4), points.mean(axis=1)
+    slope = np.linalg.solve(centres.T @ centres + np.eye(2), centres.T @ (nearness - nearness.mean()))
+    return points @ (1, 1j) / np.maximum(1 + points @ slope, 0.3)
+
+
+def _cells(corners: Array) -> list[tuple[int, int]] | None:
+    sides = np.stack([corners[:, 1] - corners[:, 0], corners[:, 3] - corners[:, 0]])
+    each_askew = np.abs((sides / np.abs(sides) / _DIRECTIONS[:, None, None]).imag).min(axis=1)
+    if np.quantile(each_askew, 0.8, axis=1).min() > _STREWN:
+        return None
+    askew = np.median(each_askew, axis=1)
+    tidiest: dict[tuple[bytes, bool], _Lines] = {}
+    for direction, skew in zip(_DIRECTIONS[askew < _MOST_ASKEW], askew[askew < _MOST_ASKEW], strict=True):
+        if lines := _lines(corners, direction, skew):
+            key = (lines.indices.tobytes(), _is_level(direction))
+            tidiest[key] = min(lines, tidiest.get(key, lines), key=lambda lines: lines.untidiness)
+    # Cards that point both ways and leave many gaps are in line by chance.
+    parallel = abs(np.mean((sides[0] / np.abs(sides[0])) ** 2)) > 0.5
+    most_cells = max(_ROOMIEST_LAYOUT, 1.6 * len(corners)) if parallel else 1.3 * len(corners)
+    grids = []
+    for pair in combinations(tidiest.values(), 2):
+        rows, columns = sorted(pair, key=lambda lines: abs(lines.direction.imag))
+        cells = list(zip(rows.indices.tolist(), columns.indices.tolist(), strict=True))
+        size = (rows.indices.max() + 1) * (columns.indices.max() + 1)
+        crossing = abs((rows.direction / columns.direction).imag) > _LEAST_CROSSING
+        if crossing and len(set(cells)) == len(cells) and size <= most_cells:
+            grids.append((size + _UNTIDINESS_IN_CELLS * (rows.untidiness + columns.untidiness), cells))
+    return min(grids)[1] if grids else None
+
+
+def _lines(corners: Array, direction: complex, skew: float) -> _Lines | None:
+    # Counted downwards for rows, and rightwards for columns.
+    across = 1j * direction if _is_level(direction) or direction.imag < 0 else -1j * direction
+    depths = (corners / across).real
+    levels = depths.mean(axis=1) / np.median(np.ptp(depths, axis=1))
+    order = np.argsort(levels)
+    lines = np.split(order, np.flatnonzero(np.diff(levels[order]) > _STEP) + 1)
+    spreads = [levels[line[-1]] - levels[line[0]] for line in lines]
+    if max(spreads) > _WANDER:
+        return None
+    steps = np.diff([levels[line].mean() for line in lines])
+    # A step of two pitches is a line that has been taken away whole.
+    strides = np.maximum(np.floor(steps / np.clip(steps.min(initial=_WIDEST_PITCH), 1, None) + 0.25), 1)
+    indices = np.zeros(len(corners), int)
+    for line, index in zip(lines, np.append(0, np.cumsum(strides)), strict=True):
+        indices[line] = index
+    return _Lines(direction, indices, float(np.mean(spreads) + skew))
+
+
+def _is_level(direction: complex) -> bool:
+    return abs(direction.real) > abs(direction.imag)
+
+
+def assign_places(
+    quads: Sequence[Corners], sure: Array, players: Side, last_deal: Sequence[Corners]
+) -> tuple[Place, ...]:
+    """`sure` marks the quads that are certainly cards."""
+    places = place_cards(stack(quads), players)
+    for grid in _grids(quads, sure, places, players, last_deal):
+        cells = {at: (p.row, p.column) for at, p in grid.items() if p.row is not None and p.column is not None}
+        if cells and len(set(cells.values())) == len(grid):
+            top, left = (min(axis) for axis in zip(*cells.values(), strict=True))
+            return tuple(
+                replace(place, row=cells[at][0] - top, column=cells[at][1] - left)
+                if at in cells
+                else replace(place, row=None, column=None)
+                for at, place in enumerate(places)
+            )
+    return places
+
+
+def _grids(
+    quads: Sequence[Corners], sure: Array, places: tuple[Place, ...], players: Side, last_deal: Sequence[Corners]
+) -> Iterator[Cells]:
+    """Ways to find the grid, the best informed first. Each leaves out what it cannot place."""
+    everything = stack(quads)
+    fitting = sure | ~np.any(contains(everything[sure], everything.mean(axis=1), CROWDING), axis=0)
+    stayed = same_place(last_deal, quads)
+    if 0 < fitting.sum() < len(last_deal) and stayed[:, fitting].any(axis=0).all():
+        dealt = place_cards(stack(last_deal), players)
+        yield {at: dealt[stayed[:, at].argmax()] for at in np.flatnonzero(fitting).tolist()}
+    for chosen in (fitting, sure):
+        own = places if chosen.all() else place_cards(everything[chosen], players)
+        yield dict(zip(np.flatnonzero(chosen).tolist(), own, strict=True))

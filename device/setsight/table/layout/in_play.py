@@ -1,0 +1,150 @@
+"""Tells the main layout from what else lies on a table: the players' won cards, the box, a stray card."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from setsight.arrays import Array, Corners
+from setsight.config.settings import TableSettings
+from setsight.game import Card, find_sets
+from setsight.table.board import Board, is_whole_deal
+from setsight.table.layout.grid import assign_places, lie_upright, place_cards
+from setsight.table.layout.history import History
+from setsight.table.layout.strays import without_strays
+from setsight.vision.geometry import CARD_ASPECT, area, axes, contains, offsets, same_place, stack
+from setsight.vision.order import reading_order
+from setsight.vision.reading import Reading, SeenCard
+
+# In card lengths: a gap that always joins two cards, and one that an empty row or column may leave.
+_CLOSE, _ONE_PLACE_AWAY = 0.45, 1.6
+# More cards than a player lays side by side.
+_FEWEST_IN_NEW_LAYOUT = 7
+_COSINE_OF_PARALLEL = 0.94
+_UNKNOWN = History()
+
+
+def lay_out(reading: Reading, settings: TableSettings, history: History = _UNKNOWN) -> Board:
+    """The board of the cards in play."""
+    last_deal = history.last_deal
+    left, top, right, bottom = settings.area
+
+    def in_area(corners: Corners) -> bool:
+        x, y = np.mean(corners, axis=0) / (reading.width, reading.height)
+        return bool(left <= np.clip(x, 0, 1) <= right and top <= np.clip(y, 0, 1) <= bottom)
+
+    cards = [seen for seen in reading.cards if in_area(seen.corners)]
+    unread = [corners for corners in reading.unread if in_area(corners)]
+    if cards:
+        layout = _in_play(cards, settings.full_deal, history)
+        kept, unread = without_strays(cards, unread, layout, last_deal, settings.full_deal)
+        # A stray may have been all that joined a pile to the layout.
+        cards = layout if kept == cards else _in_play(kept, settings.full_deal, history)
+        unread = _among([seen.corners for seen in cards], unread, last_deal)
+    cards = [cards[index] for index in reading_order(stack([seen.corners for seen in cards]))]
+
+    quads = [*(seen.corners for seen in cards), *unread]
+    sure = np.array([seen.sure for seen in cards] + [False] * len(unread), bool)
+    places = assign_places(quads, sure, settings.players, last_deal)
+    in_play = Reading(reading.width, reading.height, tuple(cards), tuple(unread))
+    upright = lie_upright(stack(quads), settings.players)
+    return Board(in_play, places[: len(cards)], places[len(cards) :], upright, settings.full_deal)
+
+
+def _in_play(cards: list[SeenCard], full_deal: int, history: History) -> list[SeenCard]:
+    quads, last_deal = stack([seen.corners for seen in cards]), history.last_deal
+    gaps = _gaps(quads, quads)
+    # Size only breaks a tie, as between the first card dealt and the one printed on the box.
+    weights = np.array([seen.confidence for seen in cards]) * (area(quads) / area(quads).max()) ** 0.1
+    groups = sorted(_groups(gaps < _joining_gap(gaps)), key=lambda group: -weights[group].sum())
+    known = np.any(same_place(list(last_deal), [seen.corners for seen in cards]), axis=0)
+    chosen = [index for group in groups if 2 * known[group].sum() >= len(group) for index in group]
+    played = history.played
+    fresh = next((group for group in groups if not _all_in_sets([cards[index] for index in group])), [])
+    if len(fresh) >= max(_FEWEST_IN_NEW_LAYOUT, len(chosen) + 1):
+        chosen, played = fresh, None
+    elif not last_deal:
+        chosen, played = groups[0], None
+    elif not chosen and len(groups[0]) == full_deal:
+        chosen, played = groups[0], None  # One deal in some hundreds parts into sets by chance.
+
+    def belongs(group: list[int]) -> bool:
+        if group[0] in chosen or not chosen or gaps[np.ix_(chosen, group)].min() > _ONE_PLACE_AWAY:
+            return False
+        if len(group) >= 3:
+            spoils = is_whole_deal(len(chosen), full_deal) and len(group) % 3 != 0
+            return not spoils and not _look_won([cards[index] for index in group], played)
+        # With a deal to go by, a card that lies apart from it is a player's.
+        return len(chosen) < full_deal and not last_deal and _lines_up(quads[chosen], quads[group])
+
+    while joining := next(filter(belongs, groups), None):
+        chosen = chosen + joining
+    return [cards[index] for index in chosen]
+
+
+def _among(cards: list[Corners], unread: list[Corners], last_deal: Sequence[Corners]) -> list[Corners]:
+    """The unread things that lie where a card in play could."""
+    quads = stack(cards)
+    near = np.any(_gaps(quads, stack(unread)) < _joining_gap(_gaps(quads, quads)), axis=0)
+    near |= same_place(list(last_deal), unread).any(axis=0)
+    return [corners for corners, kept in zip(unread, near, strict=True) if kept]
+
+
+def _gaps(these: Array, those: Array) -> Array:
+    """The bare table between each of these and each of those, in card lengths."""
+
+    def to_rims(quads: Array, others: Array) -> Array:
+        rims = np.concatenate([others, (others + np.roll(others, 1, axis=1)) / 2], axis=1)
+        beyond = np.maximum(np.abs(offsets(rims.reshape(-1, 2), quads)) - 1, 0) / (2, 2 * CARD_ASPECT)
+        return np.linalg.norm(beyond, axis=2).reshape(len(quads), len(others), 8).min(axis=2)
+
+    return np.minimum(to_rims(these, those), to_rims(those, these).T)
+
+
+def _joining_gap(gaps: Array) -> float:
+    """Some families deal their cards further apart. Each card's second nearest tells, unless there are few."""
+    if len(gaps) < _FEWEST_IN_NEW_LAYOUT:
+        return _CLOSE
+    usual = float(np.median(np.sort(gaps, axis=1)[:, 2]))
+    return float(np.clip(1.5 * usual + 0.1, _CLOSE, _ONE_PLACE_AWAY))
+
+
+def _groups(joined: Array) -> list[list[int]]:
+    reach = joined
+    while not np.array_equal(further := reach @ reach, reach):
+        reach = further
+    return [np.flatnonzero(row).tolist() for row in np.unique(reach, axis=0)]
+
+
+def _look_won(cards: list[SeenCard], played: frozenset[Card] | None) -> bool:
+    """Won cards lie in a heap, or have been in play. Where the game so far is unknown, they lie in sets."""
+    quads = stack([seen.corners for seen in cards])
+    if contains(quads, quads.reshape(-1, 2), 0.85).sum() >= len(cards) - 1:
+        return True
+    if played is not None:
+        return 2 * sum(seen.card in played for seen in cards) > len(cards)
+    return len(_in_sets(cards)) >= 0.75 * len(cards)
+
+
+def _in_sets(cards: list[SeenCard]) -> set[int]:
+    return {position for members in find_sets(cards) for position in members}
+
+
+def _all_in_sets(cards: list[SeenCard]) -> bool:
+    """Whether they may be whole sets laid side by side. Each attribute then sums to a multiple of 3."""
+    sums = np.sum([seen.card.digits for seen in cards], axis=0)
+    return len(cards) % 3 == 0 and not (sums % 3).any() and len(_in_sets(cards)) == len(cards)
+
+
+def _lines_up(layout: Array, others: Array) -> bool:
+    """Whether the others continue the layout's grid, where it has one."""
+    before = place_cards(layout)
+    if before[0].row is None:
+        return True
+    after = place_cards(np.concatenate([layout, others]))
+    lengths = axes(np.concatenate([layout, others]))[0] @ (1, 1j)
+    cosines = np.abs(np.cos(np.angle(lengths[len(layout) :, None] / lengths[: len(layout)])))
+    shared = [
+        any(new.row == old.row or new.column == old.column for old in after[: len(layout)])
+        for new in after[len(layout) :]
+    ]
+    return after[0].row is not None and all(shared) and bool((np.median(cosines, axis=1) > _COSINE_OF_PARALLEL).all())

@@ -1,0 +1,114 @@
+"""Cuts the cards out of a picture by their outlines, since a model may take unknown symbols for no card at all."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from setsight.arrays import Array, Pixels, Quad
+from setsight.vision.crop import crop_card
+from setsight.vision.geometry import area, axes, contains, stack
+from setsight.vision.order import reading_order
+from setsight.vision.photo.proposals.contours import (
+    FAINTEST_INK,
+    WORKING_AREA,
+    find_blobs,
+    find_broad_blobs,
+    local_contrast,
+)
+from setsight.vision.photo.proposals.outline import find_outlines, has_ink
+from setsight.vision.pyramid import Pyramid
+from setsight.vision.reader import Reader
+from setsight.vision.screen.boxes import corners, inside, sizes
+from setsight.vision.screen.face import cut_face
+from setsight.vision.screen.rectangles import find_rectangles, size_groups
+
+_CROP = (288, 184)
+# Against the usual card of a photo, in area.
+_SMALLEST, _LARGEST = 0.4, 2.3
+_LONGEST_CARD = 2.5
+# Of the picture. Each card of a whole deck covers twice this.
+_SMALLEST_SHARE = 0.003
+# Fewer rectangles than this may be a menu's buttons.
+_FEWEST_ON_A_SCREEN = 6
+_TINTED = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Cut:
+    crop: Pixels
+    corners: Quad
+    """In shares of the picture's width and height."""
+
+
+def cut_photo(picture: Pixels, reader: Reader) -> list[Cut]:
+    """In reading order. The reader adds the cards that show no edge, if it knows them."""
+    pyramid = Pyramid(picture)
+    small, shrink = pyramid.with_area(WORKING_AREA)
+    contrast = local_contrast(small)
+    outlines = find_outlines(find_blobs(contrast) + find_broad_blobs(small))
+    quads = _of_one_size((outlines[has_ink(outlines, contrast, FAINTEST_INK)] + 0.5) * shrink - 0.5, picture)
+    read = stack([seen.corners for seen in reader.read(picture).cards if seen.confidence > 0.99])
+    quads = np.concatenate([quads, read[~contains(quads, read.mean(axis=1), 1.1).any(axis=0)]]).astype(np.float32)
+    return [Cut(crop_card(pyramid, quad, _CROP), _shares(quad, picture)) for quad in quads[reading_order(quads)]]
+
+
+def cut_screen(picture: Pixels) -> list[Cut]:
+    """In reading order. A card on tinted paper is left out, since its ink shows in another hue."""
+    boxes, papers = _board(picture)
+    plain = np.abs(papers - np.median(papers, axis=0)).max(axis=1) <= _TINTED if len(papers) else []
+    quads = corners(boxes)
+    return [
+        Cut(_limited(inside(picture, boxes[place])), _shares(quads[place], picture))
+        for place in reading_order(quads)
+        if plain[place]
+    ]
+
+
+def is_screenshot(picture: Pixels) -> bool:
+    """Whether it has a grid of cards more exact, and more evenly lit, than any photo's."""
+    boxes, papers = _board(picture)
+    if not len(boxes):
+        return False
+    in_line = np.abs(boxes[:, None, 1] - boxes[:, 1]) < 0.02 * sizes(boxes[0]).min()
+    same_paper = np.abs(papers - np.median(papers, axis=0)).max(axis=1) <= 1
+    return bool(np.mean(in_line.sum(axis=1) > 1) > 0.7 and same_paper.mean() > 0.7)
+
+
+def _board(picture: Pixels) -> tuple[Array, Array]:
+    for group in size_groups(find_rectangles(Pyramid(picture))):
+        if len(group) >= _FEWEST_ON_A_SCREEN:
+            faces = [cut_face(inside(picture, box)) for box in group]
+            # A button of a card's size lies in no column of them.
+            in_column = (np.abs(group[:, None, 0] - group[:, 0]) < 0.05 * sizes(group[0]).min()).sum(axis=1) > 1
+            inked = np.array([not face.blank for face in faces]) & in_column
+            if inked.sum() >= _FEWEST_ON_A_SCREEN:
+                return group[inked], np.array([face.paper for face in faces])[inked]
+            break
+    return np.zeros((0, 4)), np.zeros((0, 3))
+
+
+def _of_one_size(quads: Array, picture: Pixels) -> Array:
+    """Neither the inside of a symbol, nor the mat that the cards lie on, nor a card that the frame cuts."""
+    lengths, widths = (np.linalg.norm(axis, axis=1) for axis in axes(quads))
+    framed = ((quads > 0) & (quads < np.array(picture.shape[1::-1]) - 1)).all(axis=(1, 2))
+    large = area(quads) > _SMALLEST_SHARE * picture.shape[0] * picture.shape[1]
+    quads = quads[framed & large & (lengths < _LONGEST_CARD * widths)]
+    ratios = area(quads)[:, None] / area(quads)
+    within = contains(quads, quads.mean(axis=1)) & (ratios > 1)
+    is_mat = (within & (ratios > 3) & (within & (ratios > 3)).any(axis=1)).any(axis=1) | (within.sum(axis=1) > 6)
+    quads = quads[~is_mat & ~within[~is_mat].any(axis=0)]
+    if not len(quads):
+        return quads
+    ratios = area(quads)[:, None] / area(quads)
+    alike = (ratios > _SMALLEST) & (ratios < _LARGEST)
+    return quads[alike[:, np.argmax(alike.sum(axis=0) * np.sqrt(area(quads)))]]
+
+
+def _limited(crop: Pixels) -> Pixels:
+    scale = _CROP[0] / max(crop.shape)
+    return cv2.resize(crop, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA) if scale < 1 else crop.copy()
+
+
+def _shares(quad: Quad, picture: Pixels) -> Quad:
+    return (quad / picture.shape[1::-1]).astype(np.float32)

@@ -1,0 +1,91 @@
+"""Runs the ONNX classifier over a batch of crops."""
+
+from dataclasses import dataclass
+from os import PathLike
+
+import numpy as np
+import onnxruntime
+
+from setsight.arrays import Array, Pixels
+from setsight.errors import ModelError, os_cause
+from setsight.game import ATTRIBUTES, DECK
+from setsight.vision.crop import CROP_HEIGHT, CROP_WIDTH, normalise
+from setsight.vision.geometry import SQUARE
+from setsight.vision.model import FIGURE_OUTPUT, FIGURES, INPUT, OUTPUT_WIDTHS, ModelInfo, find_model
+
+_DECK_DIGITS = np.array([card.digits for card in DECK])
+_LARGEST_MODEL = 100_000_000
+_FATAL_ONLY = 4
+
+
+@dataclass(frozen=True)
+class Predictions:
+    """What the network makes of each crop."""
+
+    attributes: Array
+    """Probabilities: count x 4 attributes x 3 values."""
+    wholeness: Array
+    """Probabilities of WHOLE, PART and OTHER: count x 3."""
+    corners: Array
+    """Where the card's real corners are, in the crop's card coordinates: count x 4 x 2."""
+    figures: Array | None = None
+    """Probabilities of FIGURES, from a model that has that output."""
+
+
+def card_probabilities(attributes: Array) -> Array:
+    """From count x 4 x 3 to count x 81, in the order of DECK."""
+    return attributes[:, np.arange(len(ATTRIBUTES)), _DECK_DIGITS].prod(axis=2)
+
+
+class Classifier:
+    def __init__(self, model: str | PathLike[str] = "table", threads: int = 1) -> None:
+        if threads < 1:
+            raise ValueError(f"threads must be at least 1, not {threads}")
+        self.path = find_model(model)
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = threads
+        options.log_severity_level = _FATAL_ONLY
+        try:
+            if self.path.stat().st_size > _LARGEST_MODEL:
+                raise ModelError("far too large to be a setsight model", self.path)
+            content = self.path.read_bytes()
+        except OSError as error:
+            raise ModelError(os_cause(error), self.path) from error
+        try:
+            self._session = onnxruntime.InferenceSession(content, options, providers=["CPUExecutionProvider"])
+            metadata = self._session.get_modelmeta().custom_metadata_map
+        except Exception as error:  # onnxruntime's errors share no base class.
+            raise ModelError("not an ONNX model, or a damaged one", self.path) from error
+        self.info = ModelInfo.from_metadata(metadata, self.path)
+        self._outputs = dict(OUTPUT_WIDTHS)
+        if any(output.name == FIGURE_OUTPUT for output in self._session.get_outputs()):
+            self._outputs[FIGURE_OUTPUT] = len(FIGURES)
+        self._check_outputs()
+
+    def classify(self, crops: Pixels) -> Predictions:
+        outputs = dict(zip(self._outputs, self._run(normalise(crops, self.info.screens)), strict=True))
+        return Predictions(
+            _softmax(np.stack([outputs[name] for name in ATTRIBUTES], axis=1)),
+            _softmax(outputs["whole"]),
+            SQUARE + outputs["corners"].reshape(-1, 4, 2),
+            _softmax(outputs[FIGURE_OUTPUT]) if FIGURE_OUTPUT in outputs else None,
+        )
+
+    def _run(self, batch: Array) -> list[Array]:
+        if not len(batch):
+            return [np.zeros((0, width), np.float32) for width in self._outputs.values()]
+        return self._session.run(list(self._outputs), {INPUT: np.ascontiguousarray(batch)})
+
+    def _check_outputs(self) -> None:
+        try:
+            outputs = self._run(np.ones((2, 3, CROP_HEIGHT, CROP_WIDTH), np.float32))
+        except Exception as error:
+            raise ModelError("the model's inputs or outputs are not setsight's", self.path) from error
+        for output, width in zip(outputs, self._outputs.values(), strict=True):
+            if output.shape != (2, width) or not np.isfinite(output).all():
+                raise ModelError("the model is damaged: its answers are not usable numbers", self.path)
+
+
+def _softmax(logits: Array) -> Array:
+    odds = np.exp(logits.astype(np.float64) - logits.max(axis=-1, keepdims=True))
+    return odds / odds.sum(axis=-1, keepdims=True)

@@ -1,0 +1,1 @@
+"""Reads a photo: proposals, candidates, then the cards with their confidence."""

@@ -1,0 +1,49 @@
+"""A deck holds each card once, so two places that look like the same card cannot both be it."""
+
+import numpy as np
+
+from setsight.arrays import Array
+from setsight.game import DECK
+from setsight.vision.classifier import card_probabilities
+
+# The network's very small probabilities are not reliable enough to weigh against each other.
+_LEAST_ATTRIBUTE_CHANCE = 1e-4
+# The weight of "the rule does not hold here": two decks mixed, or a picture of a card on the box.
+_TWICE = 0.004
+_ROUNDS, _CONVERGED = 12, 0.01
+
+
+def assign_cards(attributes: Array) -> tuple[Array, Array]:
+    """A different card for each place (at most 81), as indices into DECK, and the probability of each."""
+    chances = card_probabilities(np.maximum(attributes, _LEAST_ATTRIBUTE_CHANCE))
+    chances /= chances.sum(axis=1, keepdims=True)
+    beliefs = exclusive(chances)
+    chosen = np.zeros(len(beliefs), int)
+    open_choices = beliefs.copy()
+    for _ in range(len(beliefs)):
+        place, card = divmod(int(open_choices.argmax()), len(DECK))
+        chosen[place] = card
+        open_choices[place], open_choices[:, card] = -1, -1
+    return chosen, np.minimum(beliefs[np.arange(len(beliefs)), chosen], _not_swapped(chances[:, chosen]))
+
+
+def _not_swapped(chances: Array) -> Array:
+    """The chance that each place should not trade cards with another, which belief propagation overrates."""
+    against_own = chances / np.diagonal(chances)[:, None]
+    return 1 / (against_own * against_own.T).sum(axis=1)
+
+
+def exclusive(chances: Array) -> Array:
+    """Each place's probabilities given the others', by belief propagation over the matching of places to cards."""
+    free = np.ones_like(chances)
+    exempt = _TWICE * chances.max(axis=1, keepdims=True, initial=0)
+    for _ in range(_ROUNDS):
+        weights = chances * free
+        claims = chances / (weights.sum(axis=1, keepdims=True) - weights + exempt)
+        free, before = 1 / (1 + claims.sum(axis=0) - claims), free
+        if (np.abs(free - before) < _CONVERGED * free).all():
+            break
+    weights = chances * free
+    # A place's exemption counts against it only as far as another place wants its card.
+    contested = 1 - np.take_along_axis(free, chances.argmax(axis=1)[:, None], axis=1)
+    return weights / (weights.sum(axis=1, keepdims=True) + exempt * contested)

@@ -1,0 +1,83 @@
+"""A candidate is one crop and what the classifier made of it. One card may get several."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from setsight.arrays import Array, Quad
+from setsight.game import ATTRIBUTES
+from setsight.vision.classifier import Classifier
+from setsight.vision.crop import crop_cards, paper_white
+from setsight.vision.geometry import area, centres, clockwise, contains, from_card, stack
+from setsight.vision.model import OTHER, WHOLE
+from setsight.vision.pyramid import Pyramid
+
+# Centres this close, in card coordinates, belong to one card. Overlapping cards' symbols are further apart.
+_SAME_CARD = 0.72
+_NUMBER = list(ATTRIBUTES).index("number")
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    quad: Quad
+    """Where the crop was cut."""
+    corrected: Quad
+    """Where the classifier puts the card's corners."""
+    edges_seen: bool
+    """Whether `quad` came from the outline cue."""
+    paper: Array
+    attributes: Array
+    whole: float
+    cardlike: float
+    """The probability that it is a card or part of one."""
+    confidence: float
+
+    @property
+    def number(self) -> int:
+        """The likeliest count of symbols."""
+        return int(self.attributes[_NUMBER].argmax()) + 1
+
+    @property
+    def outlined(self) -> bool:
+        """Whether `quad` is the card's own edge, seen all round."""
+        return self.edges_seen and self.whole > 0.5
+
+    @property
+    def corners(self) -> Quad:
+        return self.quad if self.outlined else self.corrected
+
+
+def classify_candidates(pyramid: Pyramid, quads: Array, outlined: Array, classifier: Classifier) -> list[Candidate]:
+    crops = crop_cards(pyramid, quads)
+    predicted = classifier.classify(crops)
+    whole, cardlike = predicted.wholeness[:, WHOLE], 1 - predicted.wholeness[:, OTHER]
+    confidence = whole * predicted.attributes.max(axis=2).prod(axis=1)
+    corrected = clockwise(stack([from_card(*pair) for pair in zip(predicted.corners, quads, strict=True)]))
+    growth = area(corrected) / area(quads)
+    corrected = np.where(((growth > 0.1) & (growth < 10))[:, None, None], corrected, quads)
+    chances = (whole.tolist(), cardlike.tolist(), confidence.tolist())
+    return list(map(Candidate, quads, corrected, outlined.tolist(), paper_white(crops), predicted.attributes, *chances))
+
+
+def non_maximum_suppression(candidates: list[Candidate]) -> list[Candidate]:
+    """The best candidate at each place, best first."""
+    ranked = sorted(
+        candidates, key=lambda candidate: -(candidate.whole + 0.1 * candidate.confidence + 0.05 * candidate.outlined)
+    )
+    if len(ranked) < 2:
+        return ranked
+    kept: list[int] = []
+    for index, clashes in enumerate(coincide(ranked, ranked).tolist()):
+        if not any(clashes[other] for other in kept):
+            kept.append(index)
+    return [ranked[index] for index in kept]
+
+
+def coincide(first: list[Candidate], second: list[Candidate], reach: float = _SAME_CARD) -> Array:
+    these, those = corners_of(first), corners_of(second)
+    held = contains(these, centres(those), reach)
+    return held | (held if first is second else contains(those, centres(these), reach)).T
+
+
+def corners_of(candidates: list[Candidate]) -> Array:
+    return stack([candidate.corners for candidate in candidates])

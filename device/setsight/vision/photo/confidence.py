@@ -1,0 +1,123 @@
+"""Reasons to distrust a card that its own crop does not show."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from setsight.arrays import Array
+from setsight.game import ATTRIBUTES
+from setsight.vision.geometry import CARD_ASPECT, area, axes, centres, from_card, nearest_first, offsets, stack
+from setsight.vision.photo.candidates import Candidate, corners_of
+
+_COLOR, _FILL = (list(ATTRIBUTES).index(name) for name in ("color", "fill"))
+_STRIPED, _OPEN = (ATTRIBUTES["fill"].index(fill) for fill in ("striped", "open"))
+_RED, _PURPLE = (ATTRIBUTES["color"].index(color) for color in ("red", "purple"))
+# In card coordinates, for 1, 2 and 3 symbols: the middle of one more, or the last one's own middle.
+_NEXT_SYMBOL = (0.55, 0.8, 0.55)
+# Factors on the network's odds, for what it cannot see in a crop.
+_PURPLE_WHEN_CLIPPED, _STRIPED_WHEN_BURNT = 30, 10
+_BURNT_OUT = 252
+_STRIPES_LOST_WHEN_BURNT = 0.02
+_PALETTE_TEMPERATURE = 2.5
+_NEIGHBOURS = 3
+# As logarithms: the stretch that real cards show, and the powers of ten that the odds lose for each unit beyond it.
+_USUAL_STRETCH, _STEEPNESS = 0.17, 6
+# The corners of a card that is only partly seen are a guess, so their form says less.
+_MOST_LOST_IF_WHOLE, _MOST_LOST_IF_PART = 2, 1
+# A lone symbol is cut out several times, and its best crop overrates it.
+_LEAST_LOST_IF_LONE = 0.7
+
+
+def with_palette_doubt(candidate: Candidate) -> Candidate:
+    """A palette spends its colours on the table, and may give thin ink any hue."""
+    attributes = candidate.attributes.copy()
+    softened = attributes[_COLOR] ** (1 / _PALETTE_TEMPERATURE)
+    attributes[_COLOR] = softened / softened.sum()
+    return replace(candidate, attributes=attributes)
+
+
+def with_exposure_doubt(attributes: Array, cards: list[Candidate]) -> Array:
+    """Clipped paper hides the light's colour, so purple passes for red. Paper burnt white takes stripes with it."""
+    clipped = np.reshape([candidate.paper for candidate in cards], (-1, 3)) >= _BURNT_OUT
+    odds = attributes.copy()
+    for rows, attribute, seen, hidden, factor in (
+        (clipped.any(axis=1), _COLOR, _RED, _PURPLE, _PURPLE_WHEN_CLIPPED),
+        (clipped.all(axis=1), _FILL, _OPEN, _STRIPED, _STRIPED_WHEN_BURNT),
+    ):
+        chances = odds[rows, attribute]
+        # No further than even odds: a doubt must not make a card surely another.
+        raised = np.minimum(factor * chances[:, hidden], chances[:, seen])
+        odds[rows, attribute, hidden] = np.maximum(chances[:, hidden], raised)
+    return odds / odds.sum(axis=2, keepdims=True)
+
+
+def could_hide_a_symbol(cards: list[Candidate], size: tuple[int, int]) -> Array:
+    """Whether the place of one more symbol lies outside the picture, so that the count proves nothing."""
+    hidden = np.zeros(len(cards), bool)
+    for index, candidate in enumerate(cards):
+        if not candidate.outlined:
+            reach = _NEXT_SYMBOL[candidate.number - 1]
+            places = from_card(np.array([(-reach, 0), (reach, 0)]), candidate.quad)
+            hidden[index] = ((places < 0) | (places > size)).any()
+    return hidden
+
+
+def off_centre(cards: list[Candidate], candidates: list[Candidate]) -> Array:
+    """Whether a card's symbols sit towards one end of its outline, as when glare wipes out the third."""
+    suspects = np.array([not candidate.outlined and candidate.number < 3 for candidate in cards], bool)
+    if not suspects.any():
+        return suspects
+    read = corners_of(cards)
+    outlines = stack([candidate.quad for candidate in candidates if candidate.edges_seen])
+    along, across = np.abs(offsets(centres(read), outlines)).transpose(2, 0, 1)
+    same_size = np.abs(np.log(area(outlines)[:, None] / area(read))) < 0.25
+    shifted = (same_size & (along > 0.18) & (along < 0.7) & (across < 0.15)).any(axis=0)
+    return shifted & suspects
+
+
+def washed_out(cards: list[Candidate]) -> Array:
+    """The chance that each open card is a striped one whose stripes were lost to over-exposure.
+
+    Half of the cards that are not solid are striped. Where the paper is burnt white and none is, that is suspect.
+    """
+    burnt = np.reshape([candidate.paper for candidate in cards], (-1, 3)).min(axis=1) >= _BURNT_OUT
+    fills = np.reshape([candidate.attributes[_FILL] for candidate in cards], (-1, 3)).argmax(axis=1)
+    suspects = burnt & (fills == _OPEN)
+    if (burnt & (fills == _STRIPED)).any():
+        return np.zeros(len(cards))
+    odds = _STRIPES_LOST_WHEN_BURNT * 2.0 ** suspects.sum()
+    return suspects * odds / (1 + odds) / 2
+
+
+def doubt_misfits(candidates: list[Candidate], sure: list[Candidate]) -> list[Candidate]:
+    """Lowers the odds of candidates that show no edge, and are stretched or skewed beside the `sure` cards."""
+    trusted = [candidate for candidate in sure if candidate.outlined or candidate.number > 1]
+    suspects = [candidate for candidate in candidates if not candidate.outlined and candidate not in trusted]
+    if len(trusted) < _NEIGHBOURS or not suspects:
+        return candidates
+    stretches = _stretch(corners_of(suspects), corners_of(trusted))
+    doubted = {
+        candidate: _doubted(candidate, stretch) for candidate, stretch in zip(suspects, stretches.tolist(), strict=True)
+    }
+    return [doubted.get(candidate, candidate) for candidate in candidates]
+
+
+def _stretch(quads: Array, cards: Array) -> Array:
+    """How far each quad is from being one of its nearest cards, turned. Perspective cancels out."""
+    nearest = nearest_first(quads, cards)[:, :_NEIGHBOURS]
+    own, theirs = (np.stack(axes(some), axis=-1) / (CARD_ASPECT, 1) for some in (quads, cards))
+    scales = np.linalg.svd(np.linalg.pinv(theirs)[nearest] @ own[:, None], compute_uv=False)
+    return np.median(np.abs(np.log(scales + 1e-6)).max(axis=2), axis=1)
+
+
+def _doubted(candidate: Candidate, stretch: float) -> Candidate:
+    most = _MOST_LOST_IF_WHOLE if candidate.whole > 0.5 else _MOST_LOST_IF_PART
+    least = _LEAST_LOST_IF_LONE if candidate.whole > 0.5 and candidate.number == 1 else 0
+    odds_kept = 10 ** -min(max(_STEEPNESS * (stretch - _USUAL_STRETCH), least), most)
+    kept = odds_kept / (odds_kept * candidate.cardlike + 1 - candidate.cardlike)
+    return replace(
+        candidate,
+        whole=candidate.whole * kept,
+        cardlike=candidate.cardlike * kept,
+        confidence=candidate.confidence * kept,
+    )

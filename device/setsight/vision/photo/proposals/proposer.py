@@ -1,0 +1,66 @@
+"""Proposes where cards may be, by outline and by ink. The classifier judges the proposals."""
+
+import numpy as np
+
+from setsight.arrays import Array
+from setsight.vision.geometry import area, axes, centres, contains, offsets, stack
+from setsight.vision.photo.proposals.contours import FAINTEST_INK, Scale, find_blobs, find_broad_blobs, local_contrast
+from setsight.vision.photo.proposals.ink import find_symbols, infer_cards
+from setsight.vision.photo.proposals.outline import find_outlines, has_ink
+from setsight.vision.pyramid import Pyramid
+
+# Twice a whole deck. A busy tablecloth cannot make a read cost more than this many crops per cue.
+_MOST_PER_CUE = 162
+# An outline this square may be a card seen at a steep angle, lying either way.
+_SQUARISH = 1.3
+# Of a card's area. A symbol covers 8% to 16%; the rest is room for perspective.
+_SYMBOL_SHARES = (0.035, 0.3)
+_ENOUGH_TO_KNOW_A_SIZE = 6
+
+
+class ContourProposer:
+    """The closed shapes in one working copy, and the cards that they suggest, in pixels of the original picture."""
+
+    def __init__(self, pyramid: Pyramid, scale: Scale, odd_shapes: bool) -> None:
+        """`odd_shapes` lets a symbol be lopsided or spiky, as a heart or a star is."""
+        self._picture, self._shrink = pyramid.with_area(scale.area)
+        self._odd_shapes = odd_shapes
+        contrast = local_contrast(self._picture, scale)
+        self._blobs = find_blobs(contrast, odd_shapes, scale) + find_broad_blobs(self._picture, scale)
+        outlines = find_outlines(self._blobs)
+        inked = has_ink(outlines, contrast, FAINTEST_INK)
+        self.outlines = self._enlarged(_both_ways(outlines[inked])[:_MOST_PER_CUE])
+        self.blanks = self._enlarged(outlines[~inked])
+        """Outlines with no ink to be seen: a napkin, the inside of a symbol, or a card lost in glare."""
+
+    def inferred(self, outside: Array) -> Array:
+        """The cards that ink suggests, but for those that have an outline, and ink that the given cards explain."""
+        blobs = self._blobs
+        if len(outside) >= _ENOUGH_TO_KNOW_A_SIZE:
+            sizes = area(outside) / self._shrink**2
+            least, most = _SYMBOL_SHARES[0] * float(sizes.min()), _SYMBOL_SHARES[1] * float(sizes.max())
+            blobs = [blob for blob in blobs if least < blob.area < most]
+        if len(outside):
+            starts = np.array([blob.contour[0, 0] for blob in blobs]).reshape(-1, 2)
+            on_card = np.any(contains(outside, self._enlarged(starts), 1.05), axis=0)
+            blobs = [blob for blob, explained in zip(blobs, on_card.tolist(), strict=True) if not explained]
+        if not blobs or not len(symbols := find_symbols(blobs, self._picture, self._odd_shapes)):
+            return stack([])
+        inferred = self._enlarged(infer_cards(symbols))
+        return inferred[~_repeats(inferred, self.outlines)][:_MOST_PER_CUE]
+
+    def _enlarged(self, points: Array) -> Array:
+        return (points + 0.5) * self._shrink - 0.5
+
+
+def _both_ways(quads: Array) -> Array:
+    lengths, widths = (np.linalg.norm(axis, axis=1) for axis in axes(quads))
+    return np.concatenate([quads, np.roll(quads[lengths < _SQUARISH * widths], -1, axis=1)])
+
+
+def _repeats(inferred: Array, edged: Array) -> Array:
+    """Which inferred cards have an outline of the same place, size and direction."""
+    centred = np.abs(offsets(centres(inferred), edged)).max(axis=2) < 0.12
+    ratio = area(edged)[:, None] / area(inferred)
+    ends = np.abs(offsets(inferred[:, 1:3].mean(axis=1), edged))
+    return (centred & (ratio > 0.7) & (ratio < 1.5) & (ends[..., 0] > 2 * ends[..., 1])).any(axis=0)

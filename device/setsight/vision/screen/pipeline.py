@@ -1,0 +1,156 @@
+"""Chooses which of a screen's rectangles are the board, and looks for cards that they leave out."""
+
+import math
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from setsight.arrays import Array, Pixels
+from setsight.vision.classifier import Classifier
+from setsight.vision.model import OTHER, WHOLE
+from setsight.vision.pyramid import Pyramid
+from setsight.vision.reading import SURE
+from setsight.vision.screen.boxes import distances, inside, sizes
+from setsight.vision.screen.face import Face, cut_face
+from setsight.vision.screen.rectangles import find_rectangles, outliers, size_groups, vacancies
+
+_GROUPS_TRIED = 6
+_CLEARLY_A_CARD = 0.99
+_ODDS_IN_A_GRID = 60
+_THUMBNAIL, _FRAME = (24, 24), 0.14
+# Out of 255.
+_UNCHANGED, _SAME_PAPER = 12, 14
+
+
+@dataclass(frozen=True, eq=False)
+class Tile:
+    """A rectangle, and what the classifier made of it."""
+
+    box: Array
+    thumbnail: Pixels
+    face: Face
+    attributes: Array
+    wholeness: Array
+    figures: Array | None
+    in_grid: bool = False
+    """Whether it has the paper, the size and a place of the board's cards, which speaks for its being one."""
+
+    @property
+    def whole(self) -> float:
+        alone = 0 if self.face.blank else float(self.wholeness[WHOLE])
+        weighed = alone * (_ODDS_IN_A_GRID if self.in_grid else 1)
+        return weighed / (weighed + 1 - alone)
+
+
+class BoardFinder:
+    """Looks at one picture. A tile that is the same as one of the `known` is not classified again."""
+
+    def __init__(self, picture: Pixels, classifier: Classifier, known: list[Tile]) -> None:
+        self._picture, self._classifier, self._known = picture, classifier, known
+
+    def look_again(self) -> list[Tile]:
+        """At the known places alone. Gives nothing unless each still holds a card."""
+        tiles = _placed(self._look(boxes_of(self._known)), self._known)
+        return tiles if all(tile.whole > SURE for tile in tiles) else []
+
+    def survey(self) -> tuple[list[Tile], Array]:
+        """The cards, and the boxes of what may be cards but cannot be read."""
+        rectangles = find_rectangles(Pyramid(self._picture))
+        for group in size_groups(rectangles)[:_GROUPS_TRIED]:
+            tiles = self._look(group)
+            cards = [tile for tile in tiles if tile.whole > 0.5]
+            if len(cards) >= min(3, len(tiles) / 2):
+                break
+        else:
+            return [], np.zeros((0, 4))
+        tiles = _placed(tiles, cards)
+        cards = _without_piles([tile for tile in tiles if tile.whole > 0.5])
+        paper = np.median([card.face.paper for card in cards], axis=0)
+
+        def on_paper(tile: Tile) -> bool:
+            return not tile.face.blank and np.abs(tile.face.paper - paper).max() < _SAME_PAPER
+
+        # Past the grid's end, only paper and a clear card will do: there may be an icon there.
+        outside = [tile for tile in self._look(self._marked(vacancies(boxes_of(cards))[1])) if on_paper(tile)]
+        cards += [tile for tile in outside if tile.whole > _CLEARLY_A_CARD]
+        within = _placed(self._look(self._marked(vacancies(boxes_of(cards))[0])), cards)
+        cards += [tile for tile in within if tile.whole > 0.5]
+        doubts = [tile for tile in within if tile.whole <= 0.5 and (on_paper(tile) or tile.wholeness[OTHER] < 0.5)]
+        doubts += [tile for tile in outside if 0.3 < tile.whole <= _CLEARLY_A_CARD]
+        doubts += [tile for tile in tiles if on_paper(tile) and 0.1 < tile.whole <= 0.5]
+        unread = np.concatenate([boxes_of(doubts), self._cut_off(rectangles, boxes_of(cards), paper)])
+        return cards, unread[~np.tril(distances(unread, unread) < sizes(cards[0].box).min() / 2, -1).any(axis=1)]
+
+    def _look(self, boxes: Array) -> list[Tile]:
+        pieces = [inside(self._picture, box) for box in boxes]
+        thumbnails = [_thumbnail(piece) for piece in pieces]
+        tiles = [self._recalled(box, thumbnail) for box, thumbnail in zip(boxes, thumbnails, strict=True)]
+        new = [place for place, tile in enumerate(tiles) if tile is None]
+        if new:
+            faces = [cut_face(pieces[place]) for place in new]
+            predicted = self._classifier.classify(np.array([face.crop for face in faces]))
+            for row, place in enumerate(new):
+                figures = None if predicted.figures is None else predicted.figures[row]
+                answers = (predicted.attributes[row], predicted.wholeness[row], figures)
+                tiles[place] = Tile(boxes[place], thumbnails[place], faces[row], *answers)
+        return [tile for tile in tiles if tile is not None]
+
+    def _recalled(self, box: Array, thumbnail: Pixels) -> Tile | None:
+        for tile in self._known:
+            if math.dist(tile.box, box) < 2 and cv2.norm(tile.thumbnail, thumbnail, cv2.NORM_INF) < _UNCHANGED:
+                return replace(tile, box=box, in_grid=False)
+        return None
+
+    def _marked(self, boxes: Array) -> Array:
+        """Those that lie on the screen and are not plain in the middle."""
+        height, width = self._picture.shape[:2]
+        boxes = boxes[(boxes > -2).all(axis=1) & (boxes[:, 2:] < (width + 2, height + 2)).all(axis=1)]
+        middles = [inside(self._picture, box + np.tile(sizes(box), 2) * (0.15, 0.3, -0.15, -0.3)) for box in boxes]
+        return boxes[np.array([cv2.meanStdDev(middle)[1].max() > 2 for middle in middles], bool)]
+
+    def _cut_off(self, rectangles: Array, cards: Array, paper: Array) -> Array:
+        """Rectangles that continue the grid but are short of a card, as when a list of cards is scrolled."""
+        size, places = sizes(cards[0]), np.concatenate(vacancies(cards))
+        same_edges = (np.abs(rectangles[:, None] - places) < 0.08 * size.min()).sum(axis=2) == 3
+        short = (sizes(rectangles) < 0.8 * size).any(axis=1)
+        faces = [(box, cut_face(inside(self._picture, box))) for box in rectangles[same_edges.any(axis=1) & short]]
+        cut = [box for box, face in faces if _could_be_part(face, paper)]
+        return np.array(cut).reshape(-1, 4)
+
+
+def _without_piles(cards: list[Tile]) -> list[Tile]:
+    """Cards are dealt in threes, so one or two too many that lie apart are the tops of piles."""
+    apart = outliers(boxes_of(cards))
+    spare = len(cards) > 3 and apart.sum() == len(cards) % 3
+    return [card for card, is_apart in zip(cards, apart, strict=True) if not (spare and is_apart)]
+
+
+def _placed(tiles: list[Tile], cards: list[Tile]) -> list[Tile]:
+    """Marks the tiles that have the cards' paper, and share a row with one and a column with another."""
+    paper = np.median([card.face.paper for card in cards], axis=0)
+    in_line = np.abs(boxes_of(tiles)[:, None, :2] - boxes_of(cards)[:, :2]) < 0.1 * sizes(cards[0].box)
+    crossed = (in_line & ~in_line[..., ::-1]).any(axis=1).all(axis=1)
+    return [
+        replace(tile, in_grid=bool(placed and np.abs(tile.face.paper - paper).max() < _SAME_PAPER))
+        for tile, placed in zip(tiles, crossed, strict=True)
+    ]
+
+
+def _could_be_part(face: Face, paper: Array) -> bool:
+    """A button of a card's width has black or white words. A strip of card is blank, or has colour."""
+    colored = np.hypot(*face.ink[1:]) > 0.12 * abs(face.ink[0])
+    return bool(colored or (face.blank and np.abs(face.paper - paper).max() < 3))
+
+
+def _thumbnail(piece: Pixels) -> Pixels:
+    """Of the middle, so that a card is still known once it has a selection frame."""
+    inset = round(_FRAME * min(piece.shape[:2]))
+    larger = cv2.resize(
+        piece[inset : len(piece) - inset, inset : piece.shape[1] - inset], (4 * _THUMBNAIL[0], 4 * _THUMBNAIL[1])
+    )
+    return cv2.resize(larger, _THUMBNAIL, interpolation=cv2.INTER_AREA)
+
+
+def boxes_of(tiles: list[Tile]) -> Array:
+    return np.array([tile.box for tile in tiles]).reshape(-1, 4)

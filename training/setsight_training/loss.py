@@ -1,0 +1,39 @@
+"""What training minimises."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from setsight.game import ATTRIBUTES
+from setsight.vision.model import LABELS
+from setsight_training.batches import Batch
+from setsight_training.targets import UNKNOWN
+
+_CORNER_WEIGHT = 3.0
+CORNERS_HEAD = len(LABELS)
+
+
+def loss(outputs: Sequence[Tensor], batch: Batch) -> Tensor:
+    known = batch.corners.isfinite().flatten(1)
+    misplacement = functional.smooth_l1_loss(
+        outputs[CORNERS_HEAD][known], batch.corners.flatten(1)[known], reduction="sum", beta=0.05
+    )
+    surprise = torch.stack(
+        [negative_log_likelihood(outputs[head], batch, head) for head in choice_heads(outputs)]
+    ).sum()
+    return (surprise + _CORNER_WEIGHT * misplacement / known.shape[1]) / len(batch.crops)
+
+
+def choice_heads(outputs: Sequence[Tensor]) -> list[int]:
+    """The heads that give logits."""
+    return [head for head in range(len(outputs)) if head != CORNERS_HEAD]
+
+
+def negative_log_likelihood(logits: Tensor, batch: Batch, head: int) -> Tensor:
+    """The summed negative log-likelihood of one head's acceptable answers."""
+    if head != len(ATTRIBUTES):
+        truth = batch.attributes[:, head] if head < len(ATTRIBUTES) else batch.figure
+        return functional.cross_entropy(logits, truth, ignore_index=UNKNOWN, reduction="sum")
+    return -logits.log_softmax(dim=1).masked_fill(~batch.wholeness, -torch.inf).logsumexp(dim=1).sum()
