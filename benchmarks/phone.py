@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 from benchmarks.rivals import play_with_fixed_waits, true_sight
-from setsight.cli.play.runs import screen_reader
+from setsight.app.play import screen_reader
 from setsight.phone.adb.connect import connect
 from setsight.phone.player import Player
 from setsight.phone.profile import known_profiles

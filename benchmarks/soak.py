@@ -50,7 +50,7 @@ class Carousel:
 
 
 def replay(folder: Path, frames: int) -> None:
-    from setsight.cli import appliance
+    from setsight.app import appliance
     from setsight.config.settings import PanelSettings, Settings
     from tests.fakes.panel import FakePi
 

@@ -18,7 +18,7 @@ import numpy as np
 
 from benchmarks.strange_decks import APP, DECKS, nine_by_nine, photo_of
 from setsight import Card, Reader
-from setsight.cli.play.runs import screen_reader
+from setsight.app.play import screen_reader
 from setsight.game.words import STANDARD_WORDS
 from setsight.phone.adb.connect import connect
 from setsight.phone.player import Player

@@ -61,7 +61,7 @@ class TimedCarousel(Carousel):
 
 
 def serve(folder: str) -> None:
-    from setsight.cli import appliance
+    from setsight.app import appliance
     from setsight.config.settings import PanelSettings, Settings, WebSettings
     from tests.fakes.panel import FakePi
 

@@ -13,6 +13,7 @@ from setsight.dataset.store import Store
 from setsight.teach.collection import CropCollector, NoCardThereError
 from setsight.teach.labelling import Labelling
 from setsight.vision.classifier import Classifier
+from setsight.vision.medium import PHOTOS
 from setsight.web.review.serve import review
 from tests.web.chromium import chromium
 
@@ -23,7 +24,7 @@ NAMED_CARDS = 6
 def begun_lesson(folder: Path) -> Labelling:
     """Nine photos of nine cards, with a few of the last one's named."""
     rng, store, labels = np.random.default_rng(0), Store(folder), {}
-    gatherer = CropCollector(store, Reader(), screens=False)
+    gatherer = CropCollector(store, Reader(), PHOTOS)
     for number, cards in enumerate(nine_by_nine(rng), 1):
         name, scene = f"photo-{number}.jpg", photo_of(cards, SKIN, rng)
         gatherer.take(name, scene.picture, scene.picture.shape[1::-1])

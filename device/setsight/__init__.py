@@ -3,6 +3,7 @@
 import os
 from typing import TYPE_CHECKING, Any
 
+from setsight import _moved
 from setsight.errors import SetsightError
 from setsight.game import Card, find_sets
 
@@ -14,6 +15,7 @@ __all__ = ["Card", "Reader", "Reading", "SetsightError", "find_sets"]
 
 # onnxruntime reads this once, when it is imported. Every module of ours passes through here first.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+_moved.install()
 
 
 def __getattr__(name: str) -> Any:

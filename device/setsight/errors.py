@@ -39,6 +39,14 @@ class PhoneError(SetsightError):
     """A phone that cannot be reached, seen or tapped."""
 
 
+class UsageError(SetsightError):
+    """An option's value that cannot be used. The command exits with 2, as for any misuse."""
+
+    def __init__(self, cause: str, option: str | None = None) -> None:
+        super().__init__(cause)
+        self.option = option
+
+
 def os_cause(error: OSError) -> str:
     """The system's words for a failure, without the errno and the path."""
     return (error.strerror or str(error)).lower()

@@ -1,4 +1,4 @@
-"""Reads the text files that people write, and writes files so that a crash never leaves half of one."""
+"""Reads the text files that people write, writes files atomically, and makes a file's name safe to show."""
 
 import codecs
 import os
@@ -43,3 +43,8 @@ def write_atomically(path: Path, content: bytes) -> None:
         raise SetsightError(f"cannot write: {error.filename} is not a folder", path) from error
     except OSError as error:
         raise SetsightError(f"cannot write: {os_cause(error)}", path) from error
+
+
+def printable(text: str) -> str:
+    """One line, with no control character that a file's name could slip to the terminal."""
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)

@@ -10,8 +10,9 @@ import numpy as np
 import pytest
 from typer.testing import CliRunner
 
-from setsight.cli import app, sources
+from setsight.cli import app
 from setsight.errors import SetsightError
+from setsight.sources import by_name
 from setsight.sources.exposure import Paper
 from setsight.sources.folder import FolderSource
 from setsight.sources.frame import Frame, Outage
@@ -81,7 +82,7 @@ def test_an_outage_is_told_once_and_does_not_outlast_the_time_limit(tmp_path, mo
             yield Frame(PICTURE, 0, 5)
             yield from repeat(Outage("the picture was lost"))
 
-    monkeypatch.setattr(sources, "FolderSource", Dropping)
+    monkeypatch.setattr(by_name, "FolderSource", Dropping)
     result = run("out", "--seconds", "0.1")
     assert (result.exit_code, result.stderr.count("the picture was lost")) == (0, 1)
     assert len(replay(tmp_path / "out")) == 1

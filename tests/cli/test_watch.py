@@ -11,8 +11,9 @@ import numpy as np
 import pytest
 import typer
 
-from setsight.cli import appliance
-from setsight.cli.options import settings_for
+from setsight.app import appliance
+from setsight.cli.watch import run_appliance
+from setsight.config.load import settings_for
 from setsight.errors import SourceError
 from setsight.game import is_set
 from setsight.panel.lcd import draw_lcd
@@ -106,7 +107,7 @@ def run_on(pi, monkeypatch, after_frame, source=str(ONE_TURN)):
         return opened
 
     monkeypatch.setattr(appliance, "open_source", observed)
-    appliance.run_appliance(settings_for(None, source, panel="gpio"), as_json=False)
+    run_appliance(settings_for(None, source, panel="gpio"), as_json=False)
 
 
 def cards_lit(pi):
@@ -186,7 +187,7 @@ def test_under_systemd_a_missing_camera_is_on_the_lcd_before_the_exit(fake_pi, m
 
     monkeypatch.setattr(appliance, "time", SimpleNamespace(monotonic=lambda: next(clock), sleep=sleep))
     with pytest.raises(typer.Exit) as caught:
-        appliance.run_appliance(settings_for(None, str(tmp_path / "nowhere"), panel="gpio"), as_json=False)
+        run_appliance(settings_for(None, str(tmp_path / "nowhere"), panel="gpio"), as_json=False)
     (lcd, log), fault = screens[0], str(caught.value.__cause__)
     assert (lcd == np.array(draw_lcd(TableState(fault=fault)))).all()
     assert (caught.value.exit_code, log) == (1, f"setsight: {fault}\n")

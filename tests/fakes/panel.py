@@ -35,7 +35,7 @@ _PATIENCE_SECONDS = 30
 
 
 class StillClock:
-    """Stands in for the panel's Clock, and knows when all of the panel's threads are waiting on it."""
+    """Stands in for the panel's WorkerClock, and knows when all of the panel's threads are waiting on it."""
 
     def __init__(self):
         self._now = 0.0
@@ -125,7 +125,7 @@ class FakePi:
         patch.setattr(sys, "meta_path", [_Importer(lgpio=self.chip, spidev=self.spi), *sys.meta_path])
         for name in _MODULES:
             patch.delitem(sys.modules, name, raising=False)
-        patch.setattr(gpio, "Clock", lambda: self.clock)
+        patch.setattr(gpio, "WorkerClock", lambda: self.clock)
         patch.setattr("luma.core.interface.serial.sleep", self.st7789.sleep)
         patch.setattr("luma.core.device.atexit", SimpleNamespace(register=self.exit_hooks.append))
         return self

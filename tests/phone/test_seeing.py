@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from setsight.cli.play.runs import screen_reader
+from setsight.app.play import screen_reader
 from setsight.game import DECK
 from setsight.sim.figures import Figure
 from setsight.sim.phone.position import Position

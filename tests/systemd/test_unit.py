@@ -5,7 +5,8 @@ from collections import defaultdict
 
 import pytest
 
-from setsight.table.service import POWER_OFF_FILE, Supervisor
+from setsight.app.power import POWER_OFF_FILE, power_off
+from setsight.app.systemd import Supervisor
 from tests.helpers import ROOT
 from tests.systemd.programs import only_these, program
 
@@ -81,7 +82,7 @@ def test_the_unit_powers_off_once_and_only_when_asked(tmp_path):
         return log.read_text().splitlines()
 
     assert after_the_exit() == []
-    Supervisor(environ).power_off()
+    power_off(Supervisor(environ))
     assert log.read_text() == ""
     assert after_the_exit() == ["--no-block poweroff"]
     assert after_the_exit() == ["--no-block poweroff"]

@@ -15,6 +15,7 @@ from setsight.game import DECK
 from setsight.sim.deck import draw_card
 from setsight.sim.scene import deal
 from setsight.teach.install import install
+from setsight.vision.medium import PHOTOS
 from setsight.vision.model import find_model
 from setsight_training import train as training
 from setsight_training.contrast import contrast_with_standard
@@ -114,11 +115,11 @@ def test_validation_takes_whole_pictures(tmp_path):
 
 def test_only_the_standard_values_that_a_deck_contradicts_are_dropped(tmp_path):
     crops = read_dataset(write_dataset(tmp_path, DECK))
-    contrast = contrast_with_standard(crops, screens=False)
+    contrast = contrast_with_standard(crops, PHOTOS)
     assert not contrast.contradicted.any() and not contrast.odd_shapes
     for crop in crops:  # Red and green trade places.
         cv2.imwrite(
             str(crop.path),
             draw_card(crop.card)[..., [0, 2, 1]] if crop.card.color != "purple" else draw_card(crop.card),
         )
-    assert np.argwhere(contrast_with_standard(crops, screens=False).contradicted).tolist() == [[1, 0], [1, 1]]
+    assert np.argwhere(contrast_with_standard(crops, PHOTOS).contradicted).tolist() == [[1, 0], [1, 1]]

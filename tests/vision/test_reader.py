@@ -151,8 +151,8 @@ def test_stripes_burnt_away_are_not_read_as_open(reader):
 @pytest.fixture
 def searches(monkeypatch):
     """Notes each search of the larger copy."""
-    made, search = [], Pipeline.search
-    monkeypatch.setattr(Pipeline, "search", lambda survey: (made.append(survey), search(survey)))
+    made, search = [], Pipeline.fine_pass
+    monkeypatch.setattr(Pipeline, "fine_pass", lambda survey: (made.append(survey), search(survey)))
     return made
 
 

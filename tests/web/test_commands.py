@@ -11,12 +11,15 @@ import numpy as np
 import pytest
 import typer
 
-from setsight.cli import appliance, browser, browser_demo
-from setsight.cli.web import RealTimeReplay
-from setsight.cli.web_options import serving_at
+from setsight.app import appliance, demo
+from setsight.cli.demo import run_demo
+from setsight.cli.options import serving_at
+from setsight.cli.watch import run_appliance
 from setsight.config.settings import CameraSettings, PanelSettings, Settings, WebSettings
 from setsight.errors import SourceError
+from setsight.sources.filters import RealTimeReplay
 from setsight.sources.frame import Frame
+from setsight.web import invitation
 from setsight.web.token import load_token, token_path
 from tests.helpers import ROOT, setsight
 from tests.recordings.make import ONE_TURN
@@ -80,7 +83,7 @@ def serving(source, panel="none"):
 
 def test_a_missing_file_is_not_waited_for(tmp_path):
     with pytest.raises(SourceError, match="no such file"):
-        appliance.run_appliance(serving(tmp_path / "nowhere"), as_json=True)
+        run_appliance(serving(tmp_path / "nowhere"), as_json=True)
 
 
 def test_a_camera_that_comes_late_is_used(monkeypatch, capsys):
@@ -93,7 +96,7 @@ def test_a_camera_that_comes_late_is_used(monkeypatch, capsys):
 
     monkeypatch.setattr(appliance, "open_source", open_source)
     monkeypatch.setattr(appliance, "_CAMERA_RETRY_SECONDS", 0)
-    appliance.run_appliance(serving("0"), as_json=True)
+    run_appliance(serving("0"), as_json=True)
     printed = capsys.readouterr()
     assert (printed.err.count("unplugged"), printed.out.count('"board"')) == (1, 3)
 
@@ -111,7 +114,7 @@ def test_the_lcds_qr_code_is_the_printed_link(as_if_on_the_network, fake_pi, mon
 
     source = SimpleNamespace(live=True, description="", frames=frames, close=lambda: None)
     monkeypatch.setattr(appliance, "open_source", lambda *_: source)
-    appliance.run_appliance(serving("0", "gpio"), as_json=False)
+    run_appliance(serving("0", "gpio"), as_json=False)
     link = scanned[0]
     assert scanned == [link, link, "", link]
     assert link.endswith(f"/?token={load_token(token_path())}")
@@ -121,11 +124,11 @@ def test_the_lcds_qr_code_is_the_printed_link(as_if_on_the_network, fake_pi, mon
 @pytest.mark.parametrize(("desktop", "wanted"), [(True, True), (True, False), (False, True)])
 def test_the_demo_opens_a_browser_where_there_is_one(desktop, wanted, monkeypatch, capsys):
     opened, before = [], set(threading.enumerate())
-    monkeypatch.setattr(browser.webbrowser, "open", opened.append)
-    monkeypatch.setattr(browser, "sys", SimpleNamespace(platform="linux"))
-    monkeypatch.setattr(browser_demo.SimulatedSource, "frames", lambda _: iter(()))
+    monkeypatch.setattr(invitation.webbrowser, "open", opened.append)
+    monkeypatch.setattr(invitation, "sys", SimpleNamespace(platform="linux"))
+    monkeypatch.setattr(demo.SimulatedSource, "frames", lambda _: iter(()))
     monkeypatch.setenv("DISPLAY", ":99" if desktop else "")
-    browser_demo.run_demo(0, "0", wanted)
+    run_demo(0, "0", wanted)
     for thread in set(threading.enumerate()) - before:
         thread.join(PATIENCE)
     assert opened == [capsys.readouterr().out.split()[4]] * (desktop and wanted)

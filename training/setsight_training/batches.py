@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from setsight.arrays import Array, Pixels
-from setsight.vision.crop import normalise
+from setsight.vision.medium import PHOTOS, Medium
 
 
 @dataclass(frozen=True)
@@ -22,12 +22,12 @@ class Batch:
         return Batch(*(tensor.to(device) for tensor in vars(self).values()))
 
 
-def plain_batch(crops: Pixels, targets: Array, screens: bool = False) -> Batch:
+def plain_batch(crops: Pixels, targets: Array, medium: Medium = PHOTOS) -> Batch:
     fields = (torch.from_numpy(targets[name].copy()) for name in ("attributes", "wholeness", "corners", "figure"))
-    return Batch(torch.from_numpy(normalise(crops, screens)), *fields)
+    return Batch(torch.from_numpy(medium.normalise(crops)), *fields)
 
 
-def augmented_batch(crops: Pixels, targets: Array, rng: np.random.Generator, screens: bool = False) -> Batch:
+def augmented_batch(crops: Pixels, targets: Array, rng: np.random.Generator, medium: Medium = PHOTOS) -> Batch:
     """Flips and recolours. Both arrays are changed in place."""
     # Squiggles come in both handednesses, and tomwhite/set-game's crops are mirror images.
     for axis, order in ((0, [1, 0, 3, 2]), (1, [3, 2, 1, 0])):
@@ -35,7 +35,7 @@ def augmented_batch(crops: Pixels, targets: Array, rng: np.random.Generator, scr
         crops[rows] = np.flip(crops[rows], axis=2 - axis)
         targets["corners"][rows] = targets["corners"][rows][:, order]
         targets["corners"][rows, :, axis] *= -1
-    batch = plain_batch(crops, targets, screens)
+    batch = plain_batch(crops, targets, medium)
     pixels = torch.bmm(batch.crops.flatten(2).mT, torch.from_numpy(_recolouring(len(crops), rng)))
     # The product has its channels last, as the network's layers do.
     return replace(batch, crops=pixels.mT.reshape(batch.crops.shape))

@@ -24,7 +24,7 @@ def calibrate(network: Network, held_out: Examples, only_soften: bool = False) -
     Examples made from crops that it did see can only show that it is too sure: `only_soften`.
     """
     choices = _TEMPERATURES[only_soften <= _TEMPERATURES]
-    batch = plain_batch(held_out.crops, held_out.targets, network.screens)
+    batch = plain_batch(held_out.crops, held_out.targets, network.medium)
     network.eval()
     outputs = [torch.cat(parts) for parts in zip(*map(network, torch.split(batch.crops, 256)), strict=True)]
     for head in choice_heads(outputs):

@@ -11,6 +11,7 @@ from setsight.game import ATTRIBUTES, DECK
 from setsight.sim.deck import EUROPEAN, STANDARD, draw_card
 from setsight.teach.features import measure, squared_distances
 from setsight.vision.load import load_picture
+from setsight.vision.medium import Medium
 
 _MOST_CROPS = 150
 # Squared, against the distance between the two nearest standard values.
@@ -26,13 +27,13 @@ class Contrast:
     """Whether some symbol is like none of the standard deck's."""
 
 
-def contrast_with_standard(crops: Sequence[LabelledCrop], screens: bool) -> Contrast:
+def contrast_with_standard(crops: Sequence[LabelledCrop], medium: Medium) -> Contrast:
     chosen = [crops[index] for index in np.random.default_rng(0).permutation(len(crops))[:_MOST_CROPS]]
-    theirs = measure([load_picture(crop.path).pixels for crop in chosen], screens)
+    theirs = measure([load_picture(crop.path).pixels for crop in chosen], medium)
     # Every colour, fill and shape, in each printing.
     cards = [card for card in DECK if card.number == 2] * 3
     styles = np.repeat([STANDARD, replace(STANDARD, mirrored=True), EUROPEAN], 27)
-    ours = measure([draw_card(card, style, 200) for card, style in zip(cards, styles, strict=True)], screens)
+    ours = measure([draw_card(card, style, 200) for card, style in zip(cards, styles, strict=True)], medium)
     their_values, our_values = (np.array([card.digits for card in some]) for some in ([c.card for c in chosen], cards))
 
     contradicted, odd_shapes = np.zeros((len(ATTRIBUTES), 3), bool), False

@@ -14,8 +14,9 @@ from setsight.arrays import Pixels
 from setsight.errors import ModelError
 from setsight.files import write_atomically
 from setsight.vision.classifier import Classifier
-from setsight.vision.crop import CROP_HEIGHT, CROP_WIDTH, normalise
+from setsight.vision.crop import CROP_HEIGHT, CROP_WIDTH
 from setsight.vision.geometry import SQUARE
+from setsight.vision.medium import PHOTOS, Medium
 from setsight.vision.model import INPUT, METADATA_KEY, OUTPUT_WIDTHS, ModelInfo
 from setsight_training.network import Network
 
@@ -39,7 +40,7 @@ def export(network: Network, info: ModelInfo, out: Path, probes: Pixels) -> None
 @torch.no_grad()
 def disagreement(network: Network, classifier: Classifier, crops: Pixels) -> float:
     """The largest difference in any output."""
-    outputs = network.eval()(torch.from_numpy(normalise(crops, network.screens)))
+    outputs = network.eval()(torch.from_numpy(network.medium.normalise(crops)))
     *logits, corners = outputs[: len(OUTPUT_WIDTHS)]
     predicted = classifier.classify(crops)
     chances = np.concatenate([predicted.attributes, predicted.wholeness[:, None]], axis=1)
@@ -52,14 +53,14 @@ def disagreement(network: Network, classifier: Classifier, crops: Pixels) -> flo
     return float(np.abs(np.concatenate([gap.ravel() for gap in gaps])).max())
 
 
-def import_network(model: str | Path, screens: bool = False, figures: bool = False) -> Network:
+def import_network(model: str | Path, medium: Medium = PHOTOS, figures: bool = False) -> Network:
     """A model that has no output for figures gets an untrained one if `figures` asks for it."""
     path = Classifier(model).path
     stored = {
         tensor.name: onnx.numpy_helper.to_array(tensor)
         for tensor in onnx.load_from_string(path.read_bytes()).graph.initializer
     }
-    network = Network(screens, figures)
+    network = Network(medium, figures)
     for name, weights in network.state_dict().items():
         is_new_head = name.startswith(f"heads.{len(OUTPUT_WIDTHS)}.") and name not in stored
         if is_new_head or name.endswith("num_batches_tracked"):

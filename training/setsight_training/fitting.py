@@ -65,7 +65,7 @@ def fit(stage: Stage, checkpoint: Checkpoint, rounds_done: int, seed: int, repor
             for step in steps:
                 share = math.ceil(BATCH / len(recent))
                 chosen = Examples.join([part[rng.integers(len(part), size=share)] for part in recent])
-                batch = augmented_batch(chosen.crops, chosen.targets, rng, network.screens).to(network.device)
+                batch = augmented_batch(chosen.crops, chosen.targets, rng, network.medium).to(network.device)
                 optimiser.param_groups[0]["lr"] = stage.rate(step)
                 optimiser.zero_grad()
                 torch.autograd.backward(loss(network(batch.crops), batch))

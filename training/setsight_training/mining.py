@@ -4,7 +4,6 @@ import numpy as np
 import torch
 
 from setsight.game import ATTRIBUTES
-from setsight.vision.crop import normalise
 from setsight.vision.model import OTHER
 from setsight_training.examples import Examples
 from setsight_training.network import Network
@@ -22,7 +21,7 @@ def keep_hard_negatives(examples: Examples, network: Network, rng: np.random.Gen
     rejection: list[float] = []
     for start in range(0, len(backgrounds), 128):
         crops = examples.crops[backgrounds[start : start + 128]]
-        outputs = network(torch.from_numpy(normalise(crops, network.screens)).to(network.device))
+        outputs = network(torch.from_numpy(network.medium.normalise(crops)).to(network.device))
         rejection += outputs[len(ATTRIBUTES)].log_softmax(dim=1)[:, OTHER].tolist()
     hard, easy = np.split(backgrounds[np.argsort(rejection)], [round(_HARDEST * len(cards))])
     return examples[np.concatenate([cards, hard, rng.permutation(easy)[: round(_AT_RANDOM * len(cards))]])]

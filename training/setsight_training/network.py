@@ -4,6 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from setsight.vision.crop import CROP_HEIGHT, CROP_WIDTH
+from setsight.vision.medium import PHOTOS, Medium
 from setsight.vision.model import FIGURE_OUTPUT, FIGURES, OUTPUT_WIDTHS
 
 # Channels and stride. The early layers are thin because they cost the most time for the fewest weights.
@@ -18,9 +19,9 @@ def _convolution(inputs: int, outputs: int, size: int, stride: int) -> nn.Module
 
 
 class Network(nn.Module):
-    def __init__(self, screens: bool = False, figures: bool = False) -> None:
+    def __init__(self, medium: Medium = PHOTOS, figures: bool = False) -> None:
         super().__init__()
-        self.screens = screens
+        self.medium = medium
         self.outputs = {**OUTPUT_WIDTHS, FIGURE_OUTPUT: len(FIGURES)} if figures else OUTPUT_WIDTHS
         layers, channels, shrink = [], 3, 1
         for outputs, stride in _LAYERS:

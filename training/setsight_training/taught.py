@@ -12,6 +12,7 @@ from setsight.sim.scene import deal, draw_scene
 from setsight.sim.screenshot import compress
 from setsight.sim.skin import hsv
 from setsight.vision.load import load_picture
+from setsight.vision.medium import SCREENS, Medium
 from setsight.vision.screen.face import cut_face
 from setsight_training.contrast import Contrast
 from setsight_training.examples import ExampleMaker, Examples, cut_up, random_setting, real_example
@@ -25,12 +26,12 @@ _REAL_CROPS_PER_TABLE, _REAL_CROPS_PER_SCREEN = 24, 16
 class TaughtExampleMaker:
     """Gives the same examples for the same seed."""
 
-    def __init__(self, real: Sequence[LabelledCrop], contrast: Contrast, screens: bool) -> None:
-        self._tables, self._contrast, self._screens = ExampleMaker(real), contrast, screens
+    def __init__(self, real: Sequence[LabelledCrop], contrast: Contrast, medium: Medium) -> None:
+        self._tables, self._contrast, self._medium = ExampleMaker(real), contrast, medium
 
     def make(self, seed: Sequence[int]) -> Examples:
         rng = np.random.default_rng((*seed, 1))
-        if self._screens:
+        if self._medium == SCREENS:
             drawn = self._without_contradictions(ScreenExampleMaker(standard=True).make(seed))
             real = [_screen_example(crop, rng) for crop in self._pick(_REAL_CROPS_PER_SCREEN, rng)]
         else:

@@ -15,6 +15,7 @@ from setsight.dataset.manifest import MANIFEST, load_manifest
 from setsight.errors import DatasetError, SetsightError
 from setsight.game.words import STANDARD_WORDS, Words
 from setsight.vision.classifier import Classifier
+from setsight.vision.medium import Medium, medium_of
 from setsight.vision.model import ModelInfo, find_model
 from setsight_training.calibration import calibrate
 from setsight_training.checkpoint import Checkpoint
@@ -55,6 +56,10 @@ class Recipe:
     start_over: bool = False
     """Discard the checkpoint of a training with other settings, instead of refusing to."""
 
+    @property
+    def medium(self) -> Medium:
+        return medium_of(self.screens)
+
 
 class WorseError(SetsightError):
     def __init__(self, comparison: dict[str, Any]) -> None:
@@ -84,7 +89,7 @@ def train(recipe: Recipe, out: Path, report: Report = lambda stage, done, total:
         check_enough(crops, info.words)
 
     # Real crops are of one app, whose three shapes the network can name outright.
-    kind = (recipe.screens, recipe.screens and not crops)
+    kind = (recipe.medium, recipe.screens and not crops)
     network = Network(*kind) if recipe.start is None else import_network(recipe.start, *kind)
     network.to("cuda" if torch.cuda.is_available() else "cpu", memory_format=torch.channels_last)  # type: ignore[call-overload]
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=_WEIGHT_DECAY)
@@ -96,10 +101,10 @@ def train(recipe: Recipe, out: Path, report: Report = lambda stage, done, total:
         fit(stage, checkpoint, rounds_done, recipe.seed, lambda step: report("Training", step, recipe.steps))
 
     if teaching:
-        contrast = contrast_with_standard(crops, recipe.screens)
+        contrast = contrast_with_standard(crops, recipe.medium)
         info = replace(info, odd_shapes=contrast.odd_shapes and not recipe.screens)
         examiner = _teach(
-            recipe, crops, lambda real: TaughtExampleMaker(real, contrast, recipe.screens), checkpoint, run
+            recipe, crops, lambda real: TaughtExampleMaker(real, contrast, recipe.medium), checkpoint, run
         )
         scenes = min(_MOST_TAUGHT_SCENES, 4 + recipe.steps // 8)
     else:
@@ -141,7 +146,7 @@ def _teach(
     first = Stage(maker(learned), range(middle), _SCENES_PER_TAUGHT_STEP, _RATE_TO_TEACH)
     run(first)
     if "comparison" not in checkpoint.notes and recipe.start is not None and held_out:
-        started = import_network(recipe.start, Classifier(recipe.start).info.screens)
+        started = import_network(recipe.start, medium_of(Classifier(recipe.start).info.screens))
         before, after = count_right(started, held_out), count_right(checkpoint.network, held_out)
         comparison = {"cards": len(held_out), "before": before, "after": after}
         if after["card"] < before["card"] and not recipe.force:
@@ -165,8 +170,8 @@ def _words_of(recipe: Recipe, started: ModelInfo) -> Words:
     manifests = {folder: load_manifest(folder) for folder in recipe.datasets}
     for folder, manifest in manifests.items():
         if manifest.screens not in (None, recipe.screens):
-            kind, start = ("screenshots", "phone") if manifest.screens else ("photos", "table")
-            raise DatasetError(f"its cards are from {kind}: train with --from {start}", folder)
+            medium = medium_of(not recipe.screens)
+            raise DatasetError(f"its cards are from {medium.name}: train with --from {medium.shipped_model}", folder)
     own = {manifest.words for manifest in manifests.values()} - {STANDARD_WORDS}
     if len(own) > 1:
         raise DatasetError("the datasets have different words for their cards: train a model for each deck")

@@ -10,7 +10,6 @@ from setsight.dataset.folders import FEWEST_CARDS, FEWEST_PICTURES, LabelledCrop
 from setsight.errors import DatasetError
 from setsight.game import ATTRIBUTES
 from setsight.game.words import Words
-from setsight.vision.crop import normalise
 from setsight.vision.model import WHOLE
 from setsight_training.network import Network
 
@@ -52,7 +51,7 @@ def count_right(network: Network, crops: Sequence[LabelledCrop]) -> dict[str, in
     right = np.zeros((0, len(ATTRIBUTES) + 1), bool)
     for start in range(0, len(crops), 128):
         batch = crops[start : start + 128]
-        pixels = normalise(np.array([crop.load(network.screens) for crop in batch]), network.screens)
+        pixels = network.medium.normalise(np.array([crop.load(network.medium) for crop in batch]))
         outputs = network(torch.from_numpy(pixels).to(network.device))[: len(ATTRIBUTES) + 1]
         answers = torch.stack(outputs, dim=1).argmax(dim=2).cpu().numpy()
         right = np.concatenate([right, answers == [(*crop.card.digits, WHOLE) for crop in batch]])

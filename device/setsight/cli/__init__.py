@@ -11,14 +11,14 @@ from setsight.cli import maths
 from setsight.cli.demo import demo
 from setsight.cli.doctor import doctor
 from setsight.cli.evaluate import evaluate
+from setsight.cli.options import Command
 from setsight.cli.play import play
 from setsight.cli.record import record
 from setsight.cli.solve import solve
 from setsight.cli.teach import teach
 from setsight.cli.terminal import complain
 from setsight.cli.train import train
-from setsight.cli.watch import watch
-from setsight.cli.web_options import CommandWithWeb
+from setsight.cli.watch import CommandWithWeb, watch
 from setsight.errors import SetsightError, os_cause
 
 app = typer.Typer(
@@ -27,20 +27,9 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-_COMMANDS: tuple[Callable[..., None], ...] = (
-    solve,
-    demo,
-    watch,
-    play,
-    record,
-    doctor,
-    teach,
-    train,
-    evaluate,
-    *maths.COMMANDS,
-)
-for command in _COMMANDS:
-    kind = CommandWithWeb if command is watch else None
+_WITH_PICTURES: list[Callable[..., None]] = [solve, demo, watch, play, record, doctor, teach, train, evaluate]
+for command in (*_WITH_PICTURES, *maths.COMMANDS):
+    kind = CommandWithWeb if command is watch else Command
     app.command(cls=kind, context_settings=maths.CONTEXT_SETTINGS.get(command))(command)
 
 

@@ -5,8 +5,10 @@ from typing import Annotated
 
 import typer
 
-from setsight.cli.signals import stop_on_signals
-from setsight.cli.terminal import printable
+from setsight.app.signals import stop_on_signals
+from setsight.cli.options import serving_at
+from setsight.cli.terminal import say
+from setsight.files import printable
 
 
 def demo(
@@ -26,23 +28,25 @@ def demo(
         _save_a_drawn_table(out, seed)
         return
     with stop_on_signals():
-        from setsight.cli.browser_demo import run_demo
-
         run_demo(seed, web, browser)
 
 
-def _save_a_drawn_table(out: Path, seed: int) -> None:
-    import numpy as np
+def run_demo(seed: int, address: str | None, open_browser: bool) -> None:
+    from setsight.app.demo import serve_demo, usual_or_any_port
+    from setsight.config.settings import Settings
 
+    settings = serving_at(Settings(), address or usual_or_any_port())  # Not the config: it describes a real table.
+    serve_demo(settings, seed, lambda link: say(f"The demo is at {link} (Ctrl-C ends it)"), open_browser)
+
+
+def _save_a_drawn_table(out: Path, seed: int) -> None:
+    from setsight.app.demo import drawn_table
     from setsight.cli.report import print_reading
-    from setsight.sim.scene import Setting, deal, draw_scene
     from setsight.vision.annotate import annotate
     from setsight.vision.reader import Reader
     from setsight.vision.saving import save_picture
 
-    rng = np.random.default_rng(seed)
-    picture = draw_scene(deal(12, rng), Setting(size=(1600, 900), tilt=22, turn=-2), rng).picture
-    reading = Reader().read(picture)
+    reading = Reader().read(picture := drawn_table(seed))
     print_reading("A drawn table", reading)
     save_picture(annotate(picture, reading), out)
     print(f"Saved the annotated picture as {printable(str(out))}")

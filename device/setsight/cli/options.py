@@ -1,17 +1,19 @@
 """The options that several commands share, and the settings that result from them."""
 
 import math
+import re
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+from typer.core import TyperCommand
+
+from setsight.errors import UsageError
+from setsight.sources import PHONE, is_phone
 
 if TYPE_CHECKING:
     from setsight.config.settings import Settings
-
-
-PHONE = "phone"
 
 
 class PanelKind(StrEnum):
@@ -32,28 +34,15 @@ def not_empty(value: str | None) -> str | None:
     return value
 
 
-SourceOption = Annotated[
-    str | None,
-    typer.Option(
-        "--source",
-        metavar="S",
-        callback=not_empty,
-        help="`picamera`, a webcam number, a stream URL, a video, a folder of frames, or `sim`.",
-    ),
-]
-SourceOrPhoneOption = Annotated[
-    str | None,
-    typer.Option(
-        "--source",
-        metavar="S",
-        callback=not_empty,
-        help="`picamera`, a webcam number, a stream URL, a video, a folder of frames, `sim`, or `phone`.",
-    ),
-]
-SerialOption = Annotated[
-    str | None,
-    typer.Option("--serial", metavar="S", callback=not_empty, help="Which phone, as `adb devices` lists them."),
-]
+def _text_option(flag: str, metavar: str, explanation: str) -> Any:
+    return typer.Option(flag, metavar=metavar, callback=not_empty, help=explanation)
+
+
+_SOURCES = "`picamera`, a webcam number, a stream URL, a video, a folder of frames,"
+_MODELS = "a taught model's name, or the path of an .onnx file."
+SourceOption = Annotated[str | None, _text_option("--source", "S", f"{_SOURCES} or `sim`.")]
+SourceOrPhoneOption = Annotated[str | None, _text_option("--source", "S", f"{_SOURCES} `sim`, or `phone`.")]
+SerialOption = Annotated[str | None, _text_option("--serial", "S", "Which phone, as `adb devices` lists them.")]
 FpsOption = Annotated[
     float | None,
     typer.Option(
@@ -62,12 +51,7 @@ FpsOption = Annotated[
 ]
 PanelOption = Annotated[PanelKind | None, typer.Option("--panel", case_sensitive=False, help="Where to show the game.")]
 ModelOption = Annotated[
-    str,
-    typer.Option(
-        "--model",
-        metavar="M",
-        help="`table` for photos, `phone` for screenshots, a taught model's name, or the path of an .onnx file.",
-    ),
+    str, typer.Option("--model", metavar="M", help=f"`table` for photos, `phone` for screenshots, {_MODELS}")
 ]
 ConfigOption = Annotated[
     Path | None,
@@ -75,16 +59,7 @@ ConfigOption = Annotated[
         "--config", metavar="F", help="A TOML file, instead of your own or the service's.", show_default=False
     ),
 ]
-ModelOverride = Annotated[
-    str | None,
-    typer.Option(
-        "--model", metavar="M", callback=not_empty, help="`table`, a taught model's name, or the path of an .onnx file."
-    ),
-]
-
-
-def is_phone(source: str) -> bool:
-    return source.lower() == PHONE
+ModelOverride = Annotated[str | None, _text_option("--model", "M", f"`table`, {_MODELS}")]
 
 
 def source_with(serial: str | None, source: str | None) -> str | None:
@@ -96,19 +71,26 @@ def source_with(serial: str | None, source: str | None) -> str | None:
     return PHONE
 
 
-def settings_for(
-    config: Path | None,
-    source: str | None = None,
-    fps: float | None = None,
-    panel: PanelKind | None = None,
-    model: str | None = None,
-) -> "Settings":
-    from setsight.config.load import load_settings
+if TYPE_CHECKING:
+    from setsight.config.settings import Settings
 
-    def given(**options: Any) -> dict[str, Any]:
-        return {name: value for name, value in options.items() if value is not None}
 
-    settings = load_settings(config)
-    camera = settings.camera.model_copy(update=given(source=source, fps=fps))
-    shown_on = settings.panel.model_copy(update=given(kind=panel and str(panel)))
-    return settings.model_copy(update=given(model=model, camera=camera, panel=shown_on))
+def serving_at(settings: "Settings", address: str | None) -> "Settings":
+    """The settings with the web view on. What the address leaves out stays as configured."""
+    changes: dict[str, Any] = {"enabled": True}
+    if address is not None:
+        parts = re.fullmatch(r"(?:(?:\[([\w:.%]+)\]|([\w.-]+)):)?([0-9]{1,5})", address)
+        if not parts or int(parts[3]) > 65535:
+            raise typer.BadParameter("expected [HOST:]PORT, such as 8181 or 0.0.0.0:8181", param_hint="--web")
+        changes |= {"host": parts[1] or parts[2] or settings.web.host, "port": int(parts[3])}
+    return settings.model_copy(update={"web": settings.web.model_copy(update=changes)})
+
+
+class Command(TyperCommand):
+    """Treats a UsageError as misuse."""
+
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            return super().invoke(ctx)
+        except UsageError as error:
+            raise typer.BadParameter(error.cause, ctx, param_hint=error.option) from error

@@ -4,7 +4,8 @@ from rich import box
 from rich.table import Table
 from rich.text import Text
 
-from setsight.cli.terminal import plain_console, printable
+from setsight.cli.terminal import plain_console
+from setsight.files import printable
 from setsight.vision.reading import Reading
 from setsight.vision.wording import doubts, headline, set_name
 

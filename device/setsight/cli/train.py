@@ -1,13 +1,16 @@
 """`setsight train`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from setsight.cli.terminal import printable
-from setsight.cli.training_run import NEEDS_EXTRA, can_train, run_training
+from setsight.cli.terminal import complain, plain_console
 from setsight.errors import SetsightError
+from setsight.files import printable
+
+if TYPE_CHECKING:
+    from setsight.vision.model import ModelInfo
 
 StepsOption = Annotated[
     int | None, typer.Option(min=1, metavar="N", help="Batches to learn from. More take longer.", show_default=False)
@@ -32,6 +35,8 @@ def train(
     force: ForceOption = False,
 ) -> None:
     """Train a model on drawn cards, plus any folders of real crops."""
+    from setsight.teach.install import NEEDS_EXTRA, can_train
+
     if out.suffix.lower() != ".onnx":
         raise typer.BadParameter("the name must end in .onnx", param_hint="--out")
     if not can_train():
@@ -39,3 +44,57 @@ def train(
     info = run_training(out, tuple(datasets or ()), start, steps, seed, screens, force)
     score = "" if "comparison" in info.scores else f": {info.scores['card']:.1%} of cards right on held-out examples"
     print(f"Wrote {printable(str(out))}{score}.")
+
+
+if TYPE_CHECKING:
+    from setsight.vision.model import ModelInfo
+
+
+def run_training(
+    out: Path,
+    datasets: tuple[Path, ...],
+    start: str | None,
+    steps: int | None,
+    seed: int = 0,
+    screens: bool = False,
+    force: bool = False,
+    start_over: bool = False,
+) -> "ModelInfo":
+    from rich.progress import Progress, TaskID, TimeElapsedColumn
+
+    from setsight_training.train import Recipe, WorseError, train, usual_steps
+
+    recipe = Recipe(datasets, start, steps or usual_steps(datasets, start, screens), seed, screens, force, start_over)
+    # Drawing and learning take turns, so the estimate must span several of each.
+    columns = (*Progress.get_default_columns(), TimeElapsedColumn())
+    progress = Progress(*columns, console=plain_console(stderr=True), speed_estimate_period=600, refresh_per_second=2)
+    bars: dict[str, TaskID] = {}
+    comparison = None
+
+    def report(stage: str, done: int, total: int) -> None:
+        if stage not in bars:
+            progress.start()
+            bars[stage] = progress.add_task(stage, total=total, completed=done)
+        progress.update(bars[stage], completed=done)
+
+    try:
+        info = train(recipe, out, report)
+        comparison = info.scores.get("comparison")
+    except KeyboardInterrupt:
+        complain("interrupted: no model was written; the same command goes on from the last checkpoint")
+        raise
+    except WorseError as error:
+        comparison = error.comparison
+        raise
+    finally:
+        if bars:
+            progress.stop()
+        if comparison:
+            _print_comparison(comparison)
+    return info
+
+
+def _print_comparison(comparison: dict[str, Any]) -> None:
+    print(f"Right, of {comparison['cards']} cards from pictures that were held out:\n{'before':>16}{'after':>7}")
+    for name, before in comparison["before"].items():
+        print(f"  {name:<7}{before:>7}{comparison['after'][name]:>7}")

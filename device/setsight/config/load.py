@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from typing import Any
 
 import platformdirs
 
@@ -44,3 +45,21 @@ def _with_paths_from(folder: Path, settings: Settings) -> Settings:
     if source.lower() not in _NAMED_SOURCES and not source.isdecimal() and "://" not in source:
         source = anchored(source)
     return settings.model_copy(update={"model": model, "camera": settings.camera.model_copy(update={"source": source})})
+
+
+def settings_for(
+    config: Path | None,
+    source: str | None = None,
+    fps: float | None = None,
+    panel: str | None = None,
+    model: str | None = None,
+) -> Settings:
+    """The config file's settings, with those that are given in their place."""
+
+    def given(**options: Any) -> dict[str, Any]:
+        return {name: value for name, value in options.items() if value is not None}
+
+    settings = load_settings(config)
+    camera = settings.camera.model_copy(update=given(source=source, fps=fps))
+    shown_on = settings.panel.model_copy(update=given(kind=panel and str(panel)))
+    return settings.model_copy(update=given(model=model, camera=camera, panel=shown_on))

@@ -1,15 +1,19 @@
 """One picture of a model's mistakes: each crop, with what it was labelled and what was read."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 import cv2
 import numpy as np
 
 from setsight.arrays import Pixels
-from setsight.dataset.evaluation import Classified
+from setsight.dataset.evaluation import Classified, Evaluation
+from setsight.files import printable
 from setsight.game.words import Words
 from setsight.vision import draw
 from setsight.vision.load import load_picture
+from setsight.vision.saving import save_picture
+from setsight.vision.wording import counted
 
 MOST_ON_A_SHEET = 60
 _COLUMNS = 5
@@ -61,3 +65,12 @@ def _line(words: str, color: draw.Color, size: int, width: int = _WIDTH, indent:
 
 def _framed(picture: Pixels) -> Pixels:
     return cv2.copyMakeBorder(picture, _MARGIN, _MARGIN, _MARGIN, _MARGIN, cv2.BORDER_CONSTANT, value=_PAPER)
+
+
+def save_contact_sheet(result: Evaluation, words: Words, out: Path) -> str:
+    """Says what was done."""
+    if not (count := len(result.mistakes)):
+        return f"No mistakes, so nothing was saved to {printable(str(out))}"
+    save_picture(draw_contact_sheet(result.mistakes, words), out)
+    capped = f"the {MOST_ON_A_SHEET} surest of " if count > MOST_ON_A_SHEET else ""
+    return f"Saved {capped}{counted(count, 'mistake')} to {printable(str(out))}"

@@ -12,6 +12,7 @@ from setsight.dataset.folders import LabelledCrop
 from setsight.game import ATTRIBUTES, DECK, Card
 from setsight.game.words import NAMED, Words, stem
 from setsight.vision.classifier import Classifier, card_probabilities
+from setsight.vision.medium import medium_of
 from setsight.vision.model import WHOLE
 from setsight.vision.reading import SURE
 
@@ -72,10 +73,10 @@ class Evaluation:
 
 
 def evaluate(classifier: Classifier, crops: Sequence[LabelledCrop]) -> Evaluation:
-    answers: list[Classified] = []
+    medium, answers = medium_of(classifier.info.screens), list[Classified]()
     for start in range(0, len(crops), _BATCH):
         batch = crops[start : start + _BATCH]
-        predicted = classifier.classify(np.stack([crop.load(classifier.info.screens) for crop in batch]))
+        predicted = classifier.classify(np.stack([crop.load(medium) for crop in batch]))
         chances = card_probabilities(predicted.attributes)
         confidences = chances.max(axis=1) * predicted.wholeness[:, WHOLE]
         answers += map(Classified, batch, [DECK[index] for index in chances.argmax(axis=1)], confidences.tolist())

@@ -11,10 +11,8 @@ from setsight.dataset.manifest import load_manifest
 from setsight.errors import DatasetError, os_cause
 from setsight.game import ATTRIBUTES, Card
 from setsight.game.words import Words
-from setsight.vision.crop import crop_cards, whole_picture
 from setsight.vision.load import load_picture, pictures_in
-from setsight.vision.pyramid import Pyramid
-from setsight.vision.screen.face import cut_face
+from setsight.vision.medium import PHOTOS, Medium
 
 UNSORTED = "unsorted"
 """The folder of crops that have no label yet."""
@@ -33,13 +31,9 @@ class LabelledCrop:
     def source(self) -> str:
         return source_of(self.path)
 
-    def load(self, screens: bool = False) -> Pixels:
-        """The card as a classifier of photos, or of screens, takes it."""
-        return as_model_input(load_picture(self.path).pixels, screens)
-
-
-def as_model_input(card: Pixels, screens: bool) -> Pixels:
-    return cut_face(card).crop if screens else crop_cards(Pyramid(card), whole_picture(card)[None])[0]
+    def load(self, medium: Medium = PHOTOS) -> Pixels:
+        """The card as the classifier takes it."""
+        return medium.model_input(load_picture(self.path).pixels)
 
 
 def source_of(path: Path) -> str:

@@ -2,11 +2,14 @@
 
 import ast
 import operator
+import re
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from itertools import combinations, combinations_with_replacement
 from math import gcd
+
+from setsight.game.notation import NotationError, quoted
 
 MOST_NUMBERS = 7
 FACE_CARDS = {"A": 1, "J": 11, "Q": 12, "K": 13}
@@ -18,6 +21,7 @@ Ratio = tuple[int, int]
 
 _LARGEST_LISTED = 4  # Four cards reach about a thousand values, and five reach tens of thousands.
 _OPERATORS = {ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul, ast.Div: operator.truediv}
+_WHOLE_NUMBER = re.compile(r"[+-]?\d{1,18}")
 
 
 def find_expression(target: int, numbers: Sequence[int]) -> str | None:
@@ -117,3 +121,13 @@ def _evaluate(node: ast.expr) -> Fraction:
     if isinstance(node, ast.BinOp):
         return _OPERATORS[type(node.op)](_evaluate(node.left), _evaluate(node.right))
     return Fraction(ast.literal_eval(node))
+
+
+def read_number(token: str) -> int:
+    if token.upper() in FACE_CARDS:
+        return FACE_CARDS[token.upper()]
+    if not _WHOLE_NUMBER.fullmatch(token):
+        raise NotationError(f"{quoted(token)} is not a whole number of up to 18 digits, nor A, J, Q or K")
+    if re.match(r"0\d", token):
+        raise NotationError(f"{quoted(token)} starts with 0: commas part the numbers, so write 1000, not 1,000")
+    return int(token)

@@ -3,17 +3,17 @@
 import io
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count
 from typing import Protocol
 
 import cv2
 
-from setsight.arrays import Array, Corners
+from setsight.arrays import Array
 from setsight.errors import PictureError, SourceError
 from setsight.sources.folder import frame_of
-from setsight.sources.frame import Frame, FrameLimiter, Outage
+from setsight.sources.frame import Frame, FrameLimiter, OpenSource, Outage
 from setsight.sources.opencv import silence_logs
 from setsight.vision.load import Picture, decode_picture
 
@@ -44,7 +44,7 @@ class Patience:
     """Longer than the devices' own time-outs: a thread that is still inside OpenCV can abort Python's exit."""
 
 
-class Feed:
+class Feed(OpenSource):
     live = True
 
     def __init__(self, device: CaptureDevice, fps: float, patience: Patience | None = None) -> None:
@@ -81,9 +81,6 @@ class Feed:
             out = isinstance(item, Outage)
             number += not out
             yield item
-
-    def tune(self, frame: Frame, cards: Sequence[Corners]) -> None:
-        """These cameras meter for themselves."""
 
     def close(self) -> None:
         self._closing.set()

@@ -1,12 +1,11 @@
 """Replays a folder of pictures."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
-from setsight.arrays import Corners
 from setsight.errors import PictureError, SourceError
-from setsight.sources.frame import Frame, Skipped
+from setsight.sources.frame import Frame, OpenSource, Skipped
 from setsight.sources.recording import recorded_times
 from setsight.vision.load import Picture, load_picture, pictures_in
 from setsight.vision.wording import counted
@@ -14,7 +13,7 @@ from setsight.vision.wording import counted
 DEFAULT_FPS = 10
 
 
-class FolderSource:
+class FolderSource(OpenSource):
     live = False
 
     def __init__(self, folder: Path, fps: float | None = None) -> None:
@@ -43,12 +42,6 @@ class FolderSource:
                 yield Skipped(str(error))
             else:
                 yield frame_of(picture, number, time)
-
-    def tune(self, frame: Frame, cards: Sequence[Corners]) -> None:
-        """A replay has nothing to adjust."""
-
-    def close(self) -> None:
-        """No file stays open."""
 
 
 def frame_of(picture: Picture, number: int, time: float) -> Frame:

@@ -51,8 +51,11 @@ class Source(Protocol):
 
     def tune(self, frame: Frame, cards: Sequence[Corners]) -> None:
         """Told after each read of a still table where the cards are, if any, so that a camera can adjust to them."""
+        return
 
-    def close(self) -> None: ...
+    def close(self) -> None:
+        """Lets go of any camera or file."""
+        return
 
 
 class FrameLimiter:
@@ -72,3 +75,10 @@ class FrameLimiter:
             self._clock.sleep(self._due - now)
         self._due = max(self._due, now) + self._interval
         return True
+
+
+class OpenSource(Source, Protocol):
+    live: bool
+    """Whether it runs in real time and never ends, as opposed to a replay."""
+    description: str
+    """One line, with no password in it."""

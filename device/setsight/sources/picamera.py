@@ -13,7 +13,7 @@ from setsight.config.settings import CameraSettings
 from setsight.errors import SourceError
 from setsight.sources import pi_setup
 from setsight.sources.exposure import LONGEST_US, Exposure, Limits, Paper, corrected
-from setsight.sources.frame import Frame, FrameLimiter, Outage
+from setsight.sources.frame import Frame, FrameLimiter, OpenSource, Outage
 from setsight.sources.tuning import Step, Tuner
 
 Metadata = dict[str, Any]
@@ -32,7 +32,7 @@ _AF_MANUAL, _AF_METERING_WINDOWS, _FLICKER_MANUAL = 0, 1, 1
 _AUTOMATIC = {"ExposureTime": 0, "AnalogueGain": 0, "AeEnable": True, "AwbEnable": True}
 
 
-class PiCamera:
+class PiCamera(OpenSource):
     live = True
 
     def __init__(self, settings: CameraSettings, clock: Clock = time) -> None:

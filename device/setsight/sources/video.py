@@ -1,15 +1,14 @@
 """Replays a video file."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
 
 import cv2
 
-from setsight.arrays import Corners
 from setsight.errors import SourceError, os_cause
 from setsight.sources.folder import DEFAULT_FPS
-from setsight.sources.frame import Frame, Skipped
+from setsight.sources.frame import Frame, OpenSource, Skipped
 from setsight.sources.opencv import has_codec, silence_logs
 from setsight.vision.load import SUFFIXES
 
@@ -20,7 +19,7 @@ _FAILURES_AT_THE_END = 300
 _COMPLETE = 0.9
 
 
-class VideoSource:
+class VideoSource(OpenSource):
     live = False
 
     def __init__(self, path: Path, fps: float | None = None) -> None:
@@ -44,9 +43,6 @@ class VideoSource:
     def frames(self) -> Iterator[Frame | Skipped]:
         opening, self._opening = self._opening, []
         return chain(opening, self._items)
-
-    def tune(self, frame: Frame, cards: Sequence[Corners]) -> None:
-        """A replay has nothing to adjust."""
 
     def close(self) -> None:
         self._capture.release()

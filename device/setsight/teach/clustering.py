@@ -26,31 +26,31 @@ _STRANGE = 0.6
 _DISPUTED = 0.01
 
 
-def find_repeats(traits: Features, sources: Array) -> Array:
+def find_repeats(features: Features, sources: Array) -> Array:
     """For each crop, the first that shows the same card."""
-    apart = squared_distances(traits.looks, traits.looks)
-    same_picture = (sources[:, None] == sources) & ~np.eye(len(traits), dtype=bool)
+    apart = squared_distances(features.looks, features.looks)
+    same_picture = (sources[:, None] == sources) & ~np.eye(len(features), dtype=bool)
     nearest = np.where(same_picture, apart, np.inf).min(axis=1)
     reach = _REPEAT * np.quantile(nearest[np.isfinite(nearest)], 0.1) if same_picture.any() else 0
     # Alike as a whole is not enough: a small symbol's shape is a small part of its card.
     alike = apart <= reach
-    for features in traits.attributes:
-        distances = squared_distances(features, features)
+    for measured in features.attributes:
+        distances = squared_distances(measured, measured)
         alike &= distances <= 0.1 * distances.mean() + 1e-6
-    firsts = np.arange(len(traits))
+    firsts = np.arange(len(features))
     for crop in firsts[1:]:
         earlier = np.flatnonzero(alike[crop, :crop] & (firsts[:crop] == np.arange(crop)))
         firsts[crop] = earlier[np.argmin(apart[crop, earlier])] if len(earlier) else crop
     return firsts
 
 
-def propose(traits: Features, named: Array, guesses: Array) -> Array:
+def propose(features: Features, named: Array, guesses: Array) -> Array:
     """Each card's chances of being each of DECK. What a row lacks of 1 is the doubt that it is a card at all.
 
     `named` is count x 4: the values that someone gave, or UNNAMED. `guesses` is count x 4 x 3, from a model, and
     serves only to name the groups that nobody has.
     """
-    distances = [squared_distances(features, features) for features in traits.attributes]
+    distances = [squared_distances(measured, measured) for measured in features.attributes]
     groups = np.stack([_group(apart, named[:, i], guesses[:, i]) for i, apart in enumerate(distances)], axis=1)
     fixed = named[:, 0] != UNNAMED
     for _ in range(_DECK_ROUNDS):
@@ -64,11 +64,11 @@ def propose(traits: Features, named: Array, guesses: Array) -> Array:
     return beliefs / (1 + (strangeness[:, None] / _STRANGE) ** 4)
 
 
-def find_disputed(traits: Features, named: Array, guesses: Array) -> Array:
+def find_disputed(features: Features, named: Array, guesses: Array) -> Array:
     """Which named cards plainly lie in a group that the other labels, or their own, call something else."""
     fixed, disputed = named[:, 0] != UNNAMED, np.zeros(len(named), bool)
-    for attribute, features in enumerate(traits.attributes):
-        distances, given = squared_distances(features, features), named[fixed, attribute]
+    for attribute, measured in enumerate(features.attributes):
+        distances, given = squared_distances(measured, measured), named[fixed, attribute]
         groups = _group(distances, np.full(len(named), UNNAMED), guesses[:, attribute])
         chances = _chances(distances, groups, np.zeros_like(fixed))[0][fixed]
         fits = (chances[np.arange(len(given)), np.take(order, given)] for order in permutations(range(3)))

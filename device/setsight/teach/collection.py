@@ -12,6 +12,7 @@ from setsight.errors import DatasetError
 from setsight.teach.extraction import Cut, cut_photo, cut_screen
 from setsight.teach.features import squared_distances
 from setsight.vision.geometry import contains, stack
+from setsight.vision.medium import Medium
 from setsight.vision.reader import Reader
 
 # The mean squared difference of two thumbnails, whose own spread is 1.
@@ -28,14 +29,14 @@ class _Taken:
 
 
 class CropCollector:
-    def __init__(self, store: Store, reader: Reader, screens: bool) -> None:
-        self._store, self._reader, self._screens = store, reader, screens
+    def __init__(self, store: Store, reader: Reader, medium: Medium) -> None:
+        self._store, self._reader, self._medium = store, reader, medium
         self._taken: list[_Taken] = []
         self._thumbnails: list[Array] = []
 
     def take(self, name: str, picture: Pixels, size: tuple[int, int], only_if_new: bool = False) -> int:
         """How many cards were cut from it. `only_if_new` passes over a frame whose cards all look familiar."""
-        cuts = (cut_screen(picture) if self._screens else cut_photo(picture, self._reader))[:_MOST_IN_A_PICTURE]
+        cuts = (cut_screen(picture) if self._medium.exact else cut_photo(picture, self._reader))[:_MOST_IN_A_PICTURE]
         thumbnails = list(map(_thumbnail, cuts))
         if only_if_new and (not cuts or self._familiar(thumbnails)):
             return 0

@@ -10,13 +10,9 @@ from setsight.vision.crop import crop_card
 from setsight.vision.geometry import area, axes, contains, stack
 from setsight.vision.order import reading_order
 from setsight.vision.photo.proposals.contours import (
-    FAINTEST_INK,
-    WORKING_AREA,
-    find_blobs,
-    find_broad_blobs,
-    local_contrast,
+    FINE,
 )
-from setsight.vision.photo.proposals.outline import find_outlines, has_ink
+from setsight.vision.photo.proposals.proposer import ContourProposer
 from setsight.vision.pyramid import Pyramid
 from setsight.vision.reader import Reader
 from setsight.vision.screen.boxes import corners, inside, sizes
@@ -44,10 +40,7 @@ class Cut:
 def cut_photo(picture: Pixels, reader: Reader) -> list[Cut]:
     """In reading order. The reader adds the cards that show no edge, if it knows them."""
     pyramid = Pyramid(picture)
-    small, shrink = pyramid.with_area(WORKING_AREA)
-    contrast = local_contrast(small)
-    outlines = find_outlines(find_blobs(contrast) + find_broad_blobs(small))
-    quads = _of_one_size((outlines[has_ink(outlines, contrast, FAINTEST_INK)] + 0.5) * shrink - 0.5, picture)
+    quads = _of_one_size(ContourProposer(pyramid, FINE, odd_shapes=False).inked, picture)
     read = stack([seen.corners for seen in reader.read(picture).cards if seen.confidence > 0.99])
     quads = np.concatenate([quads, read[~contains(quads, read.mean(axis=1), 1.1).any(axis=0)]]).astype(np.float32)
     return [Cut(crop_card(pyramid, quad, _CROP), _shares(quad, picture)) for quad in quads[reading_order(quads)]]

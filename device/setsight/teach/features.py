@@ -8,6 +8,7 @@ import numpy as np
 
 from setsight.arrays import Array, Pixels
 from setsight.vision.classifier import Classifier
+from setsight.vision.medium import Medium
 from setsight.vision.screen.face import Face, cut_face
 
 _FLAT = (192, 124)
@@ -40,9 +41,9 @@ class Features:
         return self.numbers, self.colors, self.fills, self.shapes
 
 
-def measure(crops: Sequence[Pixels], screens: bool) -> Features:
+def measure(crops: Sequence[Pixels], medium: Medium) -> Features:
     """The phone model has seen many odd symbols, so its count and fill are a fair guess for any deck."""
-    faces = [cut_face(crop if screens else _evenly_lit(crop)) for crop in crops]
+    faces = [cut_face(crop if medium.exact else _evenly_lit(crop)) for crop in crops]
     classifier, redrawn = Classifier("phone"), np.array([face.crop for face in faces])
     guesses = np.concatenate([classifier.classify(redrawn[i : i + 64]).attributes for i in range(0, len(faces), 64)])
     return Features(*map(np.array, zip(*map(_measure, faces, guesses), strict=True)))

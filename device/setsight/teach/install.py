@@ -1,17 +1,19 @@
-"""Puts a newly trained model in the place of the one of its name."""
+"""Puts a newly trained model in the place of the one of its name, and tells whether one can be trained here."""
 
+import importlib.util
 from pathlib import Path
 
 from setsight.dataset.evaluation import evaluate, relabel
 from setsight.dataset.folders import read_dataset
 from setsight.dataset.manifest import load_manifest
-from setsight.errors import ModelError, SetsightError
+from setsight.errors import ModelError, SetsightError, how_to_install
 from setsight.files import write_atomically
 from setsight.vision.classifier import Classifier
 from setsight.vision.model import taught_model_path
 
 # Two trainings on the same cards differ by about this share.
 _AS_GOOD = 0.98
+NEEDS_EXTRA = f"training needs PyTorch and ONNX. {how_to_install('train')}"
 
 
 def candidate_path(name: str) -> Path:
@@ -40,3 +42,7 @@ def _cards_right(model: Path, dataset: Path) -> tuple[int, int]:
         return 0, len(crops)
     crops = relabel(crops, load_manifest(dataset).words, classifier.info.words)
     return evaluate(classifier, crops).counts["right"], len(crops)
+
+
+def can_train() -> bool:
+    return all(map(importlib.util.find_spec, ("torch", "onnx", "onnxscript")))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from setsight.arrays import Array, Pixels
-from setsight.dataset.folders import FEWEST_CARDS, as_model_input, source_of
+from setsight.dataset.folders import FEWEST_CARDS, source_of
 from setsight.dataset.store import Store
 from setsight.errors import DatasetError
 from setsight.game import ATTRIBUTES, DECK, Card
@@ -17,6 +17,7 @@ from setsight.teach.label_file import is_not_a_card
 from setsight.teach.vocabulary import choose_words
 from setsight.vision.classifier import Classifier
 from setsight.vision.load import load_picture
+from setsight.vision.medium import medium_of
 
 TRUSTED = 0.8
 """The confidence from which a proposal is learned from."""
@@ -49,15 +50,15 @@ class Labelling:
         self._names = sorted(store.paths)
         if not self._names:
             raise DatasetError("no cards to learn from", store.folder)
-        crops = [self.crop(name) for name in self._names]
-        self._traits = measure(crops, base.info.screens)
-        inputs = np.array([as_model_input(crop, base.info.screens) for crop in crops])
+        crops, medium = [self.crop(name) for name in self._names], medium_of(base.info.screens)
+        self._features = measure(crops, medium)
+        inputs = np.array([medium.model_input(crop) for crop in crops])
         self._guesses = np.concatenate([base.classify(inputs[i : i + 64]).attributes for i in range(0, len(crops), 64)])
         sources = [source_of(store.paths[name]) for name in self._names]
-        self._firsts = find_repeats(self._traits, np.unique(sources, return_inverse=True)[1])
+        self._firsts = find_repeats(self._features, np.unique(sources, return_inverse=True)[1])
         # A screen's paper is exact, so a card on any other was caught while the screen faded.
-        papers = self._traits.papers
-        self._faded = base.info.screens & (np.abs(papers - np.median(papers, axis=0)).max(axis=1) > _FADED)
+        papers = self._features.papers
+        self._faded = medium.exact & (np.abs(papers - np.median(papers, axis=0)).max(axis=1) > _FADED)
         self._by_hand: _Labels = {name: store.manifest.words.label(card) for name, card in store.filed_by_hand.items()}
         self._undone_by: list[_Labels] = []
         self.words, self.proposals = self._propose(self._labels)
@@ -78,7 +79,7 @@ class Labelling:
         rows = np.array([self._names.index(proposal.crops[0]) for proposal, _ in cards])
         named = np.array([card.digits if proposal.named else (UNNAMED,) * 4 for proposal, card in cards])
         return [
-            cards[index][0] for index in np.flatnonzero(find_disputed(self._traits[rows], named, self._guesses[rows]))
+            cards[index][0] for index in np.flatnonzero(find_disputed(self._features[rows], named, self._guesses[rows]))
         ]
 
     @property
@@ -164,7 +165,7 @@ class Labelling:
             return words, rejected
         firsts = np.array([crops[0] for crops in groups])
         named = np.array([card.digits if (card := known.get(row)) else (UNNAMED,) * 4 for row in firsts.tolist()])
-        beliefs = propose(self._traits[firsts], named, self._guesses[firsts])
+        beliefs = propose(self._features[firsts], named, self._guesses[firsts])
         proposals = [
             self._proposal(crops, row, crops[0] in known, named) for crops, row in zip(groups, beliefs, strict=True)
         ]

@@ -62,8 +62,8 @@ class Classifier:
             self._outputs[FIGURE_OUTPUT] = len(FIGURES)
         self._check_outputs()
 
-    def classify(self, crops: Pixels) -> Predictions:
-        outputs = dict(zip(self._outputs, self._run(normalise(crops, self.info.screens)), strict=True))
+    def classify(self, crops: Pixels, papers: Array | None = None) -> Predictions:
+        outputs = dict(zip(self._outputs, self._run(normalise(crops, self.info.screens, papers)), strict=True))
         return Predictions(
             _softmax(np.stack([outputs[name] for name in ATTRIBUTES], axis=1)),
             _softmax(outputs["whole"]),

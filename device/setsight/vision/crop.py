@@ -56,10 +56,11 @@ def paper_white(crops: Pixels) -> Array:
     return np.maximum(np.ones(lighter.shape[1], np.float32) @ samples.take(lighter, axis=0) / lighter.shape[1], 8)
 
 
-def normalise(crops: Pixels, on_white: bool = False) -> Array:
+def normalise(crops: Pixels, on_white: bool = False, papers: Array | None = None) -> Array:
     """The network's input (count x 3 x height x width, float32). Paper is zero, whatever the light.
 
-    Crops that are `on_white` already, as those of a screen are, need no light taken out.
+    Crops that are `on_white` already, as those of a screen are, need no light taken out. `papers` is their
+    `paper_white`, from a caller that has it already.
     """
     if not len(crops):
         return np.zeros((0, 3, CROP_HEIGHT, CROP_WIDTH), np.float32)
@@ -67,7 +68,8 @@ def normalise(crops: Pixels, on_white: bool = False) -> Array:
     if on_white:
         planes /= 255
     else:
-        planes *= _ENLARGE_ROWS @ (1 / _illumination(crops) @ _ENLARGE_COLUMNS.T)
+        light = _illumination(crops, paper_white(crops) if papers is None else papers)
+        planes *= _ENLARGE_ROWS @ (1 / light @ _ENLARGE_COLUMNS.T)
         # Capped, or a lamp beside a dark object would give values that training never saw.
         np.minimum(planes, 1.5, out=planes)
     opponent = _OPPONENT @ planes.reshape(len(crops), 3, -1)
@@ -84,13 +86,13 @@ def _planes(pictures: Pixels) -> Array:
     return planes
 
 
-def _illumination(crops: Pixels) -> Array:
+def _illumination(crops: Pixels, papers: Array) -> Array:
     """The paper's white across each crop, as planes of quarter size.
 
     Shade has a colour of its own, which can turn purple red. Its colour is taken out, and its darkness left in,
     since that also tells where the card ends. Evenly lit paper is left alone: cameras smear pale ink's colour over it.
     """
-    white = paper_white(crops)[..., None, None]
+    white = papers[..., None, None]
     quarters = cv2.resize(crops.reshape(-1, CROP_WIDTH, 3), None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
     smalls = quarters.reshape(len(crops), -1, *quarters.shape[1:])
     paper = _planes(np.array([cv2.morphologyEx(small, cv2.MORPH_CLOSE, _WIDER_THAN_A_SYMBOL) for small in smalls]))

@@ -4,7 +4,7 @@ import math
 
 import cv2
 
-from setsight.arrays import Pixels
+from setsight.arrays import Array, Pixels
 
 
 class Pyramid:
@@ -34,3 +34,13 @@ class Pyramid:
         level, factor = self.level_for(shrink)
         size = (max(1, round(self.width / shrink)), max(1, round(self.height / shrink)))
         return (level if factor == shrink else cv2.resize(level, size)), shrink
+
+
+def scale_up(points: Array, factor: float | tuple[float, float]) -> Array:
+    """From a reduced copy's pixels to the original's. A pixel's centre lies half a pixel from its corner."""
+    return (points + 0.5) * factor - 0.5
+
+
+def scale_down(points: Array, factor: float) -> Array:
+    """The inverse of `scale_up`."""
+    return (points + 0.5) / factor - 0.5

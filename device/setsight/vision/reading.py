@@ -1,5 +1,6 @@
 """What one picture shows."""
 
+import math
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
@@ -103,6 +104,11 @@ class Reading:
             "unread": [_whole_pixels(corners) for corners in self.unread],
             "warnings": list(self.warnings),
         }
+
+
+def round_down(confidence: float) -> float:
+    """To four places, and down, so that a confidence never reads as sure when it is not."""
+    return math.floor(confidence * 1e4) / 1e4
 
 
 def _whole_pixels(corners: Corners) -> list[list[int]]:

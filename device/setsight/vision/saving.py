@@ -1,6 +1,7 @@
 """Annotated pictures carry a mark, so that they can be replaced while a photo never is."""
 
 import io
+import os
 from os import PathLike
 from pathlib import Path
 
@@ -8,9 +9,9 @@ import cv2
 from PIL import Image
 
 from setsight.arrays import Pixels
-from setsight.errors import SetsightError
+from setsight.errors import PictureError, SetsightError
 from setsight.files import write_atomically
-from setsight.vision.load import pillow_unguarded
+from setsight.vision.load import pictures_in, pillow_unguarded
 
 _FORMATS = {".jpg": "JPEG", ".jpeg": "JPEG", ".png": "PNG", ".webp": "WEBP"}
 SAVED_SUFFIXES = tuple(_FORMATS)
@@ -55,3 +56,14 @@ def encode_jpeg(pixels: Pixels, longest_side: int, quality: int) -> bytes:
         # Down to a half, interpolating skips no pixel, and it is several times quicker than averaging.
         pixels = cv2.resize(pixels, size, interpolation=cv2.INTER_LINEAR if scale >= 0.5 else cv2.INTER_AREA)
     return cv2.imencode(".jpg", pixels, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
+
+
+def photos_at(name: str) -> list[str]:
+    """The file of that name, or the pictures in that folder that are not annotated ones."""
+    if not name or not os.path.isdir(name):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
+        return [name]
+    if not (found := pictures_in(Path(name))):
+        raise PictureError("no pictures in this folder")
+    if not (photos := [str(path) for path in found if not is_annotated(path)]):
+        raise PictureError("no pictures in this folder but setsight's own annotated ones")
+    return photos

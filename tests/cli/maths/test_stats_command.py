@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from setsight.cli.maths.output import progress
+from setsight.cli.terminal import progress
 from setsight.game import odds
 
 SMALL = "stats --deals 500 --games 50"

@@ -3,11 +3,11 @@
 import pytest
 from typer.testing import CliRunner
 
+from setsight.app.doctor import checkup
 from setsight.cli import app
-from setsight.cli.doctor import checkup
-from setsight.cli.screenshots import Screenshots
 from setsight.errors import SetsightError
 from setsight.sources.folder import FolderSource
+from setsight.sources.phone import Screenshots
 from tests.phone.adb.rig import SMALL, assert_left_clean
 from tests.recordings.make import ONE_TURN
 

@@ -7,8 +7,7 @@ from typing import Annotated
 
 import typer
 
-from setsight.cli.maths.output import say
-from setsight.cli.terminal import complain
+from setsight.cli.terminal import complain, say
 from setsight.errors import SetsightError, os_cause
 from setsight.game.puzzle import LONGEST_LINE, count_sets_by_board
 

@@ -1,18 +1,14 @@
 """`setsight reach`."""
 
 import re
-from collections.abc import Sequence
-from itertools import product
-from math import comb
 from typing import Annotated
 
 import typer
 
-from setsight.cli.maths.output import aligned, progress, say
+from setsight.cli.terminal import progress, say
 from setsight.game.notation import NotationError, quoted, split
-from setsight.game.reach import FACE_CARDS, MOST_NUMBERS, find_expression, hands_reaching
-
-_WHOLE_NUMBER = re.compile(r"[+-]?\d{1,18}")
+from setsight.game.reach import FACE_CARDS, MOST_NUMBERS, find_expression, read_number
+from setsight.game.tables import reach_table
 
 
 def reach(
@@ -38,11 +34,12 @@ def reach(
     if table:
         if tokens:
             raise typer.BadParameter("--table takes its numbers in lists, such as --targets 24,36 --cards 4,5")
-        _print_table(
-            _read_list("--targets", targets or ["24,36,48,60"]),
-            _read_list("--cards", cards or ["4,5,6"], MOST_NUMBERS),
-            _read_list("--top", top or ["9,10"], FACE_CARDS["K"]),
-        )
+        goals = _read_list("--targets", targets or ["24,36,48,60"])
+        sizes = _read_list("--cards", cards or ["4,5,6"], MOST_NUMBERS)
+        tops = _read_list("--top", top or ["9,10"], FACE_CARDS["K"])
+        with progress("Trying hands") as report:
+            text = reach_table(goals, sizes, tops, report)
+        say(text)
     elif targets or cards or top:
         raise typer.BadParameter("--targets, --cards and --top go with --table")
     elif len(tokens) < 2:
@@ -50,7 +47,7 @@ def reach(
     elif len(tokens) - 1 > MOST_NUMBERS:
         raise typer.BadParameter(f"{len(tokens) - 1} numbers would take too long: give {MOST_NUMBERS} at most")
     else:
-        _print_expression(*map(_read_number, tokens))
+        _print_expression(*map(read_number, tokens))
 
 
 def _print_expression(target: int, *numbers: int) -> None:
@@ -62,38 +59,9 @@ def _print_expression(target: int, *numbers: int) -> None:
         say(f"No way to reach {target} from {' '.join(map(str, numbers))}")
 
 
-def _print_table(targets: Sequence[int], sizes: Sequence[int], tops: Sequence[int]) -> None:
-    hands = {(top, size): comb(top + size - 1, size) for top, size in product(tops, sizes)}
-    solvable = dict.fromkeys(product(targets, hands), 0)
-    done, total = 0, len(targets) * sum(hands.values())
-    with progress("Trying hands") as report:
-        for target, (top, size) in solvable:
-            for reached in hands_reaching(target, size, top):
-                solvable[target, (top, size)] += reached
-                done += 1
-                report(done / total)
-    rows = [
-        ["Values", *(f"1-{top}" for top, _ in hands)],
-        ["Cards", *(str(size) for _, size in hands)],
-        ["Hands", *(f"{number:,}" for number in hands.values())],
-        *([f"Reach {target}", *(f"{solvable[target, kind]:,}" for kind in hands)] for target in targets),
-    ]
-    say(aligned(rows))
-
-
-def _read_number(token: str) -> int:
-    if token.upper() in FACE_CARDS:
-        return FACE_CARDS[token.upper()]
-    if not _WHOLE_NUMBER.fullmatch(token):
-        raise NotationError(f"{quoted(token)} is not a whole number of up to 18 digits, nor A, J, Q or K")
-    if re.match(r"0\d", token):
-        raise NotationError(f"{quoted(token)} starts with 0: commas part the numbers, so write 1000, not 1,000")
-    return int(token)
-
-
 def _read_list(option: str, texts: list[str], most: int | None = None) -> list[int]:
     try:
-        numbers = list(dict.fromkeys(map(_read_number, split(" ".join(texts)))))
+        numbers = list(dict.fromkeys(map(read_number, split(" ".join(texts)))))
     except NotationError as error:
         raise typer.BadParameter(error.cause, param_hint=option) from error
     if not numbers or (most and not all(1 <= number <= most for number in numbers)):

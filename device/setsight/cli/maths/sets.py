@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from setsight.cli.maths.output import say
+from setsight.cli.terminal import say
 from setsight.game import DECK, find_sets, third_card
 from setsight.game.notation import NotationError, broken_rules, read_cards
 

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from setsight.cli.maths.output import progress, say
+from setsight.cli.terminal import progress, say
 
 
 class Take(StrEnum):
@@ -29,8 +29,8 @@ def stats(
     if not deals and not games:
         raise typer.BadParameter("with no deals and no games there is nothing to simulate")
 
-    from setsight.cli.maths import charts, odds_tables
-    from setsight.game import odds
+    from setsight.app import charts
+    from setsight.game import odds, tables
 
     if plot:
         charts.check_destination(plot)
@@ -48,7 +48,7 @@ def stats(
         if as_json:
             say(json.dumps({"seed": seed, "fresh": fresh, "survival": survival, "games": played}, default=asdict))
         else:
-            say(odds_tables.describe(seed, fresh, survival, played))
+            say(tables.describe(seed, fresh, survival, played))
     finally:  # A closed pipe does not cost the plot, and a failed plot does not cost the figures.
         if plot:
             charts.save(plot, fresh, played)

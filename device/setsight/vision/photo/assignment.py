@@ -1,4 +1,4 @@
-"""A deck holds each card once, so two places that look like the same card cannot both be it."""
+"""Assigns a different card to each place, since a deck holds each card once."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""A candidate is one crop and what the classifier made of it. One card may get several."""
+"""A candidate is one crop and what the classifier made of it. One card may have several."""
 
 from dataclasses import dataclass
 
@@ -49,14 +49,15 @@ class Candidate:
 
 def classify_candidates(pyramid: Pyramid, quads: Array, outlined: Array, classifier: Classifier) -> list[Candidate]:
     crops = crop_cards(pyramid, quads)
-    predicted = classifier.classify(crops)
+    papers = paper_white(crops)
+    predicted = classifier.classify(crops, papers)
     whole, cardlike = predicted.wholeness[:, WHOLE], 1 - predicted.wholeness[:, OTHER]
     confidence = whole * predicted.attributes.max(axis=2).prod(axis=1)
     corrected = clockwise(stack([from_card(*pair) for pair in zip(predicted.corners, quads, strict=True)]))
     growth = area(corrected) / area(quads)
     corrected = np.where(((growth > 0.1) & (growth < 10))[:, None, None], corrected, quads)
     chances = (whole.tolist(), cardlike.tolist(), confidence.tolist())
-    return list(map(Candidate, quads, corrected, outlined.tolist(), paper_white(crops), predicted.attributes, *chances))
+    return list(map(Candidate, quads, corrected, outlined.tolist(), papers, predicted.attributes, *chances))
 
 
 def non_maximum_suppression(candidates: list[Candidate]) -> list[Candidate]:

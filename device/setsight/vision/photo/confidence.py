@@ -1,4 +1,4 @@
-"""Reasons to distrust a card that its own crop does not show."""
+"""Lowers a card's confidence for reasons that its own crop does not show."""
 
 from dataclasses import replace
 
@@ -90,7 +90,10 @@ def washed_out(cards: list[Candidate]) -> Array:
 
 
 def doubt_misfits(candidates: list[Candidate], sure: list[Candidate]) -> list[Candidate]:
-    """Lowers the odds of candidates that show no edge, and are stretched or skewed beside the `sure` cards."""
+    """Lowers the odds of candidates that show no edge, and are stretched or skewed beside the `sure` cards.
+
+    A petal or a polka dot can pass for a symbol, but the card that it implies seldom has its neighbours' form.
+    """
     trusted = [candidate for candidate in sure if candidate.outlined or candidate.number > 1]
     suspects = [candidate for candidate in candidates if not candidate.outlined and candidate not in trusted]
     if len(trusted) < _NEIGHBOURS or not suspects:

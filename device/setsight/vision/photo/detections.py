@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from setsight.arrays import Array, Quad
-from setsight.game import DECK, Card, find_sets
+from setsight.game import DECK, Card
 from setsight.vision.crop import crop_cards, paper_white
 from setsight.vision.geometry import area, axes, centres, contains, from_card, nearest_first, stack
 from setsight.vision.order import reading_order
@@ -18,7 +18,6 @@ from setsight.vision.photo.confidence import (
     washed_out,
     with_exposure_doubt,
 )
-from setsight.vision.photo.proposals.border_cards import find_border_cards
 from setsight.vision.pyramid import Pyramid
 from setsight.vision.reading import SURE
 
@@ -40,6 +39,7 @@ class Detection:
     card: Card
     corners: Quad
     confidence: float
+    paper: Array | None = None
 
 
 def decide(candidates: list[Candidate], blanks: Array, pyramid: Pyramid) -> tuple[list[Detection], list[Quad]]:
@@ -59,13 +59,10 @@ def decide(candidates: list[Candidate], blanks: Array, pyramid: Pyramid) -> tupl
     miscounted = could_hide_a_symbol(best, (pyramid.width, pyramid.height)) | off_centre(best, plausible)
     confidences[miscounted] *= _HIDDEN_SYMBOL_CONFIDENCE
     found = [
-        Detection(DECK[i], candidate.corners, p)
+        Detection(DECK[i], candidate.corners, p, candidate.paper)
         for i, candidate, p in zip(indices, best, confidences.tolist(), strict=True)
     ]
     unread = _unexplained(plausible, best) + _blank_cards(blanks, sure, best, pyramid)
-    all_sure = bool(found) and not unread and bool((confidences >= SURE).all())
-    if all_sure and not find_sets(f.card for f in found):  # Only "no set" is false for want of a card.
-        unread = list(find_border_cards(pyramid, corners_of(best), np.array([candidate.paper for candidate in best])))
     return found, unread
 
 

@@ -1,4 +1,4 @@
-"""Chooses what the classifier candidates at: what is cheap to find first, and more only where there is doubt."""
+"""Chooses what is classified: a coarse pass over a small copy first, and a fine pass only where there is doubt."""
 
 import numpy as np
 
@@ -12,86 +12,84 @@ from setsight.vision.photo.proposals.residual_ink import propose_residual_ink
 from setsight.vision.pyramid import Pyramid
 from setsight.vision.reading import SURE
 
-# A candidate this good is not worth repeating.
+# A candidate this confident is not cropped again.
 _SETTLED = 0.985
-_WORTH_ANOTHER_CUT, _MOST_RECUTS = 0.3, 2
+_WORTH_REFINING, _MOST_REFINEMENTS = 0.3, 2
 # As a share of the picture.
-_SMALLEST_SKIMMED = 1 / 90
-# So few small proposals may be clutter, and do not end a skim.
+_SMALLEST_IF_COARSE = 1 / 90
+# So few small proposals may be clutter, and do not end the coarse pass.
 _FEW_SMALL = 12
 
 
 class Pipeline:
-    """The candidates taken at one picture so far."""
+    """The candidates found in one picture so far."""
 
     def __init__(self, pyramid: Pyramid, classifier: Classifier) -> None:
         self._pyramid, self._classifier = pyramid, classifier
         self.candidates: list[Candidate] = []
         self.blanks = stack([])
 
-    def skim(self) -> bool:
+    def coarse_pass(self) -> bool:
         """Search a small copy. False if it shows no card, or cards so small that it may have lost some."""
         proposer = ContourProposer(self._pyramid, COARSE, self._classifier.info.odd_shapes)
         self.blanks = proposer.blanks
         outlines = proposer.outlines[~_nested(proposer.outlines)]
         if self._mostly_small(outlines):
             return False
-        self._candidate_at(outlines, True)
+        self._classify(outlines, True)
         inferred = proposer.inferred(self._settled())
         if self._mostly_small(inferred):
             return False
-        self._candidate_where_unsettled(inferred)
-        self._cut_again()
+        self._classify_unsettled(inferred)
+        self._refine()
         return bool(sure := self._sure()) and not self._small(corners_of(sure)).any()
 
-    def skim_overlooked_something(self) -> bool:
+    def has_residual_ink(self) -> bool:
         """Whether there is a sign of another card: one that is cut off, covered or in shadow."""
-        return any(
-            candidate.cardlike > _WORTH_ANOTHER_CUT for candidate in self._candidate_at_leftovers(COARSE.area // 4)
-        )
+        return any(candidate.cardlike > _WORTH_REFINING for candidate in self._classify_residual_ink(COARSE.area // 4))
 
-    def search(self) -> None:
-        """Search a larger copy. Of the skim, only cards with an edge all round are taken on trust."""
+    def fine_pass(self) -> None:
+        """Search a larger copy. Of the coarse pass, only cards with an edge all round are taken on trust."""
         self.candidates = [
             candidate for candidate in self.candidates if candidate.outlined and candidate.confidence >= _SETTLED
         ]
         proposer = ContourProposer(self._pyramid, FINE, self._classifier.info.odd_shapes)
         self.blanks = proposer.blanks
         outer = ~_nested(proposer.outlines)
-        self._candidate_where_unsettled(proposer.outlines[outer], True)
+        self._classify_unsettled(proposer.outlines[outer], True)
         inner = proposer.outlines[~outer]
         quads = np.concatenate([inner, proposer.inferred(self._settled())])
         outlined, nested = np.arange(len(quads)) < len(inner), _nested(quads)
         for batch in (~nested, nested):
-            self._candidate_where_unsettled(quads[batch], outlined[batch])
-        self._candidate_at_leftovers(OVERVIEW_AREA)
-        self._cut_again()
+            self._classify_unsettled(quads[batch], outlined[batch])
+        self._classify_residual_ink(OVERVIEW_AREA)
+        self._refine()
 
-    def _candidate_at_leftovers(self, pixels: int) -> list[Candidate]:
+    def _classify_residual_ink(self, pixels: int) -> list[Candidate]:
         if not (sure := self._sure()):
             return []
         paper = np.median([candidate.paper for candidate in sure], axis=0)
-        return self._candidate_where_unsettled(propose_residual_ink(self._pyramid, corners_of(sure), paper, pixels))
+        return self._classify_unsettled(propose_residual_ink(self._pyramid, corners_of(sure), paper, pixels))
 
-    def _cut_again(self) -> None:
-        """Cut where the network puts the corners: that recovers a card of which one symbol was found."""
+    def _refine(self) -> None:
+        """Crop again where the network puts the corners. That recovers a card of which one symbol was found."""
         latest = self.candidates
-        for attempt in range(_MOST_RECUTS):
+        for attempt in range(_MOST_REFINEMENTS):
             doubtful = non_maximum_suppression(
                 [
                     candidate
                     for candidate in latest
-                    if candidate.cardlike > _WORTH_ANOTHER_CUT and candidate.confidence < _SETTLED
+                    if candidate.cardlike > _WORTH_REFINING and candidate.confidence < _SETTLED
                 ]
             )
             # A steep angle can make a card's width candidate like its length.
             turned = [
                 np.roll(candidate.quad, 1, axis=0) for candidate in doubtful if attempt == 0 and candidate.whole < 0.1
             ]
-            latest = self._candidate_where_unsettled(stack([candidate.corrected for candidate in doubtful] + turned))
+            latest = self._classify_unsettled(stack([candidate.corrected for candidate in doubtful] + turned))
 
     def _small(self, quads: Array) -> Array:
-        return area(quads) < _SMALLEST_SKIMMED * self._pyramid.width * self._pyramid.height
+        return area(quads) < _SMALLEST_IF_COARSE * self._pyramid.width * self._pyramid.height
 
     def _mostly_small(self, quads: Array) -> bool:
         small = int(self._small(quads).sum())
@@ -103,13 +101,13 @@ class Pipeline:
     def _settled(self) -> Array:
         return corners_of([candidate for candidate in self.candidates if candidate.confidence >= _SETTLED])
 
-    def _candidate_where_unsettled(self, quads: Array, outlined: Array | bool = False) -> list[Candidate]:
+    def _classify_unsettled(self, quads: Array, outlined: Array | bool = False) -> list[Candidate]:
         if not len(quads):
             return []
         wanted = ~contains(self._settled(), centres(quads), 0.9).any(axis=0)
-        return self._candidate_at(quads[wanted], np.broadcast_to(outlined, len(quads))[wanted])
+        return self._classify(quads[wanted], np.broadcast_to(outlined, len(quads))[wanted])
 
-    def _candidate_at(self, quads: Array, outlined: Array | bool) -> list[Candidate]:
+    def _classify(self, quads: Array, outlined: Array | bool) -> list[Candidate]:
         if not len(quads):
             return []
         latest = classify_candidates(self._pyramid, quads, np.broadcast_to(outlined, len(quads)), self._classifier)

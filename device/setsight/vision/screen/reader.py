@@ -1,19 +1,22 @@
 """A screenshot in, a Reading out."""
 
-import math
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
 from setsight.arrays import Array, Corners, Pixels
+from setsight.errors import PictureError
 from setsight.game import ATTRIBUTES, DECK, Card
 from setsight.vision.classifier import Classifier, card_probabilities
-from setsight.vision.load import Picture
+from setsight.vision.crop import normalise
+from setsight.vision.load import GREYSCALE, Picture, is_greyscale
 from setsight.vision.order import reading_order
-from setsight.vision.reading import SURE, Reading, SeenCard
+from setsight.vision.reading import SURE, Reading, SeenCard, round_down
 from setsight.vision.screen.background import Background
 from setsight.vision.screen.boxes import corners
 from setsight.vision.screen.colors import name_colors, with_tinted_mended
+from setsight.vision.screen.face import cut_face
 from setsight.vision.screen.fills import SOLID, name_fills
 from setsight.vision.screen.pipeline import BoardFinder, Tile, boxes_of
 from setsight.vision.screen.selection import find_selected
@@ -88,8 +91,27 @@ class ScreenFollower:
         return self._known, unread
 
 
+@dataclass(frozen=True)
+class ScreenMedium:
+    name: ClassVar[str] = "screenshots"
+    shipped_model: ClassVar[str] = "phone"
+    exact: ClassVar[bool] = True
+
+    def read(self, picture: Picture, classifier: Classifier) -> Reading:
+        reading = ScreenFollower(classifier).read_picture(picture).reading
+        if reading.cards and is_greyscale(picture.pixels):  # A screen with no cards may well be all grey.
+            raise PictureError(GREYSCALE)
+        return reading
+
+    def model_input(self, card: Pixels) -> Pixels:
+        return cut_face(card).crop
+
+    def normalise(self, crops: Pixels) -> Array:
+        return normalise(crops, on_white=True)
+
+
 def _name(tiles: list[Tile]) -> list[tuple[Card, float]]:
-    """Each card, and the confidence in it, rounded down so that it never reads as sure when it is not."""
+    """Each card, and the confidence in it."""
     attributes = np.array([tile.attributes for tile in tiles])
     faces = [tile.face for tile in tiles]
     if tiles[0].figures is None:  # It was taught this app.
@@ -105,4 +127,4 @@ def _name(tiles: list[Tile]) -> list[tuple[Card, float]]:
     sure = indices[confidences >= SURE]
     if len(set(sure.tolist())) < len(sure):
         confidences = confidences * _DOUBTED
-    return [(DECK[i], math.floor(p * 1e4) / 1e4) for i, p in zip(indices.tolist(), confidences.tolist(), strict=True)]
+    return [(DECK[i], round_down(p)) for i, p in zip(indices.tolist(), confidences.tolist(), strict=True)]

@@ -6,7 +6,7 @@ from typing import Any
 from setsight.game import ATTRIBUTES
 from setsight.game.words import LONGEST_WORD, Words
 from setsight.teach.labelling import Labelling, Proposal
-from setsight.web.review.progress import is_doubtful, named_words, still_to_do
+from setsight.teach.progress import is_doubtful, named_words, still_to_do
 
 
 def describe(lesson: Labelling) -> dict[str, Any]:

@@ -8,9 +8,9 @@ from typing import Any
 from setsight.errors import DatasetError
 from setsight.game.words import LONGEST_WORD, Label, is_word
 from setsight.teach.labelling import Labelling
+from setsight.teach.progress import lacking, named_words
 from setsight.vision.saving import encode_jpeg
 from setsight.web.review.describe import crop_id, describe
-from setsight.web.review.progress import lacking, named_words
 
 _LONGEST_SIDE, _QUALITY = 480, 90
 

@@ -17,13 +17,26 @@ from setsight.table.state import Button, Mode, TableState
 from setsight.web.describe import describe_state
 from setsight.web.guard import VIEWER_HEADER
 from setsight.web.live import Live
-from setsight.web.routes.table import Viewers
 
 _WAIT_SECONDS = 1
 _BUTTONS = (Button.HINT, Button.NEXT, Button.MODE)
 """Only the real panel can shut the Pi down."""
 _FORGOTTEN_AFTER = 10
 """Seconds without a request, after which a viewer's place is free."""
+
+
+class Viewers:
+    def __init__(self, most: int, clock: Callable[[], float] = time.monotonic) -> None:
+        self.most, self._clock = most, clock
+        self._last_heard: dict[str, float] = {}
+
+    def admit(self, viewer: str) -> bool:
+        now = self._clock()
+        self._last_heard = {name: heard for name, heard in self._last_heard.items() if now - heard < _FORGOTTEN_AFTER}
+        if viewer not in self._last_heard and len(self._last_heard) >= self.most:
+            return False
+        self._last_heard[viewer] = now
+        return True
 
 
 class TableRoutes:
@@ -79,17 +92,3 @@ class TableRoutes:
     def _admit(self, request: Request) -> None:
         if not self._viewers.admit(request.headers[VIEWER_HEADER]):
             raise HTTPException(429, f"Too many are watching: the limit is {self._viewers.most}.")
-
-
-class Viewers:
-    def __init__(self, most: int, clock: Callable[[], float] = time.monotonic) -> None:
-        self.most, self._clock = most, clock
-        self._last_heard: dict[str, float] = {}
-
-    def admit(self, viewer: str) -> bool:
-        now = self._clock()
-        self._last_heard = {name: heard for name, heard in self._last_heard.items() if now - heard < _FORGOTTEN_AFTER}
-        if viewer not in self._last_heard and len(self._last_heard) >= self.most:
-            return False
-        self._last_heard[viewer] = now
-        return True

@@ -6,7 +6,7 @@ import numpy as np
 from setsight.arrays import Array, Pixels
 from setsight.vision.geometry import area, centres, contains, nearest_first, stack
 from setsight.vision.photo.proposals.contours import COARSE, FAINTEST_INK, local_contrast
-from setsight.vision.pyramid import Pyramid
+from setsight.vision.pyramid import Pyramid, scale_down, scale_up
 
 # As shares of the nearest card: how much of one shows, and how light its paper is.
 _SHOWN, _LIGHTNESS = (0.2, 0.9), (0.8, 1.25)
@@ -19,7 +19,7 @@ _INK = 2 * FAINTEST_INK
 def find_border_cards(pyramid: Pyramid, cards: Array, papers: Array) -> Array:
     """Quads around pieces of inked paper at the frame, like that of `cards`, whose BGR colours are `papers`."""
     picture, shrink = pyramid.with_area(COARSE.area)
-    cards = (cards + 0.5) / shrink - 0.5
+    cards = scale_down(cards, shrink)
     contrast = cv2.GaussianBlur(local_contrast(picture, COARSE), (3, 3), 0)
     even = (contrast <= FAINTEST_INK // 2).astype(np.uint8)
     _, labels, stats, _ = cv2.connectedComponentsWithStats(even, connectivity=4)
@@ -39,7 +39,7 @@ def find_border_cards(pyramid: Pyramid, cards: Array, papers: Array) -> Array:
             continue
         if _is_paper(np.median(picture[paper], axis=0) / papers[nearest]) and _inked(contrast, hull) > _LEAST_INK:
             pieces.append(quad[0])
-    return (stack(pieces) + 0.5) * shrink - 0.5
+    return scale_up(stack(pieces), shrink)
 
 
 def _is_paper(against_a_card: Array) -> bool:

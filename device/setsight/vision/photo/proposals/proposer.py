@@ -7,7 +7,7 @@ from setsight.vision.geometry import area, axes, centres, contains, offsets, sta
 from setsight.vision.photo.proposals.contours import FAINTEST_INK, Scale, find_blobs, find_broad_blobs, local_contrast
 from setsight.vision.photo.proposals.ink import find_symbols, infer_cards
 from setsight.vision.photo.proposals.outline import find_outlines, has_ink
-from setsight.vision.pyramid import Pyramid
+from setsight.vision.pyramid import Pyramid, scale_up
 
 # Twice a whole deck. A busy tablecloth cannot make a read cost more than this many crops per cue.
 _MOST_PER_CUE = 162
@@ -29,8 +29,10 @@ class ContourProposer:
         self._blobs = find_blobs(contrast, odd_shapes, scale) + find_broad_blobs(self._picture, scale)
         outlines = find_outlines(self._blobs)
         inked = has_ink(outlines, contrast, FAINTEST_INK)
-        self.outlines = self._enlarged(_both_ways(outlines[inked])[:_MOST_PER_CUE])
-        self.blanks = self._enlarged(outlines[~inked])
+        self.inked = scale_up(outlines[inked], self._shrink)
+        self.outlines = _both_ways(self.inked)[:_MOST_PER_CUE]
+        """The inked outlines, with a turned copy of each that could lie either way."""
+        self.blanks = scale_up(outlines[~inked], self._shrink)
         """Outlines with no ink to be seen: a napkin, the inside of a symbol, or a card lost in glare."""
 
     def inferred(self, outside: Array) -> Array:
@@ -42,15 +44,12 @@ class ContourProposer:
             blobs = [blob for blob in blobs if least < blob.area < most]
         if len(outside):
             starts = np.array([blob.contour[0, 0] for blob in blobs]).reshape(-1, 2)
-            on_card = np.any(contains(outside, self._enlarged(starts), 1.05), axis=0)
+            on_card = np.any(contains(outside, scale_up(starts, self._shrink), 1.05), axis=0)
             blobs = [blob for blob, explained in zip(blobs, on_card.tolist(), strict=True) if not explained]
         if not blobs or not len(symbols := find_symbols(blobs, self._picture, self._odd_shapes)):
             return stack([])
-        inferred = self._enlarged(infer_cards(symbols))
+        inferred = scale_up(infer_cards(symbols), self._shrink)
         return inferred[~_repeats(inferred, self.outlines)][:_MOST_PER_CUE]
-
-    def _enlarged(self, points: Array) -> Array:
-        return (points + 0.5) * self._shrink - 0.5
 
 
 def _both_ways(quads: Array) -> Array:

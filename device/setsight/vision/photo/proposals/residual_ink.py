@@ -12,7 +12,7 @@ import numpy as np
 from setsight.arrays import Array, Pixels
 from setsight.vision.geometry import CARD_ASPECT, SQUARE, area, contains, sample
 from setsight.vision.photo.proposals.contours import OVERVIEW_AREA, rim_points
-from setsight.vision.pyramid import Pyramid
+from setsight.vision.pyramid import Pyramid, scale_down, scale_up
 
 # How far red and green differ, out of 255: in pale ink, and in ink on paper that coloured light has tinted.
 _COLORFULNESS = (7, 24)
@@ -32,7 +32,7 @@ _MOST_COLORED, _MOST_DARK = 12, 8
 def propose_residual_ink(pyramid: Pyramid, cards: Array, paper: Array, pixels: int = OVERVIEW_AREA) -> Array:
     """A card-sized quad around each patch of ink outside `cards`, whose paper has the BGR colour `paper`."""
     overview, shrink = pyramid.with_area(pixels)
-    cards = (cards + 0.5) / shrink - 0.5
+    cards = scale_down(cards, shrink)
     card_area = float(np.median(area(cards)))
     # With paper at 128, so that lighter paper elsewhere is not clipped.
     blue, green, red = cv2.split(cv2.transform(overview, np.diag(128 / paper)))
@@ -51,7 +51,7 @@ def propose_residual_ink(pyramid: Pyramid, cards: Array, paper: Array, pixels: i
 
     quads = _add_cards(np.zeros((0, 4, 2)), _colored_ink(colorfulness, darkest, card_area), _MOST_COLORED, card_area)
     quads = _add_cards(quads, _dark_symbols(darkness, darkest, card_area), _MOST_DARK, card_area)
-    return (quads + 0.5) * shrink - 0.5
+    return scale_up(quads, shrink)
 
 
 def _add_cards(quads: Array, patches: list[Array], most: int, card_area: float) -> Array:

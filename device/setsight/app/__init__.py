@@ -1,0 +1,1 @@
+"""Wires the parts together into what the commands run: the appliance, the demo, play and doctor."""

@@ -1,0 +1,150 @@
+"""Wires a source, the reader, the displays and systemd together."""
+
+import logging
+import math
+import os
+import time
+from collections.abc import Callable
+from contextlib import ExitStack, closing
+
+from rich.console import Console
+
+from setsight.app.power import power_off
+from setsight.app.systemd import Supervisor
+from setsight.config.settings import Settings
+from setsight.errors import SetsightError, SourceError
+from setsight.panel.gpio import open_gpio_panel
+from setsight.panel.terminal import TerminalPanel
+from setsight.panel.wording import final_lines, ruling_lines
+from setsight.sources.by_name import is_live, open_source
+from setsight.sources.filters import RealTimeReplay
+from setsight.sources.frame import OpenSource
+from setsight.table.board import BoardVerdict
+from setsight.table.loop import Loop, NewBoard, Notice, Taken
+from setsight.table.session import Session
+from setsight.table.state import Answer, Mode, TableState
+from setsight.vision.reader import Reader
+from setsight.vision.wording import headline
+
+log = logging.getLogger(__name__)
+
+# Long enough to read, and to hold a button to power off. Then systemd tries again.
+_FAULT_SHOWN_SECONDS = 15
+_CAMERA_RETRY_SECONDS = 5
+
+
+class Appliance:
+    def __init__(
+        self, settings: Settings, report: Callable[[NewBoard | Taken], None], terminal: Console | None = None
+    ) -> None:
+        """`report` is told each board and claim. With a `terminal`, the panel is drawn there."""
+        self._settings, self._report, self._terminal = settings, report, terminal
+        self._supervisor, self._session = Supervisor(os.environ), Session(Mode(settings.panel.mode))
+
+    def run(self, replay_fps: float | None = None, real_time: bool = True) -> SetsightError | None:
+        """Gives a fault that the panel has shown, and raises any other. `real_time` paces a replay for viewers."""
+        settings, session, on_pins = self._settings, self._session, self._settings.panel.kind == "gpio"
+        with ExitStack() as opened:
+            if on_pins:
+                panel = open_gpio_panel(settings.panel, session.press, log.warning, settings.table.area)
+                session.attach(opened.enter_context(closing(panel)))
+            try:
+                self._watch(replay_fps, real_time)
+            except SetsightError as error:
+                if not (self._supervisor.present and on_pins):
+                    raise
+                log.error("%s", error)
+                self._show_fault(str(error), _FAULT_SHOWN_SECONDS)
+                if not session.power_off_asked:
+                    return error
+            finally:
+                self._supervisor.stopping()
+        if session.power_off_asked:
+            log.info("a button was held: powering off")
+            power_off(self._supervisor)
+        return None
+
+    def _watch(self, replay_fps: float | None, real_time: bool) -> None:
+        settings, session, reader = self._settings, self._session, Reader(self._settings.model)
+        with ExitStack() as opened:
+            view = None
+            if settings.web.enabled:
+                # Here, so that a Pi without the web view has none of it in memory.
+                from setsight.web.invitation import invite
+                from setsight.web.view import open_web_view
+
+                view = opened.enter_context(open_web_view(settings, session, reader.read))
+                log.info("the web view is at %s", view.link)
+                invite(view, session)
+            if (source := self._open_source(replay_fps)) is None:
+                return
+            opened.callback(source.close)
+            # Closing a broken camera can be slow, and no answer may stay lit meanwhile.
+            opened.callback(session.update, TableState.forgotten)
+            if source.live:
+                log.info("watching %s", source.description)
+            if self._terminal:
+                session.attach(opened.enter_context(closing(TerminalPanel(session.press, self._terminal))))
+            paced = view is not None and real_time and not source.live
+            self._follow(RealTimeReplay(source) if paced else source, reader)
+            if view and paced:
+                view.live.ended = True
+                log.info("the recording has ended; the web view stays until Ctrl-C")
+                self._idle(math.inf)
+
+    def _follow(self, source: OpenSource, reader: Reader) -> None:
+        session, boards = self._session, 0
+        self._supervisor.ready()
+        for event in Loop(source, reader.read, self._settings.table, session).run(self._supervisor.alive):
+            if isinstance(event, Notice):
+                log.warning("%s", event.text)
+                self._supervisor.status(event.text)
+            else:
+                boards += isinstance(event, NewBoard)
+                self._supervisor.status(in_words(event))
+                self._report(event)
+        if not boards and not source.live and not session.power_off_asked:
+            if session.state.fault is not None:
+                raise SetsightError("no frame could be read", self._settings.camera.source)
+            log.warning("the table never lay still for two frames; for separate photos, use `setsight solve`")
+
+    def _open_source(self, replay_fps: float | None) -> OpenSource | None:
+        """The web view reads photos without a camera, so it waits for one. None if a long press ends the wait."""
+        while not self._session.power_off_asked:
+            try:
+                return open_source(self._settings.camera, replay_fps)
+            except SourceError as error:
+                if not (self._settings.web.enabled and is_live(self._settings.camera)):
+                    raise
+                if str(error) != self._session.state.fault:
+                    log.warning("%s", error)
+                    log.info("waiting for the camera; the web view can read photos meanwhile")
+                self._show_fault(str(error), _CAMERA_RETRY_SECONDS)
+        return None
+
+    def _show_fault(self, message: str, seconds: float) -> None:
+        """Nobody reads an appliance's log, so the LCD says what is wrong."""
+        self._session.update(lambda state: state.forgotten(fault=message))
+        self._supervisor.ready()
+        self._supervisor.status(message)
+        self._idle(seconds)
+
+    def _idle(self, seconds: float) -> None:
+        deadline = time.monotonic() + seconds
+        while time.monotonic() < deadline and not self._session.power_off_asked:
+            self._supervisor.alive()
+            time.sleep(0.1)
+
+
+def in_words(event: NewBoard | Taken) -> str:
+    if isinstance(event, Taken):
+        cards, remarks = ", ".join(map(str, event.ruling.cards)), "; ".join(ruling_lines(event.ruling))
+        return f"{'A set' if event.ruling.valid else 'Not a set'}: {cards}" + f" ({remarks})" * bool(remarks)
+    board, answer = event.board, TableState(tally=event.tally).with_board(event.board).answer
+    if answer == Answer.GAME_OVER:
+        return f"Game over: {', '.join(final_lines(event.tally)).lower()}"
+    if answer == Answer.WAITING and event.tally.deck == 0:
+        return f"No set among {len(board.cards)}, and the deck is empty"
+    if board.verdict == BoardVerdict.WAITING:
+        return f"No set among {len(board.cards)} so far: waiting for the deal to finish"
+    return headline(board.reading)

@@ -1,0 +1,60 @@
+"""A simulated game through the real loop, in a browser."""
+
+import threading
+from collections.abc import Callable
+
+import numpy as np
+
+from setsight.arrays import Pixels
+from setsight.config.settings import Settings
+from setsight.errors import SetsightError
+from setsight.sim.faults import GameWithFaults
+from setsight.sim.scene import Setting, deal, draw_scene
+from setsight.sources.simulated import SimulatedSource
+from setsight.table.loop import Loop
+from setsight.table.session import Session
+from setsight.table.state import Mode
+from setsight.vision.reader import Reader
+from setsight.web.address import listen
+from setsight.web.invitation import invite, open_in_browser
+from setsight.web.view import open_web_view
+
+# In seconds. In hint mode, whoever is watching gets a chance to find the set first.
+_THINKING = {Mode.SHOW: 4, Mode.AIM: 4, Mode.HINT: 30}
+# A well-lit game to open with. Later ones are on any table, in any light.
+_FIRST_SEED, _FIRST_SURFACE = 7, "wood"
+_WRONG_CLAIMS = 0.2
+
+
+def serve_demo(settings: Settings, seed: int, announce: Callable[[str], None], open_browser: bool) -> None:
+    """`announce` is given the link."""
+    session, reader, paused = Session(), Reader(), threading.Event()
+
+    def linger(seconds: float) -> bool:
+        return paused.is_set() or seconds < _THINKING[session.state.mode]
+
+    def game(number: int) -> GameWithFaults:
+        surface = None if number else _FIRST_SURFACE
+        return GameWithFaults(_FIRST_SEED + seed + number, surface=surface, linger=linger, wrong_claims=_WRONG_CLAIMS)
+
+    with open_web_view(settings, session, reader.read, paused) as view:
+        announce(view.link)
+        invite(view, session)
+        if open_browser:
+            open_in_browser(view.link)
+        for _ in Loop(SimulatedSource(settings.camera.fps, game=game), reader.read, settings.table, session).run():
+            pass
+
+
+def usual_or_any_port() -> str:
+    usual = Settings().web
+    try:
+        listen(usual.host, usual.port).close()
+    except SetsightError:
+        return "0"
+    return str(usual.port)
+
+
+def drawn_table(seed: int) -> Pixels:
+    rng = np.random.default_rng(seed)
+    return draw_scene(deal(12, rng), Setting(size=(1600, 900), tilt=22, turn=-2), rng).picture

@@ -1,0 +1,91 @@
+"""Checks that the model reads, how fast, and what the camera sees."""
+
+import statistics
+import time
+from collections.abc import Iterator
+from contextlib import closing
+from itertools import islice
+
+import numpy as np
+
+from setsight.app.doctor import Finding
+from setsight.config.settings import Settings
+from setsight.errors import SetsightError, SourceError
+from setsight.sim.scene import Setting, deal, draw_scene
+from setsight.sources.by_name import open_source
+from setsight.sources.frame import Frame
+from setsight.table.aim import SHORTEST_CARD
+from setsight.table.board import Board
+from setsight.table.layout.in_play import lay_out
+from setsight.vision.geometry import axes, stack
+from setsight.vision.reader import Reader
+
+_FRAME_SIZE = (2304, 1296)
+_TIMED_READS = 3
+_SLOW_SECONDS = 2
+_FRAMES_TRIED = 5
+
+
+def check_model(reader: Reader, name: str) -> Iterator[Finding]:
+    rng = np.random.default_rng(0)
+    scene = draw_scene(deal(12, rng), Setting(size=_FRAME_SIZE), rng)
+    seconds = []
+    for _ in range(_TIMED_READS):
+        start = time.perf_counter()
+        reading = reader.read(scene.picture)
+        seconds.append(time.perf_counter() - start)
+    right = len({seen.card for seen in reading.cards} & {drawn.card for drawn in scene.cards})
+    text = f"{name}: reads {right} of {len(scene.cards)} drawn cards"
+    if right == len(scene.cards):
+        yield Finding("ok", "model", text)
+    elif name == "table":
+        yield Finding("FAIL", "model", f"{text}. Install setsight again")
+    else:
+        yield Finding("note", "model", f"{text} of the standard deck. If that is your deck, train for longer")
+    typical = statistics.median(seconds)
+    text = f"{1000 * typical:.0f} ms to read a {_FRAME_SIZE[0]}x{_FRAME_SIZE[1]} frame"
+    if typical < _SLOW_SECONDS:
+        yield Finding("ok", "speed", text)
+    else:
+        yield Finding("note", "speed", f"{text}. Close other programs, and check the power supply and the cooling")
+
+
+def check_camera(settings: Settings, reader: Reader | None) -> Iterator[Finding]:
+    try:
+        description, board = _look(settings, reader)
+    except SetsightError as error:
+        yield Finding("FAIL", "camera", str(error))
+        return
+    yield Finding("ok", "camera", description)
+    if board is not None:
+        yield _judge_view(board)
+
+
+def _look(settings: Settings, reader: Reader | None) -> tuple[str, Board | None]:
+    """The last of a few frames, so that the camera has adjusted to the cards."""
+    board, trouble = None, "it gives no frames"
+    with closing(open_source(settings.camera)) as source:
+        frames = 0
+        for item in islice(source.frames(), _FRAMES_TRIED):
+            if not isinstance(item, Frame):
+                trouble = item.cause
+                continue
+            frames += 1
+            if reader is not None:
+                board = lay_out(reader.read(item.picture), settings.table)
+                source.tune(item, [seen.corners for seen in board.cards])
+        if not frames:
+            raise SourceError(f"{source.description}: {trouble}")
+        return source.description, board
+
+
+def _judge_view(board: Board) -> Finding:
+    if not board.quads:
+        return Finding("note", "view", "no cards in play. Deal twelve under the camera to check its aim")
+    length = np.median(np.linalg.norm(axes(stack(board.quads))[0], axis=1))
+    text = f"{len(board.quads)} in play, {board.doubts} unsure; a card is {length:.0f} pixels long"
+    if length < SHORTEST_CARD:
+        return Finding("note", "view", f"{text}. Stripes need {SHORTEST_CARD} or more: move the camera closer")
+    if board.doubts:
+        return Finding("note", "view", f"{text}. Check for glare, blur, overlap, or a card at the picture's edge")
+    return Finding("ok", "view", text)

@@ -1,0 +1,161 @@
+"""Wires a phone, the reader and the player together."""
+
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, replace
+from itertools import count
+from pathlib import Path
+from typing import Protocol
+
+import cv2
+
+from setsight.errors import ModelError
+from setsight.phone.adb.connect import connect, require_extra
+from setsight.phone.board import ScreenBoard, Triple
+from setsight.phone.capture import Capture, ReadScreen
+from setsight.phone.dry_run import DryRun
+from setsight.phone.link import Link, Screen
+from setsight.phone.player import Player
+from setsight.phone.profile import Profile
+from setsight.phone.report import GameReport
+from setsight.sim.phone.bench import AdbServer, Conditions, SimulatedPhone
+from setsight.sources.folder import FolderSource
+from setsight.sources.frame import Frame
+from setsight.vision.classifier import Classifier
+from setsight.vision.screen.reader import ScreenFollower
+
+_SILENCE = 0.5
+_Numbered = tuple[int, str | None, ScreenBoard]
+"""A frame's number, its file if it has one, and what it shows."""
+
+
+class PlayListener(Protocol):
+    def status(self, text: str) -> None: ...
+    def notice(self, text: str) -> None: ...
+    def game(self, report: GameReport, simulated: dict[str, int]) -> None: ...
+    def proposal(self, frame: int, file: str | None, board: ScreenBoard, chosen: Triple) -> None: ...
+    def dry_game(self, finished: bool, seconds: float, simulated: dict[str, int]) -> None: ...
+
+
+@dataclass(frozen=True)
+class Simulation:
+    server: AdbServer
+    phone: SimulatedPhone
+
+
+def screen_reader(model: str) -> ReadScreen:
+    classifier = Classifier(model)
+    if not classifier.info.screens:
+        raise ModelError("this model reads photos, not screens: use `phone`, or one trained from it", model)
+    cv2.setNumThreads(1)  # The pictures are small, and adb needs a core at once for each tap.
+    follower = ScreenFollower(classifier)
+    return lambda screen: follower.read(screen.pixels)
+
+
+def simulated_phone(
+    opened: ExitStack, seed: int, lost_percent: float, jitter_ms: tuple[int, int] | None, animation_ms: int
+) -> Simulation:
+    require_extra()
+    jitter = (jitter_ms[0] / 1000, jitter_ms[1] / 1000) if jitter_ms else None
+    conditions = Conditions(jitter=jitter, lost_tap_share=lost_percent / 100, animation=animation_ms / 1000)
+    server = opened.enter_context(AdbServer())
+    return Simulation(server, opened.enter_context(SimulatedPhone(server, seed, conditions)))
+
+
+def open_link(
+    opened: ExitStack, serial: str | None, simulation: Simulation | None, plain: bool, output: PlayListener
+) -> Link:
+    if simulation is None:
+        link = connect(serial, fast=not plain, notice=output.notice)
+    else:
+        phone, port = simulation.phone, simulation.server.port
+        link = connect(phone.serial, port=port, server_file=phone.server_file, fast=not plain, notice=output.notice)
+    opened.enter_context(closing(link))
+    output.notice(f"{'simulated phone, ' * bool(simulation)}{link.description}")
+    return link
+
+
+def play_games(
+    link: Link,
+    simulation: Simulation | None,
+    read: ReadScreen,
+    profiles: Mapping[str, Profile],
+    games: int,
+    output: PlayListener,
+) -> None:
+    player = Player(link, read, profiles, output.status)
+    try:
+        for _ in range(games):
+            output.game(player.play_game(), _counts(simulation))
+    finally:
+        if report := player.unfinished:
+            output.game(report, _counts(simulation))
+
+
+def advise(link: Link, simulation: Simulation | None, read: ReadScreen, games: int, output: PlayListener) -> None:
+    """Follows games that someone plays by hand. Nobody plays a simulated one, so its first board is all of it."""
+    capture = Capture(link, read, time)
+    boards = ((number, None, capture.read(capture.wait(_SILENCE))) for number in count())
+    for _ in range(games):
+        output.status("dry run: waiting for a new board")
+        if simulation:
+            simulation.phone.start_game()
+            time.sleep(simulation.phone.conditions.latency_range[1] + _SILENCE)
+        _follow(boards, output, simulation)
+
+
+def replay(name: str, read: ReadScreen, output: PlayListener) -> None:
+    source = FolderSource(Path(name))
+
+    def boards() -> Iterator[_Numbered]:
+        last: _Numbered | None = None
+        for item in source.frames():
+            if not isinstance(item, Frame):
+                output.notice(f"warning: {item.cause}")
+                continue
+            # `record` saves a screen only when it changes, so a pause means that the last one lay still.
+            if last and item.time - last[2].time >= _SILENCE:
+                yield *last[:2], replace(last[2], time=item.time)
+            result = read(Screen(item.pixels, item.time))
+            last = item.number, str(source.files[item.number]), ScreenBoard.of(result, item.time)
+            yield last
+
+    remaining = boards()
+    dry_run = _follow(remaining, output)
+    if not dry_run.sets:
+        output.notice(
+            "no board with a set lay still for two frames; for separate screenshots, use `solve --model phone`"
+        )
+    while dry_run.finished:
+        dry_run = _follow(remaining, output, optional=True)
+
+
+def _follow(
+    boards: Iterator[_Numbered],
+    output: PlayListener,
+    simulation: Simulation | None = None,
+    optional: bool = False,
+) -> DryRun:
+    """Proposes sets until a game ends. An `optional` game is reported only if it had a board."""
+    dry_run, warned = DryRun(), set[str]()
+    try:
+        for number, file, board in boards:
+            if chosen := dry_run.see(board):
+                output.proposal(number, file, board, chosen)
+            for warning in set(dry_run.last.reading.warnings if dry_run.last else ()) - warned:
+                warned.add(warning)
+                output.notice(f"warning: {warning}")
+            if dry_run.finished or (simulation and dry_run.sets):
+                break
+    finally:
+        if dry_run.sets or not optional:
+            output.dry_game(dry_run.finished, dry_run.seconds, _counts(simulation))
+    return dry_run
+
+
+def _counts(simulation: Simulation | None) -> dict[str, int]:
+    if simulation is None:
+        return {}
+    result = simulation.phone.results()[-1]
+    return {"wrong_triples": result.wrong_triples, "sets_left": result.sets_left, "lost_taps": result.lost_taps}

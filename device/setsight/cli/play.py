@@ -1,0 +1,63 @@
+"""`setsight play`."""
+
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from setsight.app.signals import stop_on_signals
+from setsight.cli.options import ModelOption, SerialOption, not_empty
+
+
+def play(
+    serial: SerialOption = None,
+    simulate: Annotated[bool, typer.Option("--simulate", help="Play a simulated phone. Needs adb.")] = False,
+    games: Annotated[int, typer.Option(metavar="N", min=1, help="How many games to play.")] = 1,
+    seed: Annotated[int | None, typer.Option(metavar="N", min=0, help="The simulated phone's first deal.")] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show each set, and tap nothing.")] = False,
+    source: Annotated[
+        str | None, typer.Option(metavar="DIR", callback=not_empty, help="Replay screenshots, as a dry run.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print a line of JSON for each game.")] = False,
+    model: ModelOption = "phone",
+    profile: Annotated[Path | None, typer.Option(metavar="F", help="An app's TOML profile.")] = None,
+    plain: Annotated[bool, typer.Option("--plain", help="Use screencap and input tap, not scrcpy's server.")] = False,
+    lose_taps: Annotated[
+        int, typer.Option(metavar="PERCENT", min=0, max=100, help="With --simulate: lose taps at random.")
+    ] = 0,
+    jitter: Annotated[
+        tuple[int, int] | None,
+        typer.Option(metavar="MS MS", min=0, max=5000, help="With --simulate: the video's least and most delay."),
+    ] = None,
+    animate: Annotated[
+        int, typer.Option(metavar="MS", min=0, max=5000, help="With --simulate: how long a deal takes.")
+    ] = 0,
+) -> None:
+    """Play a SET app on an Android phone, for an offline score. Ctrl-C stops."""
+    if sum((serial is not None, simulate, source is not None)) > 1:
+        raise typer.BadParameter("give only one of --serial, --simulate and --source")
+    if not simulate and (seed is not None or lose_taps or jitter or animate):
+        raise typer.BadParameter("--seed, --lose-taps, --jitter and --animate need --simulate")
+    if source is not None and (games > 1 or plain or profile):
+        raise typer.BadParameter("--source replays the whole folder: leave out --games, --plain and --profile")
+    if jitter and jitter[0] > jitter[1]:
+        raise typer.BadParameter("give the least delay first", param_hint="--jitter")
+
+    with stop_on_signals(), ExitStack() as opened:
+        from setsight.app import play as runs
+        from setsight.cli.play_output import PlayOutput
+        from setsight.phone.profile import known_profiles, load_profile
+
+        read = runs.screen_reader(model)
+        profiles = known_profiles() if profile is None else {(given := load_profile(profile)).package: given}
+        output = opened.enter_context(PlayOutput(as_json))
+        if source is not None:
+            runs.replay(source, read, output)
+            return
+        phone = runs.simulated_phone(opened, seed or 0, lose_taps, jitter, animate) if simulate else None
+        link = runs.open_link(opened, serial, phone, plain, output)
+        if dry_run:
+            runs.advise(link, phone, read, games, output)
+        else:
+            runs.play_games(link, phone, read, profiles, games, output)

@@ -1,0 +1,100 @@
+"""`setsight teach`."""
+
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from setsight.cli.options import ConfigOption, SerialOption, SourceOrPhoneOption, not_empty, serving_at, source_with
+from setsight.cli.terminal import complain, say
+from setsight.cli.train import ForceOption, StepsOption, run_training
+from setsight.files import printable
+
+if TYPE_CHECKING:
+    from setsight.teach.labelling import Labelling
+    from setsight.teach.workflow import Workflow
+
+_MOST_LISTED = 12
+
+
+def teach(
+    name: Annotated[str, typer.Argument(metavar="NAME", help="What to call the model, such as `hearts`.")],
+    pictures: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[PICTURE]...", help="Photos or screenshots, or folders of them.", show_default=False),
+    ] = None,
+    source: SourceOrPhoneOption = None,
+    start: Annotated[
+        str | None,
+        typer.Option("--from", metavar="M", callback=not_empty, help="Go on from this model, not `table` or `phone`."),
+    ] = None,
+    labels: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Take the labels from a file, and skip the review page.")
+    ] = None,
+    dataset: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Keep the cards here, not in the usual place.")
+    ] = None,
+    web: Annotated[
+        str | None, typer.Option(metavar="[HOST:]PORT", help="Where to serve the review page.", show_default=False)
+    ] = None,
+    steps: StepsOption = None,
+    force: ForceOption = False,
+    serial: SerialOption = None,
+    config: ConfigOption = None,
+) -> None:
+    """Teach setsight your own deck or app: show it the cards, name a few, and it trains and installs a model."""
+    if not re.fullmatch(r"\w[\w-]{0,59}", name):
+        raise typer.BadParameter("give the model a name of letters, digits and hyphens first", param_hint="NAME")
+    source = source_with(serial, source)
+
+    from setsight.teach.workflow import Workflow
+
+    workflow = Workflow(name, dataset, start)
+    workflow.gather(pictures or [], source, serial, config, labels)
+    if labels is None:
+        review_labels(workflow, web)
+    train_and_install(workflow, steps, force)
+
+
+def review_labels(workflow: "Workflow", address: str | None) -> None:
+    from setsight.config.settings import Settings
+    from setsight.web.invitation import open_in_browser
+    from setsight.web.review.serve import review
+
+    def announce(link: str) -> None:
+        say(f"Name a few cards at {link}, then press Train. Each change is saved at once.")
+        open_in_browser(link)
+
+    where = serving_at(Settings(), address or "0").web
+    try:
+        review(workflow.labelling, where.host, where.port, announce)
+    except KeyboardInterrupt:
+        complain(f"interrupted: your labels are saved, and `{workflow.resuming_command}` goes on from here")
+        raise
+
+
+def train_and_install(workflow: "Workflow", steps: int | None, force: bool) -> None:
+    from setsight.teach.install import candidate_path, install
+    from setsight.vision.medium import SCREENS
+
+    name, folder = workflow.name, workflow.labelling.store.folder
+    workflow.prepare_training(force)
+    summarise(workflow.labelling)
+    workflow.require_training()
+    run_training(candidate_path(name), (folder,), workflow.base, steps, force=force, start_over=True)
+    path, use = install(name, folder, force), "play" if workflow.medium == SCREENS else "watch"
+    print(f"Installed {printable(str(path))}. Use it with: setsight {use} --model {name}")
+
+
+def summarise(lesson: "Labelling") -> None:
+    from setsight.vision.wording import counted
+
+    cards = [proposal for proposal in lesson.proposals if proposal.card]
+    named, doubtful = sum(p.named for p in cards), sum(not p.trusted for p in cards)
+    proposed = len(cards) - named - doubtful
+    print(f"{counted(len(cards), 'card')}: {named} named, {proposed} proposed, {doubtful} left out as doubtful.")
+    if unseen := [printable(str(lesson.words.label(card))) for card in lesson.unseen]:
+        more = f" and {len(unseen) - _MOST_LISTED} more" * (len(unseen) > _MOST_LISTED)
+        print(f"Not seen yet: {', '.join(unseen[:_MOST_LISTED])}{more}.")
+    print(f"The cards are kept in {printable(str(lesson.store.folder))}", flush=True)

@@ -1,0 +1,28 @@
+"""Brings people to a page: by a QR code, or by opening their browser."""
+
+import os
+import sys
+import threading
+import webbrowser
+from dataclasses import replace
+
+import segno
+
+from setsight.table.session import Session
+from setsight.web.view import WebView
+
+
+def invite(view: WebView, session: Session) -> None:
+    """Show a link that is for other devices as a QR code, on the LCD and on a terminal."""
+    if view.address.loopback:
+        return
+    session.update(lambda state: replace(state, link=view.link))
+    if sys.stderr.isatty() and sys.stderr.encoding.lower() == "utf-8":
+        segno.make_qr(view.link).terminal(sys.stderr, compact=True)
+
+
+def open_in_browser(link: str) -> None:
+    # Without a desktop, `webbrowser` would start a text browser in this terminal.
+    if sys.platform in ("darwin", "win32") or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER"))):
+        # Some browsers do not return until they are closed.
+        threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()

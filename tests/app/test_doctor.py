@@ -1,0 +1,83 @@
+import grp
+import os
+from functools import partial
+from types import SimpleNamespace
+
+import pytest
+
+from setsight.app.doctor import wiring
+from setsight.config.settings import PanelSettings
+from tests.helpers import setsight
+from tests.phone.adb.absent import no_server, stand_in_for_adb
+from tests.recordings.make import ONE_TURN
+
+WIRED = PanelSettings(kind="gpio")
+
+
+@pytest.fixture(autouse=True)
+def adb_calls(tmp_path, monkeypatch):
+    with no_server(monkeypatch):
+        yield stand_in_for_adb(tmp_path, monkeypatch)
+
+
+def outcomes(result):
+    return {line.split()[1]: line.split()[0] for line in result.stdout.split("\n\n")[0].splitlines()}
+
+
+def test_a_laptop_passes(adb_calls):
+    result = setsight("doctor", "--source", ONE_TURN, "--panel", "none")
+    assert result.returncode == 0
+    assert list(outcomes(result)) == ["config", "model", "speed", "camera", "view", "phone", "panel"]
+    assert "13 in play, 0 unsure" in result.stdout
+    assert "move the camera closer" in result.stdout
+    assert not adb_calls.exists()
+
+
+def test_one_failure_does_not_hide_the_next(tmp_path):
+    (tmp_path / "bad.onnx").write_text("no")
+    result = setsight("doctor", "--source", tmp_path / "nowhere", "--model", tmp_path / "bad.onnx", "--panel", "none")
+    assert result.returncode == 1
+    assert outcomes(result) == {"config": "ok", "model": "FAIL", "camera": "FAIL", "phone": "skip", "panel": "skip"}
+
+
+def test_a_bad_config_drives_no_pins(tmp_path):
+    (tmp_path / "c.toml").write_text("[panel.leds]\ngreen = 23")
+    result = setsight("doctor", "--config", tmp_path / "c.toml", "--panel", "gpio")
+    assert (result.returncode, outcomes(result)) == (1, {"config": "FAIL"})
+    assert "pin 23 is used twice" in result.stdout
+
+
+@pytest.fixture
+def ready_pi(fake_pi, tmp_path, monkeypatch):
+    (tmp_path / "spidev0.0").touch()
+    monkeypatch.setattr(wiring, "_DEVICES", tmp_path)
+    monkeypatch.setattr(wiring, "show_test_pattern", partial(wiring.show_test_pattern, sleep=lambda seconds: None))
+    groups = [SimpleNamespace(gr_name=name, gr_gid=gid) for gid, name in enumerate(("video", "gpio", "spi"), 5001)]
+    monkeypatch.setattr(grp, "getgrall", lambda: groups)
+    monkeypatch.setattr(os, "geteuid", lambda: 1000)
+    monkeypatch.setattr(os, "getgroups", lambda: [5001, 5002, 5003])
+    return fake_pi
+
+
+def failures():
+    return {finding.subject: finding.text for finding in wiring.check_wiring(WIRED) if finding.outcome == "FAIL"}
+
+
+def test_a_wired_pi_gets_the_pattern(ready_pi):
+    assert failures() == {}
+    assert {(True, False), (False, True)} <= set(ready_pi.led_history)
+    assert ready_pi.dark
+
+
+def test_missing_groups_and_spi_get_their_remedies(ready_pi, tmp_path, monkeypatch):
+    monkeypatch.setattr(os, "getgroups", lambda: [5001])
+    (tmp_path / "spidev0.0").unlink()
+    found = failures()
+    assert "sudo usermod -aG gpio,spi" in found["groups"]
+    assert "dtparam=spi=on" in found["SPI"]
+    assert ready_pi.led_history == [(False, False)]
+
+
+def test_pins_held_by_the_service(ready_pi):
+    ready_pi.chip.busy.add(22)
+    assert "systemctl stop setsight" in failures()["pattern"]
