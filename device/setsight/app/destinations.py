@@ -1,6 +1,7 @@
-"""Where `solve --out` saves each annotated picture."""
+"""Where `solve` saves each annotated picture, and the pictures of `--debug`."""
 
 import os
+from collections import Counter
 from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
@@ -38,3 +39,13 @@ def _free_name(folder: Path, stem: str, taken: set[str]) -> Path:
 def _identity(path: str | Path) -> str:
     """Folded, because memory cards, macOS and Windows ignore letter case."""
     return os.path.realpath(path).casefold()
+
+
+def plan_debug_folders(files: Sequence[str], folder: str) -> dict[str, Path]:
+    """A folder inside `folder` for each file, named after it. No two share one."""
+    copies, planned = Counter[str](), {}
+    for file in files:
+        copies[(stem := Path(file).stem).casefold()] += 1
+        number = copies[stem.casefold()]
+        planned[file] = Path(folder) / f"{stem}-debug{f'-{number}' if number > 1 else ''}"
+    return planned

@@ -1,5 +1,6 @@
 """The options that several commands share, and the settings that result from them."""
 
+import logging
 import math
 import re
 from enum import StrEnum
@@ -86,10 +87,22 @@ def serving_at(settings: "Settings", address: str | None) -> "Settings":
     return settings.model_copy(update={"web": settings.web.model_copy(update=changes)})
 
 
+def _shared_options(
+    verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Log each step on stderr.")] = False,
+) -> None:
+    """Typer makes options only from a function's parameters."""
+
+
 class Command(TyperCommand):
-    """Treats a UsageError as misuse."""
+    """Adds `-v` to a command, and treats a UsageError as misuse."""
+
+    def __init__(self, *arguments: Any, **keywords: Any) -> None:
+        super().__init__(*arguments, **keywords)
+        (shared := typer.Typer(add_completion=False)).command()(_shared_options)
+        self.params += typer.main.get_command(shared).params
 
     def invoke(self, ctx: Any) -> Any:
+        logging.getLogger("setsight").setLevel(logging.DEBUG if ctx.params.pop("verbose") else logging.INFO)
         try:
             return super().invoke(ctx)
         except UsageError as error:

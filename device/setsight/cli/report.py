@@ -27,7 +27,8 @@ def print_reading(title: str, reading: Reading) -> None:
             names = " ".join(set_name(number) for number, members in enumerate(sets) if card in members)
             confidence = f"{int(seen.confidence * 1000) / 10}%"
             ink = _INKS.get(str(seen).split()[1], "")  # A taught deck's colours may be any.
-            table.add_row(str(card + 1), Text(str(seen), ink), confidence, names if seen.sure else "unsure")
+            unsure = f"unsure: {', '.join(seen.doubts)}"
+            table.add_row(str(card + 1), Text(str(seen), ink), confidence, names if seen.sure else unsure)
         console.print(table)
         console.print()
     console.print(headline(reading), style="bold")
@@ -37,6 +38,7 @@ def print_reading(title: str, reading: Reading) -> None:
         console.print(f"  {set_name(number)}  {places:<12} {words}", soft_wrap=True)
     if len(sets) < len(reading.sets):
         console.print(f"  and {len(reading.sets) - len(sets)} more; --json lists them all")
-    if sentences := doubts(reading):
-        console.print(*sentences, "Check for glare, blur, overlap, or a card at the picture's edge.", style="yellow")
+    advice = ["Check for glare, blur, overlap, or a card at the picture's edge."] * bool(reading.unread)
+    for sentence in doubts(reading) + advice:
+        console.print(sentence, style="yellow")
     console.print()

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from setsight.cli.options import ModelOption
+from setsight.cli.options import ModelOption, not_empty
 from setsight.cli.terminal import complain, say
 from setsight.errors import PictureError, SetsightError
 
@@ -22,9 +22,12 @@ def solve(
         typer.Option(metavar="PATH", help="Save an annotated picture: a .jpg, .png or .webp file, or a folder."),
     ] = None,
     model: ModelOption = "table",
+    debug: Annotated[
+        str | None, typer.Option(metavar="DIR", callback=not_empty, help="Save a picture of each stage of the read.")
+    ] = None,
 ) -> None:
     """Find the cards and the sets in photos."""
-    from setsight.app.destinations import plan_destinations
+    from setsight.app.destinations import plan_debug_folders, plan_destinations
     from setsight.vision.reader import Reader
     from setsight.vision.saving import photos_at
 
@@ -38,12 +41,12 @@ def solve(
             files.append(name)  # So that it is reported in its turn.
             bad_folders[name] = error
     saved_as = plan_destinations([file for file in files if file not in bad_folders], out) if out is not None else {}
-    failed = False
+    debug_in, failed = plan_debug_folders(files, debug) if debug else {}, False
     for file in files:
         try:
             if file in bad_folders:
                 raise bad_folders[file]
-            _solve_one(file, reader, as_json, saved_as.get(file))
+            _solve_one(file, reader, as_json, saved_as.get(file), debug_in.get(file), model)
         except SetsightError as error:
             failed, unreadable = True, isinstance(error, PictureError)
             complain(f"{file}: {error.cause}" if unreadable else str(error))
@@ -53,10 +56,12 @@ def solve(
         raise typer.Exit(1)
 
 
-def _solve_one(file: str, reader: "Reader", as_json: bool, out: Path | None) -> None:
+def _solve_one(file: str, reader: "Reader", as_json: bool, out: Path | None, debug: Path | None, model: str) -> None:
     from setsight.vision.load import load_picture
+    from setsight.vision.stages import recording_stages
 
-    reading = reader.read(picture := load_picture(file))
+    with recording_stages() as stages:
+        reading = reader.read(picture := load_picture(file))
     for warning in reading.warnings:
         complain(f"{file}: warning: {warning}")
     if as_json:
@@ -65,6 +70,11 @@ def _solve_one(file: str, reader: "Reader", as_json: bool, out: Path | None) -> 
         from setsight.cli.report import print_reading  # Rich is slow to load, and JSON needs none of it.
 
         print_reading(file, reading)
+    if debug:
+        from setsight.vision.debug import save_debug
+
+        save_debug(debug, stages, picture, reading, model)
+        complain(f"{file}: each stage is saved in {debug}")
     if out:
         from setsight.vision.annotate import annotate
         from setsight.vision.saving import save_picture

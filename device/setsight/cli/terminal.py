@@ -53,6 +53,8 @@ def progress(task: str, clock: Callable[[], float] = time.monotonic) -> Iterator
 class _StderrHandler(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         prefix = "" if record.name == "setsight.progress" else "setsight: "
+        if record.levelno <= logging.DEBUG:
+            prefix = f"{record.relativeCreated / 1000:.3f} {record.name}: "
         print(prefix + printable(record.getMessage()), file=sys.stderr)
 
 

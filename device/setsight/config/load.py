@@ -1,5 +1,6 @@
 """Finds and reads the config file."""
 
+import logging
 import os
 from pathlib import Path
 from typing import Any
@@ -8,6 +9,8 @@ import platformdirs
 
 from setsight.config.settings import FORMAT_VERSION, Settings
 from setsight.config.toml import load_toml
+
+log = logging.getLogger(__name__)
 
 EXAMPLE = Path(__file__).with_name("example.toml")
 SYSTEM_CONFIG = Path("/etc/setsight/config.toml")
@@ -29,6 +32,7 @@ def find_config(given: Path | None) -> Path | None:
 def load_settings(given: Path | None) -> Settings:
     if (path := find_config(given)) is None:
         return Settings()
+    log.debug("config %s", path)
     settings = load_toml(path, Settings, FORMAT_VERSION, "config", 'mode = "hint"')
     return _with_paths_from(path.absolute().parent, settings)
 

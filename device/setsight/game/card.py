@@ -54,3 +54,8 @@ class Card:
 
 
 DECK: tuple[Card, ...] = tuple(Card(*values) for values in product(*ATTRIBUTES.values()))
+
+
+def differences(first: Card, second: Card) -> list[str]:
+    """The attributes in which two cards differ."""
+    return [name for name in ATTRIBUTES if getattr(first, name) != getattr(second, name)]

@@ -14,7 +14,7 @@ from rich.text import Text
 from setsight.arrays import Pixels
 from setsight.panel.leds import Signal, led_signals
 from setsight.panel.spots import Spot, grid_size, spots
-from setsight.panel.wording import caption, count_parts, fault_message, final_lines, ruling_lines
+from setsight.panel.wording import caption, count_parts, doubt_lines, fault_message, final_lines, ruling_lines
 from setsight.table.display import Press
 from setsight.table.names import own_words
 from setsight.table.state import Answer, TableState
@@ -93,6 +93,8 @@ def draw_text(state: TableState, console: Console) -> Text:
             lines += Text(_encodable(remark, console)).wrap(console, console.width)
         if layout := spots(state):
             lines += _layout_lines(layout, console, muted=state.answer == Answer.LOOKING)
+        for doubt in doubt_lines(state):
+            lines += Text(_encodable(doubt, console), "yellow").wrap(console, console.width)
     for line in lines:
         line.rstrip()
     return Text("\n").join(lines)

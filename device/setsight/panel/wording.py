@@ -2,7 +2,7 @@
 
 from setsight.table.rulings import Ruling, Tally
 from setsight.table.state import Answer, Mode, TableState
-from setsight.vision.wording import counted
+from setsight.vision.wording import counted, why_unsure
 
 
 def caption(state: TableState) -> str:
@@ -31,6 +31,11 @@ def caption(state: TableState) -> str:
             return "No cards"
         case _:
             return "Looking..." if board.quads else "Starting"
+
+
+def doubt_lines(state: TableState) -> list[str]:
+    """Why each unsure card in play is so."""
+    return list(dict.fromkeys(f"The {seen} {why_unsure(seen)}." for seen in state.board.cards if not seen.sure))
 
 
 def ruling_lines(ruling: Ruling) -> list[str]:

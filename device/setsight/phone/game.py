@@ -1,5 +1,6 @@
 """Plays one game, from its first board to its end screen."""
 
+import logging
 from collections.abc import Callable
 
 from setsight.clock import Clock
@@ -14,6 +15,8 @@ from setsight.phone.start import NO_SET_HERE, UNSURE_SECONDS, Start
 from setsight.phone.timing import TapTiming
 from setsight.vision.screen.reader import UNKNOWN_APP
 from setsight.vision.wording import counted
+
+log = logging.getLogger(__name__)
 
 _FULL_DEAL = 12
 # All in seconds.
@@ -63,6 +66,7 @@ class Game:
         doubtful = self._moves.repairing or self._interrupted
         if self._check_front(self._board.time if doubtful else self._clock.monotonic() - _FOCUS_KEEPS):
             self._link.tap(place.x, place.y)
+            log.debug("tapped the %s", place.card)
             self._timing.last_tap, self._interrupted = self._clock.monotonic(), False
             self._moves.tapped(place, self._timing.last_tap)
             self._stopwatch.tapped(self._timing.last_tap)

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from setsight.arrays import Array, Corners, Pixels
+from setsight.vision.focus import LEAST_SHARPNESS, edge_heights
 from setsight.vision.geometry import SQUARE, axes, from_card, stack
 from setsight.vision.load import Picture
 from setsight.vision.wording import counted
@@ -19,7 +20,6 @@ SHORTEST_CARD = 110
 """In pixels. On a shorter card, stripes are lost."""
 _DARKEST_PAPER = 80
 _BURNT_OUT, _MOST_BURNT = 252, 0.2
-_LEAST_SHARPNESS = 0.4
 _FAINTEST_EDGE = 40
 # In pixels: a card's length, and the picture's where no card is known, when they are measured.
 _CARD_SAMPLE, _PICTURE_SAMPLE = 128, 640
@@ -73,16 +73,8 @@ def _glare(samples: list[Pixels], of_cards: bool) -> Check:
 
 
 def _focus(samples: list[Pixels]) -> Check:
-    """A sharp edge makes most of its rise within three pixels."""
-    ratios = []
-    for sample in samples:
-        steep, whole = (
-            np.percentile(cv2.morphologyEx(sample, cv2.MORPH_GRADIENT, np.ones((side, side), np.uint8)), 99)
-            for side in (3, 15)
-        )
-        if whole >= _FAINTEST_EDGE:
-            ratios.append(steep / whole)
-    sharp = bool(np.median(ratios) >= _LEAST_SHARPNESS) if ratios else None
+    ratios = [steep / whole for steep, whole in map(edge_heights, samples) if whole >= _FAINTEST_EDGE]
+    sharp = bool(np.median(ratios) >= LEAST_SHARPNESS) if ratios else None
     return _judged("Focus", sharp, "Blurred: focus the camera, wipe its lens and keep it still.")
 
 

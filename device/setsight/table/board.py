@@ -7,10 +7,12 @@ from functools import cached_property
 from typing import Any
 
 from setsight.arrays import Corners
-from setsight.game import Card
+from setsight.game import STANDARD_RULES, Card
 from setsight.vision.reading import Reading, SeenCard, Verdict
 
-FULL_DEAL = 12
+FULL_DEAL = STANDARD_RULES.full_deal
+# The box and the winnings may show this many cards on a table with no game.
+MOST_LYING_ABOUT = 3
 
 
 def is_whole_deal(cards: int, full_deal: int) -> bool:
@@ -49,6 +51,8 @@ class Board:
     upright: bool = True
     """Whether most cards point a short side at the players."""
     full_deal: int = FULL_DEAL
+    tracks: tuple[int, ...] = ()
+    """The id of the track of each of `quads`, if the board is of a table that is being watched."""
 
     @property
     def cards(self) -> tuple[SeenCard, ...]:
@@ -87,6 +91,8 @@ class Board:
 
     def to_dict(self) -> dict[str, Any]:
         described = self.reading.to_dict()
+        for card, track in zip(described["cards"], self.tracks, strict=False):
+            card["track"] = track
         return {**described, "verdict": self.verdict.value, "cards": with_places(described["cards"], self.places)}
 
 

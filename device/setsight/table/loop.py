@@ -1,24 +1,28 @@
 """The appliance's loop: a source's frames through a Watcher and the Referee into a Session."""
 
+import logging
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from setsight.config.settings import TableSettings
 from setsight.errors import PictureError
+from setsight.game.rules import Rules
 from setsight.sources.frame import Frame, Outage, Skipped, Source
 from setsight.table.board import Board, Place, with_places
-from setsight.table.layout.history import History
 from setsight.table.referee.phases import Referee
 from setsight.table.rulings import Ruling, Tally
 from setsight.table.session import Session
 from setsight.table.state import TableState
-from setsight.table.tracking.visibility import Witness
+from setsight.table.tracking.tracker import Tracks
 from setsight.table.watcher import Disturbed, Settled, Watcher
 from setsight.vision.reader import Read
 
+log = logging.getLogger(__name__)
+
 # How long a ruling is announced. A wrong claim has its reasons to be read.
 _SET_SECONDS, _WRONG_CLAIM_SECONDS = 3, 8
+_NOWHERE = Place(None, None, 0, 0)
 
 
 @dataclass(frozen=True)
@@ -55,13 +59,18 @@ Event = NewBoard | Taken | Notice
 
 
 class Loop:
-    def __init__(self, source: Source, read: Read, settings: TableSettings, session: Session) -> None:
-        self._source, self._read, self._settings, self._session = source, read, settings, session
+    def __init__(
+        self, source: Source, read: Read, settings: TableSettings, session: Session, rules: Rules | None = None
+    ) -> None:
+        """Without `rules`, the deck is the standard one, and the settings give the size of a deal."""
+        rules = rules or Rules(full_deal=settings.full_deal)
+        self._source, self._read, self._session = source, read, session
+        self._settings = settings.model_copy(update={"full_deal": rules.full_deal})
         self._watcher: Watcher | None = None
-        self._history, self._size = History(), (0, 0)  # They outlast a lost picture, unlike the watcher.
+        self._tracks, self._size = Tracks(), (0, 0)  # They outlast a lost picture, unlike the watcher.
         self._announced: Board | None = None
         self._fault: str | None = None
-        self._witness, self._referee = Witness(settings.area), Referee(settings.full_deal)
+        self._referee = Referee(rules=rules)
         self._ruling_until = 0.0
 
     def run(self, heartbeat: Callable[[], None] = lambda: None) -> Iterator[Event]:
@@ -87,11 +96,12 @@ class Loop:
         self._session.preview(frame.pixels)
         self._session.pass_on(frame)
         if self._watcher is None or self._size != frame.size:
-            history = self._history if self._size == frame.size else History()
-            self._watcher, self._size = Watcher(self._read, self._settings, frame, history), frame.size
-            self._witness.interrupt()
+            tracks = self._tracks.without_view(same_size=self._size == frame.size)
+            self._watcher, self._size = Watcher(self._read, self._settings, frame, tracks), frame.size
             if self._fault is None:
                 self._session.update(TableState.forgotten)
+        while self._session.corrections:
+            self._watcher.correct(*self._session.corrections.popleft())
         try:
             outcome = self._watcher.see(frame)
         except PictureError as error:
@@ -99,7 +109,7 @@ class Loop:
             yield from self._fail(error.cause)
             self._source.tune(frame, [])  # A locked exposure may be what has drained the colour.
             return
-        self._history = self._watcher.history
+        self._tracks = self._watcher.tracks
         if self._fault is not None:
             self._fault = None
             self._session.update(TableState.forgotten)
@@ -114,12 +124,16 @@ class Loop:
                 self._source.tune(frame, [seen.corners for seen in board.cards])
 
     def _settle(self, frame: Frame, settled: Settled) -> Iterator[NewBoard | Taken]:
-        self._referee = self._referee.after(self._witness.sight(settled, self._referee.layout))
+        self._referee = self._referee.after(settled.sight)
+        log.debug(
+            "frame %d: the game is %s, with %s in the deck", frame.number, self._referee.phase, self._referee.tally.deck
+        )
         board, tally, rulings = settled.board, self._referee.tally, self._referee.rulings
         self._session.update(lambda state: state.with_board(board).refereed(tally, rulings))
+        places = {track.card: track.place for track in settled.tracks.all if track.place}
         for ruling in rulings:
             self._ruling_until = frame.time + (_SET_SECONDS if ruling.valid else _WRONG_CLAIM_SECONDS)
-            yield Taken(frame.number, ruling, tuple(self._witness.places[seen.card] for seen in ruling.cards))
+            yield Taken(frame.number, ruling, tuple(places.get(seen.card, _NOWHERE) for seen in ruling.cards))
         if self._announced is None or self._announced.summary != board.summary:
             self._announced = board
             yield NewBoard(frame.number, board, tally)

@@ -26,6 +26,8 @@ class Sight:
     """Whether the camera has moved since the sight before, or that one was too dark or blurred to show its cards."""
     interrupted: bool = False
     """Whether the picture was lost since then."""
+    corrections: tuple[tuple[Card, Card], ...] = ()
+    """For each card that a person has corrected since then: what it was taken for, and what it is."""
 
     @property
     def names(self) -> frozenset[Card]:

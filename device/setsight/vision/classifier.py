@@ -1,5 +1,6 @@
 """Runs the ONNX classifier over a batch of crops."""
 
+import logging
 from dataclasses import dataclass
 from os import PathLike
 
@@ -12,6 +13,8 @@ from setsight.game import ATTRIBUTES, DECK
 from setsight.vision.crop import CROP_HEIGHT, CROP_WIDTH, normalise
 from setsight.vision.geometry import SQUARE
 from setsight.vision.model import FIGURE_OUTPUT, FIGURES, INPUT, OUTPUT_WIDTHS, ModelInfo, find_model
+
+log = logging.getLogger(__name__)
 
 _DECK_DIGITS = np.array([card.digits for card in DECK])
 _LARGEST_MODEL = 100_000_000
@@ -61,6 +64,7 @@ class Classifier:
         if any(output.name == FIGURE_OUTPUT for output in self._session.get_outputs()):
             self._outputs[FIGURE_OUTPUT] = len(FIGURES)
         self._check_outputs()
+        log.debug("model %s", self.path)
 
     def classify(self, crops: Pixels, papers: Array | None = None) -> Predictions:
         outputs = dict(zip(self._outputs, self._run(normalise(crops, self.info.screens, papers)), strict=True))

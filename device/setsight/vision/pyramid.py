@@ -11,7 +11,7 @@ class Pyramid:
     """A picture and its halves, made when first asked for."""
 
     def __init__(self, picture: Pixels) -> None:
-        self._levels = [picture]
+        self.picture, self._levels = picture, [picture]
         self.height: int = picture.shape[0]
         self.width: int = picture.shape[1]
 

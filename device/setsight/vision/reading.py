@@ -20,6 +20,22 @@ class Verdict(StrEnum):
     NO_CARDS = "no-cards"
 
 
+class Doubt(StrEnum):
+    """Why a card is unsure."""
+
+    COVERED = "covered"
+    CUT_OFF = "cut-off"
+    GLARE = "glare"
+    OVER_EXPOSED = "over-exposed"
+    BLURRED = "blurred"
+    NUMBER = "number"
+    COLOR = "color"
+    FILL = "fill"
+    SHAPE = "shape"
+    DUPLICATE = "duplicate"
+    NOT_A_CARD = "not-a-card"
+
+
 @dataclass(frozen=True)
 class SeenCard:
     card: Card
@@ -30,6 +46,8 @@ class SeenCard:
     """An app's highlight. A card on a table has none."""
     label: str | None = None
     """The card in a taught deck's own words, such as `2 blue striped heart`."""
+    doubts: tuple[Doubt, ...] = ()
+    """Why it is unsure, the weightiest reason first. A sure card has none."""
 
     def __str__(self) -> str:
         return self.label or str(self.card)
@@ -65,6 +83,7 @@ class SeenCard:
             **({"label": self.label} if self.label else {}),
             "confidence": self.confidence,
             "sure": self.sure,
+            "doubts": list(map(str, self.doubts)),
             "selected": self.selected,
             "corners": _whole_pixels(self.corners),
         }

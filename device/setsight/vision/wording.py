@@ -1,10 +1,25 @@
 """A reading in words, the same in the terminal and on the annotated picture."""
 
+from collections import Counter
+from collections.abc import Collection
 from string import ascii_uppercase
 
-from setsight.vision.reading import Reading, Verdict
+from setsight.vision.reading import Doubt, Reading, SeenCard, Verdict
 
 _MOST_NAMED = 6
+_PHRASES = {
+    Doubt.DUPLICATE: "appears twice",
+    Doubt.COVERED: "may be partly covered",
+    Doubt.CUT_OFF: "may be cut off by the picture's edge",
+    Doubt.GLARE: "may have lost a symbol to glare",
+    Doubt.OVER_EXPOSED: "may be over-exposed",
+    Doubt.BLURRED: "may be too blurred",
+    Doubt.NUMBER: "may have another number of symbols",
+    Doubt.COLOR: "may have another colour",
+    Doubt.FILL: "may have another fill",
+    Doubt.SHAPE: "may have another shape",
+    Doubt.NOT_A_CARD: "may be something other than a card",
+}
 
 
 def set_name(position: int) -> str:
@@ -27,17 +42,32 @@ def headline(reading: Reading) -> str:
 
 
 def doubts(reading: Reading) -> list[str]:
-    """A sentence for each kind of thing that could not be read."""
-    sentences = []
-    unsure = [str(number) for number, seen in enumerate(reading.cards, 1) if not seen.sure]
-    if len(unsure) > _MOST_NAMED:
-        sentences.append(f"Not sure of {len(unsure)} cards.")
-    elif unsure:
-        sentences.append(f"Not sure of card{'s' * (len(unsure) > 1)} {', '.join(unsure)}.")
+    """Sentences that say what could not be read, and why."""
+    unsure = {number: seen for number, seen in enumerate(reading.cards, 1) if not seen.sure}
+    sentences = [f"Not sure of {_numbered(unsure)}."] if unsure else []
+    twins = Counter(str(seen) for seen in reading.cards)
+    for name in dict.fromkeys(str(seen) for seen in unsure.values() if twins[str(seen)] > 1):
+        copies = [number for number, seen in enumerate(reading.cards, 1) if str(seen) == name]
+        times = "twice" if len(copies) == 2 else f"{len(copies)} times"
+        sentences.append(f"The {name} appears {times}: {_numbered(copies)}.")
+    for doubt, phrase in _PHRASES.items():
+        if doubt != Doubt.DUPLICATE and (numbers := [n for n, seen in unsure.items() if doubt in seen.doubts]):
+            sentences.append(f"{_numbered(numbers).capitalize()} {phrase}.")
     if reading.unread:
         places = dict.fromkeys(_place(reading, *map(sum, zip(*quad, strict=True))) for quad in reading.unread)
         sentences.append(f"Cannot read {counted(len(reading.unread), 'possible card')} ({', '.join(places)}).")
     return sentences
+
+
+def why_unsure(seen: SeenCard) -> str:
+    """Such as "may be partly covered", to follow the card's name."""
+    return " and ".join(_PHRASES[doubt] for doubt in seen.doubts[:2]) or "may be misread"
+
+
+def _numbered(numbers: Collection[int]) -> str:
+    if len(numbers) > _MOST_NAMED:
+        return f"{len(numbers)} cards"
+    return f"card{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers))}"
 
 
 def _place(reading: Reading, sum_x: float, sum_y: float) -> str:

@@ -4,7 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from setsight.panel.spots import lit_cards, spots
-from setsight.panel.wording import caption, duration, fault_message, ruling_lines
+from setsight.panel.wording import caption, doubt_lines, duration, fault_message, ruling_lines
 from setsight.table.aim import Check
 from setsight.table.board import Board
 from setsight.table.names import own_words, standard_look
@@ -22,6 +22,8 @@ def describe_board(board: Board) -> dict[str, Any]:
         {**thing, "row": spot.row, "column": spot.column}
         for thing, spot in zip(cards + unread, spots(TableState(board)), strict=True)
     ]
+    for thing, track in zip(things, board.tracks, strict=False):
+        thing["track"] = track
     return {"width": reading["width"], "height": reading["height"], "upright": board.upright, "things": things}
 
 
@@ -34,6 +36,7 @@ def describe_state(state: TableState, checks: list[Check]) -> dict[str, Any]:
         "fault": fault_message(state),
         "settled": state.settled,
         "board": describe_board(state.board),
+        "notes": doubt_lines(state),
         "lit": lit_cards(state),
         "can_hint": playing and state.mode == Mode.HINT and state.hints < 3,
         "can_next": playing and (state.mode == Mode.HINT or len(state.board.sets) > 1),

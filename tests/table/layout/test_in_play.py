@@ -6,8 +6,7 @@ import pytest
 
 from setsight import Card
 from setsight.config.settings import TableSettings
-from setsight.table.layout.history import History
-from setsight.table.layout.in_play import lay_out
+from setsight.table.layout.in_play import LayoutPrior, lay_out
 from setsight.vision.reading import SeenCard
 from tests.helpers import NO_SET
 from tests.table.stories import EXTRA, centre, corners_at, reading_of, seen_in_grid
@@ -26,7 +25,7 @@ def column(cards, number):
 
 
 def board(cards, unread=(), last_deal=(), played=None, **settings):
-    return lay_out(reading_of(cards, unread), TableSettings(**settings), History(tuple(last_deal), played))
+    return lay_out(reading_of(cards, unread), TableSettings(**settings), LayoutPrior(tuple(last_deal), played))
 
 
 @pytest.mark.parametrize("last_deal", [(), LAST_DEAL])
@@ -138,7 +137,7 @@ def test_played_cards_are_forgotten_when_the_deck_is_dealt_again():
     def after(history, cards):
         return history.after(board(seen_in_grid(cards)), reading_of(seen_in_grid(cards)))
 
-    history = after(after(History(), NO_SET + WON), NO_SET[:6])
+    history = after(after(LayoutPrior(), NO_SET + WON), NO_SET[:6])
     assert history.played == set(NO_SET + WON)
     assert after(history, NO_SET[:9]).played == history.played
     assert after(history, NO_SET).played == set(NO_SET)

@@ -1,6 +1,7 @@
 """Tells the main layout from what else lies on a table: the players' won cards, the box, a stray card."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -9,7 +10,6 @@ from setsight.config.settings import TableSettings
 from setsight.game import Card, find_sets
 from setsight.table.board import Board, is_whole_deal
 from setsight.table.layout.grid import assign_places, lie_upright, place_cards
-from setsight.table.layout.history import History
 from setsight.table.layout.strays import without_strays
 from setsight.vision.geometry import CARD_ASPECT, area, axes, contains, offsets, same_place, stack
 from setsight.vision.order import reading_order
@@ -20,12 +20,24 @@ _CLOSE, _ONE_PLACE_AWAY = 0.45, 1.6
 # More cards than a player lays side by side.
 _FEWEST_IN_NEW_LAYOUT = 7
 _COSINE_OF_PARALLEL = 0.94
-_UNKNOWN = History()
 
 
-def lay_out(reading: Reading, settings: TableSettings, history: History = _UNKNOWN) -> Board:
+@dataclass(frozen=True)
+class LayoutPrior:
+    """What the game so far tells about the table."""
+
+    last_deal: tuple[Corners, ...] = ()
+    """Where the cards lay when the layout was last complete."""
+    played: frozenset[Card] | None = None
+    """Cards that have been in play, or lay aside from the start. Apart from the layout, they are someone's winnings."""
+
+
+_UNKNOWN = LayoutPrior()
+
+
+def lay_out(reading: Reading, settings: TableSettings, prior: LayoutPrior = _UNKNOWN) -> Board:
     """The board of the cards in play."""
-    last_deal = history.last_deal
+    last_deal = prior.last_deal
     left, top, right, bottom = settings.area
 
     def in_area(corners: Corners) -> bool:
@@ -35,10 +47,10 @@ def lay_out(reading: Reading, settings: TableSettings, history: History = _UNKNO
     cards = [seen for seen in reading.cards if in_area(seen.corners)]
     unread = [corners for corners in reading.unread if in_area(corners)]
     if cards:
-        layout = _in_play(cards, settings.full_deal, history)
+        layout = _in_play(cards, settings.full_deal, prior)
         kept, unread = without_strays(cards, unread, layout, last_deal, settings.full_deal)
         # A stray may have been all that joined a pile to the layout.
-        cards = layout if kept == cards else _in_play(kept, settings.full_deal, history)
+        cards = layout if kept == cards else _in_play(kept, settings.full_deal, prior)
         unread = _among([seen.corners for seen in cards], unread, last_deal)
     cards = [cards[index] for index in reading_order(stack([seen.corners for seen in cards]))]
 
@@ -50,15 +62,15 @@ def lay_out(reading: Reading, settings: TableSettings, history: History = _UNKNO
     return Board(in_play, places[: len(cards)], places[len(cards) :], upright, settings.full_deal)
 
 
-def _in_play(cards: list[SeenCard], full_deal: int, history: History) -> list[SeenCard]:
-    quads, last_deal = stack([seen.corners for seen in cards]), history.last_deal
+def _in_play(cards: list[SeenCard], full_deal: int, prior: LayoutPrior) -> list[SeenCard]:
+    quads, last_deal = stack([seen.corners for seen in cards]), prior.last_deal
     gaps = _gaps(quads, quads)
     # Size only breaks a tie, as between the first card dealt and the one printed on the box.
     weights = np.array([seen.confidence for seen in cards]) * (area(quads) / area(quads).max()) ** 0.1
     groups = sorted(_groups(gaps < _joining_gap(gaps)), key=lambda group: -weights[group].sum())
     known = np.any(same_place(list(last_deal), [seen.corners for seen in cards]), axis=0)
     chosen = [index for group in groups if 2 * known[group].sum() >= len(group) for index in group]
-    played = history.played
+    played = prior.played
     fresh = next((group for group in groups if not _all_in_sets([cards[index] for index in group])), [])
     if len(fresh) >= max(_FEWEST_IN_NEW_LAYOUT, len(chosen) + 1):
         chosen, played = fresh, None

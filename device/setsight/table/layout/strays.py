@@ -8,7 +8,7 @@ import numpy as np
 from setsight.arrays import Array, Corners
 from setsight.table.board import is_whole_deal
 from setsight.vision.geometry import axes, contains, nearest_first, same_place, stack
-from setsight.vision.reading import SeenCard
+from setsight.vision.reading import Doubt, SeenCard
 
 # A card read this well is in play however it lies.
 _BEYOND_DOUBT = 0.97
@@ -39,7 +39,10 @@ def without_strays(
         return [seen for seen in cards if seen not in strays], [corners for corners in unread if fits(corners)]
     # Cards are missing, and nothing says where. A stray may be one of them, so it stays, but joins no set.
     return [
-        replace(seen, confidence=_STRAY_CONFIDENCE) if seen.sure and seen in strays else seen for seen in cards
+        replace(seen, confidence=_STRAY_CONFIDENCE, doubts=(Doubt.NOT_A_CARD,))
+        if seen.sure and seen in strays
+        else seen
+        for seen in cards
     ], unread
 
 

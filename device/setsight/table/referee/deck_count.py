@@ -4,7 +4,7 @@ from collections.abc import Iterable, Set
 from dataclasses import dataclass, replace
 from typing import Self
 
-from setsight.game import DECK, Card
+from setsight.game import STANDARD_RULES, Card
 
 
 @dataclass(frozen=True)
@@ -14,17 +14,18 @@ class DeckCount:
     """The last three dealt."""
     gone_unread: int | None = None
     """None where the referee came late, or the count has failed to add up."""
+    deck: frozenset[Card] = STANDARD_RULES.deck
 
     @property
     def all_seen(self) -> bool:
-        return len(self.dealt) == len(DECK)
+        return self.deck <= self.dealt
 
     def left(self, lying_unread: int) -> int | None:
         if self.all_seen:
             return 0
         if self.gone_unread is None:
             return None
-        return max(0, len(DECK) - len(self.dealt) - self.gone_unread - lying_unread)
+        return max(0, len(self.deck - self.dealt) - self.gone_unread - lying_unread)
 
     def are_newest(self, cards: Set[Card]) -> bool:
         return len(cards) == 3 and cards == set(self.newest)

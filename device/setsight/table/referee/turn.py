@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 from setsight.game import Card, find_sets, is_set, third_card
+from setsight.game.card import differences
 from setsight.vision.reading import SeenCard
 
 Cards = Mapping[Card, SeenCard]
@@ -56,7 +57,7 @@ class Turn:
         if len(self.missing) != 3 or is_set(*self.missing) or not self.suspect.isdisjoint(self.missing):
             return False
         first, second, third = self.missing
-        near_miss = _are_alike(third_card(first, second), third)
+        near_miss = len(differences(third_card(first, second), third)) == 1
         return not near_miss or min(seen.confidence for seen in self.missing.values()) >= _BEYOND_DOUBT
 
     def ruled(self, cards: Cards) -> Self:
@@ -65,14 +66,10 @@ class Turn:
     def given_up(self, arrived: Collection[Card]) -> Self:
         """What is still missing must not be blamed on the next player. A card much like it may be the same one."""
         missing = self.missing
-        reread = [new for old in missing for new in arrived if len(missing) < 3 and _are_alike(old, new)]
+        reread = [new for old in missing for new in arrived if len(missing) < 3 and len(differences(old, new)) == 1]
         replaced = {**self.replaced, **missing} if len(self.replaced) + len(missing) < 3 else missing
         return replace(self, missing={}, replaced=replaced).suspecting(reread)
 
 
 def _without(cards: Cards, others: Collection[Card]) -> Cards:
     return {card: seen for card, seen in cards.items() if card not in others}
-
-
-def _are_alike(first: Card, second: Card) -> bool:
-    return sum(a != b for a, b in zip(first.digits, second.digits, strict=True)) == 1

@@ -1,4 +1,4 @@
-"""Notices a hand that lies still. It makes no motion, yet the cards under it are still in play."""
+"""Finds a hand that lies still. It makes no motion, yet the cards under it are still in play."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -20,53 +20,45 @@ _SHADE_TINT, _SHADE_DEPTH = 1.15, 2.2
 _THIN = np.ones((3, 3), np.uint8)
 
 
-@dataclass(frozen=True)
-class Intrusion:
-    """Something has come to lie on the layout, or reaches it from beyond the picture."""
+@dataclass(frozen=True, eq=False)
+class Occluder:
+    """Something as large as a hand, where there was none. Its mask is the thumbnail's size."""
 
-    covers_a_card: bool
+    mask: Array
+    arrived: bool
+    """Whether it surely has come. On a busy cloth, a thing that has come can look like one that has left."""
+    reaches_in: bool
+    """Whether it runs from the picture's edge to the layout, as an arm does."""
 
 
-def find_intrusion(
-    now: Thumbnail,
-    before: Thumbnail,
-    stayed: Sequence[Corners],
-    vanished: Sequence[Corners],
-    seen: Sequence[Corners],
-    wary: bool = False,
-) -> Intrusion | None:
-    """`stayed` and `vanished` are the layout's cards as they lay `before`; `seen` is every card in view `now`.
+def find_occluders(
+    now: Thumbnail, before: Thumbnail, layout: Sequence[Corners], unmoved: Sequence[Corners], laid: Sequence[Corners]
+) -> list[Occluder]:
+    """`layout` is where the cards in play lay `before`. Of those in view `now`, some are `unmoved` and the rest `laid`.
 
-    On a busy cloth, a thing that has come can look like one that has left. `wary` counts both.
+    Unmoved cards count as table: where cards lie close together, a hand shows on nothing else.
     """
     change = now.since(before)
-    if not (stayed or vanished) or change.mask.mean() > _NEW_SCENE:
-        return None
-    layout = [*stayed, *vanished]
-    on_seen = now.region(seen, _RIM)
-    table = ~(now.region(layout, _RIM) | on_seen)
-    gaps, beside = now.region(vanished), now.region(layout, _BESIDE)
-    card_area = now.region(layout).sum() / len(layout)
+    if not layout or not 0 < change.mask.mean() <= _NEW_SCENE:
+        return []
+    on_laid = now.region(laid, _RIM)
+    table = ~(now.region([corners for corners in layout if corners not in unmoved], _RIM) | on_laid)
+    card_area, beside = now.region(layout).sum() / len(layout), now.region(layout, _BESIDE)
     present, past = now.pixels + np.float32(4), before.pixels * change.gains + 4
     ratio = present / past
-    shade = (ratio.max(axis=2) < _SHADE_TINT * ratio.min(axis=2)) & (
-        np.abs(np.log(ratio[..., 1])) < np.log(_SHADE_DEPTH)
-    )
+    untinted = ratio.max(axis=2) < _SHADE_TINT * ratio.min(axis=2)
+    shade = untinted & (np.abs(np.log(ratio[..., 1])) < np.log(_SHADE_DEPTH))
 
-    changed = cv2.morphologyEx(change.mask.astype(np.uint8), cv2.MORPH_CLOSE, _THIN) & ~on_seen
+    changed = cv2.morphologyEx(change.mask.astype(np.uint8), cv2.MORPH_CLOSE, _THIN) & ~on_laid
     _, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.morphologyEx(changed, cv2.MORPH_OPEN, _THIN))
-    found = None
+    occluders = []
     for label in np.flatnonzero(stats[1:, cv2.CC_STAT_AREA] > _LEAST_IN_ALL * card_area) + 1:
         blob = labels == label
         # A card that was taken changes its own place alone. Whatever hides one changes the table around it too.
-        body = blob & table & ~shade
-        if body.sum() < _LEAST_ON_TABLE * card_area or not (wary or _has_arrived(body, table, present, past)):
-            continue
-        if (blob & gaps).any():
-            return Intrusion(covers_a_card=True)
-        if (blob & beside).any() and (blob[[0, -1]].any() or blob[:, [0, -1]].any()):
-            found = Intrusion(covers_a_card=False)
-    return found
+        if (body := blob & table & ~shade).sum() >= _LEAST_ON_TABLE * card_area:
+            reaches_in = (blob & beside).any() and (blob[[0, -1]].any() or blob[:, [0, -1]].any())
+            occluders.append(Occluder(blob, _has_arrived(body, table, present, past), bool(reaches_in)))
+    return occluders
 
 
 def _has_arrived(body: Array, table: Array, present: Array, past: Array) -> bool:

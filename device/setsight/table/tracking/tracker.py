@@ -1,94 +1,166 @@
-"""Pools the evidence for each card over reads, so that one poor frame changes nothing."""
+"""All the tracks of one table, and how each new read is matched to them."""
 
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
+from itertools import count
+from typing import Self
 
 import numpy as np
 
 from setsight.arrays import Corners
 from setsight.game import Card
+from setsight.game.card import differences
+from setsight.table.layout.in_play import LayoutPrior
+from setsight.table.tracking.track import Correction, Evidence, Missed, Track
 from setsight.vision.geometry import same_place
-from setsight.vision.reading import SURE, Reading, SeenCard
+from setsight.vision.reading import Doubt, Reading, SeenCard
 
-_READS_POOLED = 5
-# A sure card stays so down to this, or one that hovers about SURE would flicker.
-_STILL_SURE = 0.7
+# A card that is sure in two places gets this confidence in both.
 _CONTESTED = 0.5
+# In card coordinates: how far a corrected card may have been nudged. A neighbour's centre is at 2 or beyond.
+_NUDGED = 1.5
+# An unsure card that is this unlike the one that lay there, and read this well, is another card.
+_OTHER_ATTRIBUTES, _OTHER_CONFIDENCE = 2, 0.5
+
+_Sighting = tuple[Evidence, Track | None]
+"""A place's evidence, and the track that held it at the read before."""
 
 
-@dataclass(frozen=True)
-class _Vote:
-    card: Card | None
-    """None for something card-like that could not be read."""
-    confidence: float = 0
-    label: str | None = None
+@dataclass(frozen=True, eq=False)
+class Tracks:
+    """The one memory of the table. It is frozen, so a read that turns out to show a hand commits nothing."""
 
+    all: tuple[Track, ...] = ()
+    last_deal: tuple[Corners, ...] = ()
+    """Where the cards lay when the layout was last complete."""
+    put_back: int | None = None
+    """How many played cards have come back into play. None until the table has first settled."""
+    next_id: int = 1
 
-@dataclass
-class _Track:
-    corners: Corners
-    votes: deque[_Vote | None] = field(default_factory=lambda: deque(maxlen=_READS_POOLED))
-    """None for a read that found nothing here."""
-    shown: bool = False
-    best: SeenCard | None = None
+    @property
+    def in_play(self) -> list[Track]:
+        return [track for track in self.all if track.in_play]
 
-    def add(self, vote: _Vote | None) -> None:
-        self.votes.append(vote)
-        sightings = [vote for vote in self.votes if vote is not None]
-        self.shown = len(sightings) >= len(self.votes) * (0.4 if self.shown else 0.5)
-        named = [vote for vote in sightings if vote.card is not None]
-        support = {vote.card: sum(v.confidence for v in named if v.card == vote.card) for vote in named if vote.card}
-        if not support:
-            self.best = None
-            return
-        card = max(support, key=support.__getitem__)
-        # The mean, not the product: frames of a still table share their faults.
-        confidence = support[card] / len(named)
-        contradicted = any(vote.card != card and vote.confidence >= SURE for vote in named)
-        if self.best and self.best.sure and self.best.card == card and confidence >= _STILL_SURE and not contradicted:
-            confidence = max(confidence, SURE)
-        label = next(vote.label for vote in named if vote.card == card)
-        self.best = SeenCard(card, self.corners, int(confidence * 1e4) / 1e4, label=label)
+    @property
+    def shown(self) -> dict[Track, Evidence]:
+        """What is in view now, in play or not."""
+        return {track: track.evidence for track in self.all if track.evidence and track.evidence.shown}
 
+    @property
+    def prior(self) -> LayoutPrior:
+        played = frozenset(track.card for track in self.all if track.played and track.card)
+        return LayoutPrior(self.last_deal, None if self.put_back is None else played)
 
-class Tracker:
-    def __init__(self) -> None:
-        self._tracks: list[_Track] = []
+    def reading(self, width: int, height: int) -> Reading:
+        """What all the evidence says."""
+        shown = self.shown
+        copies = Counter(track.sure_card for track in shown)
+        cards = [
+            replace(seen, confidence=_CONTESTED, doubts=(Doubt.DUPLICATE,))
+            if copies[seen.card] > 1 and not (track.correction and track.sure_card == track.correction.card)
+            else seen
+            for track, evidence in shown.items()
+            if (seen := evidence.seen)
+        ]
+        unread = [evidence.corners for evidence in shown.values() if not evidence.seen]
+        return Reading(width, height, tuple(cards), tuple(unread))
 
-    def pool(self, reading: Reading, unchanged: Callable[[Corners], bool], handled: bool) -> Reading:
-        """Add a read, and give what all the evidence says.
+    def observed(self, reading: Reading, unchanged: Callable[[Corners], bool], handled: bool) -> Self:
+        """Adds a read. `unchanged` tells whether a place looks as it did at the read before.
 
-        `unchanged` tells whether a place looks as it did at the last read. When the table has been `handled` since,
-        a card may have been swapped for one that looks much the same, so a sure read overrules the past.
+        When the table has been `handled` since, a card may have been swapped for one that looks much the same, so a
+        sure read overrules the past.
         """
-        earlier = [track for track in self._tracks if any(track.votes) and unchanged(track.corners)]
-        sightings = [(seen.corners, _Vote(seen.card, seen.confidence, seen.label)) for seen in reading.cards]
-        sightings += [(corners, _Vote(None)) for corners in reading.unread]
-        self._tracks = []
-        for corners, vote in sightings:
-            track = _take_track_at(corners, earlier)
-            if track is None and vote.confidence < SURE and unchanged(corners):
-                track = _Track(corners)
-                track.votes += [None, None]  # Earlier reads of the same pixels saw nothing here.
-            if track is None or (handled and vote.confidence >= SURE and track.best and track.best.card != vote.card):
-                track = _Track(corners)
-            track.corners = corners
-            track.add(vote)
-            self._tracks.append(track)
-        for track in earlier:
-            track.add(None)
-        self._tracks += earlier
-        return self._pooled(reading)
+        sightings, free = self._pooled(reading, unchanged, handled), list(self.all)
+        matched: dict[int, Track] = {}
+        for rule in (_is_corrected_card, _has_its_name, _continues, _lies_in_its_place):
+            for at, sighting in enumerate(sightings):
+                if at not in matched and (track := next((t for t in free if rule(t, *sighting)), None)):
+                    free.remove(track)
+                    matched[at] = replace(track, evidence=_corrected(track, *sighting))
+        ids = count(self.next_id)
+        seen = [matched.get(at) or Track(next(ids), evidence) for at, (evidence, _) in enumerate(sightings)]
+        unseen = [replace(track, evidence=None) for track in free if track.card or track.in_play]
+        return replace(self, all=(*seen, *unseen), next_id=next(ids))
 
-    def _pooled(self, latest: Reading) -> Reading:
-        shown = [track for track in self._tracks if track.shown]
-        cards = [track.best for track in shown if track.best]
-        copies = Counter(seen.card for seen in cards if seen.sure)
-        cards = [replace(seen, confidence=_CONTESTED) if copies[seen.card] > 1 else seen for seen in cards]
-        return replace(latest, cards=tuple(cards), unread=tuple(track.corners for track in shown if not track.best))
+    def corrected(self, track_id: int, card: Card, label: str | None = None) -> Self:
+        """A person says what a card in play is. It holds for as long as that card lies there."""
+
+        def told(track: Track) -> Track:
+            if track.id != track_id:
+                return replace(track, card=None, correction=None) if track.card == card else track
+            misread = track.evidence.seen.card if track.evidence and track.evidence.seen else track.card
+            misread = track.correction.misread_as if track.correction else misread
+            return replace(track, correction=Correction(card, label, misread))
+
+        known = any(track.id == track_id for track in self.in_play)
+        return replace(self, all=tuple(map(told, self.all))) if known else self
+
+    def without_view(self, same_size: bool) -> Self:
+        """After the picture was lost. If it is back at another size, no place means what it did."""
+        tracks = tuple(replace(track if same_size else track.gone(), evidence=None) for track in self.all)
+        return replace(self, all=tracks) if same_size else type(self)(tracks, next_id=self.next_id)
+
+    def _pooled(self, reading: Reading, unchanged: Callable[[Corners], bool], handled: bool) -> list[_Sighting]:
+        """Adds each thing that was read to the evidence of its place, where that place's pixels are as they were."""
+        earlier = [
+            (evidence, track)
+            for track in self.all
+            if (evidence := track.evidence) and set(evidence.reads) != {Missed.NOTHING} and unchanged(evidence.corners)
+        ]
+        reads: list[tuple[Corners, SeenCard | Missed]] = [(seen.corners, seen) for seen in reading.cards]
+        sightings: list[_Sighting] = []
+        for corners, read in reads + [(corners, Missed.UNREAD) for corners in reading.unread]:
+            sure = read.card if isinstance(read, SeenCard) and read.sure else None
+            evidence, holder = Evidence(corners), None
+            if len(here := np.flatnonzero(same_place([old.corners for old, _ in earlier], [corners]))):
+                old, track = earlier.pop(here[0])
+                if not (handled and sure and old.seen and sure != _as_read(track, old.seen)):
+                    evidence, holder = old, track
+            elif not sure and unchanged(corners):  # Earlier reads of the same pixels saw nothing here.
+                evidence = Evidence(corners, (Missed.NOTHING, Missed.NOTHING))
+            sightings.append((evidence.with_read(read, corners), holder))
+        return sightings + [(old.with_read(Missed.NOTHING, old.corners), track) for old, track in earlier]
 
 
-def _take_track_at(corners: Corners, tracks: list[_Track]) -> _Track | None:
-    matches = np.flatnonzero(same_place([track.corners for track in tracks], [corners]))
-    return tracks.pop(matches[0]) if len(matches) else None
+def is_another_card(seen: SeenCard | None, card: Card | None) -> bool:
+    if seen is None or card is None:
+        return False
+    unlike = len(differences(seen.card, card))
+    return unlike > 0 if seen.sure else unlike >= _OTHER_ATTRIBUTES and seen.confidence >= _OTHER_CONFIDENCE
+
+
+def _as_read(track: Track, seen: SeenCard) -> Card | None:
+    return track.correction.misread_as if track.correction else seen.card
+
+
+# The rules by which a sighting is known for a track's card, the strongest first.
+
+
+def _is_corrected_card(track: Track, evidence: Evidence, holder: Track | None) -> bool:
+    if not (correction := track.correction):
+        return False
+    reads_alike = evidence.seen is not None and evidence.seen.card in (correction.misread_as, correction.card)
+    return holder is track or (reads_alike and bool(same_place([track.corners], [evidence.corners], _NUDGED).any()))
+
+
+def _has_its_name(track: Track, evidence: Evidence, holder: Track | None) -> bool:
+    return track.card is not None and track.card == evidence.sure_card and not track.correction
+
+
+def _continues(track: Track, evidence: Evidence, holder: Track | None) -> bool:
+    return holder is track and not (track.card and evidence.sure_card)
+
+
+def _lies_in_its_place(track: Track, evidence: Evidence, holder: Track | None) -> bool:
+    here = track.in_play and same_place([track.corners], [evidence.corners]).any()
+    return bool(here) and not is_another_card(evidence.seen, track.card)
+
+
+def _corrected(track: Track, evidence: Evidence, holder: Track | None) -> Evidence:
+    if not (track.correction and _is_corrected_card(track, evidence, holder)):
+        return evidence
+    return replace(
+        evidence, shown=True, seen=SeenCard(track.correction.card, evidence.corners, 1, label=track.correction.label)
+    )

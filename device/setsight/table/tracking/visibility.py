@@ -1,134 +1,146 @@
-"""Tells the referee what a settled table shows, and above all whether a card that is missing has really gone."""
+"""Decides, once for each read, which tracks are visible, which are hidden and which have gone."""
 
-from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from enum import IntEnum
+from functools import cache
 
 import numpy as np
 
-from setsight.arrays import Array, Corners
-from setsight.game import Card
-from setsight.table.aim import Area
-from setsight.table.board import Place
+from setsight.arrays import Corners
+from setsight.config.settings import TableSettings
+from setsight.table.layout.in_play import lay_out
 from setsight.table.motion.thumbnail import Thumbnail
-from setsight.table.rulings import Sight
-from setsight.table.tracking.camera_shift import camera_shift
-from setsight.table.tracking.occlusion import find_intrusion
-from setsight.table.watcher import Settled
+from setsight.table.tracking.camera import camera_shift
+from setsight.table.tracking.occlusion import Occluder, find_occluders
+from setsight.table.tracking.track import Track, Visibility
+from setsight.table.tracking.tracker import Tracks, is_another_card
 from setsight.vision.geometry import same_place
 from setsight.vision.reading import SeenCard
 
-# In card coordinates: anything whose centre is this near may be what shows of the card.
-_ON_THE_CARD = 1.1
-_UNMOVED = 0.1
-# An unsure card that is this unlike the one that lay there, and read this well, is another card.
-_OTHER_ATTRIBUTES, _OTHER_CONFIDENCE = 2, 0.5
-_FEW_CARDS = 3
-# A deal changes neither the exposure by this factor, nor this share of the table around the cards.
-_RELIT, _NEW_SCENE = 3, 0.5
-# In grey levels: cards that are this much lighter than the table show through any blur.
-_STANDING_OUT = 20
+# In card coordinates: anything whose centre is this near may be what shows of the card; and a card that has not moved.
+_ON_THE_CARD, _UNMOVED = 1.1, 0.1
+# A set that was called wrongly goes back. If more played cards than that return, the deck has been shuffled.
+_MOST_PUT_BACK = 3
 
 
-@dataclass(frozen=True)
-class _Trace:
-    """Where a card lay when it was last read surely, and how the table looked then."""
+class RestingHand(IntEnum):
+    """What has come to rest at the layout since the table last settled."""
 
-    seen: SeenCard
-    thumbnail: Thumbnail
+    NONE = 0
+    BESIDE = 1
+    OVER_A_CARD = 2
 
 
-class Witness:
-    def __init__(self, play_area: Area) -> None:
-        self._area = play_area
-        self._traces: dict[Card, _Trace] = {}
-        self._interrupted = False
-        self._bare: Settled | None = None
-        self.places: dict[Card, Place] = {}
-        """Where each card last lay."""
+class Observation:
+    """One read, set against the tracks as they were when the table last settled."""
 
-    def interrupt(self) -> None:
-        """The picture was lost."""
-        self._interrupted = True
+    def __init__(self, tracks: Tracks, thumbnail: Thumbnail, settings: TableSettings) -> None:
+        self.thumbnail, self._tracks, self._area, self._shown = thumbnail, tracks, settings.area, tracks.shown
+        self.everything = tracks.reading(*thumbnail.full_size)
+        board = lay_out(self.everything, settings, tracks.prior)
+        by_corners = {evidence.corners: track for track, evidence in self._shown.items()}
+        laid_out = [by_corners[corners] for corners in board.quads]
+        self.board = replace(board, tracks=tuple(track.id for track in laid_out))
+        self._places = dict(zip(laid_out, board.places + board.unread_places, strict=True))
 
-    def sight(self, table: Settled, expected: Collection[Card]) -> Sight:
-        """`expected` is the layout as the referee knows it."""
-        board, thumbnail = table.board, table.thumbnail
-        comparable = (card for card, old in self._traces.items() if old.thumbnail.full_size == thumbnail.full_size)
-        self._traces = {card: self._traces[card] for card in comparable if card in expected}
-        self.places |= {seen.card: place for seen, place in zip(board.cards, board.places, strict=True) if seen.sure}
-        in_view = {seen.card: seen for seen in table.everything.cards if seen.sure}
-        sure = {seen.card: in_view.get(seen.card, seen) for seen in board.cards if seen.sure}
-        shift = camera_shift((old.seen for old in self._traces.values()), sure.values())
-        missing = [old for card, old in self._traces.items() if card not in sure]
-        if shift is not None:
-            missing = [replace(old, seen=_shifted(old.seen, shift)) for old in missing]
+        landmarks = [SeenCard(track.card, track.corners, 1) for track in tracks.in_play if track.card]
+        self.shift = camera_shift(landmarks, board.cards)
+        self.visible = {by_corners[seen.corners]: seen for seen in board.cards if seen.sure}
+        """The cards in play that are read surely."""
         # A card that lies where it lay is in play, even if a gap or a bump has cut it off from the layout.
-        for old in missing:
-            if (seen := in_view.get(old.seen.card)) and same_place([old.seen.corners], [seen.corners]).any():
-                sure[seen.card] = seen
-        hidden = [old for old in missing if old.seen.card not in sure and self._may_remain(old, table, shift is None)]
+        if not laid_out or any(track.in_play for track in laid_out):
+            sure = {by_corners[seen.corners]: seen for seen in self.everything.cards if seen.sure}
+            self.visible |= {track: seen for track, seen in sure.items() if track.card and self._has_stayed(track)}
+        self.missing = [track for track in tracks.in_play if track not in self.visible]
+        self._occluders = cache(self._find_occluders)
+        self.hidden = [track for track in self.missing if track.card and self._is_hidden(track)]
 
-        self._traces = {card: _Trace(seen, thumbnail) for card, seen in sure.items()}
-        self._traces |= {old.seen.card: old if shift is None else replace(old, thumbnail=thumbnail) for old in hidden}
-        doubtful = [seen.corners for seen in board.cards if not seen.sure] + list(board.reading.unread)
-        explained = np.any(same_place([old.seen.corners for old in hidden], doubtful, _ON_THE_CARD), axis=0)
-        interrupted, self._interrupted = self._interrupted, False
-        names = frozenset(old.seen.card for old in hidden)
-        doubts = len(doubtful) - int(explained.sum())
-        bare, self._bare = self._bare, table if len(board.quads) <= _FEW_CARDS else None
-        bumped = shift is not None or (bare is not None and not expected and _is_new_view(bare, table))
-        return Sight(tuple(sure.values()), table.time, table.touched, names, doubts, bumped, interrupted)
+    def hand(self, settled: Thumbnail) -> RestingHand:
+        """`settled` is how the table looked when it last settled."""
+        in_view = [seen.corners for seen in self.everything.cards]
+        vacant = [track.corners for track in self.missing if not same_place([track.corners], in_view).any()]
+        gaps = self.thumbnail.region(vacant)
+        hands = (
+            RestingHand.OVER_A_CARD
+            if (occluder.mask & gaps).any()
+            else RestingHand.BESIDE
+            if occluder.reaches_in
+            else RestingHand.NONE
+            for occluder in self._occluders(settled)
+            if occluder.arrived
+        )
+        return max(hands, default=RestingHand.NONE)
 
-    def _may_remain(self, old: _Trace, table: Settled, same_view: bool) -> bool:
-        everything, place = table.everything, old.seen.corners
-        others = [seen.corners for seen in everything.cards if _is_another_card(seen, old.seen)]
-        if same_place([place], others).any():
-            return False
-        doubtful = [seen.corners for seen in everything.cards if not seen.sure] + list(everything.unread)
-        if same_place([place], doubtful, _ON_THE_CARD).any():
-            return True
-        if not same_view:
-            return not self._in_view(place, table.thumbnail)
-        if not table.thumbnail.since(old.thumbnail).touches(table.thumbnail.region([place])):
-            return True
-        return self._is_covered(old, table)
+    def doubts(self) -> int:
+        """How many things in play are not read surely, and are not what shows of a hidden card."""
+        doubtful = [self._shown[track].corners for track in self._places if track not in self.visible]
+        explained = same_place([self._expected_at(track) for track in self.hidden], doubtful, _ON_THE_CARD)
+        return int(np.count_nonzero(~explained.any(axis=0)))
 
-    def _is_covered(self, old: _Trace, table: Settled) -> bool:
-        """Cards that have not moved count as table: where they lie close, a hand shows on nothing else."""
-        before = {card: trace.seen.corners for card, trace in self._traces.items()}
-        now = {seen.card: seen.corners for seen in table.everything.cards}
-        unmoved = {card for card in now.keys() & before if same_place([before[card]], [now[card]], _UNMOVED).any()}
-        vacated, laid = ([at for card, at in places.items() if card not in unmoved] for places in (before, now))
-        cover = find_intrusion(table.thumbnail, old.thumbnail, vacated, [old.seen.corners], laid, wary=True)
-        return cover is not None and cover.covers_a_card
+    def settled_tracks(self) -> Tracks:
+        """The tracks, once this read is taken to be how the table lies."""
+        before, board = self._tracks, self.board
+        put_back = (before.put_back or 0) + sum(track.played and not track.in_play for track in self.visible)
+        tracks = list(map(self._settled, before.all))
+        if before.put_back is None or put_back > _MOST_PUT_BACK:  # A new game: only what is in view has been played.
+            tracks = [replace(t, card=t.card or t.sure_card, played=t.in_play or bool(t.sure_card)) for t in tracks]
+            put_back = 0
+        last_deal = (
+            tuple(seen.corners for seen in board.cards) if board.complete or not board.quads else before.last_deal
+        )
+        return replace(before, all=tuple(tracks), last_deal=last_deal, put_back=put_back)
 
-    def _in_view(self, corners: Corners, thumbnail: Thumbnail) -> bool:
-        points = np.array(corners) / thumbnail.full_size
-        centre = points.mean(axis=0)
-        return bool(
-            ((points >= 0) & (points <= 1)).all() and ((self._area[:2] <= centre) & (centre <= self._area[2:])).all()
+    def _settled(self, track: Track) -> Track:
+        if track in self.hidden:
+            reference = track.reference if self.shift is None else self.thumbnail
+            return replace(track, state=Visibility.HIDDEN, corners=self._expected_at(track), reference=reference)
+        if track not in self.visible and track not in self._places:
+            return track.gone()
+        seen = self.visible.get(track)
+        return replace(
+            track,
+            state=Visibility.VISIBLE,
+            corners=self._shown[track].corners,
+            card=seen.card if seen else None,
+            place=self._places.get(track, track.place),
+            reference=self.thumbnail,
+            played=seen is not None,
         )
 
+    def _expected_at(self, track: Track) -> Corners:
+        return track.corners if self.shift is None else tuple(map(tuple, (track.corners + self.shift).tolist()))
 
-def _is_new_view(bare: Settled, table: Settled) -> bool:
-    """Whether a table that seemed all but bare was only dark, blurred or seen from elsewhere."""
-    before, now = bare.thumbnail, table.thumbnail
-    if before.full_size != now.full_size or camera_shift(bare.board.cards, table.board.cards) is not None:
-        return True
-    change, cloth = now.since(before), ~now.region([*bare.board.quads, *table.board.quads])
-    if np.abs(np.log(change.gains)).max() > np.log(_RELIT) or (change.mask & cloth).sum() > _NEW_SCENE * cloth.sum():
-        return True
-    dealt = now.region(table.board.quads) & ~now.region(bare.board.quads)
-    if not (dealt.any() and cloth.any()):
-        return False
-    lighter_before, lighter = (view.pixels[dealt].mean() - view.pixels[cloth].mean() for view in (before, now))
-    return bool(lighter > _STANDING_OUT and 3 * lighter_before > lighter)
+    def _has_stayed(self, track: Track) -> bool:
+        return track.in_play and bool(same_place([self._expected_at(track)], [self._shown[track].corners]).any())
 
+    def _is_hidden(self, track: Track) -> bool:
+        place, shown = self._expected_at(track), self._shown.values()
+        if same_place([place], [e.corners for e in shown if e.sure_card or is_another_card(e.seen, track.card)]).any():
+            return False
+        if same_place([place], [e.corners for e in shown if not e.sure_card], _ON_THE_CARD).any():
+            return True
+        if self.shift is not None:
+            return not self._is_in_view(place)
+        assert track.reference
+        region = self.thumbnail.region([place])
+        if not self.thumbnail.since(track.reference).touches(region):
+            return True
+        return any((occluder.mask & region).any() for occluder in self._occluders(track.reference))
 
-def _is_another_card(seen: SeenCard, old: SeenCard) -> bool:
-    unlike = np.count_nonzero(np.subtract(seen.card.digits, old.card.digits))
-    return seen.sure or bool(unlike >= _OTHER_ATTRIBUTES and seen.confidence >= _OTHER_CONFIDENCE)
+    def _is_in_view(self, corners: Corners) -> bool:
+        points = np.array(corners) / self.thumbnail.full_size
+        centre = points.mean(axis=0)
+        return bool(
+            ((points >= 0) & (points <= 1)).all()
+            and (self._area[:2] <= centre).all()
+            and (centre <= self._area[2:]).all()
+        )
 
-
-def _shifted(seen: SeenCard, shift: Array) -> SeenCard:
-    return replace(seen, corners=tuple((x, y) for x, y in (seen.corners + shift).tolist()))
+    def _find_occluders(self, before: Thumbnail) -> list[Occluder]:
+        if self.shift is not None:
+            return []
+        cards = {track: evidence.corners for track, evidence in self._shown.items() if evidence.seen}
+        unmoved = [t for t, now in cards.items() if t.in_play and same_place([t.corners], [now], _UNMOVED).any()]
+        laid = [corners for track, corners in cards.items() if track not in unmoved]
+        layout = [track.corners for track in self._tracks.in_play]
+        return find_occluders(self.thumbnail, before, layout, [track.corners for track in unmoved], laid)

@@ -1,10 +1,13 @@
 """Assigns a different card to each place, since a deck holds each card once."""
 
+from collections import Counter
+
 import numpy as np
 
 from setsight.arrays import Array
-from setsight.game import DECK
+from setsight.game import DECK, Card
 from setsight.vision.classifier import card_probabilities
+from setsight.vision.reading import SURE
 
 # The network's very small probabilities are not reliable enough to weigh against each other.
 _LEAST_ATTRIBUTE_CHANCE = 1e-4
@@ -47,3 +50,11 @@ def exclusive(chances: Array) -> Array:
     # A place's exemption counts against it only as far as another place wants its card.
     contested = 1 - np.take_along_axis(free, chances.argmax(axis=1)[:, None], axis=1)
     return weights / (weights.sum(axis=1, keepdims=True) + exempt * contested)
+
+
+def find_duplicates(attributes: Array) -> dict[int, Card]:
+    """By place, the cards that two places or more would each surely be, but for the others."""
+    chances = card_probabilities(attributes)
+    sure = {at: DECK[row.argmax()] for at, row in enumerate(chances) if row.max() >= SURE}
+    copies = Counter(sure.values())
+    return {at: card for at, card in sure.items() if copies[card] > 1}

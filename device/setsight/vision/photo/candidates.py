@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from setsight.arrays import Array, Quad
-from setsight.game import ATTRIBUTES
-from setsight.vision.classifier import Classifier
+from setsight.game import ATTRIBUTES, DECK
+from setsight.vision.classifier import Classifier, card_probabilities
 from setsight.vision.crop import crop_cards, paper_white
 from setsight.vision.geometry import area, centres, clockwise, contains, from_card, stack
 from setsight.vision.model import OTHER, WHOLE
@@ -31,6 +31,10 @@ class Candidate:
     cardlike: float
     """The probability that it is a card or part of one."""
     confidence: float
+
+    def __str__(self) -> str:
+        card = DECK[int(card_probabilities(self.attributes[None]).argmax())]
+        return f"{card} {self.confidence:.0%}" if self.whole > 0.5 else "part" if self.cardlike > 0.5 else "no"
 
     @property
     def number(self) -> int:
@@ -62,9 +66,7 @@ def classify_candidates(pyramid: Pyramid, quads: Array, outlined: Array, classif
 
 def non_maximum_suppression(candidates: list[Candidate]) -> list[Candidate]:
     """The best candidate at each place, best first."""
-    ranked = sorted(
-        candidates, key=lambda candidate: -(candidate.whole + 0.1 * candidate.confidence + 0.05 * candidate.outlined)
-    )
+    ranked = sorted(candidates, key=lambda one: -(one.whole + 0.1 * one.confidence + 0.05 * one.outlined))
     if len(ranked) < 2:
         return ranked
     kept: list[int] = []
@@ -81,4 +83,4 @@ def coincide(first: list[Candidate], second: list[Candidate], reach: float = _SA
 
 
 def corners_of(candidates: list[Candidate]) -> Array:
-    return stack([candidate.corners for candidate in candidates])
+    return stack([one.corners for one in candidates])

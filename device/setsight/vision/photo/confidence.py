@@ -38,7 +38,7 @@ def with_palette_doubt(candidate: Candidate) -> Candidate:
 
 def with_exposure_doubt(attributes: Array, cards: list[Candidate]) -> Array:
     """Clipped paper hides the light's colour, so purple passes for red. Paper burnt white takes stripes with it."""
-    clipped = np.reshape([candidate.paper for candidate in cards], (-1, 3)) >= _BURNT_OUT
+    clipped = np.reshape([one.paper for one in cards], (-1, 3)) >= _BURNT_OUT
     odds = attributes.copy()
     for rows, attribute, seen, hidden, factor in (
         (clipped.any(axis=1), _COLOR, _RED, _PURPLE, _PURPLE_WHEN_CLIPPED),
@@ -64,11 +64,11 @@ def could_hide_a_symbol(cards: list[Candidate], size: tuple[int, int]) -> Array:
 
 def off_centre(cards: list[Candidate], candidates: list[Candidate]) -> Array:
     """Whether a card's symbols sit towards one end of its outline, as when glare wipes out the third."""
-    suspects = np.array([not candidate.outlined and candidate.number < 3 for candidate in cards], bool)
+    suspects = np.array([not one.outlined and one.number < 3 for one in cards], bool)
     if not suspects.any():
         return suspects
     read = corners_of(cards)
-    outlines = stack([candidate.quad for candidate in candidates if candidate.edges_seen])
+    outlines = stack([one.quad for one in candidates if one.edges_seen])
     along, across = np.abs(offsets(centres(read), outlines)).transpose(2, 0, 1)
     same_size = np.abs(np.log(area(outlines)[:, None] / area(read))) < 0.25
     shifted = (same_size & (along > 0.18) & (along < 0.7) & (across < 0.15)).any(axis=0)
@@ -80,8 +80,8 @@ def washed_out(cards: list[Candidate]) -> Array:
 
     Half of the cards that are not solid are striped. Where the paper is burnt white and none is, that is suspect.
     """
-    burnt = np.reshape([candidate.paper for candidate in cards], (-1, 3)).min(axis=1) >= _BURNT_OUT
-    fills = np.reshape([candidate.attributes[_FILL] for candidate in cards], (-1, 3)).argmax(axis=1)
+    burnt = np.reshape([one.paper for one in cards], (-1, 3)).min(axis=1) >= _BURNT_OUT
+    fills = np.reshape([one.attributes[_FILL] for one in cards], (-1, 3)).argmax(axis=1)
     suspects = burnt & (fills == _OPEN)
     if (burnt & (fills == _STRIPED)).any():
         return np.zeros(len(cards))
@@ -94,15 +94,13 @@ def doubt_misfits(candidates: list[Candidate], sure: list[Candidate]) -> list[Ca
 
     A petal or a polka dot can pass for a symbol, but the card that it implies seldom has its neighbours' form.
     """
-    trusted = [candidate for candidate in sure if candidate.outlined or candidate.number > 1]
-    suspects = [candidate for candidate in candidates if not candidate.outlined and candidate not in trusted]
+    trusted = [one for one in sure if one.outlined or one.number > 1]
+    suspects = [one for one in candidates if not one.outlined and one not in trusted]
     if len(trusted) < _NEIGHBOURS or not suspects:
         return candidates
     stretches = _stretch(corners_of(suspects), corners_of(trusted))
-    doubted = {
-        candidate: _doubted(candidate, stretch) for candidate, stretch in zip(suspects, stretches.tolist(), strict=True)
-    }
-    return [doubted.get(candidate, candidate) for candidate in candidates]
+    doubted = {one: _doubted(one, stretch) for one, stretch in zip(suspects, stretches.tolist(), strict=True)}
+    return [doubted.get(one, one) for one in candidates]
 
 
 def _stretch(quads: Array, cards: Array) -> Array:

@@ -7,9 +7,11 @@ import numpy as np
 from setsight.arrays import Array, Quad
 from setsight.game import DECK, Card
 from setsight.vision.crop import crop_cards, paper_white
+from setsight.vision.explain import attribute_losses, weightiest
+from setsight.vision.focus import is_blurred
 from setsight.vision.geometry import area, axes, centres, contains, from_card, nearest_first, stack
 from setsight.vision.order import reading_order
-from setsight.vision.photo.assignment import assign_cards
+from setsight.vision.photo.assignment import assign_cards, find_duplicates
 from setsight.vision.photo.candidates import Candidate, coincide, corners_of, non_maximum_suppression
 from setsight.vision.photo.confidence import (
     could_hide_a_symbol,
@@ -19,7 +21,8 @@ from setsight.vision.photo.confidence import (
     with_exposure_doubt,
 )
 from setsight.vision.pyramid import Pyramid
-from setsight.vision.reading import SURE
+from setsight.vision.reading import SURE, Doubt
+from setsight.vision.stages import note_stage
 
 # Below this, naming the card would be a guess; it is reported as unread.
 _WORTH_NAMING = 0.35
@@ -28,7 +31,7 @@ _CARDLIKE_ALONE, _CARDLIKE_ALONE_WITHOUT_EDGES = 0.97, 0.995
 # Against the sure cards nearby, in length. Perspective changes neighbours by far less.
 _TOO_SMALL, _TOO_LARGE = 0.55, 1.7
 _NEIGHBOURS = 5
-_HIDDEN_SYMBOL_CONFIDENCE = 0.6
+_HIDDEN_SYMBOL_CONFIDENCE, _DUPLICATE_CONFIDENCE = 0.6, 0.5
 # Points over where a card's symbols lie. With this share of them on other cards, no symbol of its own could show.
 _SYMBOL_FIELD = np.array([(x, y) for x in np.linspace(-0.7, 0.7, 7) for y in np.linspace(-0.6, 0.6, 6)])
 _STRADDLING = 0.8
@@ -40,50 +43,80 @@ class Detection:
     corners: Quad
     confidence: float
     paper: Array | None = None
+    doubts: tuple[Doubt, ...] = ()
 
 
 def decide(candidates: list[Candidate], blanks: Array, pyramid: Pyramid) -> tuple[list[Detection], list[Quad]]:
-    """The cards in reading order, and the corners of what candidates like a card but cannot be read."""
-    candidates = [candidate for candidate in candidates if candidate.cardlike > 0.5]
+    """The cards in reading order, and the corners of what looks like a card but cannot be read."""
+    note_stage("candidates", pyramid.picture, (one.quad for one in candidates), candidates)
+    candidates = [one for one in candidates if one.cardlike > 0.5]
     sure = _sure(candidates)
     if (doubted := doubt_misfits(candidates, sure)) is not candidates:
         candidates, sure = doubted, _sure(doubted)
-    plausible = _plausible([candidate for candidate in candidates if candidate.cardlike > 0.5], sure)
-    best = non_maximum_suppression(
-        [candidate for candidate in plausible if candidate.whole > 0.5 and candidate.confidence > _WORTH_NAMING]
-    )[: len(DECK)]
+    plausible = _plausible([one for one in candidates if one.cardlike > 0.5], sure)
+    best = non_maximum_suppression([one for one in plausible if one.whole > 0.5 and one.confidence > _WORTH_NAMING])[
+        : len(DECK)
+    ]
     best = [best[index] for index in reading_order(corners_of(best))]
 
-    indices, confidences = assign_cards(with_exposure_doubt(_pooled(best, plausible), best))
-    confidences *= np.array([candidate.whole for candidate in best]) * (1 - washed_out(best))
-    miscounted = could_hide_a_symbol(best, (pyramid.width, pyramid.height)) | off_centre(best, plausible)
-    confidences[miscounted] *= _HIDDEN_SYMBOL_CONFIDENCE
-    found = [
-        Detection(DECK[i], candidate.corners, p, candidate.paper)
-        for i, candidate, p in zip(indices, best, confidences.tolist(), strict=True)
-    ]
+    note_stage("best candidates", pyramid.picture, (one.corners for one in best), best)
     unread = _unexplained(plausible, best) + _blank_cards(blanks, sure, best, pyramid)
-    return found, unread
+    return _named(best, plausible, pyramid), unread
+
+
+def _named(best: list[Candidate], plausible: list[Candidate], pyramid: Pyramid) -> list[Detection]:
+    """A card for each of the best candidates, with its confidence once each doubt rule has been applied."""
+    pooled = _pooled(best, plausible)
+    weighed = with_exposure_doubt(pooled, best)
+    indices, confidences = assign_cards(weighed)
+    washed = washed_out(best)
+    cut_off, shifted = could_hide_a_symbol(best, (pyramid.width, pyramid.height)), off_centre(best, plausible)
+    confidences *= np.array([one.whole for one in best]) * (1 - washed)
+    confidences[cut_off | shifted] *= _HIDDEN_SYMBOL_CONFIDENCE
+    twins, found = find_duplicates(weighed), []
+    for at, (one, confidence) in enumerate(zip(best, confidences.tolist(), strict=True)):
+        card, doubts = DECK[indices[at]], tuple[Doubt, ...]()
+        if confidence < SURE:
+            if at in twins:  # It keeps the name that it shows. One of the copies is misread, or from another deck.
+                card, confidence = twins[at], _DUPLICATE_CONFIDENCE * one.whole
+            hidden = 1 - _HIDDEN_SYMBOL_CONFIDENCE
+            losses = _losses(one, attribute_losses(pooled[at], card), pyramid)
+            losses[Doubt.CUT_OFF] += hidden * cut_off[at]
+            losses[Doubt.GLARE] += hidden * shifted[at]
+            losses[Doubt.OVER_EXPOSED] += washed[at] + np.abs(weighed[at] - pooled[at]).max()
+            losses[Doubt.DUPLICATE] += at in twins
+            doubts = weightiest(losses)
+        found.append(Detection(card, one.corners, confidence, one.paper, doubts))
+    return found
+
+
+def _losses(one: Candidate, of_attributes: dict[Doubt, float], pyramid: Pyramid) -> dict[Doubt, float]:
+    """What the classifier's own doubts cost, each put down to its likeliest cause."""
+    losses = dict.fromkeys(Doubt, 0.0) | of_attributes | {Doubt.NOT_A_CARD: 1 - one.cardlike}
+    at_border = ((one.corners < 0) | (one.corners > (pyramid.width, pyramid.height))).any()
+    losses[Doubt.CUT_OFF if at_border else Doubt.COVERED] = one.cardlike - one.whole
+    if is_blurred(crop_cards(pyramid, one.corners[None])[0]):
+        losses[Doubt.BLURRED] = max(of_attributes.values())
+    return losses
 
 
 def _sure(candidates: list[Candidate]) -> list[Candidate]:
-    return non_maximum_suppression([candidate for candidate in candidates if candidate.confidence >= SURE])
+    return non_maximum_suppression([one for one in candidates if one.confidence >= SURE])
 
 
 def _plausible(candidates: list[Candidate], sure: list[Candidate]) -> list[Candidate]:
     """Cards on one table share a size, so a card printed on the box, or a chip of the floor, is none."""
     if not sure:
         return [
-            candidate
-            for candidate in candidates
-            if candidate.cardlike > (_CARDLIKE_ALONE if candidate.edges_seen else _CARDLIKE_ALONE_WITHOUT_EDGES)
+            one
+            for one in candidates
+            if one.cardlike > (_CARDLIKE_ALONE if one.edges_seen else _CARDLIKE_ALONE_WITHOUT_EDGES)
         ]
     scales = _relative_sizes(corners_of(candidates), sure)
     return [
-        candidate
-        for candidate, scale in zip(candidates, scales, strict=True)
-        if scale > _TOO_SMALL
-        and (scale < _TOO_LARGE or candidate.outlined or (candidate.whole > 0.5 and len(sure) < 3))
+        one
+        for one, scale in zip(candidates, scales, strict=True)
+        if scale > _TOO_SMALL and (scale < _TOO_LARGE or one.outlined or (one.whole > 0.5 and len(sure) < 3))
     ]
 
 
@@ -96,28 +129,23 @@ def _relative_sizes(quads: Array, sure: list[Candidate]) -> Array:
 
 def _pooled(best: list[Candidate], candidates: list[Candidate]) -> Array:
     """Each card's attributes, averaged over its whole candidates, so that disagreement shows as doubt."""
-    weights = coincide(best, candidates, 0.4) * np.array(
-        [candidate.whole**2 * (candidate.whole > 0.3) for candidate in candidates]
-    )
-    attributes = np.array([candidate.attributes for candidate in candidates]).reshape(-1, 4, 3)
+    weights = coincide(best, candidates, 0.4) * np.array([one.whole**2 * (one.whole > 0.3) for one in candidates])
+    attributes = np.array([one.attributes for one in candidates]).reshape(-1, 4, 3)
     return np.tensordot(weights / weights.sum(axis=1, keepdims=True), attributes, axes=1)
 
 
 def _unexplained(candidates: list[Candidate], cards: list[Candidate]) -> list[Quad]:
     """Card-like crops that are centred on none of the cards that were read, and do not merely straddle them."""
-    candidates = [candidate for candidate in candidates if candidate not in cards]
+    candidates = [one for one in candidates if one not in cards]
     if not candidates:
         return []
     read = corners_of(cards)
-    on_card = np.any(contains(read, centres(stack([candidate.quad for candidate in candidates]))), axis=0)
+    on_card = np.any(contains(read, centres(stack([one.quad for one in candidates]))), axis=0)
     on_card |= contains(read, centres(corners_of(candidates)), 0.6).any(axis=0)
     for index in np.flatnonzero(~on_card):
         covered = contains(read, from_card(_SYMBOL_FIELD, candidates[index].corners), 1.1).any(axis=0)
         on_card[index] = np.mean(covered) >= _STRADDLING
-    return [
-        candidate.corners
-        for candidate in non_maximum_suppression([candidates[index] for index in np.flatnonzero(~on_card)])
-    ]
+    return [one.corners for one in non_maximum_suppression([candidates[index] for index in np.flatnonzero(~on_card)])]
 
 
 def _blank_cards(blanks: Array, sure: list[Candidate], cards: list[Candidate], pyramid: Pyramid) -> list[Quad]:
@@ -129,5 +157,5 @@ def _blank_cards(blanks: Array, sure: list[Candidate], cards: list[Candidate], p
     blanks = blanks[(np.abs(np.log(_relative_sizes(blanks, sure))) < 0.25) & (lengths < 2.6 * widths) & ~on_card]
     if not len(blanks):
         return []
-    whiteness = paper_white(crop_cards(pyramid, blanks)) / np.median([candidate.paper for candidate in sure], axis=0)
+    whiteness = paper_white(crop_cards(pyramid, blanks)) / np.median([one.paper for one in sure], axis=0)
     return list(blanks[whiteness.min(axis=1) > 0.85])

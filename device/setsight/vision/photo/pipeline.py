@@ -13,7 +13,7 @@ from setsight.vision.pyramid import Pyramid
 from setsight.vision.reading import SURE
 
 # A candidate this confident is not cropped again.
-_SETTLED = 0.985
+_CONFIRMED = 0.985
 _WORTH_REFINING, _MOST_REFINEMENTS = 0.3, 2
 # As a share of the picture.
 _SMALLEST_IF_COARSE = 1 / 90
@@ -37,56 +37,48 @@ class Pipeline:
         if self._mostly_small(outlines):
             return False
         self._classify(outlines, True)
-        inferred = proposer.inferred(self._settled())
+        inferred = proposer.inferred(self._confirmed())
         if self._mostly_small(inferred):
             return False
-        self._classify_unsettled(inferred)
+        self._classify_unconfirmed(inferred)
         self._refine()
         return bool(sure := self._sure()) and not self._small(corners_of(sure)).any()
 
     def has_residual_ink(self) -> bool:
         """Whether there is a sign of another card: one that is cut off, covered or in shadow."""
-        return any(candidate.cardlike > _WORTH_REFINING for candidate in self._classify_residual_ink(COARSE.area // 4))
+        return any(one.cardlike > _WORTH_REFINING for one in self._classify_residual_ink(COARSE.area // 4))
 
     def fine_pass(self) -> None:
         """Search a larger copy. Of the coarse pass, only cards with an edge all round are taken on trust."""
-        self.candidates = [
-            candidate for candidate in self.candidates if candidate.outlined and candidate.confidence >= _SETTLED
-        ]
+        self.candidates = [one for one in self.candidates if one.outlined and one.confidence >= _CONFIRMED]
         proposer = ContourProposer(self._pyramid, FINE, self._classifier.info.odd_shapes)
         self.blanks = proposer.blanks
         outer = ~_nested(proposer.outlines)
-        self._classify_unsettled(proposer.outlines[outer], True)
+        self._classify_unconfirmed(proposer.outlines[outer], True)
         inner = proposer.outlines[~outer]
-        quads = np.concatenate([inner, proposer.inferred(self._settled())])
+        quads = np.concatenate([inner, proposer.inferred(self._confirmed())])
         outlined, nested = np.arange(len(quads)) < len(inner), _nested(quads)
         for batch in (~nested, nested):
-            self._classify_unsettled(quads[batch], outlined[batch])
+            self._classify_unconfirmed(quads[batch], outlined[batch])
         self._classify_residual_ink(OVERVIEW_AREA)
         self._refine()
 
     def _classify_residual_ink(self, pixels: int) -> list[Candidate]:
         if not (sure := self._sure()):
             return []
-        paper = np.median([candidate.paper for candidate in sure], axis=0)
-        return self._classify_unsettled(propose_residual_ink(self._pyramid, corners_of(sure), paper, pixels))
+        paper = np.median([one.paper for one in sure], axis=0)
+        return self._classify_unconfirmed(propose_residual_ink(self._pyramid, corners_of(sure), paper, pixels))
 
     def _refine(self) -> None:
         """Crop again where the network puts the corners. That recovers a card of which one symbol was found."""
         latest = self.candidates
         for attempt in range(_MOST_REFINEMENTS):
             doubtful = non_maximum_suppression(
-                [
-                    candidate
-                    for candidate in latest
-                    if candidate.cardlike > _WORTH_REFINING and candidate.confidence < _SETTLED
-                ]
+                [one for one in latest if one.cardlike > _WORTH_REFINING and one.confidence < _CONFIRMED]
             )
-            # A steep angle can make a card's width candidate like its length.
-            turned = [
-                np.roll(candidate.quad, 1, axis=0) for candidate in doubtful if attempt == 0 and candidate.whole < 0.1
-            ]
-            latest = self._classify_unsettled(stack([candidate.corrected for candidate in doubtful] + turned))
+            # A steep angle can make a card's width look like its length.
+            turned = [np.roll(one.quad, 1, axis=0) for one in doubtful if attempt == 0 and one.whole < 0.1]
+            latest = self._classify_unconfirmed(stack([one.corrected for one in doubtful] + turned))
 
     def _small(self, quads: Array) -> Array:
         return area(quads) < _SMALLEST_IF_COARSE * self._pyramid.width * self._pyramid.height
@@ -96,15 +88,15 @@ class Pipeline:
         return small > max(_FEW_SMALL, len(quads) - small)
 
     def _sure(self) -> list[Candidate]:
-        return [candidate for candidate in self.candidates if candidate.confidence >= SURE]
+        return [one for one in self.candidates if one.confidence >= SURE]
 
-    def _settled(self) -> Array:
-        return corners_of([candidate for candidate in self.candidates if candidate.confidence >= _SETTLED])
+    def _confirmed(self) -> Array:
+        return corners_of([one for one in self.candidates if one.confidence >= _CONFIRMED])
 
-    def _classify_unsettled(self, quads: Array, outlined: Array | bool = False) -> list[Candidate]:
+    def _classify_unconfirmed(self, quads: Array, outlined: Array | bool = False) -> list[Candidate]:
         if not len(quads):
             return []
-        wanted = ~contains(self._settled(), centres(quads), 0.9).any(axis=0)
+        wanted = ~contains(self._confirmed(), centres(quads), 0.9).any(axis=0)
         return self._classify(quads[wanted], np.broadcast_to(outlined, len(quads))[wanted])
 
     def _classify(self, quads: Array, outlined: Array | bool) -> list[Candidate]:

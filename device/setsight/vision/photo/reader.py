@@ -47,10 +47,9 @@ class PhotoMedium:
         def full_size(quad: Quad) -> Corners:
             return tuple(map(tuple, scale_up(stack([quad])[0] + origin, scale).tolist()))
 
+        label = classifier.info.label
         cards = tuple(
-            SeenCard(
-                one.card, full_size(one.corners), round_down(one.confidence), label=classifier.info.label(one.card)
-            )
+            SeenCard(one.card, full_size(one.corners), round_down(one.confidence), False, label(one.card), one.doubts)
             for one in found
         )
         return Reading(picture.width, picture.height, cards, tuple(map(full_size, unread)), picture.warnings)

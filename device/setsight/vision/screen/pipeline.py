@@ -11,9 +11,10 @@ from setsight.vision.classifier import Classifier
 from setsight.vision.model import OTHER, WHOLE
 from setsight.vision.pyramid import Pyramid
 from setsight.vision.reading import SURE
-from setsight.vision.screen.boxes import distances, inside, sizes
+from setsight.vision.screen.boxes import corners, distances, inside, sizes
 from setsight.vision.screen.face import Face, cut_face
 from setsight.vision.screen.rectangles import find_rectangles, outliers, size_groups, vacancies
+from setsight.vision.stages import note_stage
 
 _GROUPS_TRIED = 6
 _CLEARLY_A_CARD = 0.99
@@ -51,14 +52,16 @@ class BoardFinder:
 
     def look_again(self) -> list[Tile]:
         """At the known places alone. Gives nothing unless each still holds a card."""
-        tiles = _placed(self._look(boxes_of(self._known)), self._known)
+        tiles = _placed(self._classify(boxes_of(self._known)), self._known)
         return tiles if all(tile.whole > SURE for tile in tiles) else []
 
     def survey(self) -> tuple[list[Tile], Array]:
         """The cards, and the boxes of what may be cards but cannot be read."""
         rectangles = find_rectangles(Pyramid(self._picture))
+        note_stage("rectangles", self._picture, corners(rectangles))
         for group in size_groups(rectangles)[:_GROUPS_TRIED]:
-            tiles = self._look(group)
+            tiles = self._classify(group)
+            note_stage("rectangles of one size", self._picture, corners(group), [f"card {t.whole:.0%}" for t in tiles])
             cards = [tile for tile in tiles if tile.whole > 0.5]
             if len(cards) >= min(3, len(tiles) / 2):
                 break
@@ -72,9 +75,9 @@ class BoardFinder:
             return not tile.face.blank and np.abs(tile.face.paper - paper).max() < _SAME_PAPER
 
         # Past the grid's end, only paper and a clear card will do: there may be an icon there.
-        outside = [tile for tile in self._look(self._marked(vacancies(boxes_of(cards))[1])) if on_paper(tile)]
+        outside = [tile for tile in self._classify(self._marked(vacancies(boxes_of(cards))[1])) if on_paper(tile)]
         cards += [tile for tile in outside if tile.whole > _CLEARLY_A_CARD]
-        within = _placed(self._look(self._marked(vacancies(boxes_of(cards))[0])), cards)
+        within = _placed(self._classify(self._marked(vacancies(boxes_of(cards))[0])), cards)
         cards += [tile for tile in within if tile.whole > 0.5]
         doubts = [tile for tile in within if tile.whole <= 0.5 and (on_paper(tile) or tile.wholeness[OTHER] < 0.5)]
         doubts += [tile for tile in outside if 0.3 < tile.whole <= _CLEARLY_A_CARD]
@@ -82,7 +85,7 @@ class BoardFinder:
         unread = np.concatenate([boxes_of(doubts), self._cut_off(rectangles, boxes_of(cards), paper)])
         return cards, unread[~np.tril(distances(unread, unread) < sizes(cards[0].box).min() / 2, -1).any(axis=1)]
 
-    def _look(self, boxes: Array) -> list[Tile]:
+    def _classify(self, boxes: Array) -> list[Tile]:
         pieces = [inside(self._picture, box) for box in boxes]
         thumbnails = [_thumbnail(piece) for piece in pieces]
         tiles = [self._recalled(box, thumbnail) for box, thumbnail in zip(boxes, thumbnails, strict=True)]

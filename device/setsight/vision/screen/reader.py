@@ -10,9 +10,10 @@ from setsight.errors import PictureError
 from setsight.game import ATTRIBUTES, DECK, Card
 from setsight.vision.classifier import Classifier, card_probabilities
 from setsight.vision.crop import normalise
+from setsight.vision.explain import attribute_losses, weightiest
 from setsight.vision.load import GREYSCALE, Picture, is_greyscale
 from setsight.vision.order import reading_order
-from setsight.vision.reading import SURE, Reading, SeenCard, round_down
+from setsight.vision.reading import SURE, Doubt, Reading, SeenCard, round_down
 from setsight.vision.screen.background import Background
 from setsight.vision.screen.boxes import corners
 from setsight.vision.screen.colors import name_colors, with_tinted_mended
@@ -21,6 +22,7 @@ from setsight.vision.screen.fills import SOLID, name_fills
 from setsight.vision.screen.pipeline import BoardFinder, Tile, boxes_of
 from setsight.vision.screen.selection import find_selected
 from setsight.vision.screen.shapes import name_shapes
+from setsight.vision.stages import note_stage
 
 UNKNOWN_APP = "the model does not know this app's cards: teach it with `setsight teach NAME --source phone`"
 _COLOR, _FILL, _SHAPE = (list(ATTRIBUTES).index(name) for name in ("color", "fill", "shape"))
@@ -61,6 +63,7 @@ class ScreenFollower:
     def read_picture(self, picture: Picture) -> ScreenReading:
         pixels = picture.pixels
         tiles, unread = self._find_cards(pixels)
+        note_stage("cards", pixels, corners(boxes_of(tiles)))
         papers = np.array([tile.face.paper for tile in tiles]).reshape(-1, 3)
         if not tiles:
             return ScreenReading(Reading(picture.width, picture.height, (), (), picture.warnings), papers)
@@ -71,8 +74,8 @@ class ScreenFollower:
 
         selected = find_selected(pixels, boxes_of(tiles), papers).tolist()
         cards = tuple(
-            SeenCard(card, full_size(tile.box), confidence, highlighted, self._classifier.info.label(card))
-            for tile, (card, confidence), highlighted in zip(tiles, _name(tiles), selected, strict=True)
+            SeenCard(card, full_size(tile.box), confidence, highlighted, self._classifier.info.label(card), doubts)
+            for tile, (card, confidence, doubts), highlighted in zip(tiles, _name(tiles), selected, strict=True)
         )
         strange = len(cards) > 3 and sum(not seen.sure for seen in cards) > len(cards) / 4
         warnings = picture.warnings + (UNKNOWN_APP,) * strange
@@ -110,8 +113,8 @@ class ScreenMedium:
         return normalise(crops, on_white=True)
 
 
-def _name(tiles: list[Tile]) -> list[tuple[Card, float]]:
-    """Each card, and the confidence in it."""
+def _name(tiles: list[Tile]) -> list[tuple[Card, float, tuple[Doubt, ...]]]:
+    """Each card, the confidence in it, and any doubts."""
     attributes = np.array([tile.attributes for tile in tiles])
     faces = [tile.face for tile in tiles]
     if tiles[0].figures is None:  # It was taught this app.
@@ -125,6 +128,10 @@ def _name(tiles: list[Tile]) -> list[tuple[Card, float]]:
     indices, confidences = chances.argmax(axis=1), chances.max(axis=1) * [tile.whole for tile in tiles]
     # A screen is sharp, so one card seen twice means that the model cannot tell two of the app's values apart.
     sure = indices[confidences >= SURE]
-    if len(set(sure.tolist())) < len(sure):
-        confidences = confidences * _DOUBTED
-    return [(DECK[i], round_down(p)) for i, p in zip(indices.tolist(), confidences.tolist(), strict=True)]
+    repeated = len(set(sure.tolist())) < len(sure)
+    named = []
+    for tile, row, index, chance in zip(tiles, attributes, indices.tolist(), confidences.tolist(), strict=True):
+        losses = attribute_losses(row, DECK[index]) | {Doubt.NOT_A_CARD: 1 - tile.whole, Doubt.DUPLICATE: repeated}
+        confidence = round_down(chance * _DOUBTED if repeated else chance)
+        named.append((DECK[index], confidence, () if confidence >= SURE else weightiest(losses)))
+    return named

@@ -3,7 +3,7 @@
 import { showAim } from "./aim.js";
 import { ask, askJson, keepAsking, pictureIn } from "./api.js";
 import { showCards } from "./cards.js";
-import { allow, byId, onPress, say } from "./dom.js";
+import { allow, byId, html, onPress, say } from "./dom.js";
 import { showReferee } from "./referee.js";
 import { Stage } from "./stage.js";
 
@@ -58,6 +58,8 @@ function showTable() {
   stage.mark(looking && !outline ? { ...board, things: [] } : board, lit, { outline });
   showCards(byId("cards"), board, lit);
   byId("cards").classList.toggle("muted", looking);
+  byId("notes").hidden = !state.notes.length;
+  byId("notes").replaceChildren(...state.notes.map((note) => html("li", {}, note)));
   byId("ended").hidden = !state.ended;
   byId("hint").hidden = mode !== "hint";
   byId("next").hidden = mode === "aim";

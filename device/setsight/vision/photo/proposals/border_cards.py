@@ -7,6 +7,7 @@ from setsight.arrays import Array, Pixels
 from setsight.vision.geometry import area, centres, contains, nearest_first, stack
 from setsight.vision.photo.proposals.contours import COARSE, FAINTEST_INK, local_contrast
 from setsight.vision.pyramid import Pyramid, scale_down, scale_up
+from setsight.vision.stages import note_stage
 
 # As shares of the nearest card: how much of one shows, and how light its paper is.
 _SHOWN, _LIGHTNESS = (0.2, 0.9), (0.8, 1.25)
@@ -39,6 +40,7 @@ def find_border_cards(pyramid: Pyramid, cards: Array, papers: Array) -> Array:
             continue
         if _is_paper(np.median(picture[paper], axis=0) / papers[nearest]) and _inked(contrast, hull) > _LEAST_INK:
             pieces.append(quad[0])
+    note_stage("border cards", picture, pieces)
     return scale_up(stack(pieces), shrink)
 
 

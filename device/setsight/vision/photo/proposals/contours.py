@@ -33,11 +33,12 @@ class Scale:
     broad_shrink: int
     """How much smaller again the copy is in which broad shapes are sought."""
     seeks_blurred_symbols: bool
+    name: str = "other"
 
 
-FINE = Scale(WORKING_AREA, 21, (_FAINT, _PLAIN, _CROSSED_BY_SHADOW), 3, seeks_blurred_symbols=True)
+FINE = Scale(WORKING_AREA, 21, (_FAINT, _PLAIN, _CROSSED_BY_SHADOW), 3, seeks_blurred_symbols=True, name="fine")
 # So small a copy has blurred its symbols already.
-COARSE = Scale(WORKING_AREA // 4, 11, (FAINTEST_INK,), 2, seeks_blurred_symbols=False)
+COARSE = Scale(WORKING_AREA // 4, 11, (FAINTEST_INK,), 2, seeks_blurred_symbols=False, name="coarse")
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,6 +8,7 @@ from setsight.vision.photo.proposals.contours import FAINTEST_INK, Scale, find_b
 from setsight.vision.photo.proposals.ink import find_symbols, infer_cards
 from setsight.vision.photo.proposals.outline import find_outlines, has_ink
 from setsight.vision.pyramid import Pyramid, scale_up
+from setsight.vision.stages import note_stage
 
 # Twice a whole deck. A busy tablecloth cannot make a read cost more than this many crops per cue.
 _MOST_PER_CUE = 162
@@ -24,11 +25,13 @@ class ContourProposer:
     def __init__(self, pyramid: Pyramid, scale: Scale, odd_shapes: bool) -> None:
         """`odd_shapes` lets a symbol be lopsided or spiky, as a heart or a star is."""
         self._picture, self._shrink = pyramid.with_area(scale.area)
-        self._odd_shapes = odd_shapes
+        self._odd_shapes, self._name = odd_shapes, scale.name
         contrast = local_contrast(self._picture, scale)
         self._blobs = find_blobs(contrast, odd_shapes, scale) + find_broad_blobs(self._picture, scale)
         outlines = find_outlines(self._blobs)
         inked = has_ink(outlines, contrast, FAINTEST_INK)
+        note_stage(f"{scale.name} contours", contrast, (blob.contour for blob in self._blobs))
+        note_stage(f"{scale.name} outline cue", self._picture, outlines[inked])
         self.inked = scale_up(outlines[inked], self._shrink)
         self.outlines = _both_ways(self.inked)[:_MOST_PER_CUE]
         """The inked outlines, with a turned copy of each that could lie either way."""
@@ -48,7 +51,8 @@ class ContourProposer:
             blobs = [blob for blob, explained in zip(blobs, on_card.tolist(), strict=True) if not explained]
         if not blobs or not len(symbols := find_symbols(blobs, self._picture, self._odd_shapes)):
             return stack([])
-        inferred = scale_up(infer_cards(symbols), self._shrink)
+        note_stage(f"{self._name} ink cue", self._picture, inferred := infer_cards(symbols))
+        inferred = scale_up(inferred, self._shrink)
         return inferred[~_repeats(inferred, self.outlines)][:_MOST_PER_CUE]
 
 

@@ -13,6 +13,7 @@ from setsight.arrays import Array, Pixels
 from setsight.vision.geometry import CARD_ASPECT, SQUARE, area, contains, sample
 from setsight.vision.photo.proposals.contours import OVERVIEW_AREA, rim_points
 from setsight.vision.pyramid import Pyramid, scale_down, scale_up
+from setsight.vision.stages import note_stage
 
 # How far red and green differ, out of 255: in pale ink, and in ink on paper that coloured light has tinted.
 _COLORFULNESS = (7, 24)
@@ -51,6 +52,7 @@ def propose_residual_ink(pyramid: Pyramid, cards: Array, paper: Array, pixels: i
 
     quads = _add_cards(np.zeros((0, 4, 2)), _colored_ink(colorfulness, darkest, card_area), _MOST_COLORED, card_area)
     quads = _add_cards(quads, _dark_symbols(darkness, darkest, card_area), _MOST_DARK, card_area)
+    note_stage("residual ink", overview, quads)
     return scale_up(quads, shrink)
 
 

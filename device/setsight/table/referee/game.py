@@ -1,0 +1,188 @@
+"""One game in play: rules on the cards that leave the layout, and keeps the tally."""
+
+from dataclasses import dataclass, field, replace
+from functools import reduce
+from typing import Self
+
+from setsight.game import STANDARD_RULES, Card, Rules, find_sets, is_set
+from setsight.table.board import is_whole_deal
+from setsight.table.referee.deck_count import DeckCount
+from setsight.table.referee.turn import Cards, Turn
+from setsight.table.rulings import Ruling, Sight, Tally
+
+
+@dataclass(frozen=True)
+class _Move:
+    """How the layout has changed between two sights."""
+
+    sight: Sight
+    before: Cards
+    layout: Cards
+    poor_view: bool
+
+    @property
+    def gone(self) -> Cards:
+        return {card: seen for card, seen in self.before.items() if card not in self.layout}
+
+    @property
+    def arrived(self) -> list[Card]:
+        return [card for card in self.layout if card not in self.before]
+
+    @property
+    def size(self) -> int:
+        """Of the layout, with what lies in it unread."""
+        return len(self.layout) + self.sight.doubts
+
+
+@dataclass(frozen=True)
+class GameInPlay:
+    rules: Rules = STANDARD_RULES
+    tally: Tally = field(default_factory=Tally)
+    layout: Cards = field(default_factory=dict)
+    """The cards in play, hidden ones too. There are none once the table has been swept."""
+    deck: DeckCount = field(default_factory=DeckCount)
+    looking_since: float | None = None
+    turn: Turn = field(default_factory=Turn)
+    rulings: tuple[Ruling, ...] = ()
+    """Those that the latest sight led to."""
+    _hidden: frozenset[Card] = frozenset()
+    _refused: Cards = field(default_factory=dict)
+    """Those of a wrong three that are not back yet."""
+    _lacking: int = 0
+    """How many sure cards the layout was short of a whole deal before this turn."""
+    _doubted: bool = False
+    """Whether a card has gone unread since the cards last added up."""
+    _played_on: bool = False
+    """Whether there has been a claim since a card was last dealt."""
+
+    @classmethod
+    def dealt(cls, rules: Rules, sight: Sight, from_start: bool) -> Self:
+        deck = DeckCount(sight.names, (), 0 if from_start else None, rules.deck)
+        layout = {seen.card: seen for seen in sight.cards}
+        return cls(rules, Tally(from_start=from_start), layout, deck, sight.time if from_start else None)._counted(
+            sight
+        )
+
+    def after(self, sight: Sight) -> Self:
+        """Four steps: note what has moved, judge any claim, account for what is still missing, and count."""
+        layout = {card: seen for card, seen in self.layout.items() if card in sight.hidden}
+        hidden = frozenset(layout)
+        for seen in sight.cards:  # A card's best read stands, at its latest place.
+            layout[seen.card] = replace(
+                seen, confidence=max(seen.confidence, self.layout.get(seen.card, seen).confidence)
+            )
+        move = _Move(sight, self.layout, layout, sight.interrupted or sight.bumped or not hidden <= self._hidden)
+        game = replace(self, _hidden=hidden)._moved(move)
+        # The last three dealt beyond a whole deal may be on their way back to the deck.
+        called_back = (
+            not move.arrived and move.size >= self.rules.full_deal and self.deck.are_newest(game.turn.missing.keys())
+        )
+        game = game._judged(move, may_accuse=not called_back)
+        missing = len(game.turn.missing)
+        # One or two that leave a whole deal behind were too many, unless the players have played on with them.
+        too_many = (called_back or (missing < 3 and not self._played_on)) and is_whole_deal(
+            len(layout), self.rules.full_deal
+        )
+        if missing and (self._is_refilled(move) or (too_many and not move.poor_view)):
+            game = game._given_up(move.arrived)
+        elif missing >= max(4, len(layout) - len(move.arrived)):
+            return game._swept()
+        return game._joined_by(move.arrived, sight.time)._counted(sight)
+
+    def corrected(self, old: Card, new: Card) -> Self:
+        """The card that was taken for `old` is `new`. Nothing has left or come."""
+        if old not in self.layout:
+            return self
+        layout = {card: seen for card, seen in self.layout.items() if card != old} | {
+            new: replace(self.layout[old], card=new)
+        }
+        deck = self.deck.with_undealt({old} - self.tally.won)
+        newest = tuple(new if card == old else card for card in deck.newest)
+        return replace(
+            self,
+            layout=layout,
+            deck=replace(deck, dealt=deck.dealt | {new}, newest=newest),
+            turn=self.turn.after({}, [new], 0),
+        )
+
+    def _is_refilled(self, move: _Move) -> bool:
+        return bool(move.arrived) and move.size >= max(self.rules.full_deal, len(move.before))
+
+    def _moved(self, move: _Move) -> Self:
+        turn = self.turn.after(move.gone, move.arrived, move.sight.touched).suspecting(
+            move.gone if move.poor_view else ()
+        )
+        refused = {card: seen for card, seen in self._refused.items() if card not in move.layout}
+        game = replace(self, layout=move.layout, turn=turn, _refused=refused)
+        if move.sight.interrupted and len(move.gone) > 3:  # Turns were played while the picture was lost.
+            return replace(game, tally=replace(self.tally, from_start=False), deck=self.deck.lost(), looking_since=None)
+        return game
+
+    def _judged(self, move: _Move, may_accuse: bool) -> Self:
+        # A player may put part of a wrong three back, and take what makes the rest a set.
+        held = {**self._refused, **self.turn.missing}
+        mended = bool(self._refused) and len(held) == 3 and is_set(*held) and not move.sight.doubts
+        claims: list[Cards] = [held] if mended else self.turn.sets_taken(move.gone.keys(), self._is_refilled(move))
+        if may_accuse and self.turn.is_wrong_claim and not self._may_be_innocent(move):
+            claims.append(self.turn.missing)
+        return reduce(lambda game, cards: game._ruled(cards, move.sight.time), claims, self)
+
+    def _may_be_innocent(self, move: _Move) -> bool:
+        before, full_deal = {*move.before, *self.turn.missing}, self.rules.full_deal
+        awaits_deal = (self.tally.deck or 0) >= 3 and len(before) >= full_deal - 3 and not self._refused
+        clearing_up = len(before) < full_deal and not (awaits_deal or find_sets(before))
+        # Cards come and go in threes. If these do not add up, some are left from a set whose third card went unread.
+        adds_up = (full_deal - len(before)) % 3 <= move.sight.doubts
+        return clearing_up or (self._doubted and len(move.gone) < 3 and not adds_up)
+
+    def _ruled(self, cards: Cards, time: float) -> Self:
+        since, tally = self.looking_since, self.tally
+        # Nobody knows when the second of two sets was found.
+        seconds = None if since is None or self.rulings else round(max(0, self.turn.began - since), 1)
+        ruling = Ruling(tuple(cards.values()), seconds)
+        game = replace(self, turn=self.turn.ruled(cards), _played_on=True)
+        if any(won.names == ruling.names for won in tally.sets):
+            return game  # Winnings that lay too near the layout for a while.
+        game = replace(game, rulings=(*self.rulings, ruling))
+        if not ruling.valid:
+            return replace(game, tally=replace(tally, wrong_claims=tally.wrong_claims + 1), _refused=cards)
+        # A count that does not add up is dropped, or a second slip could make it look right.
+        deck = (self.deck.lost() if tally.deck is None else self.deck).with_dealt(cards)
+        return replace(
+            game, tally=replace(tally, sets=(*tally.sets, ruling)), deck=deck, _refused={}, looking_since=time
+        )
+
+    def _given_up(self, arrived: list[Card]) -> Self:
+        missing, deck = self.turn.missing.keys(), self.deck
+        if 0 < (unread := -len(missing) % 3) <= self._lacking and (arrived or self._doubted):
+            deck = deck.with_gone_unread(unread)
+        elif len(missing) < 3 or deck.are_newest(missing):
+            deck = deck.with_undealt(missing - self.tally.won)  # Never there, or back in the deck.
+        return replace(self, turn=self.turn.given_up(arrived), deck=deck)
+
+    def _swept(self) -> Self:
+        turn = self.turn.after(self.layout, (), self.turn.began)
+        return replace(self, tally=replace(self.tally, deck=None), layout={}, turn=turn.suspecting(turn.missing))
+
+    def _joined_by(self, arrived: list[Card], time: float) -> Self:
+        tally = self.tally
+        if tally.sets and tally.sets[-1].names <= self.layout.keys():
+            tally = replace(tally, sets=tally.sets[:-1])  # A good set was put back.
+        won = tally.won & self.layout.keys()
+        deck = self.deck.with_dealt(arrived)
+        game = self if deck == self.deck else replace(self, looking_since=time, _played_on=False)
+        deck = deck.lost() if len(won) > 3 else deck  # Sets are being shuffled back in.
+        return replace(game, tally=tally, turn=self.turn.suspecting(won), deck=deck)
+
+    def _counted(self, sight: Sight) -> Self:
+        missing = self.turn.missing
+        lacking = max(self.rules.full_deal - len(self.layout), -len(self.layout) % 3)
+        deck = self.deck.left(min(sight.doubts, lacking))
+        if deck and deck % 3 and not (lacking or missing):
+            deck = None  # Cards come in threes, so one has been misread.
+        # With every card accounted for, something doubtful is a spot in the cloth.
+        all_read = self.deck.all_seen or not sight.doubts
+        over = deck == 0 and all_read and not find_sets({*self.layout, *missing, *self._refused})
+        tally = replace(self.tally, deck=deck, over=over)
+        doubted = sight.doubts > 0 or (self._doubted and (lacking - len(missing)) % 3 != 0)
+        return replace(self, tally=tally, _doubted=doubted, _lacking=self._lacking if missing else lacking)
