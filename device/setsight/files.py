@@ -1,7 +1,8 @@
 """Reads the text files that people write, writes files atomically, and makes a file's name safe to show."""
 
-import codecs
+import json
 import os
+import tempfile
 from pathlib import Path
 
 from setsight.errors import SetsightError, os_cause
@@ -18,27 +19,24 @@ def read_text(path: Path, kind: str, failure: type[SetsightError]) -> str:
         raise failure(os_cause(error), path) from error
     if len(content) > _LARGEST_TEXT:
         raise failure(f"far too large to be a {kind} file", path)
-    # Windows editors add a byte order mark, and PowerShell writes UTF-16.
-    encoding = "utf-16" if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
     try:
-        return content.decode(encoding)
+        return content.decode(json.detect_encoding(content))  # Windows adds a byte order mark, or writes UTF-16.
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
         raise failure(f"line {line} is not UTF-8 text: save the file as UTF-8", path) from error
 
 
-def write_atomically(path: Path, content: bytes) -> None:
-    partial = path.parent / f".setsight-{os.getpid()}.partial"
+def write_atomically(path: Path, content: bytes, mode: int = 0o666) -> None:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        try:
+        # In a folder, since a temporary file would be readable by its owner alone.
+        with tempfile.TemporaryDirectory(prefix=".setsight-", dir=path.parent) as folder:
+            (partial := Path(folder) / "partial").touch(mode)
             with partial.open("wb") as file:
                 file.write(content)
                 file.flush()
                 os.fsync(file.fileno())
             partial.replace(path)
-        finally:
-            partial.unlink(missing_ok=True)
     except FileExistsError as error:
         raise SetsightError(f"cannot write: {error.filename} is not a folder", path) from error
     except OSError as error:

@@ -2,7 +2,6 @@
 
 import logging
 import math
-import re
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -78,12 +77,14 @@ if TYPE_CHECKING:
 
 def serving_at(settings: "Settings", address: str | None) -> "Settings":
     """The settings with the web view on. What the address leaves out stays as configured."""
+    from setsight.web.address import split_address
+
     changes: dict[str, Any] = {"enabled": True}
     if address is not None:
-        parts = re.fullmatch(r"(?:(?:\[([\w:.%]+)\]|([\w.-]+)):)?([0-9]{1,5})", address)
-        if not parts or int(parts[3]) > 65535:
+        host, port = split_address(address if ":" in address else f":{address}")
+        if port is None or (":" in address and not host):
             raise typer.BadParameter("expected [HOST:]PORT, such as 8181 or 0.0.0.0:8181", param_hint="--web")
-        changes |= {"host": parts[1] or parts[2] or settings.web.host, "port": int(parts[3])}
+        changes |= {"host": host or settings.web.host, "port": port}
     return settings.model_copy(update={"web": settings.web.model_copy(update=changes)})
 
 

@@ -3,6 +3,9 @@
 import json
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import PlainSerializer, PlainValidator, TypeAdapter
 
 from setsight.errors import DatasetError, os_cause
 from setsight.files import write_atomically
@@ -12,49 +15,44 @@ FORMAT_VERSION = 1
 MANIFEST = "dataset.json"
 
 
+def _label(text: Any) -> Label:
+    number, color, fill, shape = str(text).split()
+    STANDARD_WORDS.parse(str(text))
+    return Label((1, 2, 3)[("1", "2", "3").index(number)], color, fill, shape)
+
+
 @dataclass(frozen=True)
 class Manifest:
     screens: bool | None = None
     """Whether its crops are from screenshots; None if that is not known."""
     words: Words = STANDARD_WORDS
-    labels: dict[str, Label | None] = field(default_factory=dict)
+    labels: dict[str, Annotated[Label, PlainValidator(_label), PlainSerializer(str)] | None] = field(
+        default_factory=dict
+    )
     """By a crop's file name: what a person called it, or None for "not a card"."""
     proposed: dict[str, list[str]] = field(default_factory=dict)
     """The folders that `teach` may have put a crop in. One that lies elsewhere was filed by a person."""
 
 
+_STORED = TypeAdapter(Manifest)
+
+
 def load_manifest(folder: Path) -> Manifest:
     path = folder / MANIFEST
     try:
-        stored = json.loads(path.read_bytes())
+        stored = json.loads(path.read_bytes())  # pydantic's own parser refuses file names that are not UTF-8.
         if stored["format"] > FORMAT_VERSION:
             raise DatasetError(f"dataset format {stored['format']} needs a newer setsight", path)
-        words = Words.from_dict(stored.get("words", {}))
-        labels = {name: None if text is None else _label(text) for name, text in stored.get("labels", {}).items()}
-        proposed = {name: list(folders) for name, folders in stored.get("proposed", {}).items()}
-        return Manifest(None if stored.get("screens") is None else bool(stored["screens"]), words, labels, proposed)
+        return _STORED.validate_python(stored)
     except (FileNotFoundError, NotADirectoryError):
         return Manifest()
     except OSError as error:
         raise DatasetError(os_cause(error), path) from error
-    except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
-        raise DatasetError(
-            "the manifest is damaged: mend it, or delete it to use the folders as they are", path
-        ) from error
+    except (ValueError, TypeError, KeyError, RecursionError) as error:
+        advice = "mend it, or delete it to use the folders as they are"
+        raise DatasetError(f"the manifest is damaged: {advice}", path) from error
 
 
 def save_manifest(folder: Path, manifest: Manifest) -> None:
-    stored = {
-        "format": FORMAT_VERSION,
-        "screens": manifest.screens,
-        "words": manifest.words.to_dict(),
-        "labels": {name: label and str(label) for name, label in manifest.labels.items()},
-        "proposed": manifest.proposed,
-    }
+    stored = {"format": FORMAT_VERSION, **_STORED.dump_python(manifest)}
     write_atomically(folder / MANIFEST, json.dumps(stored, indent=1).encode())
-
-
-def _label(text: str) -> Label:
-    number, color, fill, shape = text.split()
-    STANDARD_WORDS.parse(text)
-    return Label((1, 2, 3)[("1", "2", "3").index(number)], color, fill, shape)

@@ -1,6 +1,7 @@
 """A camera on the network."""
 
-import re
+from contextlib import suppress
+from urllib.parse import urlsplit
 
 import cv2
 
@@ -19,7 +20,7 @@ class NetworkCamera:
         if scheme.lower() not in _SCHEMES or not rest or not rest.isprintable():
             raise SourceError(f"not a stream URL: expected SCHEME://HOST/..., with one of {', '.join(_SCHEMES)}")
         self._url = f"{scheme.lower()}://{rest}"
-        self.name = f"stream {scheme.lower()}://{_host(rest)}"
+        self.name = f"stream {scheme.lower()}://{_host(self._url)}"
 
     def connect(self) -> cv2.VideoCapture:
         capture = cv2.VideoCapture(self._url, cv2.CAP_FFMPEG, _TIME_OUTS)
@@ -35,7 +36,15 @@ class NetworkCamera:
         )
 
 
-def _host(rest: str) -> str:
+def _host(url: str) -> str:
     """Host and port alone, since cameras also take passwords in the path or the query. In doubt, nothing."""
-    plain = re.fullmatch(r"(?:[^/?#]*@)?((?:[\w.-]+|\[[\w:.%]+\])(?::[0-9]+)?)(?:[/?#][^@]*)?", rest)
-    return plain[1] if plain else "..."
+    with suppress(ValueError):  # What follows a colon is no port, so it may be a password.
+        parts = urlsplit(url)
+        if (
+            parts.hostname
+            and parts.port != 0
+            and url.count("@") == parts.netloc.count("@")
+            and "=" not in parts.hostname
+        ):
+            return parts.netloc.rpartition("@")[2]
+    return "..."

@@ -1,9 +1,11 @@
 """Reads the file of `teach --labels`, in which a person or a script names a few cards."""
 
-import json
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Annotated
+
+from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from setsight.errors import DatasetError
 from setsight.files import read_text
@@ -25,6 +27,11 @@ class Entry:
     spot: int | tuple[float, float]
     """The card's place in reading order, from 1, or a point on it."""
     label: str
+
+
+class _LabelledPicture(BaseModel):
+    file: Annotated[str, Field(pattern=r"[^/\\.]")]
+    cards: list[tuple[float, float, str]]
 
 
 def read_label_file(path: Path) -> list[Entry]:
@@ -77,11 +84,15 @@ def is_not_a_card(text: str) -> bool:
 
 def _from_json(text: str, path: Path) -> list[Entry]:
     try:
-        return [
-            Entry(f"card {number} of {picture['file']}", str(picture["file"]), (float(x), float(y)), str(label))
-            for picture in json.loads(text)
-            for number, (x, y, label) in enumerate(picture["cards"], 1)
-        ]
-    except (ValueError, TypeError, KeyError, RecursionError) as error:
-        example = '[{"file": "photo1.jpg", "cards": [[0.31, 0.52, "2 blue striped heart"]]}]'
-        raise DatasetError(f"not JSON of this form: {example}", path) from error
+        pictures = TypeAdapter(list[_LabelledPicture]).validate_json(text)
+    except ValidationError as error:
+        first, example = error.errors()[0], '[{"file": "photo1.jpg", "cards": [[0.31, 0.52, "2 blue striped heart"]]}]'
+        where = ", ".join(f"item {part + 1}" if isinstance(part, int) else part for part in first["loc"])
+        raise DatasetError(
+            f"{where}{': ' * bool(where)}{first['msg']}. It is not JSON of this form: {example}", path
+        ) from error
+    return [
+        Entry(f"card {number} of {picture.file}", picture.file, (x, y), label)
+        for picture in pictures
+        for number, (x, y, label) in enumerate(picture.cards, 1)
+    ]

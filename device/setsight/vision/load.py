@@ -14,7 +14,7 @@ from typing import IO
 import cv2
 import numpy as np
 import pi_heif
-from PIL import Image, ImageCms, UnidentifiedImageError
+from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
 
 from setsight.arrays import Pixels
 from setsight.errors import PictureError, os_cause
@@ -30,15 +30,6 @@ OTHER_MEGAPIXELS = 64
 # A larger picture is shrunk to between this and four times this, which still shows 81 cards well.
 _ENOUGH_PIXELS = 2_900_000
 _EXIF_ORIENTATION = 0x0112
-_UPRIGHT = {
-    2: Image.Transpose.FLIP_LEFT_RIGHT,
-    3: Image.Transpose.ROTATE_180,
-    4: Image.Transpose.FLIP_TOP_BOTTOM,
-    5: Image.Transpose.TRANSPOSE,
-    6: Image.Transpose.ROTATE_270,
-    7: Image.Transpose.TRANSVERSE,
-    8: Image.Transpose.ROTATE_90,
-}
 GREYSCALE = "the picture is greyscale, so the cards' colour cannot be read"
 
 
@@ -138,12 +129,15 @@ def _decode(file: IO[bytes], head: bytes) -> Picture:
     image: Image.Image = Image.open(file, formats=_FORMATS)
     width, height = image.size
     is_jpeg = head.startswith(jpeg.START)
-    _check_size(width * height, baseline_jpeg=is_jpeg and jpeg.is_single_scan(file))
+    _check_size(width * height, baseline_jpeg=is_jpeg and "progressive" not in image.info)
     notes: tuple[str, ...] = ()
-    if is_jpeg and jpeg.lacks_ending(file):
-        image = Image.open(jpeg.mend_ending(file), formats=_FORMATS)
+    try:
+        _load_reduced(image)
+    except OSError as error:
+        if not (is_jpeg and "truncated" in str(error)):
+            raise
+        _load_reduced(image := Image.open(jpeg.mend_ending(file), formats=_FORMATS))
         notes = ("the end of the file is missing; the rest was read",)
-    _load_reduced(image)
     if is_jpeg:
         jpeg.check_not_cut_and_closed(image, height)
 
@@ -153,8 +147,10 @@ def _decode(file: IO[bytes], head: bytes) -> Picture:
     if image.format == "TIFF":  # Pillow has turned it already, and 9.4 leaves the tag behind.
         orientation, (width, height) = 1, image.size
     image = _to_rgb(image)
-    if orientation in _UPRIGHT:
-        image = image.transpose(_UPRIGHT[orientation])
+    if orientation in range(2, 9):  # Turned last, when it is smallest, and with no metadata that may be broken.
+        image.info = {}
+        image.getexif()[_EXIF_ORIENTATION] = orientation
+        image = ImageOps.exif_transpose(image)
         width, height = (height, width) if orientation >= 5 else (width, height)
     return Picture(cv2.cvtColor(np.asarray(image), cv2.COLOR_RGB2BGR), width, height, notes, few_colors)
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, Self
 
 import platformdirs
+from pydantic import TypeAdapter
 
 from setsight.errors import ModelError
 from setsight.game import ATTRIBUTES, Card
@@ -48,8 +49,7 @@ class ModelInfo:
 
     def to_json(self) -> str:
         layout = {"format": FORMAT_VERSION, "labels": LABELS, "input_size": [CROP_WIDTH, CROP_HEIGHT]}
-        deck = {"screens": self.screens, "words": self.words.to_dict(), "odd_shapes": self.odd_shapes}
-        return json.dumps({**layout, **deck, "training": self.training, "scores": self.scores})
+        return json.dumps({**layout, **TypeAdapter(ModelInfo).dump_python(self)})
 
     @classmethod
     def from_metadata(cls, metadata: Mapping[str, str], path: Path) -> Self:
@@ -61,9 +61,7 @@ class ModelInfo:
                 raise ModelError(f"model format {described['format']} needs a newer setsight", path)
             if described["labels"] != LABELS or described["input_size"] != [CROP_WIDTH, CROP_HEIGHT]:
                 raise ModelError("the model's labels or input size are not setsight's", path)
-            screens, odd_shapes = (described.get(name) is True for name in ("screens", "odd_shapes"))
-            words = Words.from_dict(described.get("words", {}))
-            return cls(dict(described["training"]), dict(described["scores"]), screens, words, odd_shapes)
+            return TypeAdapter(cls).validate_python(described)
         except (ValueError, KeyError, TypeError) as error:
             raise ModelError("the model's description of itself is damaged", path) from error
 

@@ -4,6 +4,7 @@ import errno
 import ipaddress
 import socket
 from dataclasses import dataclass
+from urllib.parse import urlsplit
 
 from setsight.errors import SetsightError, os_cause
 
@@ -74,3 +75,12 @@ def listen(host: str, port: int) -> socket.socket:
 
 def _joined(host: str, port: int) -> str:
     return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+
+
+def split_address(address: str) -> tuple[str | None, int | None]:
+    """The host, in lower case, and the port of `HOST:PORT`. Both are None for anything else."""
+    try:
+        parts = urlsplit(f"//{address}")
+        return (parts.hostname, parts.port) if parts.netloc == address and parts.username is None else (None, None)
+    except ValueError:
+        return None, None

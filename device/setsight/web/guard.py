@@ -1,6 +1,5 @@
 """Every request passes through here first: it is a camera in someone's home."""
 
-import re
 import secrets
 
 from starlette.datastructures import MutableHeaders
@@ -8,7 +7,7 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from setsight.web.address import Address
+from setsight.web.address import Address, split_address
 from setsight.web.routes.pages import static_file
 
 VIEWER_HEADER = "Setsight-Viewer"
@@ -44,8 +43,8 @@ class Guard:
 
     def _intercept(self, request: Request) -> Response | None:
         path = request.scope["path"]
-        host = re.fullmatch(r"(?:\[(.+)\]|([^:]+))(?::[0-9]+)?", request.headers.get("host", "").lower())
-        if not host or not self._address.answers_to(host[1] or host[2], request.scope["server"][0]):
+        host, _ = split_address(request.headers.get("host", ""))
+        if not host or not self._address.answers_to(host, request.scope["server"][0]):
             return PlainTextResponse("setsight does not answer to this name. To add it, set web.name.", 403)
         if _is_cross_site(request):
             return PlainTextResponse("setsight does not answer other sites.", 403)

@@ -4,12 +4,12 @@ import json
 import os
 import re
 import secrets
-import tempfile
 from pathlib import Path
 
 import platformdirs
 
 from setsight.errors import SetsightError, os_cause
+from setsight.files import write_atomically
 from setsight.web.address import Address
 
 _FORMAT = 1
@@ -31,27 +31,15 @@ def load_token(path: Path) -> str:
     """The stored token, or a new one."""
     try:
         if not path.exists():
-            _store(path, secrets.token_urlsafe(16))
+            write_atomically(path, json.dumps({"format": _FORMAT, "token": secrets.token_urlsafe(16)}).encode(), 0o600)
         if path.stat().st_mode & 0o077:
             path.chmod(0o600)
         stored = json.loads(path.read_bytes())
         if stored["format"] == _FORMAT and re.fullmatch(r"[\w-]{16,64}", stored["token"], re.ASCII):
             return stored["token"]
-    except OSError as error:
-        raise SetsightError(f"cannot keep the web view's token: {os_cause(error)}", path) from error
+    except (OSError, SetsightError) as error:
+        cause = os_cause(error) if isinstance(error, OSError) else error.cause
+        raise SetsightError(f"cannot keep the web view's token: {cause}", path) from error
     except (ValueError, LookupError, TypeError):
         pass
     raise SetsightError("not a token that this setsight can use: delete the file, and it makes a new one", path)
-
-
-def _store(path: Path, token: str) -> None:
-    """Not `write_atomically`: this file must be private from its first byte."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=path.parent) as private:
-        partial = Path(private) / _NAME
-        partial.touch(0o600)
-        with partial.open("w") as file:
-            json.dump({"format": _FORMAT, "token": token}, file)
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(path)
