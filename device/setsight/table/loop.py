@@ -125,9 +125,7 @@ class Loop:
 
     def _settle(self, frame: Frame, settled: Settled) -> Iterator[NewBoard | Taken]:
         self._referee = self._referee.after(settled.sight)
-        log.debug(
-            "frame %d: the game is %s, with %s in the deck", frame.number, self._referee.phase, self._referee.tally.deck
-        )
+        log.debug("frame %d: the game is %s", frame.number, self._referee.phase)
         board, tally, rulings = settled.board, self._referee.tally, self._referee.rulings
         self._session.update(lambda state: state.with_board(board).refereed(tally, rulings))
         places = {track.card: track.place for track in settled.tracks.all if track.place}

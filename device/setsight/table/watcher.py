@@ -91,9 +91,7 @@ class Watcher:
     def _read_table(self, frame: Frame, thumbnail: Thumbnail, moving: bool) -> Settled | None:
         """None if the table has not settled."""
         change, latest = self._gate.change, self._read(frame.picture)
-        self.tracks = self.tracks.observed(
-            latest, lambda at: not change.touches(thumbnail.region([at])), self._disturbed
-        )
+        self.tracks = self.tracks.observed(latest, thumbnail, change, handled=self._disturbed)
         now = Observation(self.tracks, thumbnail, self._settings)
         self._gate.mark_read()
         self._reads_in_a_row = self._reads_in_a_row + 1 if self._read_again else 1
@@ -112,13 +110,7 @@ class Watcher:
         self._settled = settled = self._as_settled(now, frame.time)
         self.tracks, self._disturbed, self._patient_until = settled.tracks, False, math.inf
         self._aim_gate(settled.board, thumbnail)
-        log.debug(
-            "frame %d: settled with %d sure, %d hidden, %d in doubt",
-            frame.number,
-            len(now.visible),
-            len(now.hidden),
-            settled.sight.doubts,
-        )
+        log.debug("frame %d: settled, with %d sure and %d hidden", frame.number, len(now.visible), len(now.hidden))
         return settled
 
     def _is_enough(self, board: Board, latest: Reading, news: bool, moving: bool) -> bool:

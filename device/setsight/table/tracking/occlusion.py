@@ -43,6 +43,7 @@ def find_occluders(
         return []
     on_laid = now.region(laid, _RIM)
     table = ~(now.region([corners for corners in layout if corners not in unmoved], _RIM) | on_laid)
+    bare = table & ~now.region(layout, _RIM)
     card_area, beside = now.region(layout).sum() / len(layout), now.region(layout, _BESIDE)
     present, past = now.pixels + np.float32(4), before.pixels * change.gains + 4
     ratio = present / past
@@ -55,9 +56,12 @@ def find_occluders(
     for label in np.flatnonzero(stats[1:, cv2.CC_STAT_AREA] > _LEAST_IN_ALL * card_area) + 1:
         blob = labels == label
         # A card that was taken changes its own place alone. Whatever hides one changes the table around it too.
-        if (body := blob & table & ~shade).sum() >= _LEAST_ON_TABLE * card_area:
+        body, least = blob & table & ~shade, _LEAST_ON_TABLE * card_area
+        if body.sum() >= least:
+            # Judged on bare table alone, since a card has edges of its own.
+            arrived = (body & bare).sum() >= least and _has_arrived(body & bare, bare, present, past)
             reaches_in = (blob & beside).any() and (blob[[0, -1]].any() or blob[:, [0, -1]].any())
-            occluders.append(Occluder(blob, _has_arrived(body, table, present, past), bool(reaches_in)))
+            occluders.append(Occluder(blob, bool(arrived), bool(reaches_in)))
     return occluders
 
 

@@ -106,5 +106,18 @@ class Track:
         """What it surely shows now."""
         return self.evidence.sure_card if self.evidence else None
 
+    @property
+    def misread_as(self) -> Card | None:
+        return self.correction.misread_as if self.correction else None
+
+    def corrected(self, card: Card, label: str | None) -> Self:
+        read_as = self.evidence.seen.card if self.evidence and self.evidence.seen else self.card
+        return replace(self, correction=Correction(card, label, self.misread_as if self.correction else read_as))
+
+    def as_corrected(self, evidence: Evidence) -> Evidence:
+        assert self.correction
+        seen = SeenCard(self.correction.card, evidence.corners, 1, label=self.correction.label)
+        return replace(evidence, shown=True, seen=seen)
+
     def gone(self) -> Self:
         return replace(self, state=Visibility.GONE, reference=None, correction=None)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import count
 from typing import Self
 
@@ -12,7 +13,8 @@ from setsight.arrays import Corners
 from setsight.game import Card
 from setsight.game.card import differences
 from setsight.table.layout.in_play import LayoutPrior
-from setsight.table.tracking.track import Correction, Evidence, Missed, Track
+from setsight.table.motion.thumbnail import Change, Thumbnail
+from setsight.table.tracking.track import Evidence, Missed, Track
 from setsight.vision.geometry import same_place
 from setsight.vision.reading import Doubt, Reading, SeenCard
 
@@ -29,7 +31,7 @@ _Sighting = tuple[Evidence, Track | None]
 
 @dataclass(frozen=True, eq=False)
 class Tracks:
-    """The one memory of the table. It is frozen, so a read that turns out to show a hand commits nothing."""
+    """The one memory of the table. Each read adds evidence, and only a settled table changes the tracks' states."""
 
     all: tuple[Track, ...] = ()
     last_deal: tuple[Corners, ...] = ()
@@ -54,33 +56,29 @@ class Tracks:
 
     def reading(self, width: int, height: int) -> Reading:
         """What all the evidence says."""
-        shown = self.shown
-        copies = Counter(track.sure_card for track in shown)
-        cards = [
-            replace(seen, confidence=_CONTESTED, doubts=(Doubt.DUPLICATE,))
-            if copies[seen.card] > 1 and not (track.correction and track.sure_card == track.correction.card)
-            else seen
-            for track, evidence in shown.items()
-            if (seen := evidence.seen)
-        ]
-        unread = [evidence.corners for evidence in shown.values() if not evidence.seen]
-        return Reading(width, height, tuple(cards), tuple(unread))
+        shown = self.shown.values()
+        cards = tuple(evidence.seen for evidence in shown if evidence.seen)
+        return Reading(width, height, cards, tuple(evidence.corners for evidence in shown if not evidence.seen))
 
-    def observed(self, reading: Reading, unchanged: Callable[[Corners], bool], handled: bool) -> Self:
-        """Adds a read. `unchanged` tells whether a place looks as it did at the read before.
+    def observed(self, reading: Reading, thumbnail: Thumbnail, change: Change, handled: bool) -> Self:
+        """Adds a read. `change` is since the read before.
 
         When the table has been `handled` since, a card may have been swapped for one that looks much the same, so a
         sure read overrules the past.
         """
-        sightings, free = self._pooled(reading, unchanged, handled), list(self.all)
-        matched: dict[int, Track] = {}
-        for rule in (_is_corrected_card, _has_its_name, _continues, _lies_in_its_place):
-            for at, sighting in enumerate(sightings):
-                if at not in matched and (track := next((t for t in free if rule(t, *sighting)), None)):
-                    free.remove(track)
-                    matched[at] = replace(track, evidence=_corrected(track, *sighting))
+        sightings = self._pooled(reading, lambda corners: not change.touches(thumbnail.region([corners])), handled)
+        free = list(self.all)
+        matched = _match(sightings, free, {}, partial(_is_corrected_card, thumbnail))
+        sightings = [(matched[at].as_corrected(e) if at in matched else e, t) for at, (e, t) in enumerate(sightings)]
+        copies = Counter(evidence.sure_card for evidence, _ in sightings)
+        for at, (evidence, holder) in enumerate(sightings):
+            if evidence.seen and copies[evidence.seen.card] > 1 and at not in matched:
+                contested = replace(evidence.seen, confidence=_CONTESTED, doubts=(Doubt.DUPLICATE,))
+                sightings[at] = (replace(evidence, seen=contested), holder)
+        for rule in (_has_its_name, _continues, _lies_in_its_place):
+            matched = _match(sightings, free, matched, rule)
         ids = count(self.next_id)
-        seen = [matched.get(at) or Track(next(ids), evidence) for at, (evidence, _) in enumerate(sightings)]
+        seen = [replace(matched.get(at) or Track(next(ids)), evidence=e) for at, (e, _) in enumerate(sightings)]
         unseen = [replace(track, evidence=None) for track in free if track.card or track.in_play]
         return replace(self, all=(*seen, *unseen), next_id=next(ids))
 
@@ -88,11 +86,10 @@ class Tracks:
         """A person says what a card in play is. It holds for as long as that card lies there."""
 
         def told(track: Track) -> Track:
-            if track.id != track_id:
-                return replace(track, card=None, correction=None) if track.card == card else track
-            misread = track.evidence.seen.card if track.evidence and track.evidence.seen else track.card
-            misread = track.correction.misread_as if track.correction else misread
-            return replace(track, correction=Correction(card, label, misread))
+            if track.id == track_id:
+                return track.corrected(card, label)
+            name = track.correction.card if track.correction else track.card
+            return replace(track, card=None, correction=None) if name == card else track
 
         known = any(track.id == track_id for track in self.in_play)
         return replace(self, all=tuple(map(told, self.all))) if known else self
@@ -116,7 +113,7 @@ class Tracks:
             evidence, holder = Evidence(corners), None
             if len(here := np.flatnonzero(same_place([old.corners for old, _ in earlier], [corners]))):
                 old, track = earlier.pop(here[0])
-                if not (handled and sure and old.seen and sure != _as_read(track, old.seen)):
+                if not (handled and sure and old.seen and sure not in (old.seen.card, track.misread_as)):
                     evidence, holder = old, track
             elif not sure and unchanged(corners):  # Earlier reads of the same pixels saw nothing here.
                 evidence = Evidence(corners, (Missed.NOTHING, Missed.NOTHING))
@@ -131,18 +128,24 @@ def is_another_card(seen: SeenCard | None, card: Card | None) -> bool:
     return unlike > 0 if seen.sure else unlike >= _OTHER_ATTRIBUTES and seen.confidence >= _OTHER_CONFIDENCE
 
 
-def _as_read(track: Track, seen: SeenCard) -> Card | None:
-    return track.correction.misread_as if track.correction else seen.card
+def _match(
+    sightings: list[_Sighting], free: list[Track], matched: dict[int, Track], rule: Callable[..., bool]
+) -> dict[int, Track]:
+    """Gives each sighting that has no track yet the first of the `free` ones that the rule allows."""
+    for at, sighting in enumerate(sightings):
+        if at not in matched and (track := next((track for track in free if rule(track, *sighting)), None)):
+            matched[at] = track
+            free.remove(track)
+    return matched
 
 
-# The rules by which a sighting is known for a track's card, the strongest first.
-
-
-def _is_corrected_card(track: Track, evidence: Evidence, holder: Track | None) -> bool:
-    if not (correction := track.correction):
+def _is_corrected_card(thumbnail: Thumbnail, track: Track, evidence: Evidence, holder: Track | None) -> bool:
+    if not (track.correction and track.reference and same_place([track.corners], [evidence.corners], _NUDGED).any()):
         return False
-    reads_alike = evidence.seen is not None and evidence.seen.card in (correction.misread_as, correction.card)
-    return holder is track or (reads_alike and bool(same_place([track.corners], [evidence.corners], _NUDGED).any()))
+    if evidence.seen and evidence.seen.card in (track.misread_as, track.correction.card):
+        return True
+    looks_the_same = not thumbnail.since(track.reference).touches(thumbnail.region([track.corners]))
+    return looks_the_same and bool(same_place([track.corners], [evidence.corners]).any())
 
 
 def _has_its_name(track: Track, evidence: Evidence, holder: Track | None) -> bool:
@@ -156,11 +159,3 @@ def _continues(track: Track, evidence: Evidence, holder: Track | None) -> bool:
 def _lies_in_its_place(track: Track, evidence: Evidence, holder: Track | None) -> bool:
     here = track.in_play and same_place([track.corners], [evidence.corners]).any()
     return bool(here) and not is_another_card(evidence.seen, track.card)
-
-
-def _corrected(track: Track, evidence: Evidence, holder: Track | None) -> Evidence:
-    if not (track.correction and _is_corrected_card(track, evidence, holder)):
-        return evidence
-    return replace(
-        evidence, shown=True, seen=SeenCard(track.correction.card, evidence.corners, 1, label=track.correction.label)
-    )
