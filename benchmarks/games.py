@@ -48,7 +48,7 @@ def has_right_places(state: TableState, shot: Shot) -> bool:
     return state.board.summary == Counter((card, r - top, c - left) for (r, c), card in shot.layout.items())
 
 
-class Referee:
+class Scorekeeper:
     """A source that plays shots, and scores the state that the loop has reached after each."""
 
     def __init__(self, shots: Iterable[Shot], session: Session) -> None:
@@ -81,26 +81,24 @@ class Referee:
         pass
 
 
-def play(shots: Iterable[Shot], read: Read) -> Referee:
+def play(shots: Iterable[Shot], read: Read) -> Scorekeeper:
     session = Session()
-    referee = Referee(shots, session)
+    score = Scorekeeper(shots, session)
 
     def counted(picture: Picture) -> Reading:
-        referee.counts["reads"] += 1
+        score.counts["reads"] += 1
         return read(picture)
 
-    referee.counts["events"] += sum(1 for _ in Loop(referee, counted, TableSettings(), session).run())
-    return referee
+    score.counts["events"] += sum(1 for _ in Loop(score, counted, TableSettings(), session).run())
+    return score
 
 
 def main(games: int = 20, first_seed: int = 0) -> None:
     reader, total = Reader(), Counter()
     for seed in range(first_seed, first_seed + games):
-        referee = play(SimulatedGame(seed).shots(), reader.read)
-        total.update(referee.counts)
-        print(
-            f"game {seed}: {referee.counts['frames']} frames, mistakes at {referee.mistakes[:8] or 'none'}", flush=True
-        )
+        score = play(SimulatedGame(seed).shots(), reader.read)
+        total.update(score.counts)
+        print(f"game {seed}: {score.counts['frames']} frames, mistakes at {score.mistakes[:8] or 'none'}", flush=True)
     print(", ".join(f"{int(count)} {name.replace('_', ' ')}" for name, count in total.items()))
 
 

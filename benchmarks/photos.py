@@ -11,6 +11,6 @@ from setsight.vision.load import load_picture
 Labels = dict[str, Any]
 
 
-def labelled_photos(data: Path) -> Iterator[tuple[Pixels, Labels]]:
-    for labels in json.loads((data / "tables/labels.json").read_text()):
-        yield load_picture(data / "tables" / labels["file"]).pixels, labels
+def labelled_photos(data: Path, folder: str = "tables") -> Iterator[tuple[Pixels, Labels]]:
+    for labels in json.loads((data / folder / "labels.json").read_text()):
+        yield load_picture(data / folder / labels["file"]).pixels, labels

@@ -7,15 +7,16 @@ from pkgutil import resolve_name
 from typing import Any
 from unittest.mock import patch
 
+_PROPOSER = "photo.proposals.proposer"
 STAGES = {
     "shrinking": ("pyramid.Pyramid.level_for", "pyramid.Pyramid.with_area"),
-    "tracing shapes": ("segment.local_contrast", "segment.find_blobs", "segment.find_broad_blobs"),
-    "outline cue": ("segment.find_outlines", "segment.has_ink"),
-    "ink cue": ("segment.Tracing.inferred",),
-    "leftover ink": ("survey.propose_leftovers",),
-    "cropping and normalising": ("looks.crop_cards", "looks.paper_white", "classify.normalise"),
-    "network": ("classify.Classifier._run",),
-    "deciding": ("reader.decide",),
+    "contours": [f"{_PROPOSER}.{name}" for name in ("local_contrast", "find_blobs", "find_broad_blobs")],
+    "outline cue": (f"{_PROPOSER}.find_outlines", f"{_PROPOSER}.has_ink"),
+    "ink cue": (f"{_PROPOSER}.ContourProposer.inferred",),
+    "residual ink": ("photo.pipeline.propose_residual_ink",),
+    "cropping and normalising": ("photo.candidates.crop_cards", "photo.candidates.paper_white", "classifier.normalise"),
+    "network": ("classifier.Classifier._run",),
+    "deciding": ("photo.reader.decide", "photo.reader.find_border_cards"),
     "the rest": ("reader.Reader.read",),
 }
 

@@ -25,8 +25,7 @@ from setsight.phone.player import Player
 from setsight.phone.profile import known_profiles
 from setsight.sim.phone.bench import AdbServer, Conditions, SimulatedPhone
 from setsight.sim.phone.draw import Painter
-from setsight.sim.phone.layout import Layout
-from setsight.sim.phone.view import ShownCard, View
+from setsight.sim.phone.view import Layout, ShownCard, View
 from setsight.sim.scene import deal
 from setsight.vision.classifier import Classifier
 from setsight.vision.geometry import contains, stack

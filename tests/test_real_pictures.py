@@ -9,8 +9,8 @@ from itertools import groupby
 import cv2
 
 from setsight import Card, find_sets
-from setsight.phone.buttons import find_button
 from setsight.phone.profile import known_profiles
+from setsight.phone.start import find_button
 from tests.helpers import SHARED, needs_real_pictures, setsight
 
 pytestmark = needs_real_pictures

@@ -1,17 +1,21 @@
-"""Reads the card game SET: `Reader().read("table.jpg")` gives the cards, the sets and a verdict."""
+"""Reads the card game SET: `Reader().read("table.jpg")` gives the cards, the sets and a verdict.
+
+docs/api.md lists the public names. The rest is internal.
+"""
 
 import os
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from setsight import _moved
 from setsight.errors import SetsightError
-from setsight.game import Card, find_sets
+from setsight.game import Card, Rules, find_sets
 
 if TYPE_CHECKING:
     from setsight.vision.reader import Reader
-    from setsight.vision.reading import Reading
+    from setsight.vision.reading import Doubt, Reading, SeenCard, Verdict
 
-__all__ = ["Card", "Reader", "Reading", "SetsightError", "find_sets"]
+__all__ = ["Card", "Doubt", "Reader", "Reading", "Rules", "SeenCard", "SetsightError", "Verdict", "find_sets"]
 
 # onnxruntime reads this once, when it is imported. Every module of ours passes through here first.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -20,12 +24,6 @@ _moved.install()
 
 def __getattr__(name: str) -> Any:
     """Load OpenCV and onnxruntime only for callers that read pictures."""
-    if name == "Reader":
-        from setsight.vision.reader import Reader
-
-        return Reader
-    if name == "Reading":
-        from setsight.vision.reading import Reading
-
-        return Reading
-    raise AttributeError(f"module 'setsight' has no attribute {name!r}")
+    if name not in __all__:
+        raise AttributeError(f"module 'setsight' has no attribute {name!r}")
+    return getattr(import_module(f"setsight.vision.{'reader' if name == 'Reader' else 'reading'}"), name)

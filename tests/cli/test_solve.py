@@ -5,9 +5,12 @@ from pathlib import Path
 
 import cv2
 import pytest
+import typer.main
 
 from setsight import find_sets
-from tests.helpers import modules_loaded_by, setsight
+from setsight.cli import app
+from setsight.vision.saving import save_picture
+from tests.helpers import NO_SET, modules_loaded_by, scene_of, setsight
 
 
 def test_json_follows_the_contract(photo, scene):
@@ -112,3 +115,41 @@ def test_json_loads_only_what_reading_needs(photo):
     others = ("table", "panel", "web", "phone", "sim", "dataset", "config", "vision.annotate")
     assert "cv2" in loaded
     assert not loaded & {"rich", "starlette", *(f"setsight.{name}" for name in others)}
+
+
+def test_an_unsure_card_says_why_in_the_table_and_the_json(tmp_path):
+    cv2.imwrite(str(twice := tmp_path / "twice.jpg"), scene_of([*NO_SET[:11], NO_SET[0]]).picture)
+    output = setsight("solve", twice).stdout
+    assert ("unsure: duplicate" in output, "appears twice" in output, "glare" in output) == (True, True, False)
+    cards = json.loads(setsight("solve", "--json", twice).stdout)["cards"]
+    assert {(card["sure"], *card["doubts"]) for card in cards} == {(True,), (False, "duplicate")}
+
+
+def test_debug_saves_each_stage_and_a_report(photo, tmp_path):
+    twin = shutil.copy(photo, tmp_path / "table.png")
+    (folder := tmp_path / "debug/table-debug").mkdir(parents=True)
+    save_picture(cv2.imread(str(photo)), folder / "42-of-an-earlier-run.jpg")
+    own = Path(shutil.copy(photo, folder / "43-mine.jpg"))
+    result = setsight("solve", "--json", photo, twin, "--debug", tmp_path / "debug")
+    assert sorted(path.name for path in folder.parent.iterdir()) == ["table-debug", "table-debug-2"]
+    stages = [path.stem[3:] for path in sorted(folder.glob("*.jpg"))]
+    assert stages[:3] == ["input", "coarse-contours", "coarse-outline-cue"] and stages[-2:] == ["result", "mine"]
+    assert own.read_bytes() == photo.read_bytes()
+    report, line = json.loads((folder / "setsight-report.json").read_text()), json.loads(result.stdout.splitlines()[0])
+    assert (report["format"], report["model"], report["cards"]) == (1, "table", line["cards"])
+
+
+def test_an_unwritable_debug_folder_still_gives_the_reading(photo):
+    result = setsight("solve", photo, "--debug", photo)
+    assert (result.returncode, "among 12 cards" in result.stdout, "cannot write" in result.stderr) == (1, True, True)
+
+
+def test_verbose_logs_each_stage_on_stderr_alone(photo):
+    quiet, verbose = (setsight("solve", "--json", photo, *flags) for flags in ((), ("-v",)))
+    assert (quiet.stderr, verbose.stdout) == ("", quiet.stdout)
+    assert "setsight.vision.stages: coarse outline cue" in verbose.stderr
+
+
+def test_every_command_takes_verbose():
+    assert all(any("-v" in option.opts for option in c.params) for c in typer.main.get_command(app).commands.values())
+    assert setsight("reach", "-v", -3, 1, 4).stdout == "1 - 4 = -3\n"

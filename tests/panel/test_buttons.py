@@ -3,9 +3,8 @@ import threading
 import pytest
 
 from setsight.config.settings import PanelSettings
-from setsight.panel.debounce import PressDetector
 from setsight.panel.gpio import open_gpio_panel
-from setsight.panel.workers import WorkerClock
+from setsight.panel.workers import PressDetector, WorkerClock
 from setsight.table.state import Button
 from tests.fakes.panel import FakePi
 

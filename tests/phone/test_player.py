@@ -8,8 +8,7 @@ from benchmarks.rivals import true_sight
 from setsight.errors import PhoneError
 from setsight.game import DECK, third_card
 from setsight.phone.profile import Profile, known_profiles
-from setsight.sim.phone.app import PACKAGE
-from setsight.sim.phone.position import Position
+from setsight.sim.phone.app import PACKAGE, Position
 from tests.helpers import NO_SET
 from tests.phone.virtual import OutOfTime, VirtualPhone, player_of
 

@@ -1,8 +1,8 @@
 import pytest
 
 from setsight.errors import ConfigError
-from setsight.phone.buttons import find_button
 from setsight.phone.profile import SHIPPED, known_profiles, load_profile
+from setsight.phone.start import find_button
 from setsight.sim.phone.app import PACKAGE, App
 from setsight.sim.phone.conditions import Conditions
 from setsight.sim.phone.draw import Painter

@@ -7,7 +7,7 @@ import pytest
 from setsight.app.play import screen_reader
 from setsight.game import DECK
 from setsight.sim.figures import Figure
-from setsight.sim.phone.position import Position
+from setsight.sim.phone.app import Position
 from setsight.sim.skin import FIND_A_SET, hsv
 from tests.phone.virtual import VirtualPhone, player_of
 

@@ -26,7 +26,17 @@ PROMISED = (
     "setsight.phone.profile",
 )
 # Undocumented helpers whose job no longer exists. docs/api.md lists them too.
-GONE = set()
+GONE = {
+    "setsight.table.hands:Intrusion",
+    "setsight.table.hands:find_intrusion",
+    "setsight.table.history:History.after",
+    "setsight.table.tracker:Tracker",
+    "setsight.table.witness:Witness",
+    "setsight.vision.jpeg:is_single_scan",
+    "setsight.vision.jpeg:lacks_ending",
+}
+# They work, but only setsight builds them, so some of their constructors' arguments have gone.
+BUILT_INSIDE = {"setsight.table.history:History", "setsight.table.watcher:Settled"}
 
 
 def is_gone(module, name):
@@ -55,7 +65,7 @@ def test_each_released_name_works_and_takes_its_old_arguments(module):
             found = attrgetter(name)(imported)
         if isinstance(found, property) and bracket:  # A method that has been renamed, or has become a function.
             assert callable(resolve_name(new_name(f"{module}:{name}")))
-        elif bracket:
+        elif bracket and f"{module}:{name}" not in BUILT_INSIDE:
             check_parameters(f"{module}:{name}", found, parameters.split())
 
 

@@ -18,10 +18,10 @@ def changes(values):
 
 
 def test_a_simulated_game(reader):
-    referee = play(islice(SimulatedGame(1, size=(1280, 720)).shots(), 450), reader.read)
-    assert referee.mistakes == []
-    assert referee.counts["answers_due"] > 10
-    assert referee.counts["reads"] < 100
+    score = play(islice(SimulatedGame(1, size=(1280, 720)).shots(), 450), reader.read)
+    assert score.mistakes == []
+    assert score.counts["answers_due"] > 10
+    assert score.counts["reads"] < 100
 
 
 def test_a_still_table_is_hardly_read(reader):

@@ -104,8 +104,8 @@ def cut_up(scene: Scene, rng: np.random.Generator, odd_shapes: bool = False) -> 
     anywhere = [drawn.corners + rng.normal(0, pyramid.width / 4, 2) for drawn in scene.cards[:3]]
     # As if the first two cards had been missed.
     read = np.array([drawn.corners for drawn in scene.cards[2:]])
-    leftovers = propose_residual_ink(pyramid, read, np.median(paper_white(crop_cards(pyramid, read[:3])), axis=0))
-    quads = np.array([*proposed, *placed, *misplaced, *anywhere, *leftovers], np.float32)
+    residual = propose_residual_ink(pyramid, read, np.median(paper_white(crop_cards(pyramid, read[:3])), axis=0))
+    quads = np.array([*proposed, *placed, *misplaced, *anywhere, *residual], np.float32)
     targets = np.array([target_in_scene(quad, scene.cards) for quad in quads], TARGET)
     backgrounds = rng.permutation(np.flatnonzero(targets["wholeness"][:, OTHER]))
     kept = np.setdiff1d(np.arange(len(quads)), backgrounds[_MOST_BACKGROUNDS_PER_SCENE:])

@@ -8,11 +8,13 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 
+from setsight.game import ATTRIBUTES
+from setsight.vision.model import OTHER
 from setsight_training.batches import augmented_batch
 from setsight_training.checkpoint import Checkpoint
 from setsight_training.examples import Examples
 from setsight_training.loss import loss
-from setsight_training.mining import keep_hard_negatives
+from setsight_training.network import Network
 from setsight_training.pool import Maker, open_pool
 
 BATCH = 128
@@ -22,6 +24,8 @@ _ROUNDS_KEPT = 5
 
 Report = Callable[[str, int, int], None]
 """Told what is going on, how much of it is done, and of how much."""
+# As shares of the examples that show a card or part of one.
+_HARDEST, _AT_RANDOM = 0.14, 0.1
 
 
 @dataclass(frozen=True)
@@ -72,3 +76,18 @@ def fit(stage: Stage, checkpoint: Checkpoint, rounds_done: int, seed: int, repor
                 optimiser.step()
                 report(step + 1)
             checkpoint.save(number + 1)
+
+
+@torch.no_grad()
+def keep_hard_negatives(examples: Examples, network: Network, rng: np.random.Generator) -> Examples:
+    """All cards, the backgrounds that the network finds most card-like so far, and some others. Most are easy."""
+    is_background = examples.targets["wholeness"][:, OTHER]
+    cards, backgrounds = np.flatnonzero(~is_background), np.flatnonzero(is_background)
+    network.eval()
+    rejection: list[float] = []
+    for start in range(0, len(backgrounds), 128):
+        crops = examples.crops[backgrounds[start : start + 128]]
+        outputs = network(torch.from_numpy(network.medium.normalise(crops)).to(network.device))
+        rejection += outputs[len(ATTRIBUTES)].log_softmax(dim=1)[:, OTHER].tolist()
+    hard, easy = np.split(backgrounds[np.argsort(rejection)], [round(_HARDEST * len(cards))])
+    return examples[np.concatenate([cards, hard, rng.permutation(easy)[: round(_AT_RANDOM * len(cards))]])]

@@ -7,14 +7,17 @@ from collections.abc import Callable
 
 import typer
 
-from setsight.cli import maths
+from setsight.cli.count import count
 from setsight.cli.demo import demo
 from setsight.cli.doctor import doctor
 from setsight.cli.evaluate import evaluate
 from setsight.cli.options import Command
 from setsight.cli.play import play
+from setsight.cli.reach import reach
 from setsight.cli.record import record
+from setsight.cli.sets import sets
 from setsight.cli.solve import solve
+from setsight.cli.stats import stats
 from setsight.cli.teach import teach
 from setsight.cli.terminal import complain
 from setsight.cli.train import train
@@ -27,10 +30,13 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-_WITH_PICTURES: list[Callable[..., None]] = [solve, demo, watch, play, record, doctor, teach, train, evaluate]
-for command in (*_WITH_PICTURES, *maths.COMMANDS):
+MATHS_COMMANDS: list[Callable[..., None]] = [sets, count, stats, reach]
+# Or a negative target is taken for an option.
+CONTEXT_SETTINGS: dict[Callable[..., None], dict[str, bool]] = {reach: {"ignore_unknown_options": True}}
+_COMMANDS: list[Callable[..., None]] = [solve, demo, watch, play, record, doctor, teach, train, evaluate]
+for command in _COMMANDS + MATHS_COMMANDS:
     kind = CommandWithWeb if command is watch else Command
-    app.command(cls=kind, context_settings=maths.CONTEXT_SETTINGS.get(command))(command)
+    app.command(cls=kind, context_settings=CONTEXT_SETTINGS.get(command))(command)
 
 
 def main() -> None:

@@ -87,14 +87,14 @@ def train_and_install(workflow: "Workflow", steps: int | None, force: bool) -> N
     print(f"Installed {printable(str(path))}. Use it with: setsight {use} --model {name}")
 
 
-def summarise(lesson: "Labelling") -> None:
+def summarise(labelling: "Labelling") -> None:
     from setsight.vision.wording import counted
 
-    cards = [proposal for proposal in lesson.proposals if proposal.card]
+    cards = [proposal for proposal in labelling.proposals if proposal.card]
     named, doubtful = sum(p.named for p in cards), sum(not p.trusted for p in cards)
     proposed = len(cards) - named - doubtful
     print(f"{counted(len(cards), 'card')}: {named} named, {proposed} proposed, {doubtful} left out as doubtful.")
-    if unseen := [printable(str(lesson.words.label(card))) for card in lesson.unseen]:
+    if unseen := [printable(str(labelling.words.label(card))) for card in labelling.unseen]:
         more = f" and {len(unseen) - _MOST_LISTED} more" * (len(unseen) > _MOST_LISTED)
         print(f"Not seen yet: {', '.join(unseen[:_MOST_LISTED])}{more}.")
-    print(f"The cards are kept in {printable(str(lesson.store.folder))}", flush=True)
+    print(f"The cards are kept in {printable(str(labelling.store.folder))}", flush=True)

@@ -57,7 +57,7 @@ def _fitted(crop: Pixels) -> Pixels:
 
 
 def _line(words: str, color: draw.Color, size: int, width: int = _WIDTH, indent: int = 0) -> Pixels:
-    # The pen needs twice the letters' height.
+    # `draw.text` needs twice the letters' height.
     strip = np.full((2 * _LINE, width, 3), _PAPER, np.uint8)
     draw.text(strip, (indent, _LINE), words, color, size)
     return strip[_LINE // 2 : _LINE // 2 + _LINE]

@@ -9,7 +9,7 @@ from PIL import Image
 
 from setsight.config.settings import PanelSettings
 from setsight.panel.canvas import Box, write
-from setsight.panel.drivers.luma import named_failure
+from setsight.panel.drivers.pins import named_failure
 from setsight.panel.matrix import SIDE, dots_picture, glyph
 from setsight.panel.parts import Parts
 

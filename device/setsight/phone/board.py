@@ -44,9 +44,9 @@ class ScreenBoard:
     time: float
 
     @classmethod
-    def of(cls, sight: ScreenReading, time: float) -> Self:
-        reading, places = sight.reading, []
-        for seen, paper in zip(reading.cards, sight.papers.tolist(), strict=True):
+    def of(cls, result: ScreenReading, time: float) -> Self:
+        reading, places = result.reading, []
+        for seen, paper in zip(reading.cards, result.papers.tolist(), strict=True):
             (left, top), (right, bottom) = ((x / reading.width, y / reading.height) for x, y in seen.corners[::2])
             centre, size = ((left + right) / 2, (top + bottom) / 2), (right - left, bottom - top)
             places.append(ScreenCard(seen.card, *centre, *size, tuple(paper), seen.sure, seen.selected))

@@ -29,7 +29,7 @@ class Capture:
         self._is_newest(screen)
         return screen
 
-    def glance(self, deadline: float) -> Screen | None:
+    def poll(self, deadline: float) -> Screen | None:
         """A picture, if one comes soon enough to be read by the deadline."""
         spare = deadline - self._clock.monotonic() - statistics.median(self._read_seconds)
         screen = self._link.next_screen(spare) if self._link.streams and spare > 0 else None

@@ -6,12 +6,11 @@ from collections.abc import Callable
 from setsight.clock import Clock
 from setsight.errors import PhoneError
 from setsight.phone.board import ScreenBoard, ScreenCard
-from setsight.phone.buttons import find_button
 from setsight.phone.capture import Capture
 from setsight.phone.link import Link, Screen
 from setsight.phone.moves import Moves
 from setsight.phone.report import GameReport, Stopwatch, Task
-from setsight.phone.start import NO_SET_HERE, UNSURE_SECONDS, Start
+from setsight.phone.start import NO_SET_HERE, UNSURE_SECONDS, Start, find_button
 from setsight.phone.timing import TapTiming
 from setsight.vision.screen.reader import UNKNOWN_APP
 from setsight.vision.wording import counted
@@ -28,11 +27,11 @@ _GIVE_UP_AFTER = 30.0
 
 class Game:
     def __init__(
-        self, start: Start, link: Link, eyes: Capture, pace: TapTiming, clock: Clock, status: Callable[[str], None]
+        self, start: Start, link: Link, capture: Capture, timing: TapTiming, clock: Clock, status: Callable[[str], None]
     ) -> None:
-        self._link, self._capture, self._timing, self._clock, self._status = link, eyes, pace, clock, status
-        self._profile, self._stability = start.profile, start.watch
-        self._moves = Moves(pace, start.profile.replaced_in_place_at if start.full_deck else None)
+        self._link, self._capture, self._timing, self._clock, self._status = link, capture, timing, clock, status
+        self._profile, self._stability = start.profile, start.stability
+        self._moves = Moves(timing, start.profile.replaced_in_place_at if start.full_deck else None)
         self._moves.see(start.board)
         self._stopwatch = Stopwatch(clock.monotonic())
         self._board = start.board
@@ -53,10 +52,10 @@ class Game:
             if place is None:
                 screen = self._capture.wait(_SILENCE)
                 self._charge(Task.WAITING)
-                self._look(screen)
+                self._read(screen)
                 self._check_front(self._clock.monotonic() - _FOCUS_KEEPS)
-            elif glanced := self._capture.glance(due):
-                self._look(glanced, between_taps=True)
+            elif screen_now := self._capture.poll(due):
+                self._read(screen_now, between_taps=True)
             else:
                 self._clock.sleep(max(0.0, due - self._clock.monotonic()))
                 self._tap(place)
@@ -86,7 +85,7 @@ class Game:
         self._charge(Task.RECOVERING)
         return False
 
-    def _look(self, screen: Screen, between_taps: bool = False) -> None:
+    def _read(self, screen: Screen, between_taps: bool = False) -> None:
         board = self._capture.read(screen)
         in_view = self._stability.is_board(board)
         if self._stability.at_rest(board):

@@ -31,13 +31,13 @@ class _Move:
 
 
 class Moves:
-    """While all goes well, a set's three taps are made together. After any doubt, one tap is made for each look."""
+    """While all goes well, a set's three taps are made together. After any doubt, the screen is read after each tap."""
 
-    def __init__(self, pace: TapTiming, in_place_at: int | None) -> None:
+    def __init__(self, timing: TapTiming, in_place_at: int | None) -> None:
         """`in_place_at` is the size of a board whose sets are replaced in place, if the deck is known to be full."""
         self.sets = 0
         self.repairs = 0
-        self._timing, self._in_place_at = pace, in_place_at
+        self._timing, self._in_place_at = timing, in_place_at
         self._board: ScreenBoard | None = None
         self._unconfirmed: list[_Move] = []
         self._tried: list[frozenset[Card]] = []

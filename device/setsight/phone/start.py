@@ -4,14 +4,17 @@ import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
+import cv2
+import numpy as np
+
+from setsight.arrays import Pixels
 from setsight.clock import Clock
 from setsight.errors import PhoneError
 from setsight.phone.board import ScreenBoard
-from setsight.phone.buttons import Point, find_button
 from setsight.phone.capture import Capture
 from setsight.phone.link import Link, Screen
 from setsight.phone.moves import NO_EFFECT
-from setsight.phone.profile import Profile
+from setsight.phone.profile import AppButton, Profile
 from setsight.phone.stability import StabilityDetector
 from setsight.vision.screen.reader import UNKNOWN_APP
 
@@ -24,27 +27,34 @@ _PRESS_AGAIN_AFTER = 1.5
 _MOST_PRESSES = 5
 # Fewer doubtful rectangles than this may be any app's icons.
 _SURELY_A_BOARD = 9
+Point = tuple[float, float]
+"""Shares of the screen's width and height."""
+_WORKING_WIDTH = 360
+# As shares of the screen. Phones differ little in width, and much in height and in their system bars.
+_SIDEWAYS, _UP_OR_DOWN = 0.06, 0.25
+# Out of 255.
+_SAME_COLOR, _LABEL_CONTRAST = 20, 60
 
 
 @dataclass(frozen=True)
 class Start:
     profile: Profile
     board: ScreenBoard
-    watch: StabilityDetector
+    stability: StabilityDetector
     full_deck: bool
     """Whether the player began the game itself, and so can count the cards."""
 
 
 class GameStarter:
     def __init__(
-        self, link: Link, eyes: Capture, profiles: Mapping[str, Profile], clock: Clock, status: Callable[[str], None]
+        self, link: Link, capture: Capture, profiles: Mapping[str, Profile], clock: Clock, status: Callable[[str], None]
     ) -> None:
-        self._link, self._capture, self._profiles, self._clock, self._status = link, eyes, profiles, clock, status
+        self._link, self._capture, self._profiles, self._clock, self._status = link, capture, profiles, clock, status
         self._profile: Profile | None = None
         """Of the first app that has one or shows a board. No other is ever tapped."""
 
     def await_game(self) -> Start:
-        presser, watch, unsure_since = _Presser(self._link, self._clock), None, math.inf
+        presser, stability, unsure_since = _Presser(self._link, self._clock), None, math.inf
         began = self._clock.monotonic()
         while True:
             screen = self._capture.wait(_SILENCE)
@@ -52,12 +62,12 @@ class GameStarter:
             self._profile = self._profile or self._profiles.get(package or "")
             if package is None or (self._profile and package != self._profile.package):
                 self._status(f"waiting for {self._profile.package if self._profile else 'a game'} to be in front")
-                presser, watch, unsure_since = _Presser(self._link, self._clock), None, math.inf
+                presser, stability, unsure_since = _Presser(self._link, self._clock), None, math.inf
                 continue
             profile = self._profile or Profile(package=package)
-            watch = watch or StabilityDetector(instant=profile.replaced_in_place_at is not None)
+            stability = stability or StabilityDetector(instant=profile.replaced_in_place_at is not None)
             board = self._capture.read(screen)
-            if not watch.is_board(board):
+            if not stability.is_board(board):
                 presser.press_any(screen, profile)
                 if presser.busy:
                     self._status(STARTING)
@@ -65,13 +75,13 @@ class GameStarter:
                     known = "" if package in self._profiles else f" ({package} has no profile)"
                     self._status(f"waiting for a board: start a game on the phone{known}")
                 unsure_since = math.inf
-            if not watch.at_rest(board):
+            if not stability.at_rest(board):
                 continue
             if board.sets():
                 # A board that follows our own press is the app's; any other could be a picture in a gallery.
                 if presser.presses or self._link.app_in_front(screen.time) == package:
                     self._profile = profile
-                    return Start(profile, board, watch, full_deck=presser.presses > 0)
+                    return Start(profile, board, stability, full_deck=presser.presses > 0)
             elif board.sure:
                 self._status(NO_SET_HERE)
             elif len(board) >= _SURELY_A_BOARD:
@@ -104,3 +114,24 @@ class _Presser:
             if self._link.app_in_front(screen.time) == profile.package:
                 self._link.tap(*point)
                 self.presses, self._pressed_at, self._seen = self.presses + 1, self._clock.monotonic(), None
+
+
+def find_button(screen: Pixels, button: AppButton) -> Point | None:
+    """The middle of the button, if a labelled plate of its colour and width is near its box."""
+    height = max(1, round(screen.shape[0] * _WORKING_WIDTH / screen.shape[1]))
+    picture = cv2.GaussianBlur(cv2.resize(screen, (_WORKING_WIDTH, height)), (3, 3), 0).astype(np.int16)
+    from_plate = np.abs(picture - tuple(bytes.fromhex(button.color[1:])[::-1])) @ np.full(3, 1 / 3, np.float32)
+    from_background = np.abs(picture - np.median(picture[::8, ::8], axis=(0, 1))) @ np.full(3, 1 / 3, np.float32)
+    plates = ((from_plate < _SAME_COLOR) & (from_plate < from_background)).astype(np.uint8)
+    opened = cv2.morphologyEx(plates, cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
+    left, top, right, bottom = button.box
+    found = []
+    for contour in cv2.findContours(opened, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        x, y, wide, high = cv2.boundingRect(contour)
+        in_line = max(abs(x / _WORKING_WIDTH - left), abs((x + wide) / _WORKING_WIDTH - right)) < _SIDEWAYS
+        shaped = 0.5 < high / height / (bottom - top) < 1.6 and cv2.contourArea(contour) > 0.8 * wide * high
+        if in_line and shaped and 0.01 < np.mean(from_plate[y : y + high, x : x + wide] > _LABEL_CONTRAST) < 0.45:
+            found.append(((y + high / 2) / height, (x + wide / 2) / _WORKING_WIDTH))
+    if len(found) != button.first_of or abs(min(found)[0] - (top + bottom) / 2) > _UP_OR_DOWN:
+        return None
+    return min(found)[::-1]

@@ -14,14 +14,13 @@ from setsight.table.referee.phases import Referee
 from setsight.table.rulings import Ruling, Tally
 from setsight.table.session import Session
 from setsight.table.state import TableState
+from setsight.table.thresholds import Judging
 from setsight.table.tracking.tracker import Tracks
 from setsight.table.watcher import Disturbed, Settled, Watcher
 from setsight.vision.reader import Read
 
 log = logging.getLogger(__name__)
 
-# How long a ruling is announced. A wrong claim has its reasons to be read.
-_SET_SECONDS, _WRONG_CLAIM_SECONDS = 3, 8
 _NOWHERE = Place(None, None, 0, 0)
 
 
@@ -130,7 +129,7 @@ class Loop:
         self._session.update(lambda state: state.with_board(board).refereed(tally, rulings))
         places = {track.card: track.place for track in settled.tracks.all if track.place}
         for ruling in rulings:
-            self._ruling_until = frame.time + (_SET_SECONDS if ruling.valid else _WRONG_CLAIM_SECONDS)
+            self._ruling_until = frame.time + (Judging.SET_SECONDS if ruling.valid else Judging.WRONG_CLAIM_SECONDS)
             yield Taken(frame.number, ruling, tuple(places.get(seen.card, _NOWHERE) for seen in ruling.cards))
         if self._announced is None or self._announced.summary != board.summary:
             self._announced = board

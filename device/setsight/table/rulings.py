@@ -8,6 +8,8 @@ from setsight.game import ATTRIBUTES, Card
 from setsight.table.names import own_words, plural
 from setsight.vision.reading import SeenCard
 
+__all__ = ["Ruling", "Sight", "Tally"]
+
 
 @dataclass(frozen=True)
 class Sight:

@@ -8,6 +8,8 @@ from setsight.game import Card
 from setsight.table.board import EMPTY_BOARD, Board, BoardVerdict
 from setsight.table.rulings import Ruling, Tally
 
+__all__ = ["Answer", "Button", "Mode", "TableState"]
+
 
 class Mode(StrEnum):
     SHOW = "show"

@@ -13,6 +13,7 @@ from setsight.table.board import EMPTY_BOARD, MOST_LYING_ABOUT, Board, BoardVerd
 from setsight.table.motion.gate import MotionGate
 from setsight.table.motion.thumbnail import Thumbnail
 from setsight.table.rulings import Sight
+from setsight.table.thresholds import Settling
 from setsight.table.tracking.camera import is_new_view
 from setsight.table.tracking.tracker import Tracks
 from setsight.table.tracking.visibility import Observation, RestingHand
@@ -21,14 +22,6 @@ from setsight.vision.reader import Read
 from setsight.vision.reading import Reading
 
 log = logging.getLogger(__name__)
-
-# In mean card sides around the layout: room for three more cards.
-_ZONE_MARGIN = 1.1
-_MOST_READS_IN_A_ROW = 5
-# After this many seconds, what lies still on the layout is a mug, not a hand.
-_PATIENCE = 15
-# In card coordinates: a card that lies as it did; and a reach that takes in a neighbour's centre, but no further one.
-_AS_BEFORE, _NEXT_CARD = 0.15, 3.6
 
 
 @dataclass(frozen=True)
@@ -116,7 +109,7 @@ class Watcher:
     def _is_enough(self, board: Board, latest: Reading, news: bool, moving: bool) -> bool:
         """One clear read can show that a set is there. Any other news waits for a second read."""
         clear = not board.reading.unread and {s.card for s in board.cards} <= {s.card for s in latest.cards if s.sure}
-        tired = self._reads_in_a_row >= _MOST_READS_IN_A_ROW
+        tired = self._reads_in_a_row >= Settling.MOST_READS_IN_A_ROW
         self._read_again = not tired and (not clear or (news and self._reads_in_a_row == 1))
         return not moving and (not news or tired or (clear and bool(board.sets)))
 
@@ -133,7 +126,7 @@ class Watcher:
             waits = patient and bool(hand) and not harmless
         if waits:
             self._disturbed, self._read_again = True, False
-            self._patient_until = min(self._patient_until if patient else math.inf, time + _PATIENCE)
+            self._patient_until = min(self._patient_until if patient else math.inf, time + Settling.PATIENCE)
         return waits
 
     def _as_settled(self, now: Observation, time: float) -> Settled:
@@ -158,12 +151,12 @@ class Watcher:
     def _aim_gate(self, board: Board, thumbnail: Thumbnail) -> None:
         last_deal = self.tracks.last_deal
         self._cards = [thumbnail.region([seen.corners]) for seen in board.cards]
-        self._zone = self._area & (thumbnail.region(board.quads + last_deal, _ZONE_MARGIN) | (not last_deal))
+        self._zone = self._area & (thumbnail.region(board.quads + last_deal, Settling.ZONE_MARGIN) | (not last_deal))
 
 
 def _lies_as(board: Board, last: Board) -> bool:
     same = board.summary == last.summary and set(board.tracks) == set(last.tracks)
-    return same and bool(same_place(last.quads, board.quads, _AS_BEFORE).any(axis=0).all())
+    return same and bool(same_place(last.quads, board.quads, Settling.AS_BEFORE).any(axis=0).all())
 
 
 def _is_another_layout(board: Board, last: Board) -> bool:
@@ -181,5 +174,5 @@ def _may_be_under_a_sleeve(board: Board, last: Board) -> bool:
         return False
     places = [seen.corners for seen in gone]
     # Three that lay apart were under no one sleeve, so they are a wrong claim.
-    scattered = len(gone) == 3 and same_place(places, places, _NEXT_CARD).sum(axis=0).min() == 1
+    scattered = len(gone) == 3 and same_place(places, places, Settling.NEXT_CARD).sum(axis=0).min() == 1
     return 3 * len(find_sets(gone)) < len(gone) and not scattered

@@ -9,9 +9,7 @@ from setsight.arrays import Array, Pixels, Quad
 from setsight.vision.crop import crop_card
 from setsight.vision.geometry import area, axes, contains, stack
 from setsight.vision.order import reading_order
-from setsight.vision.photo.proposals.contours import (
-    FINE,
-)
+from setsight.vision.photo.proposals.contours import FINE
 from setsight.vision.photo.proposals.proposer import ContourProposer
 from setsight.vision.pyramid import Pyramid
 from setsight.vision.reader import Reader

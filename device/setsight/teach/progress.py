@@ -13,46 +13,48 @@ def is_doubtful(proposal: Proposal) -> bool:
     return proposal.card is not None and not proposal.trusted
 
 
-def named_words(lesson: Labelling) -> dict[str, list[str]]:
+def named_words(labelling: Labelling) -> dict[str, list[str]]:
     """By attribute, the words that a person has used. The others are stand-ins."""
-    labels = [lesson.words.label(proposal.card) for proposal in lesson.proposals if proposal.named and proposal.card]
+    labels = [
+        labelling.words.label(proposal.card) for proposal in labelling.proposals if proposal.named and proposal.card
+    ]
     return {
-        name: [word for word in getattr(lesson.words, name) if any(getattr(label, name) == word for label in labels)]
+        name: [word for word in getattr(labelling.words, name) if any(getattr(label, name) == word for label in labels)]
         for name in NAMED
     }
 
 
-def lacking(lesson: Labelling) -> str | None:
+def lacking(labelling: Labelling) -> str | None:
     """Why there is too little to train on, if there is."""
-    cards = {proposal.card for proposal in lesson.proposals if proposal.card and proposal.trusted}
+    cards = {proposal.card for proposal in labelling.proposals if proposal.card and proposal.trusted}
     remedy = "give setsight teach pictures of more cards"
     remedy = (
-        f"Check the doubtful cards, or {remedy}" if any(map(is_doubtful, lesson.proposals)) else remedy.capitalize()
+        f"Check the doubtful cards, or {remedy}" if any(map(is_doubtful, labelling.proposals)) else remedy.capitalize()
     )
     if len(cards) < FEWEST_CARDS:
         return f"Training needs {FEWEST_CARDS} different cards, and has {len(cards)}. {remedy}."
-    absent = missing_values(cards, lesson.words)
+    absent = missing_values(cards, labelling.words)
     return f"Training needs a card with {_listed(absent)}. {remedy}." if absent else None
 
 
-def still_to_do(lesson: Labelling) -> str | None:
+def still_to_do(labelling: Labelling) -> str | None:
     """None once no card is doubtful, every value is named, and training can start."""
     unnamed = [
         counted(left, _TITLES.get(name, name))
-        for name, words in named_words(lesson).items()
+        for name, words in named_words(labelling).items()
         if (left := len(ATTRIBUTES[name]) - len(words))
     ]
-    doubtful = sum(map(is_doubtful, lesson.proposals))
+    doubtful = sum(map(is_doubtful, labelling.proposals))
     steps = [f"name {_listed(unnamed)}"] if unnamed else []
     steps += [f"check {counted(doubtful, 'doubtful card')}"] if doubtful else []
-    if _pictures(lesson) < FEWEST_PICTURES:  # Not `lacking`, since --force trains on one.
+    if _pictures(labelling) < FEWEST_PICTURES:  # Not `lacking`, since --force trains on one.
         steps.append("give setsight teach a second picture, to check the result on")
-    return lacking(lesson) or (f"Still to do: {'; '.join(steps)}." if steps else None)
+    return lacking(labelling) or (f"Still to do: {'; '.join(steps)}." if steps else None)
 
 
-def _pictures(lesson: Labelling) -> int:
-    crops = [crop for proposal in lesson.proposals if proposal.card for crop in proposal.crops]
-    return len({source_of(lesson.store.paths[crop]) for crop in crops})
+def _pictures(labelling: Labelling) -> int:
+    crops = [crop for proposal in labelling.proposals if proposal.card for crop in proposal.crops]
+    return len({source_of(labelling.store.paths[crop]) for crop in crops})
 
 
 def _listed(items: list[str]) -> str:

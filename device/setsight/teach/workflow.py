@@ -136,14 +136,14 @@ class Workflow:
             raise DatasetError(error.cause, file) from error
 
 
-def check_labels(lesson: Labelling, places: dict[str, str], force: bool) -> None:
+def check_labels(labelling: Labelling, places: dict[str, str], force: bool) -> None:
     """`places` tells where in a labels file each crop was named, if one was given."""
-    named = [proposal for proposal in lesson.proposals if proposal.named and proposal.card]
-    disputed = lesson.disputed
+    named = [proposal for proposal in labelling.proposals if proposal.named and proposal.card]
+    disputed = labelling.disputed
     for proposal in disputed:
         where = next((places[crop] for crop in proposal.crops if crop in places), proposal.crops[0])
         assert proposal.card is not None
-        log.warning(f"warning: {where}: this card does not look like {lesson.words.label(proposal.card)}")
+        log.warning(f"warning: {where}: this card does not look like {labelling.words.label(proposal.card)}")
     if len(disputed) > max(_MOST_DISPUTED, len(named) / 4) and not force:
         advice = "cards count from left to right, then down. Mend the labels, or --force"
         raise DatasetError(f"{len(disputed)} of {len(named)} labels do not fit their cards: {advice}")
@@ -151,8 +151,8 @@ def check_labels(lesson: Labelling, places: dict[str, str], force: bool) -> None
         log.warning(
             f"note: {counted(earlier, 'earlier label')} not in the file still count: the review page can change them"
         )
-    used = named_words(lesson)
-    if lesson.words != STANDARD_WORDS:
+    used = named_words(labelling)
+    if labelling.words != STANDARD_WORDS:
         for attribute in NAMED:
-            for word in set(getattr(lesson.words, attribute)) - set(used[attribute]):
+            for word in set(getattr(labelling.words, attribute)) - set(used[attribute]):
                 log.warning(f"warning: no label names the {attribute} that is now called {word}")

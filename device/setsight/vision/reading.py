@@ -1,16 +1,19 @@
 """What one picture shows."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 from typing import Any
 
-from setsight.arrays import Corners
+from setsight.arrays import Array, Corners
 from setsight.game import ATTRIBUTES, Card, find_sets
 
 SURE = 0.9
 """The confidence from which a card may be part of a claim."""
+# A reason is given if it costs at least this share of what the weightiest one does.
+_WORTH_SAYING = 0.25
 
 
 class Verdict(StrEnum):
@@ -132,3 +135,14 @@ def round_down(confidence: float) -> float:
 
 def _whole_pixels(corners: Corners) -> list[list[int]]:
     return [[round(x), round(y)] for x, y in corners]
+
+
+def attribute_losses(attributes: Array, card: Card) -> dict[Doubt, float]:
+    """The chance that each attribute is not the card's, from probabilities of 4 attributes x 3 values."""
+    return {Doubt(name): 1 - row[value] for name, row, value in zip(ATTRIBUTES, attributes, card.digits, strict=True)}
+
+
+def weightiest(losses: Mapping[Doubt, float]) -> tuple[Doubt, ...]:
+    """The reasons that cost a card the most confidence."""
+    least = _WORTH_SAYING * max(losses.values())
+    return tuple(sorted((doubt for doubt, loss in losses.items() if loss >= least), key=lambda doubt: -losses[doubt]))

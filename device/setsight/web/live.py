@@ -44,7 +44,7 @@ class Live:
         self.ended = False
         """Whether a replay is over, so that its last picture stands."""
         self._newest: tuple[float, Frame] | None = None
-        self._state_bell, self._frame_bell = ThreadEvent(), ThreadEvent()
+        self._new_state, self._new_frame = ThreadEvent(), ThreadEvent()
         self._worker = ThreadPoolExecutor(1, "web pictures")
         self._encoding = asyncio.Lock()
         self._snapshot: Snapshot | None = None
@@ -53,14 +53,14 @@ class Live:
 
     def show(self, state: TableState) -> None:
         self.state = state
-        self._state_bell.ring()
+        self._new_state.notify()
 
     def preview(self, picture: Pixels) -> None:
         """`see` gets the frames of every mode."""
 
     def see(self, frame: Frame) -> None:
         self._newest = (time.monotonic(), frame)
-        self._frame_bell.ring()
+        self._new_frame.notify()
 
     def close(self) -> None:
         self._worker.shutdown(cancel_futures=True)
@@ -70,11 +70,11 @@ class Live:
         return self._newest and self._newest[1]
 
     async def change_from(self, state: TableState, seconds: float) -> None:
-        await self._state_bell.until(lambda: self.state is not state, seconds)
+        await self._new_state.until(lambda: self.state is not state, seconds)
 
     async def snapshot_after(self, seen: float | None, seconds: float) -> Snapshot | None:
         """The newest picture, unless it is the one taken at `seen` and no other comes in time."""
-        if not await self._frame_bell.until(lambda: self._newest is not None and self._newest[0] != seen, seconds):
+        if not await self._new_frame.until(lambda: self._newest is not None and self._newest[0] != seen, seconds):
             return None
         async with self._encoding:
             assert self._newest is not None
@@ -106,12 +106,14 @@ class Live:
 
 
 class ThreadEvent:
+    """Lets requests wait for what another thread does, without that thread ever waiting for them."""
+
     def __init__(self) -> None:
-        self._rung = asyncio.Event()
+        self._event = asyncio.Event()
         self._loop: asyncio.AbstractEventLoop | None = None
         self._listeners = 0
 
-    def ring(self) -> None:
+    def notify(self) -> None:
         """From any thread. It costs the same for any number of listeners, and nothing for none."""
         if self._listeners and self._loop:
             with suppress(RuntimeError):  # The server has stopped.
@@ -123,7 +125,7 @@ class ThreadEvent:
         try:
             async with asyncio.timeout(seconds):
                 while not ready():
-                    await self._rung.wait()
+                    await self._event.wait()
         except TimeoutError:
             return False
         finally:
@@ -131,5 +133,5 @@ class ThreadEvent:
         return True
 
     def _wake(self) -> None:
-        self._rung.set()
-        self._rung.clear()
+        self._event.set()
+        self._event.clear()

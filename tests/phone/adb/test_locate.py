@@ -2,15 +2,15 @@ import pytest
 
 from setsight.errors import PhoneError
 from setsight.phone.adb.faults import ScrcpyError
-from setsight.phone.adb.scrcpy import locate
-from setsight.phone.adb.scrcpy.locate import find_server_file
+from setsight.phone.adb.scrcpy import server
+from setsight.phone.adb.scrcpy.server import find_server_file
 
 
 @pytest.fixture(autouse=True)
 def bare_computer(tmp_path, monkeypatch):
     monkeypatch.delenv("SCRCPY_SERVER_PATH", raising=False)
     monkeypatch.setenv("PATH", str(tmp_path / "bin"))
-    monkeypatch.setattr(locate, "_PREFIXES", [str(tmp_path / "usr")])
+    monkeypatch.setattr(server, "_PREFIXES", [str(tmp_path / "usr")])
 
 
 def install(path):

@@ -5,9 +5,9 @@ import av
 import numpy as np
 import pytest
 
+from setsight.phone.adb.fast import FrameClock, decode
 from setsight.phone.adb.faults import ScrcpyError
 from setsight.phone.adb.scrcpy.protocol import DOWN, Packet, read_packets, tap_messages, touch_message
-from setsight.phone.adb.scrcpy.video import FrameClock, decode
 
 NAME = b"Pixel".ljust(64, b"\0")
 BEFORE_4 = """

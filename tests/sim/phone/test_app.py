@@ -3,9 +3,8 @@ import math
 import pytest
 
 from setsight.game import DECK, find_sets, is_set
-from setsight.sim.phone.app import App
+from setsight.sim.phone.app import App, Position
 from setsight.sim.phone.conditions import Conditions
-from setsight.sim.phone.position import Position
 
 FIND_ALL = (0.5, 0.568)
 END_RESTART = (0.12, 0.97)

@@ -5,8 +5,8 @@ import time
 import av
 import pytest
 
-from setsight.sim.phone.encoder import video_size
-from setsight.sim.phone.stand_in import stand_in
+from setsight.sim.phone.conditions import stand_in
+from setsight.sim.phone.video import video_size
 from tests.sim.phone.host import eventually, read
 
 JAR = "/data/local/tmp/server.jar"

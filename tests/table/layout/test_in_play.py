@@ -131,13 +131,3 @@ def test_many_won_sets_laid_out_do_not_become_the_layout(last_deal):
         for number in (1, 2, 3)
     ]
     assert set(board(LAYOUT[:9] + won, last_deal=last_deal).cards) == set(LAYOUT[:9])
-
-
-def test_played_cards_are_forgotten_when_the_deck_is_dealt_again():
-    def after(history, cards):
-        return history.after(board(seen_in_grid(cards)), reading_of(seen_in_grid(cards)))
-
-    history = after(after(LayoutPrior(), NO_SET + WON), NO_SET[:6])
-    assert history.played == set(NO_SET + WON)
-    assert after(history, NO_SET[:9]).played == history.played
-    assert after(history, NO_SET).played == set(NO_SET)

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 from itertools import combinations, count
 
@@ -5,11 +6,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from setsight.game import DECK, Card, find_sets, is_set
-from setsight.table.referee.phases import Referee
+from setsight.game import DECK, Card, Rules, find_sets, is_set
+from setsight.table.referee.phases import Phase, Referee
 from setsight.table.rulings import Ruling, Sight
 from setsight.vision.reading import SeenCard
-from tests.helpers import NO_SET
+from tests.helpers import NO_SET, ROOT
 
 A_SET = [Card(number, "green", "solid", "squiggle") for number in (1, 2, 3)]
 LAYOUT = A_SET + NO_SET[:9]
@@ -272,3 +273,57 @@ def test_whatever_it_sees_a_ruling_is_true_of_three_cards_that_came_and_went(sig
             assert taken <= ever - cards
         ever |= cards
         assert table.tally.deck is None or table.tally.deck in range(len(DECK) - len(cards) + 1)
+
+
+def test_the_phases_of_an_evening():
+    table, phases = Table(), []
+    for layout in ([], LAYOUT[:6], LAYOUT, [], LAYOUT):
+        table.show(layout)
+        phases.append(table.referee.phase)
+    assert phases == ["bare", "dealing", "playing", "swept", "playing"]
+    table.show([])
+    table.show(LAYOUT[:5], interrupted=True)
+    assert table.referee.phase == "starting"
+
+
+def test_the_diagram_shows_each_phase():
+    diagram = (ROOT / "docs/architecture.md").read_text().split("stateDiagram-v2")[1].split("```")[0]
+    assert set(re.findall(r"--> (\w+)", diagram)) == set(Phase)
+
+
+SOLID = [card for card in DECK if card.fill == "solid"]
+
+
+@settings(max_examples=10, deadline=None, derandomize=True)
+@given(st.permutations(SOLID))
+def test_other_rules_give_another_count_and_another_end(deck):
+    table, layout, deck = Table(), deck[:9], deck[9:]
+    table.referee = Referee(rules=Rules(frozenset(SOLID), 9))
+    table.show([])
+    while table.show(layout) == [] and (deck or find_sets(layout)):
+        assert (table.tally.deck, table.referee.phase) == (len(deck), "playing")
+        taken = [layout[at] for at in next(iter(find_sets(layout)), ())]
+        layout = without(layout, taken)
+        assert table.show(layout) == [(set(taken), True)] * bool(taken)
+        if len(layout) < 9 or not taken:
+            layout, deck = layout + deck[:3], deck[3:]
+    assert (table.tally.deck, table.tally.over, table.referee.phase) == (0, True, "over")
+
+
+def test_a_correction_is_neither_a_take_nor_a_deal():
+    misread = replace(A_SET[0], color="red")
+    table = Table([], [misread, *LAYOUT[1:]])
+    assert (table.show(LAYOUT, corrections=((misread, A_SET[0]),)), table.tally.deck) == ([], 69)
+    assert table.show(without(LAYOUT, WRONG)) == [(set(WRONG), False)]
+    table.show(LAYOUT)
+    assert (table.show([misread, *LAYOUT[3:], *SPARE[:2]]), table.tally.deck) == ([(set(A_SET), True)], 66)
+
+
+def test_a_correction_that_makes_a_set_reopens_a_game_that_seemed_over():
+    misread, table = replace(A_SET[0], color="red"), Table()
+    table.referee = Referee(rules=Rules(frozenset([misread, *A_SET[1:]]), 3))
+    table.show([])
+    table.show([misread, *A_SET[1:]])
+    assert table.referee.phase == "over"
+    table.show(A_SET, corrections=((misread, A_SET[0]),))
+    assert (table.referee.phase, table.tally.over) == ("playing", False)

@@ -13,8 +13,8 @@ from setsight.game import DECK
 from setsight.sim.faces import draw_face
 from setsight.teach.labelling import Labelling
 from setsight.vision.classifier import Classifier
-from setsight.web.review.describe import crop_id
 from setsight.web.review.serve import review
+from setsight.web.review.session import crop_id
 from tests.web.served import PATIENCE, ask
 
 SKIN, WORDS = DECKS["hearts"]

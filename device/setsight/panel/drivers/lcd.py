@@ -8,8 +8,7 @@ from PIL import Image
 
 from setsight.config.settings import LcdSettings
 from setsight.errors import PanelError
-from setsight.panel.drivers.luma import NO_OPERATION, import_luma, named_failure
-from setsight.panel.drivers.pins import Pins
+from setsight.panel.drivers.pins import NO_OPERATION, Pins, import_luma, named_failure
 from setsight.panel.lcd import LCD_SIZE
 
 

@@ -6,8 +6,7 @@ from typing import Any
 from PIL import Image
 
 from setsight.config.settings import MatrixSettings
-from setsight.panel.drivers.luma import NO_OPERATION, import_luma, named_failure
-from setsight.panel.drivers.pins import Pins
+from setsight.panel.drivers.pins import NO_OPERATION, Pins, import_luma, named_failure
 
 
 class Matrix:

@@ -1,4 +1,4 @@
-"""The RPi.GPIO module as rpi-lgpio provides it, and the pins that the panel holds through it."""
+"""What the drivers share: RPi.GPIO as rpi-lgpio provides it, the pins held through it, and luma."""
 
 import importlib
 import os
@@ -9,13 +9,15 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import ModuleType
 
-from setsight.errors import PanelError
+from setsight.errors import PanelError, how_to_install
 
 _INSTALL = "`sudo apt install python3-rpi-lgpio`, with a venv made with --system-site-packages"
 _WRONG_LIBRARY = (
     "GPIO: the original RPi.GPIO is installed, which fails on a Pi 5 and hides rpi-lgpio: "
     f"run `pip uninstall RPi.GPIO`, then {_INSTALL}"
 )
+NO_OPERATION = 0x00
+"""To both chips. luma keeps each device until exit, so a new one is made only once this has gone through."""
 
 
 def load_gpio() -> ModuleType:
@@ -114,3 +116,23 @@ class Pins:
                 f"{part}: cannot use pin {pin} ({reason(error)}): stop the program that holds it "
                 f"(`sudo systemctl stop setsight`), or give {self._keys[pin]} another pin"
             ) from error
+
+
+@contextmanager
+def named_failure(part: str) -> Iterator[None]:
+    """Turns whatever a library raises into a PanelError that names the part."""
+    try:
+        yield
+    except PanelError:
+        raise
+    except Exception as error:
+        raise PanelError(
+            f"{part}: {reason(error)}: check its settings, or set panel.{part.lower()}.enabled = false"
+        ) from error
+
+
+def import_luma(part: str, module: str) -> ModuleType:
+    try:
+        return importlib.import_module(f"luma.{module}")
+    except ImportError as error:
+        raise PanelError(f"{part}: cannot import {error.name or 'luma'}. {how_to_install('pi')}") from error

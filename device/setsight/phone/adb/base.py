@@ -1,15 +1,29 @@
-"""What both links do alike."""
+"""What both links do alike, which includes reading the raw output of Android's `screencap`."""
 
+import struct
 import time
 
+import cv2
+import numpy as np
+
+from setsight.arrays import Pixels
 from setsight.errors import PhoneError
 from setsight.phone.adb.device import AdbDevice
 from setsight.phone.adb.faults import ROTATED, Faults
 from setsight.phone.adb.focus import FocusWatch
-from setsight.phone.adb.screencap import parse_screencap
 from setsight.phone.link import Screen
 
 CLOSING_SECONDS = 2.0
+_HEADER = struct.Struct("<III")
+_HEADER_SIZES = (12, 16)
+# Bytes a pixel and the conversion, by Android's format number: RGBA, RGBX, RGB, RGB565, BGRA.
+_FORMATS = {
+    1: (4, cv2.COLOR_RGBA2BGR),
+    2: (4, cv2.COLOR_RGBA2BGR),
+    3: (3, cv2.COLOR_RGB2BGR),
+    4: (2, cv2.COLOR_BGR5652BGR),
+    5: (4, cv2.COLOR_BGRA2BGR),
+}
 
 
 class BaseLink:
@@ -52,3 +66,19 @@ class BaseLink:
 
 def pixel_at(share: float, length: int) -> int:
     return min(max(int(share * length), 0), length - 1)
+
+
+def parse_screencap(output: bytes) -> Pixels | None:
+    """None if it is not one whole picture."""
+    # A warning may come first. Text has no zero byte, and the width has one among its first three.
+    first_zero = output.find(0)
+    for start in range(max(first_zero - 2, 0), min(first_zero, len(output) - _HEADER.size) + 1):
+        width, height, format_number = _HEADER.unpack_from(output, start)
+        if format_number not in _FORMATS:
+            continue
+        depth, conversion = _FORMATS[format_number]
+        size = width * height * depth
+        if size and len(output) - start - size in _HEADER_SIZES:
+            raw = np.frombuffer(output, np.uint8, offset=len(output) - size)
+            return cv2.cvtColor(raw.reshape(height, width, depth), conversion)
+    return None

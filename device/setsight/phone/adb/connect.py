@@ -10,7 +10,7 @@ from setsight.phone.adb.device import AdbDevice
 from setsight.phone.adb.faults import NoPhoneError, ScrcpyError
 from setsight.phone.adb.host import choose_phone, reach_server
 from setsight.phone.adb.plain import PlainLink
-from setsight.phone.adb.scrcpy.locate import HOW_TO_GET_ONE, find_server_file
+from setsight.phone.adb.scrcpy.server import HOW_TO_GET_ONE, find_server_file
 from setsight.phone.link import Link
 
 if TYPE_CHECKING:

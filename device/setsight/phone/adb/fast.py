@@ -1,19 +1,62 @@
 """The link through scrcpy's server: H.264 video in, touches out."""
 
 import threading
+import time
+from collections import deque
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import av
+from av.codec.context import Flags
 from av.video.reformatter import VideoReformatter
 
 from setsight.errors import PhoneError
 from setsight.phone.adb.base import CLOSING_SECONDS, BaseLink, pixel_at
 from setsight.phone.adb.device import AdbDevice
 from setsight.phone.adb.faults import ScrcpyError
-from setsight.phone.adb.scrcpy.protocol import read_packets, tap_messages
+from setsight.phone.adb.scrcpy.protocol import Packet, read_packets, tap_messages
 from setsight.phone.adb.scrcpy.server import START_SECONDS, ScrcpyServer
-from setsight.phone.adb.scrcpy.video import decode
 from setsight.phone.link import Screen
+
+# Two crystals drift apart by about a millisecond in this time.
+_WINDOW_SECONDS = 20
+
+
+class FrameClock:
+    """Gives the time at which a frame would have arrived with the least delay seen lately."""
+
+    def __init__(self) -> None:
+        self._least: deque[tuple[float, float]] = deque()
+        """PTS and delay of each frame that no later one has beaten, so the least delay comes first."""
+
+    def date(self, packet: Packet, arrival: float) -> float:
+        least, delay = self._least, arrival - packet.pts
+        if packet.restarted:
+            least.clear()
+        while least and least[-1][1] >= delay:
+            least.pop()
+        least.append((packet.pts, delay))
+        # The window slides on the phone's clock, so that a long stall cannot empty it.
+        while least[0][0] < packet.pts - _WINDOW_SECONDS:
+            least.popleft()
+        return packet.pts + least[0][1]
+
+
+def decode(packets: Iterable[Packet]) -> Iterator[tuple[av.VideoFrame, float]]:
+    decoder, clock = av.CodecContext.create("h264", "r"), FrameClock()
+    # More threads, or a parser, would each hold a frame back.
+    decoder.flags |= Flags.low_delay
+    decoder.thread_count = 1
+    for packet in packets:
+        dated = clock.date(packet, time.monotonic())
+        try:
+            frames = decoder.decode(av.Packet(packet.data))
+        except av.FFmpegError as error:
+            raise ScrcpyError("scrcpy-server's video is garbled") from error
+        for frame in frames:
+            if frame.is_corrupt:  # The frames after it would be wrong too, and not say so.
+                raise ScrcpyError("scrcpy-server's video is garbled")
+            yield frame, dated
 
 
 class FastLink(BaseLink):
@@ -73,10 +116,10 @@ class FastLink(BaseLink):
 
     def _receive(self) -> None:
         try:
-            for frame, time in decode(read_packets(self._read_video, self._server.major_version)):
+            for frame, dated in decode(read_packets(self._read_video, self._server.major_version)):
                 self._check_orientation(frame.width, frame.height)
                 with self._faults.changed:
-                    self._newest, self._size = (frame, time), (frame.width, frame.height)
+                    self._newest, self._size = (frame, dated), (frame.width, frame.height)
                     self._faults.changed.notify_all()
         except PhoneError as error:
             self._report(error)

@@ -14,11 +14,9 @@ from typing import IO, Any, Literal, Self
 
 from setsight.errors import PhoneError, how_to_install
 from setsight.sim.phone.adb_server import AdbServer
-from setsight.sim.phone.app import PACKAGE, GameResult
-from setsight.sim.phone.conditions import DEFAULTS, Conditions
+from setsight.sim.phone.app import PACKAGE, GameResult, Position
+from setsight.sim.phone.conditions import DEFAULTS, Conditions, stand_in
 from setsight.sim.phone.handset import Tap
-from setsight.sim.phone.position import Position
-from setsight.sim.phone.stand_in import stand_in
 from setsight.sim.phone.view import View
 
 __all__ = ["PACKAGE", "AdbServer", "Conditions", "GameResult", "Position", "SimulatedPhone", "Tap", "View"]

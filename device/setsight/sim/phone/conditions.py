@@ -1,9 +1,12 @@
-"""How quick and how reliable the simulated phone is."""
+"""How quick and how reliable the simulated phone is, and which version of scrcpy it acts."""
 
+import re
 from dataclasses import dataclass
 from typing import Literal
 
 from setsight.sim.skin import FIND_A_SET, Skin
+
+MARK = "setsight stand-in for scrcpy-server "
 
 
 @dataclass(frozen=True)
@@ -34,3 +37,13 @@ class Conditions:
 
 
 DEFAULTS = Conditions()
+
+
+def stand_in(version: str) -> bytes:
+    """The file that takes the place of scrcpy-server. It holds only the version."""
+    return f"{MARK}{version}\n".encode()
+
+
+def version_of(content: bytes) -> str | None:
+    match = re.fullmatch(rf"{MARK}(\d+\.\d\S*)\n", content.decode(errors="replace"))
+    return match[1] if match else None

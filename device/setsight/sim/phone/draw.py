@@ -7,8 +7,7 @@ import numpy as np
 
 from setsight.arrays import Pixels
 from setsight.sim.faces import draw_face
-from setsight.sim.phone.layout import Layout
-from setsight.sim.phone.view import Bounds, Screen, ShownCard, View
+from setsight.sim.phone.view import Bounds, Layout, Screen, ShownCard, View
 from setsight.sim.skin import FIND_A_SET, Skin
 
 PLATE = (39, 39, 39)

@@ -10,10 +10,9 @@ import cv2
 import numpy as np
 
 from setsight.arrays import Pixels
-from setsight.sim.phone.app import PACKAGE, App, GameResult
+from setsight.sim.phone.app import PACKAGE, App, GameResult, Position
 from setsight.sim.phone.conditions import Conditions
 from setsight.sim.phone.draw import Painter
-from setsight.sim.phone.position import Position
 from setsight.sim.phone.view import View
 
 INJECTION_REFUSED = (

@@ -4,11 +4,13 @@ import getopt
 import re
 import struct
 import time
+from collections.abc import Callable
+from dataclasses import dataclass
 
 import cv2
 
-from setsight.sim.phone.call import Call, Program
-from setsight.sim.phone.handset import INJECTION_REFUSED
+from setsight.sim.phone.handset import INJECTION_REFUSED, Handset
+from setsight.sim.phone.stream import AdbdStream
 
 CAPTURES_AFTER = 0.15
 LANDS_AFTER = 0.9
@@ -22,6 +24,31 @@ PROPERTIES = {
     "ro.product.model": "Simulated",
     "ro.product.name": "simulated",
 }
+Output = Callable[[bytes], None]
+
+
+@dataclass(frozen=True)
+class Call:
+    handset: Handset
+    shell: AdbdStream
+    """The program dies when this closes."""
+    arguments: list[str]
+    variables: dict[str, str]
+    stdin: bytes
+    stdout: Output
+    stderr: Output
+
+    def say(self, *lines: str) -> int:
+        self.stdout("".join(f"{line}\n" for line in lines).encode())
+        return 0
+
+    def fail(self, message: str, status: int = 1) -> int:
+        self.stderr(f"{message}\n".encode())
+        return status
+
+
+Program = Callable[[Call], int]
+"""Returns its exit status."""
 
 
 def screencap(call: Call) -> int:

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from functools import partial
 from queue import SimpleQueue
 
-from setsight.sim.phone.call import Call
+from setsight.sim.phone.conditions import version_of
 from setsight.sim.phone.control import Control
-from setsight.sim.phone.stand_in import version_of
+from setsight.sim.phone.programs import Call
 from setsight.sim.phone.stream import AdbdStream, in_background
 from setsight.sim.phone.video import OnFrame, Video
 

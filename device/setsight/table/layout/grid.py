@@ -9,19 +9,12 @@ import numpy as np
 from setsight.arrays import Array, Corners
 from setsight.config.settings import Side
 from setsight.table.board import Place
-from setsight.table.layout.strays import CROWDING
+from setsight.table.thresholds import Grid
 from setsight.vision.geometry import area, axes, contains, same_place, stack
 
 # Turns the picture until the players sit at the bottom.
 _TURNS = {"bottom": 1, "top": -1, "left": -1j, "right": 1j}
 _DIRECTIONS = np.exp(1j * np.radians(np.arange(-90, 90, 2)))
-# Sines: how far cards may lie askew of each other, and a row of its cards; the least angle between rows and columns.
-_STREWN, _MOST_ASKEW, _LEAST_CROSSING = 0.25, 0.42, 0.7
-# How many empty cells are as bad as a line that wanders by a whole card.
-_UNTIDINESS_IN_CELLS = 6
-# In cards: the least step from one line to the next, how much a line may wander, and the widest pitch with no gap.
-_STEP, _WANDER, _WIDEST_PITCH = 0.4, 0.8, 1.7
-_ROOMIEST_LAYOUT = 21
 Cells = dict[int, Place]
 
 
@@ -66,25 +59,25 @@ def _from_above(quads: Array) -> Array:
 def _cells(corners: Array) -> list[tuple[int, int]] | None:
     sides = np.stack([corners[:, 1] - corners[:, 0], corners[:, 3] - corners[:, 0]])
     each_askew = np.abs((sides / np.abs(sides) / _DIRECTIONS[:, None, None]).imag).min(axis=1)
-    if np.quantile(each_askew, 0.8, axis=1).min() > _STREWN:
+    if np.quantile(each_askew, 0.8, axis=1).min() > Grid.STREWN:
         return None
     askew = np.median(each_askew, axis=1)
     tidiest: dict[tuple[bytes, bool], _Lines] = {}
-    for direction, skew in zip(_DIRECTIONS[askew < _MOST_ASKEW], askew[askew < _MOST_ASKEW], strict=True):
+    for direction, skew in zip(_DIRECTIONS[askew < Grid.MOST_ASKEW], askew[askew < Grid.MOST_ASKEW], strict=True):
         if lines := _lines(corners, direction, skew):
             key = (lines.indices.tobytes(), _is_level(direction))
             tidiest[key] = min(lines, tidiest.get(key, lines), key=lambda lines: lines.untidiness)
     # Cards that point both ways and leave many gaps are in line by chance.
     parallel = abs(np.mean((sides[0] / np.abs(sides[0])) ** 2)) > 0.5
-    most_cells = max(_ROOMIEST_LAYOUT, 1.6 * len(corners)) if parallel else 1.3 * len(corners)
+    most_cells = max(Grid.ROOMIEST_LAYOUT, 1.6 * len(corners)) if parallel else 1.3 * len(corners)
     grids = []
     for pair in combinations(tidiest.values(), 2):
         rows, columns = sorted(pair, key=lambda lines: abs(lines.direction.imag))
         cells = list(zip(rows.indices.tolist(), columns.indices.tolist(), strict=True))
         size = (rows.indices.max() + 1) * (columns.indices.max() + 1)
-        crossing = abs((rows.direction / columns.direction).imag) > _LEAST_CROSSING
+        crossing = abs((rows.direction / columns.direction).imag) > Grid.LEAST_CROSSING
         if crossing and len(set(cells)) == len(cells) and size <= most_cells:
-            grids.append((size + _UNTIDINESS_IN_CELLS * (rows.untidiness + columns.untidiness), cells))
+            grids.append((size + Grid.UNTIDINESS_IN_CELLS * (rows.untidiness + columns.untidiness), cells))
     return min(grids)[1] if grids else None
 
 
@@ -94,13 +87,13 @@ def _lines(corners: Array, direction: complex, skew: float) -> _Lines | None:
     depths = (corners / across).real
     levels = depths.mean(axis=1) / np.median(np.ptp(depths, axis=1))
     order = np.argsort(levels)
-    lines = np.split(order, np.flatnonzero(np.diff(levels[order]) > _STEP) + 1)
+    lines = np.split(order, np.flatnonzero(np.diff(levels[order]) > Grid.STEP) + 1)
     spreads = [levels[line[-1]] - levels[line[0]] for line in lines]
-    if max(spreads) > _WANDER:
+    if max(spreads) > Grid.WANDER:
         return None
     steps = np.diff([levels[line].mean() for line in lines])
     # A step of two pitches is a line that has been taken away whole.
-    strides = np.maximum(np.floor(steps / np.clip(steps.min(initial=_WIDEST_PITCH), 1, None) + 0.25), 1)
+    strides = np.maximum(np.floor(steps / np.clip(steps.min(initial=Grid.WIDEST_PITCH), 1, None) + 0.25), 1)
     indices = np.zeros(len(corners), int)
     for line, index in zip(lines, np.append(0, np.cumsum(strides)), strict=True):
         indices[line] = index
@@ -134,7 +127,7 @@ def _grids(
 ) -> Iterator[Cells]:
     """Ways to find the grid, the best informed first. Each leaves out what it cannot place."""
     everything = stack(quads)
-    fitting = sure | ~np.any(contains(everything[sure], everything.mean(axis=1), CROWDING), axis=0)
+    fitting = sure | ~np.any(contains(everything[sure], everything.mean(axis=1), Grid.CROWDING), axis=0)
     stayed = same_place(last_deal, quads)
     if 0 < fitting.sum() < len(last_deal) and stayed[:, fitting].any(axis=0).all():
         dealt = place_cards(stack(last_deal), players)

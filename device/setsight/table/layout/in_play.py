@@ -1,7 +1,7 @@
 """Tells the main layout from what else lies on a table: the players' won cards, the box, a stray card."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,16 +10,10 @@ from setsight.config.settings import TableSettings
 from setsight.game import Card, find_sets
 from setsight.table.board import Board, is_whole_deal
 from setsight.table.layout.grid import assign_places, lie_upright, place_cards
-from setsight.table.layout.strays import without_strays
-from setsight.vision.geometry import CARD_ASPECT, area, axes, contains, offsets, same_place, stack
+from setsight.table.thresholds import Grid, InPlay
+from setsight.vision.geometry import CARD_ASPECT, area, axes, contains, nearest_first, offsets, same_place, stack
 from setsight.vision.order import reading_order
-from setsight.vision.reading import Reading, SeenCard
-
-# In card lengths: a gap that always joins two cards, and one that an empty row or column may leave.
-_CLOSE, _ONE_PLACE_AWAY = 0.45, 1.6
-# More cards than a player lays side by side.
-_FEWEST_IN_NEW_LAYOUT = 7
-_COSINE_OF_PARALLEL = 0.94
+from setsight.vision.reading import Doubt, Reading, SeenCard
 
 
 @dataclass(frozen=True)
@@ -72,7 +66,7 @@ def _in_play(cards: list[SeenCard], full_deal: int, prior: LayoutPrior) -> list[
     chosen = [index for group in groups if 2 * known[group].sum() >= len(group) for index in group]
     played = prior.played
     fresh = next((group for group in groups if not _all_in_sets([cards[index] for index in group])), [])
-    if len(fresh) >= max(_FEWEST_IN_NEW_LAYOUT, len(chosen) + 1):
+    if len(fresh) >= max(InPlay.FEWEST_IN_NEW_LAYOUT, len(chosen) + 1):
         chosen, played = fresh, None
     elif not last_deal:
         chosen, played = groups[0], None
@@ -80,7 +74,7 @@ def _in_play(cards: list[SeenCard], full_deal: int, prior: LayoutPrior) -> list[
         chosen, played = groups[0], None  # One deal in some hundreds parts into sets by chance.
 
     def belongs(group: list[int]) -> bool:
-        if group[0] in chosen or not chosen or gaps[np.ix_(chosen, group)].min() > _ONE_PLACE_AWAY:
+        if group[0] in chosen or not chosen or gaps[np.ix_(chosen, group)].min() > InPlay.ONE_PLACE_AWAY:
             return False
         if len(group) >= 3:
             spoils = is_whole_deal(len(chosen), full_deal) and len(group) % 3 != 0
@@ -114,10 +108,10 @@ def _gaps(these: Array, those: Array) -> Array:
 
 def _joining_gap(gaps: Array) -> float:
     """Some families deal their cards further apart. Each card's second nearest tells, unless there are few."""
-    if len(gaps) < _FEWEST_IN_NEW_LAYOUT:
-        return _CLOSE
+    if len(gaps) < InPlay.FEWEST_IN_NEW_LAYOUT:
+        return InPlay.CLOSE
     usual = float(np.median(np.sort(gaps, axis=1)[:, 2]))
-    return float(np.clip(1.5 * usual + 0.1, _CLOSE, _ONE_PLACE_AWAY))
+    return float(np.clip(1.5 * usual + 0.1, InPlay.CLOSE, InPlay.ONE_PLACE_AWAY))
 
 
 def _groups(joined: Array) -> list[list[int]]:
@@ -159,4 +153,40 @@ def _lines_up(layout: Array, others: Array) -> bool:
         any(new.row == old.row or new.column == old.column for old in after[: len(layout)])
         for new in after[len(layout) :]
     ]
-    return after[0].row is not None and all(shared) and bool((np.median(cosines, axis=1) > _COSINE_OF_PARALLEL).all())
+    return (
+        after[0].row is not None
+        and all(shared)
+        and bool((np.median(cosines, axis=1) > InPlay.COSINE_OF_PARALLEL).all())
+    )
+
+
+def without_strays(
+    cards: list[SeenCard], unread: list[Corners], layout: list[SeenCard], last_deal: Sequence[Corners], full_deal: int
+) -> tuple[list[SeenCard], list[Corners]]:
+    """Leaves out spots in the cloth, which do not lie as a tidy `layout` of the `cards` does."""
+    trusted = stack([seen.corners for seen in layout if seen.confidence >= InPlay.BEYOND_DOUBT])
+    if len(trusted) < InPlay.FEWEST_TO_GO_BY or np.mean(_lies_like(trusted, trusted, rank=1)) < InPlay.TIDY_SHARE:
+        return cards, unread
+
+    def fits(corners: Corners) -> bool:
+        quad = stack([corners])
+        free = not contains(trusted, quad.mean(axis=1), Grid.CROWDING).any()
+        return free and bool(_lies_like(quad, trusted)[0] or same_place(last_deal, [corners], 0.7).any())
+
+    strays = [seen for seen in cards if seen.confidence < InPlay.BEYOND_DOUBT and not fits(seen.corners)]
+    if last_deal or is_whole_deal(sum(seen not in strays for seen in layout), full_deal):
+        return [seen for seen in cards if seen not in strays], [corners for corners in unread if fits(corners)]
+    # Cards are missing, and nothing says where. A stray may be one of them, so it stays, but joins no set.
+    return [
+        replace(seen, confidence=InPlay.STRAY_CONFIDENCE, doubts=(Doubt.NOT_A_CARD,))
+        if seen.sure and seen in strays
+        else seen
+        for seen in cards
+    ], unread
+
+
+def _lies_like(quads: Array, cards: Array, rank: int = 0) -> Array:
+    """Whether each quad has the sides of its nearest card (`rank` 0) or its second nearest, in length and direction."""
+    nearest = nearest_first(quads, cards)[:, rank]
+    ratios = (np.array(axes(quads)) @ (1, 1j)) / (np.array(axes(cards[nearest])) @ (1, 1j))
+    return np.minimum(np.abs(ratios - 1), np.abs(ratios + 1)).max(axis=0) < InPlay.UNLIKE

@@ -8,13 +8,7 @@ import numpy as np
 
 from setsight.arrays import Array
 from setsight.table.motion.thumbnail import Change, Thumbnail
-
-# In seconds: how long a read stands unchecked, on a calm table and on one with motion that is being ignored.
-_REFRESH, _REFRESH_IF_RESTLESS = 10, 1
-# Motion that lasts this long no longer puts a read off.
-_RESTLESS = 2
-_BUSY_SHARE_OF_FRAMES = 0.2
-_LIGHT_DRIFT = 0.08
+from setsight.table.thresholds import Motion
 
 
 class MotionGate:
@@ -37,26 +31,26 @@ class MotionGate:
         motion = change if was_as_read and self._as_read else thumbnail.since(self._thumbnail)
         if self._ignored is not None and motion.touches(self._ignored):
             self._restless_at = time
-        if time - self._restless_at > _RESTLESS:
+        if time - self._restless_at > Motion.RESTLESS:
             self._ignored = None
         self.motion, self.change = self._heeded(motion), self._heeded(change)
         self._thumbnail, self._time = thumbnail, time
 
     def wants_read(self, zone: Array, area: Array, eager: bool) -> bool:
-        """Motion in `zone` puts a read off. Elsewhere in `area` it does not, or one fidget would stop the game."""
+        """Motion in `zone` delays a read. Elsewhere in `area` it does not, or a fidgeting player would stop reads."""
         if self.motion.touches(zone):
             if not self._busy_frames:
                 self._busy[:] = 0
             self._busy += self.motion.mask
             self._busy_frames += 1
-            return self._time - max(self._still_at, self._read_at) >= _RESTLESS
+            return self._time - max(self._still_at, self._read_at) >= Motion.RESTLESS
         self._still_at, self._busy_frames = self._time, 0
         return bool(
             eager
             or self.change.touches(zone)
             or (self.change.touches(area) and not self.motion.touches(area))
-            or np.abs(np.log(self.change.gains)).max() > _LIGHT_DRIFT
-            or self._time - self._read_at >= (_REFRESH if self._ignored is None else _REFRESH_IF_RESTLESS)
+            or np.abs(np.log(self.change.gains)).max() > Motion.LIGHT_DRIFT
+            or self._time - self._read_at >= (Motion.REFRESH if self._ignored is None else Motion.REFRESH_IF_RESTLESS)
         )
 
     def mark_read(self) -> None:
@@ -65,7 +59,7 @@ class MotionGate:
 
     def ignore_lasting_motion(self) -> None:
         """For motion that never stops yet changes no card, such as a flickering lamp or the shadow of leaves."""
-        busy = (self._busy > _BUSY_SHARE_OF_FRAMES * self._busy_frames).astype(np.uint8)
+        busy = (self._busy > Motion.BUSY_SHARE_OF_FRAMES * self._busy_frames).astype(np.uint8)
         grown = cv2.dilate(busy, np.ones((9, 9), np.uint8)).astype(bool)
         self._ignored = grown if self._ignored is None else grown | self._ignored
         self._restless_at = self._time

@@ -8,18 +8,9 @@ import cv2
 import numpy as np
 
 from setsight.arrays import Array, Corners, Pixels
+from setsight.table.thresholds import Motion
 
-_AREA = 192 * 108
-_SAMPLES_ACROSS = 4
-# Samples this many pixels apart gain little from interpolation, which doubles their cost.
-_SPARSE = 2.5
 _AROUND = np.ones((3, 3), np.uint8)
-# A pixel has changed when it is off by a few levels, plus a share of its brightness, plus a multiple of the noise.
-_FLOOR, _SHARE, _NOISE_MULTIPLE, _MOST_NOISE = 3, 0.05, 4, 4
-# A tremble changes scattered pixels; a hand or a new card changes them in clumps.
-_FEWEST_CHANGED, _FEWEST_TOGETHER = 5, 3
-# In pixels of the thumbnail.
-_TREMBLE = 0.6
 
 
 @dataclass(frozen=True)
@@ -29,24 +20,24 @@ class Change:
     """How much brighter the whole picture has become in each channel. That alone is no change."""
 
     def touches(self, region: Array) -> bool:
-        return int(np.count_nonzero(self.mask & region)) >= _FEWEST_CHANGED
+        return int(np.count_nonzero(self.mask & region)) >= Motion.FEWEST_CHANGED
 
 
 class Thumbnail:
     def __init__(self, frame: Pixels, full_size: tuple[int, int]) -> None:
         self.full_size = full_size
-        shrink = math.sqrt(math.prod(self.full_size) / _AREA)
+        shrink = math.sqrt(math.prod(self.full_size) / Motion.THUMBNAIL_AREA)
         width, height = (max(1, round(side / shrink)) for side in self.full_size)
         # Averaging a few samples costs a fifth of averaging every pixel.
-        across, down = width * _SAMPLES_ACROSS, height * _SAMPLES_ACROSS
-        method = cv2.INTER_NEAREST_EXACT if frame.shape[1] >= _SPARSE * across else cv2.INTER_LINEAR
+        across, down = width * Motion.SAMPLES_ACROSS, height * Motion.SAMPLES_ACROSS
+        method = cv2.INTER_NEAREST_EXACT if frame.shape[1] >= Motion.SPARSE * across else cv2.INTER_LINEAR
         samples = cv2.resize(frame, (across, down), interpolation=method)
         halved = cv2.resize(samples, (2 * width, 2 * height), interpolation=cv2.INTER_AREA)
         # Blurred, or a thin line would jump from one pixel to the next at the least tremble.
         self.pixels = cv2.resize(cv2.blur(halved, (3, 3)), (width, height), interpolation=cv2.INTER_AREA)
         # What each pixel could show if the camera trembled.
         self._darkest, self._lightest = (
-            cv2.addWeighted(self.pixels, 1 - _TREMBLE, extreme(self.pixels, _AROUND), _TREMBLE, 0)
+            cv2.addWeighted(self.pixels, 1 - Motion.TREMBLE, extreme(self.pixels, _AROUND), Motion.TREMBLE, 0)
             for extreme in (cv2.erode, cv2.dilate)
         )
         self._probes = self.pixels[::7, ::7].reshape(-1, 3) + np.float32(2)
@@ -61,11 +52,11 @@ class Thumbnail:
             cv2.max(cv2.subtract(self.pixels, lightest), cv2.subtract(darkest, self.pixels)),
             cv2.max(cv2.subtract(before, self._lightest), cv2.subtract(self._darkest, before)),
         )
-        noise = float(np.minimum(excess[::5, ::5], _MOST_NOISE).mean())
-        allowed = cv2.convertScaleAbs(before, alpha=_SHARE, beta=_FLOOR + _NOISE_MULTIPLE * noise)
+        noise = float(np.minimum(excess[::5, ::5], Motion.MOST_NOISE).mean())
+        allowed = cv2.convertScaleAbs(before, alpha=Motion.SHARE, beta=Motion.FLOOR + Motion.NOISE_MULTIPLE * noise)
         blue, green, red = cv2.split(cv2.subtract(excess, allowed))
         changed = (cv2.max(cv2.max(blue, green), red) > 0).astype(np.uint8)
-        mask = changed * cv2.boxFilter(changed, -1, _AROUND.shape, normalize=False) >= _FEWEST_TOGETHER
+        mask = changed * cv2.boxFilter(changed, -1, _AROUND.shape, normalize=False) >= Motion.FEWEST_TOGETHER
         # A tremble brings new things in at the rim, so there the next line inwards counts.
         return Change(np.pad(mask[1:-1, 1:-1], 1, mode="edge") if min(mask.shape) > 2 else mask, gains)
 

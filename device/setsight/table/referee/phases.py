@@ -9,11 +9,7 @@ from setsight.table.board import MOST_LYING_ABOUT
 from setsight.table.referee.game import GameInPlay
 from setsight.table.referee.turn import Cards
 from setsight.table.rulings import Ruling, Sight, Tally
-
-# A shuffled deck all but surely deals one of this share of its cards again.
-_MUCH_PLAYED = 4 / 9
-# In seconds. A layout that appears sooner after the first sight of the table was there all along.
-_QUICKEST_DEAL = 2
+from setsight.table.thresholds import Judging
 
 
 class Phase(StrEnum):
@@ -81,11 +77,11 @@ class Referee:
         return self._with(game, Phase.OVER if game.tally.over else Phase.PLAYING if game.layout else Phase.SWEPT)
 
     def _begun(self, sight: Sight, watched: bool) -> Self:
-        too_soon = self.phase is Phase.BARE and sight.time - self._bare_since < _QUICKEST_DEAL
+        too_soon = self.phase is Phase.BARE and sight.time - self._bare_since < Judging.QUICKEST_DEAL
         saw_the_deal = watched and self.phase is not Phase.STARTING and not too_soon
         # With no sign of a shuffle, this may be the same game, after turns that were missed.
         shuffled = self.tally.over or bool(sight.names & self.tally.won)
-        much_played = len(self._game.deck.dealt) >= _MUCH_PLAYED * len(self.rules.deck)
+        much_played = len(self._game.deck.dealt) >= Judging.MUCH_PLAYED * len(self.rules.deck)
         may_go_on = much_played or bool(self.tally.sets and sight.names & set(self.layout))
         return self._playing(GameInPlay.dealt(self.rules, sight, saw_the_deal and (shuffled or not may_go_on)))
 

@@ -10,12 +10,10 @@ from typing import Self
 
 from setsight.game import Card, find_sets, is_set, third_card
 from setsight.game.card import differences
+from setsight.table.thresholds import Judging
 from setsight.vision.reading import SeenCard
 
 Cards = Mapping[Card, SeenCard]
-
-# The confidence that each of three cards needs when one misreading would explain why they are no set.
-_BEYOND_DOUBT = 0.97
 
 
 @dataclass(frozen=True)
@@ -58,7 +56,7 @@ class Turn:
             return False
         first, second, third = self.missing
         near_miss = len(differences(third_card(first, second), third)) == 1
-        return not near_miss or min(seen.confidence for seen in self.missing.values()) >= _BEYOND_DOUBT
+        return not near_miss or min(seen.confidence for seen in self.missing.values()) >= Judging.BEYOND_DOUBT
 
     def ruled(self, cards: Cards) -> Self:
         return replace(self, missing=_without(self.missing, cards), replaced={})

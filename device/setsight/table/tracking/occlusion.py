@@ -8,15 +8,8 @@ import numpy as np
 
 from setsight.arrays import Array, Corners
 from setsight.table.motion.thumbnail import Thumbnail
+from setsight.table.thresholds import Occlusion
 
-# In mean card sides: a card's own shadow, and as far out as a card newly dealt beside the layout.
-_RIM, _BESIDE = 0.12, 0.6
-# In card areas: a hand, and as much of it as lies on bare table when the cards are close together.
-_LEAST_IN_ALL, _LEAST_ON_TABLE = 0.3, 0.08
-# With this much changed, the camera has moved or the lamps have.
-_NEW_SCENE = 0.6
-# Shade scales all three channels about alike, and only so far.
-_SHADE_TINT, _SHADE_DEPTH = 1.15, 2.2
 _THIN = np.ones((3, 3), np.uint8)
 
 
@@ -39,24 +32,24 @@ def find_occluders(
     Unmoved cards count as table: where cards lie close together, a hand shows on nothing else.
     """
     change = now.since(before)
-    if not layout or not 0 < change.mask.mean() <= _NEW_SCENE:
+    if not layout or not 0 < change.mask.mean() <= Occlusion.NEW_SCENE:
         return []
-    on_laid = now.region(laid, _RIM)
-    table = ~(now.region([corners for corners in layout if corners not in unmoved], _RIM) | on_laid)
-    bare = table & ~now.region(layout, _RIM)
-    card_area, beside = now.region(layout).sum() / len(layout), now.region(layout, _BESIDE)
+    on_laid = now.region(laid, Occlusion.RIM)
+    table = ~(now.region([corners for corners in layout if corners not in unmoved], Occlusion.RIM) | on_laid)
+    bare = table & ~now.region(layout, Occlusion.RIM)
+    card_area, beside = now.region(layout).sum() / len(layout), now.region(layout, Occlusion.BESIDE)
     present, past = now.pixels + np.float32(4), before.pixels * change.gains + 4
     ratio = present / past
-    untinted = ratio.max(axis=2) < _SHADE_TINT * ratio.min(axis=2)
-    shade = untinted & (np.abs(np.log(ratio[..., 1])) < np.log(_SHADE_DEPTH))
+    untinted = ratio.max(axis=2) < Occlusion.SHADE_TINT * ratio.min(axis=2)
+    shade = untinted & (np.abs(np.log(ratio[..., 1])) < np.log(Occlusion.SHADE_DEPTH))
 
     changed = cv2.morphologyEx(change.mask.astype(np.uint8), cv2.MORPH_CLOSE, _THIN) & ~on_laid
     _, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.morphologyEx(changed, cv2.MORPH_OPEN, _THIN))
     occluders = []
-    for label in np.flatnonzero(stats[1:, cv2.CC_STAT_AREA] > _LEAST_IN_ALL * card_area) + 1:
+    for label in np.flatnonzero(stats[1:, cv2.CC_STAT_AREA] > Occlusion.LEAST_IN_ALL * card_area) + 1:
         blob = labels == label
         # A card that was taken changes its own place alone. Whatever hides one changes the table around it too.
-        body, least = blob & table & ~shade, _LEAST_ON_TABLE * card_area
+        body, least = blob & table & ~shade, Occlusion.LEAST_ON_TABLE * card_area
         if body.sum() >= least:
             # Judged on bare table alone, since a card has edges of its own.
             arrived = (body & bare).sum() >= least and _has_arrived(body & bare, bare, present, past)

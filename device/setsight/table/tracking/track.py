@@ -9,13 +9,8 @@ from setsight.game import Card
 from setsight.game.card import differences
 from setsight.table.board import Place
 from setsight.table.motion.thumbnail import Thumbnail
+from setsight.table.thresholds import Tracking
 from setsight.vision.reading import SURE, Doubt, SeenCard, round_down
-
-_READS_POOLED = 5
-# The share of the pooled reads that must find a thing for it to be shown, and for it to stay shown.
-_SHOWN, _STILL_SHOWN = 0.5, 0.4
-# A sure card stays so down to this, or one that hovers about SURE would flicker.
-_STILL_SURE = 0.7
 
 
 class Visibility(StrEnum):
@@ -49,9 +44,9 @@ class Evidence:
         return self.seen.card if self.shown and self.seen and self.seen.sure else None
 
     def with_read(self, read: SeenCard | Missed, corners: Corners) -> Self:
-        reads = (*self.reads, read)[-_READS_POOLED:]
+        reads = (*self.reads, read)[-Tracking.READS_POOLED :]
         found = sum(read is not Missed.NOTHING for read in reads)
-        shown = found >= len(reads) * (_STILL_SHOWN if self.shown else _SHOWN)
+        shown = found >= len(reads) * (Tracking.STILL_SHOWN if self.shown else Tracking.SHOWN)
         named = [read for read in reads if isinstance(read, SeenCard)]
         return type(self)(corners, reads, shown, self._pooled(named, corners) if named else None)
 
@@ -62,7 +57,7 @@ class Evidence:
         confidence = support[card] / len(named)
         rivals = [one for one in named if one.card != card]
         was_sure = self.seen and self.seen.sure and self.seen.card == card
-        if was_sure and confidence >= _STILL_SURE and not any(rival.sure for rival in rivals):
+        if was_sure and confidence >= Tracking.STILL_SURE and not any(rival.sure for rival in rivals):
             confidence = max(confidence, SURE)
         weakest = min((one for one in named if one.card == card), key=lambda one: one.confidence)
         disputed = [Doubt(name) for rival in rivals for name in differences(rival.card, card)]

@@ -14,16 +14,10 @@ from setsight.game import Card
 from setsight.game.card import differences
 from setsight.table.layout.in_play import LayoutPrior
 from setsight.table.motion.thumbnail import Change, Thumbnail
+from setsight.table.thresholds import Tracking
 from setsight.table.tracking.track import Evidence, Missed, Track
 from setsight.vision.geometry import same_place
 from setsight.vision.reading import Doubt, Reading, SeenCard
-
-# A card that is sure in two places gets this confidence in both.
-_CONTESTED = 0.5
-# In card coordinates: how far a corrected card may have been nudged. A neighbour's centre is at 2 or beyond.
-_NUDGED = 1.5
-# An unsure card that is this unlike the one that lay there, and read this well, is another card.
-_OTHER_ATTRIBUTES, _OTHER_CONFIDENCE = 2, 0.5
 
 _Sighting = tuple[Evidence, Track | None]
 """A place's evidence, and the track that held it at the read before."""
@@ -73,7 +67,7 @@ class Tracks:
         copies = Counter(evidence.sure_card for evidence, _ in sightings)
         for at, (evidence, holder) in enumerate(sightings):
             if evidence.seen and copies[evidence.seen.card] > 1 and at not in matched:
-                contested = replace(evidence.seen, confidence=_CONTESTED, doubts=(Doubt.DUPLICATE,))
+                contested = replace(evidence.seen, confidence=Tracking.CONTESTED, doubts=(Doubt.DUPLICATE,))
                 sightings[at] = (replace(evidence, seen=contested), holder)
         for rule in (_has_its_name, _continues, _lies_in_its_place):
             matched = _match(sightings, free, matched, rule)
@@ -125,7 +119,11 @@ def is_another_card(seen: SeenCard | None, card: Card | None) -> bool:
     if seen is None or card is None:
         return False
     unlike = len(differences(seen.card, card))
-    return unlike > 0 if seen.sure else unlike >= _OTHER_ATTRIBUTES and seen.confidence >= _OTHER_CONFIDENCE
+    return (
+        unlike > 0
+        if seen.sure
+        else unlike >= Tracking.OTHER_ATTRIBUTES and seen.confidence >= Tracking.OTHER_CONFIDENCE
+    )
 
 
 def _match(
@@ -140,7 +138,9 @@ def _match(
 
 
 def _is_corrected_card(thumbnail: Thumbnail, track: Track, evidence: Evidence, holder: Track | None) -> bool:
-    if not (track.correction and track.reference and same_place([track.corners], [evidence.corners], _NUDGED).any()):
+    if not (
+        track.correction and track.reference and same_place([track.corners], [evidence.corners], Tracking.NUDGED).any()
+    ):
         return False
     if evidence.seen and evidence.seen.card in (track.misread_as, track.correction.card):
         return True

@@ -10,17 +10,13 @@ from setsight.arrays import Corners
 from setsight.config.settings import TableSettings
 from setsight.table.layout.in_play import lay_out
 from setsight.table.motion.thumbnail import Thumbnail
+from setsight.table.thresholds import Tracking
 from setsight.table.tracking.camera import camera_shift
 from setsight.table.tracking.occlusion import Occluder, find_occluders
 from setsight.table.tracking.track import Track, Visibility
 from setsight.table.tracking.tracker import Tracks, is_another_card
 from setsight.vision.geometry import same_place
 from setsight.vision.reading import SeenCard
-
-# In card coordinates: anything whose centre is this near may be what shows of the card; and a card that has not moved.
-_ON_THE_CARD, _UNMOVED = 1.1, 0.1
-# A set that was called wrongly goes back. If more played cards than that return, the deck has been shuffled.
-_MOST_PUT_BACK = 3
 
 
 class RestingHand(IntEnum):
@@ -74,7 +70,7 @@ class Observation:
     def doubts(self) -> int:
         """How many things in play are not read surely, and are not what shows of a hidden card."""
         doubtful = [self._shown[track].corners for track in self._places if track not in self.visible]
-        explained = same_place([self._expected_at(track) for track in self.hidden], doubtful, _ON_THE_CARD)
+        explained = same_place([self._expected_at(track) for track in self.hidden], doubtful, Tracking.ON_THE_CARD)
         return int(np.count_nonzero(~explained.any(axis=0)))
 
     def settled_tracks(self) -> Tracks:
@@ -82,7 +78,9 @@ class Observation:
         before, board = self._tracks, self.board
         put_back = (before.put_back or 0) + sum(track.played and not track.in_play for track in self.visible)
         tracks = list(map(self._settled, before.all))
-        if before.put_back is None or put_back > _MOST_PUT_BACK:  # A new game: only what is in view has been played.
+        if (
+            before.put_back is None or put_back > Tracking.MOST_PUT_BACK
+        ):  # A new game: only what is in view has been played.
             tracks = [replace(t, card=t.card or t.sure_card, played=t.in_play or bool(t.sure_card)) for t in tracks]
             put_back = 0
         last_deal = (
@@ -117,7 +115,7 @@ class Observation:
         place, shown = self._expected_at(track), self._shown.values()
         if same_place([place], [e.corners for e in shown if e.sure_card or is_another_card(e.seen, track.card)]).any():
             return False
-        if same_place([place], [e.corners for e in shown if not e.sure_card], _ON_THE_CARD).any():
+        if same_place([place], [e.corners for e in shown if not e.sure_card], Tracking.ON_THE_CARD).any():
             return True
         if self.shift is not None:
             return not self._is_in_view(place)
@@ -140,7 +138,9 @@ class Observation:
         if self.shift is not None:
             return []
         cards = {track: evidence.corners for track, evidence in self._shown.items() if evidence.seen}
-        unmoved = [t for t, now in cards.items() if t.in_play and same_place([t.corners], [now], _UNMOVED).any()]
+        unmoved = [
+            t for t, now in cards.items() if t.in_play and same_place([t.corners], [now], Tracking.UNMOVED).any()
+        ]
         laid = [corners for track, corners in cards.items() if track not in unmoved]
         layout = [track.corners for track in self._tracks.in_play]
         return find_occluders(self.thumbnail, before, layout, [track.corners for track in unmoved], laid)

@@ -7,18 +7,13 @@ import numpy as np
 from setsight.arrays import Array
 from setsight.game import DECK, Card
 from setsight.vision.classifier import card_probabilities
+from setsight.vision.photo.thresholds import Confidence
 from setsight.vision.reading import SURE
-
-# The network's very small probabilities are not reliable enough to weigh against each other.
-_LEAST_ATTRIBUTE_CHANCE = 1e-4
-# The weight of "the rule does not hold here": two decks mixed, or a picture of a card on the box.
-_TWICE = 0.004
-_ROUNDS, _CONVERGED = 12, 0.01
 
 
 def assign_cards(attributes: Array) -> tuple[Array, Array]:
     """A different card for each place (at most 81), as indices into DECK, and the probability of each."""
-    chances = card_probabilities(np.maximum(attributes, _LEAST_ATTRIBUTE_CHANCE))
+    chances = card_probabilities(np.maximum(attributes, Confidence.LEAST_ATTRIBUTE_CHANCE))
     chances /= chances.sum(axis=1, keepdims=True)
     beliefs = exclusive(chances)
     chosen = np.zeros(len(beliefs), int)
@@ -39,12 +34,12 @@ def _not_swapped(chances: Array) -> Array:
 def exclusive(chances: Array) -> Array:
     """Each place's probabilities given the others', by belief propagation over the matching of places to cards."""
     free = np.ones_like(chances)
-    exempt = _TWICE * chances.max(axis=1, keepdims=True, initial=0)
-    for _ in range(_ROUNDS):
+    exempt = Confidence.TWICE * chances.max(axis=1, keepdims=True, initial=0)
+    for _ in range(Confidence.ROUNDS):
         weights = chances * free
         claims = chances / (weights.sum(axis=1, keepdims=True) - weights + exempt)
         free, before = 1 / (1 + claims.sum(axis=0) - claims), free
-        if (np.abs(free - before) < _CONVERGED * free).all():
+        if (np.abs(free - before) < Confidence.CONVERGED * free).all():
             break
     weights = chances * free
     # A place's exemption counts against it only as far as another place wants its card.

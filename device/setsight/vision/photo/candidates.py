@@ -10,10 +10,9 @@ from setsight.vision.classifier import Classifier, card_probabilities
 from setsight.vision.crop import crop_cards, paper_white
 from setsight.vision.geometry import area, centres, clockwise, contains, from_card, stack
 from setsight.vision.model import OTHER, WHOLE
+from setsight.vision.photo.thresholds import Filter
 from setsight.vision.pyramid import Pyramid
 
-# Centres this close, in card coordinates, belong to one card. Overlapping cards' symbols are further apart.
-_SAME_CARD = 0.72
 _NUMBER = list(ATTRIBUTES).index("number")
 
 
@@ -76,7 +75,7 @@ def non_maximum_suppression(candidates: list[Candidate]) -> list[Candidate]:
     return [ranked[index] for index in kept]
 
 
-def coincide(first: list[Candidate], second: list[Candidate], reach: float = _SAME_CARD) -> Array:
+def coincide(first: list[Candidate], second: list[Candidate], reach: float = Filter.SAME_CARD) -> Array:
     these, those = corners_of(first), corners_of(second)
     held = contains(these, centres(those), reach)
     return held | (held if first is second else contains(those, centres(these), reach)).T

@@ -8,41 +8,28 @@ from setsight.arrays import Array
 from setsight.game import ATTRIBUTES
 from setsight.vision.geometry import CARD_ASPECT, area, axes, centres, from_card, nearest_first, offsets, stack
 from setsight.vision.photo.candidates import Candidate, corners_of
+from setsight.vision.photo.thresholds import Confidence
 
 _COLOR, _FILL = (list(ATTRIBUTES).index(name) for name in ("color", "fill"))
 _STRIPED, _OPEN = (ATTRIBUTES["fill"].index(fill) for fill in ("striped", "open"))
 _RED, _PURPLE = (ATTRIBUTES["color"].index(color) for color in ("red", "purple"))
-# In card coordinates, for 1, 2 and 3 symbols: the middle of one more, or the last one's own middle.
-_NEXT_SYMBOL = (0.55, 0.8, 0.55)
-# Factors on the network's odds, for what it cannot see in a crop.
-_PURPLE_WHEN_CLIPPED, _STRIPED_WHEN_BURNT = 30, 10
-_BURNT_OUT = 252
-_STRIPES_LOST_WHEN_BURNT = 0.02
-_PALETTE_TEMPERATURE = 2.5
-_NEIGHBOURS = 3
-# As logarithms: the stretch that real cards show, and the powers of ten that the odds lose for each unit beyond it.
-_USUAL_STRETCH, _STEEPNESS = 0.17, 6
-# The corners of a card that is only partly seen are a guess, so their form says less.
-_MOST_LOST_IF_WHOLE, _MOST_LOST_IF_PART = 2, 1
-# A lone symbol is cut out several times, and its best crop overrates it.
-_LEAST_LOST_IF_LONE = 0.7
 
 
 def with_palette_doubt(candidate: Candidate) -> Candidate:
     """A palette spends its colours on the table, and may give thin ink any hue."""
     attributes = candidate.attributes.copy()
-    softened = attributes[_COLOR] ** (1 / _PALETTE_TEMPERATURE)
+    softened = attributes[_COLOR] ** (1 / Confidence.PALETTE_TEMPERATURE)
     attributes[_COLOR] = softened / softened.sum()
     return replace(candidate, attributes=attributes)
 
 
 def with_exposure_doubt(attributes: Array, cards: list[Candidate]) -> Array:
     """Clipped paper hides the light's colour, so purple passes for red. Paper burnt white takes stripes with it."""
-    clipped = np.reshape([one.paper for one in cards], (-1, 3)) >= _BURNT_OUT
+    clipped = np.reshape([one.paper for one in cards], (-1, 3)) >= Confidence.BURNT_OUT
     odds = attributes.copy()
     for rows, attribute, seen, hidden, factor in (
-        (clipped.any(axis=1), _COLOR, _RED, _PURPLE, _PURPLE_WHEN_CLIPPED),
-        (clipped.all(axis=1), _FILL, _OPEN, _STRIPED, _STRIPED_WHEN_BURNT),
+        (clipped.any(axis=1), _COLOR, _RED, _PURPLE, Confidence.PURPLE_WHEN_CLIPPED),
+        (clipped.all(axis=1), _FILL, _OPEN, _STRIPED, Confidence.STRIPED_WHEN_BURNT),
     ):
         chances = odds[rows, attribute]
         # No further than even odds: a doubt must not make a card surely another.
@@ -56,7 +43,7 @@ def could_hide_a_symbol(cards: list[Candidate], size: tuple[int, int]) -> Array:
     hidden = np.zeros(len(cards), bool)
     for index, candidate in enumerate(cards):
         if not candidate.outlined:
-            reach = _NEXT_SYMBOL[candidate.number - 1]
+            reach = Confidence.NEXT_SYMBOL[candidate.number - 1]
             places = from_card(np.array([(-reach, 0), (reach, 0)]), candidate.quad)
             hidden[index] = ((places < 0) | (places > size)).any()
     return hidden
@@ -70,9 +57,9 @@ def off_centre(cards: list[Candidate], candidates: list[Candidate]) -> Array:
     read = corners_of(cards)
     outlines = stack([one.quad for one in candidates if one.edges_seen])
     along, across = np.abs(offsets(centres(read), outlines)).transpose(2, 0, 1)
-    same_size = np.abs(np.log(area(outlines)[:, None] / area(read))) < 0.25
-    shifted = (same_size & (along > 0.18) & (along < 0.7) & (across < 0.15)).any(axis=0)
-    return shifted & suspects
+    same_size = np.abs(np.log(area(outlines)[:, None] / area(read))) < Confidence.SAME_SIZE
+    shifted = (along > Confidence.SHIFT[0]) & (along < Confidence.SHIFT[1]) & (across < Confidence.IN_LINE)
+    return (same_size & shifted).any(axis=0) & suspects
 
 
 def washed_out(cards: list[Candidate]) -> Array:
@@ -80,12 +67,12 @@ def washed_out(cards: list[Candidate]) -> Array:
 
     Half of the cards that are not solid are striped. Where the paper is burnt white and none is, that is suspect.
     """
-    burnt = np.reshape([one.paper for one in cards], (-1, 3)).min(axis=1) >= _BURNT_OUT
+    burnt = np.reshape([one.paper for one in cards], (-1, 3)).min(axis=1) >= Confidence.BURNT_OUT
     fills = np.reshape([one.attributes[_FILL] for one in cards], (-1, 3)).argmax(axis=1)
     suspects = burnt & (fills == _OPEN)
     if (burnt & (fills == _STRIPED)).any():
         return np.zeros(len(cards))
-    odds = _STRIPES_LOST_WHEN_BURNT * 2.0 ** suspects.sum()
+    odds = Confidence.STRIPES_LOST_WHEN_BURNT * 2.0 ** suspects.sum()
     return suspects * odds / (1 + odds) / 2
 
 
@@ -96,7 +83,7 @@ def doubt_misfits(candidates: list[Candidate], sure: list[Candidate]) -> list[Ca
     """
     trusted = [one for one in sure if one.outlined or one.number > 1]
     suspects = [one for one in candidates if not one.outlined and one not in trusted]
-    if len(trusted) < _NEIGHBOURS or not suspects:
+    if len(trusted) < Confidence.NEIGHBOURS or not suspects:
         return candidates
     stretches = _stretch(corners_of(suspects), corners_of(trusted))
     doubted = {one: _doubted(one, stretch) for one, stretch in zip(suspects, stretches.tolist(), strict=True)}
@@ -105,16 +92,16 @@ def doubt_misfits(candidates: list[Candidate], sure: list[Candidate]) -> list[Ca
 
 def _stretch(quads: Array, cards: Array) -> Array:
     """How far each quad is from being one of its nearest cards, turned. Perspective cancels out."""
-    nearest = nearest_first(quads, cards)[:, :_NEIGHBOURS]
+    nearest = nearest_first(quads, cards)[:, : Confidence.NEIGHBOURS]
     own, theirs = (np.stack(axes(some), axis=-1) / (CARD_ASPECT, 1) for some in (quads, cards))
     scales = np.linalg.svd(np.linalg.pinv(theirs)[nearest] @ own[:, None], compute_uv=False)
     return np.median(np.abs(np.log(scales + 1e-6)).max(axis=2), axis=1)
 
 
 def _doubted(candidate: Candidate, stretch: float) -> Candidate:
-    most = _MOST_LOST_IF_WHOLE if candidate.whole > 0.5 else _MOST_LOST_IF_PART
-    least = _LEAST_LOST_IF_LONE if candidate.whole > 0.5 and candidate.number == 1 else 0
-    odds_kept = 10 ** -min(max(_STEEPNESS * (stretch - _USUAL_STRETCH), least), most)
+    most = Confidence.MOST_LOST_IF_WHOLE if candidate.whole > 0.5 else Confidence.MOST_LOST_IF_PART
+    least = Confidence.LEAST_LOST_IF_LONE if candidate.whole > 0.5 and candidate.number == 1 else 0
+    odds_kept = 10 ** -min(max(Confidence.STEEPNESS * (stretch - Confidence.USUAL_STRETCH), least), most)
     kept = odds_kept / (odds_kept * candidate.cardlike + 1 - candidate.cardlike)
     return replace(
         candidate,

@@ -7,7 +7,6 @@ import numpy as np
 from setsight.arrays import Array, Quad
 from setsight.game import DECK, Card
 from setsight.vision.crop import crop_cards, paper_white
-from setsight.vision.explain import attribute_losses, weightiest
 from setsight.vision.focus import is_blurred
 from setsight.vision.geometry import area, axes, centres, contains, from_card, nearest_first, stack
 from setsight.vision.order import reading_order
@@ -20,21 +19,13 @@ from setsight.vision.photo.confidence import (
     washed_out,
     with_exposure_doubt,
 )
+from setsight.vision.photo.thresholds import Filter
 from setsight.vision.pyramid import Pyramid
-from setsight.vision.reading import SURE, Doubt
+from setsight.vision.reading import SURE, Doubt, attribute_losses, weightiest
 from setsight.vision.stages import note_stage
 
-# Below this, naming the card would be a guess; it is reported as unread.
-_WORTH_NAMING = 0.35
-# With no sure card to compare it with, a doubtful thing must be this card-like to count at all.
-_CARDLIKE_ALONE, _CARDLIKE_ALONE_WITHOUT_EDGES = 0.97, 0.995
-# Against the sure cards nearby, in length. Perspective changes neighbours by far less.
-_TOO_SMALL, _TOO_LARGE = 0.55, 1.7
-_NEIGHBOURS = 5
-_HIDDEN_SYMBOL_CONFIDENCE, _DUPLICATE_CONFIDENCE = 0.6, 0.5
-# Points over where a card's symbols lie. With this share of them on other cards, no symbol of its own could show.
+# Points over where a card's symbols lie.
 _SYMBOL_FIELD = np.array([(x, y) for x in np.linspace(-0.7, 0.7, 7) for y in np.linspace(-0.6, 0.6, 6)])
-_STRADDLING = 0.8
 
 
 @dataclass(frozen=True)
@@ -54,9 +45,9 @@ def decide(candidates: list[Candidate], blanks: Array, pyramid: Pyramid) -> tupl
     if (doubted := doubt_misfits(candidates, sure)) is not candidates:
         candidates, sure = doubted, _sure(doubted)
     plausible = _plausible([one for one in candidates if one.cardlike > 0.5], sure)
-    best = non_maximum_suppression([one for one in plausible if one.whole > 0.5 and one.confidence > _WORTH_NAMING])[
-        : len(DECK)
-    ]
+    best = non_maximum_suppression(
+        [one for one in plausible if one.whole > 0.5 and one.confidence > Filter.WORTH_NAMING]
+    )[: len(DECK)]
     best = [best[index] for index in reading_order(corners_of(best))]
 
     note_stage("best candidates", pyramid.picture, (one.corners for one in best), best)
@@ -72,14 +63,14 @@ def _named(best: list[Candidate], plausible: list[Candidate], pyramid: Pyramid) 
     washed = washed_out(best)
     cut_off, shifted = could_hide_a_symbol(best, (pyramid.width, pyramid.height)), off_centre(best, plausible)
     confidences *= np.array([one.whole for one in best]) * (1 - washed)
-    confidences[cut_off | shifted] *= _HIDDEN_SYMBOL_CONFIDENCE
+    confidences[cut_off | shifted] *= Filter.HIDDEN_SYMBOL_CONFIDENCE
     twins, found = find_duplicates(weighed), []
     for at, (one, confidence) in enumerate(zip(best, confidences.tolist(), strict=True)):
         card, doubts = DECK[indices[at]], tuple[Doubt, ...]()
         if confidence < SURE:
             if at in twins:  # It keeps the name that it shows. One of the copies is misread, or from another deck.
-                card, confidence = twins[at], _DUPLICATE_CONFIDENCE * one.whole
-            hidden = 1 - _HIDDEN_SYMBOL_CONFIDENCE
+                card, confidence = twins[at], Filter.DUPLICATE_CONFIDENCE * one.whole
+            hidden = 1 - Filter.HIDDEN_SYMBOL_CONFIDENCE
             losses = _losses(one, attribute_losses(pooled[at], card), pyramid)
             losses[Doubt.CUT_OFF] += hidden * cut_off[at]
             losses[Doubt.GLARE] += hidden * shifted[at]
@@ -110,26 +101,29 @@ def _plausible(candidates: list[Candidate], sure: list[Candidate]) -> list[Candi
         return [
             one
             for one in candidates
-            if one.cardlike > (_CARDLIKE_ALONE if one.edges_seen else _CARDLIKE_ALONE_WITHOUT_EDGES)
+            if one.cardlike > (Filter.CARDLIKE_ALONE if one.edges_seen else Filter.CARDLIKE_ALONE_WITHOUT_EDGES)
         ]
     scales = _relative_sizes(corners_of(candidates), sure)
     return [
         one
         for one, scale in zip(candidates, scales, strict=True)
-        if scale > _TOO_SMALL and (scale < _TOO_LARGE or one.outlined or (one.whole > 0.5 and len(sure) < 3))
+        if scale > Filter.TOO_SMALL
+        and (scale < Filter.TOO_LARGE or one.outlined or (one.whole > 0.5 and len(sure) < 3))
     ]
 
 
 def _relative_sizes(quads: Array, sure: list[Candidate]) -> Array:
     cards = corners_of(sure)
-    nearby = area(cards)[nearest_first(quads, cards)[:, :_NEIGHBOURS]]
+    nearby = area(cards)[nearest_first(quads, cards)[:, : Filter.CARDS_COMPARED]]
     # The lower median: when in doubt, a thing counts as large enough.
     return np.sqrt(area(quads) / np.sort(nearby, axis=1)[:, (nearby.shape[1] - 1) // 2])
 
 
 def _pooled(best: list[Candidate], candidates: list[Candidate]) -> Array:
     """Each card's attributes, averaged over its whole candidates, so that disagreement shows as doubt."""
-    weights = coincide(best, candidates, 0.4) * np.array([one.whole**2 * (one.whole > 0.3) for one in candidates])
+    weights = coincide(best, candidates, Filter.POOLED_REACH) * np.array(
+        [one.whole**2 * (one.whole > Filter.POOLED_WHOLE) for one in candidates]
+    )
     attributes = np.array([one.attributes for one in candidates]).reshape(-1, 4, 3)
     return np.tensordot(weights / weights.sum(axis=1, keepdims=True), attributes, axes=1)
 
@@ -144,7 +138,7 @@ def _unexplained(candidates: list[Candidate], cards: list[Candidate]) -> list[Qu
     on_card |= contains(read, centres(corners_of(candidates)), 0.6).any(axis=0)
     for index in np.flatnonzero(~on_card):
         covered = contains(read, from_card(_SYMBOL_FIELD, candidates[index].corners), 1.1).any(axis=0)
-        on_card[index] = np.mean(covered) >= _STRADDLING
+        on_card[index] = np.mean(covered) >= Filter.STRADDLING
     return [one.corners for one in non_maximum_suppression([candidates[index] for index in np.flatnonzero(~on_card)])]
 
 
@@ -154,8 +148,9 @@ def _blank_cards(blanks: Array, sure: list[Candidate], cards: list[Candidate], p
         return []
     lengths, widths = (np.linalg.norm(axis, axis=1) for axis in axes(blanks))
     on_card = contains(corners_of(cards), centres(blanks)).any(axis=0)
-    blanks = blanks[(np.abs(np.log(_relative_sizes(blanks, sure))) < 0.25) & (lengths < 2.6 * widths) & ~on_card]
+    shaped = lengths < Filter.BLANK_ASPECT * widths
+    blanks = blanks[(np.abs(np.log(_relative_sizes(blanks, sure))) < Filter.BLANK_SIZE) & shaped & ~on_card]
     if not len(blanks):
         return []
     whiteness = paper_white(crop_cards(pyramid, blanks)) / np.median([one.paper for one in sure], axis=0)
-    return list(blanks[whiteness.min(axis=1) > 0.85])
+    return list(blanks[whiteness.min(axis=1) > Filter.BLANK_WHITE])

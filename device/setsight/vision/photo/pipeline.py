@@ -6,19 +6,12 @@ from setsight.arrays import Array
 from setsight.vision.classifier import Classifier
 from setsight.vision.geometry import area, centres, contains, stack
 from setsight.vision.photo.candidates import Candidate, classify_candidates, corners_of, non_maximum_suppression
-from setsight.vision.photo.proposals.contours import COARSE, FINE, OVERVIEW_AREA
+from setsight.vision.photo.proposals.contours import COARSE, FINE
 from setsight.vision.photo.proposals.proposer import ContourProposer
 from setsight.vision.photo.proposals.residual_ink import propose_residual_ink
+from setsight.vision.photo.thresholds import Contours, Search
 from setsight.vision.pyramid import Pyramid
 from setsight.vision.reading import SURE
-
-# A candidate this confident is not cropped again.
-_CONFIRMED = 0.985
-_WORTH_REFINING, _MOST_REFINEMENTS = 0.3, 2
-# As a share of the picture.
-_SMALLEST_IF_COARSE = 1 / 90
-# So few small proposals may be clutter, and do not end the coarse pass.
-_FEW_SMALL = 12
 
 
 class Pipeline:
@@ -46,11 +39,11 @@ class Pipeline:
 
     def has_residual_ink(self) -> bool:
         """Whether there is a sign of another card: one that is cut off, covered or in shadow."""
-        return any(one.cardlike > _WORTH_REFINING for one in self._classify_residual_ink(COARSE.area // 4))
+        return any(one.cardlike > Search.WORTH_REFINING for one in self._classify_residual_ink(COARSE.area // 4))
 
     def fine_pass(self) -> None:
         """Search a larger copy. Of the coarse pass, only cards with an edge all round are taken on trust."""
-        self.candidates = [one for one in self.candidates if one.outlined and one.confidence >= _CONFIRMED]
+        self.candidates = [one for one in self.candidates if one.outlined and one.confidence >= Search.CONFIRMED]
         proposer = ContourProposer(self._pyramid, FINE, self._classifier.info.odd_shapes)
         self.blanks = proposer.blanks
         outer = ~_nested(proposer.outlines)
@@ -60,7 +53,7 @@ class Pipeline:
         outlined, nested = np.arange(len(quads)) < len(inner), _nested(quads)
         for batch in (~nested, nested):
             self._classify_unconfirmed(quads[batch], outlined[batch])
-        self._classify_residual_ink(OVERVIEW_AREA)
+        self._classify_residual_ink(Contours.OVERVIEW_AREA)
         self._refine()
 
     def _classify_residual_ink(self, pixels: int) -> list[Candidate]:
@@ -72,31 +65,33 @@ class Pipeline:
     def _refine(self) -> None:
         """Crop again where the network puts the corners. That recovers a card of which one symbol was found."""
         latest = self.candidates
-        for attempt in range(_MOST_REFINEMENTS):
+        for attempt in range(Search.MOST_REFINEMENTS):
             doubtful = non_maximum_suppression(
-                [one for one in latest if one.cardlike > _WORTH_REFINING and one.confidence < _CONFIRMED]
+                [one for one in latest if one.cardlike > Search.WORTH_REFINING and one.confidence < Search.CONFIRMED]
             )
             # A steep angle can make a card's width look like its length.
-            turned = [np.roll(one.quad, 1, axis=0) for one in doubtful if attempt == 0 and one.whole < 0.1]
+            turned = [
+                np.roll(one.quad, 1, axis=0) for one in doubtful if attempt == 0 and one.whole < Search.WORTH_TURNING
+            ]
             latest = self._classify_unconfirmed(stack([one.corrected for one in doubtful] + turned))
 
     def _small(self, quads: Array) -> Array:
-        return area(quads) < _SMALLEST_IF_COARSE * self._pyramid.width * self._pyramid.height
+        return area(quads) < Search.SMALLEST_IF_COARSE * self._pyramid.width * self._pyramid.height
 
     def _mostly_small(self, quads: Array) -> bool:
         small = int(self._small(quads).sum())
-        return small > max(_FEW_SMALL, len(quads) - small)
+        return small > max(Search.FEW_SMALL, len(quads) - small)
 
     def _sure(self) -> list[Candidate]:
         return [one for one in self.candidates if one.confidence >= SURE]
 
     def _confirmed(self) -> Array:
-        return corners_of([one for one in self.candidates if one.confidence >= _CONFIRMED])
+        return corners_of([one for one in self.candidates if one.confidence >= Search.CONFIRMED])
 
     def _classify_unconfirmed(self, quads: Array, outlined: Array | bool = False) -> list[Candidate]:
         if not len(quads):
             return []
-        wanted = ~contains(self._confirmed(), centres(quads), 0.9).any(axis=0)
+        wanted = ~contains(self._confirmed(), centres(quads), Search.ON_A_CARD).any(axis=0)
         return self._classify(quads[wanted], np.broadcast_to(outlined, len(quads))[wanted])
 
     def _classify(self, quads: Array, outlined: Array | bool) -> list[Candidate]:
@@ -111,4 +106,5 @@ def _nested(quads: Array) -> Array:
     """Which quads lie in a much larger one, as the inside of a symbol lies in its card."""
     areas = area(quads)
     ratio = areas[:, None] / areas
-    return np.asarray((contains(quads, centres(quads), 0.8) & (ratio > 3) & (ratio < 80)).any(axis=0))
+    inside = contains(quads, centres(quads), Search.INSIDE)
+    return np.asarray((inside & (ratio > Search.NESTED[0]) & (ratio < Search.NESTED[1])).any(axis=0))

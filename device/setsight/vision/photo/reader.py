@@ -16,13 +16,9 @@ from setsight.vision.photo.confidence import with_palette_doubt
 from setsight.vision.photo.detections import Detection, decide
 from setsight.vision.photo.pipeline import Pipeline
 from setsight.vision.photo.proposals.border_cards import find_border_cards
+from setsight.vision.photo.thresholds import Search
 from setsight.vision.pyramid import Pyramid, scale_up
 from setsight.vision.reading import SURE, Reading, SeenCard, round_down
-
-# As shares of the picture: a card whose symbols are hard to trace, and the largest window that helps.
-_DISTANT, _LARGEST_WINDOW = 1 / 300, 0.5
-# In mean card sides: room for two rows that were overlooked.
-_MARGIN = 3
 
 
 @dataclass(frozen=True)
@@ -86,12 +82,12 @@ def _all_read(found: list[Detection], unread: list[Quad]) -> bool:
 
 def close_up(cards: Array, width: int, height: int) -> tuple[int, int, int, int] | None:
     """The left, top, right and bottom of a window around the cards, if they are small and lie together."""
-    if not len(cards) or (size := float(np.median(area(cards)))) > _DISTANT * width * height:
+    if not len(cards) or (size := float(np.median(area(cards)))) > Search.DISTANT * width * height:
         return None
-    points, margin = cards.reshape(-1, 2), _MARGIN * size**0.5
+    points, margin = cards.reshape(-1, 2), Search.MARGIN * size**0.5
     window = np.clip([points.min(axis=0) - margin, points.max(axis=0) + margin], 0, (width, height))
     left, top, right, bottom = window.astype(int).ravel().tolist()
-    helps = 0 < (right - left) * (bottom - top) < _LARGEST_WINDOW * width * height
+    helps = 0 < (right - left) * (bottom - top) < Search.LARGEST_WINDOW * width * height
     return (left, top, right, bottom) if helps else None
 
 

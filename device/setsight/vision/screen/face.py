@@ -8,14 +8,9 @@ import numpy as np
 
 from setsight.arrays import Array, Pixels
 from setsight.vision.crop import CROP_HEIGHT, CROP_WIDTH
+from setsight.vision.screen.thresholds import Redraw
 
 _WIDTH, _HEIGHT = 2 * CROP_WIDTH, 2 * CROP_HEIGHT
-# As shares of the card's shorter side. Frames end and symbols begin at about the depth where paper is looked for.
-_PAPER_DEPTH, _MARGIN_DEPTH, _CORNER_RADIUS, _SMEAR = 0.115, 0.045, 0.22, 0.025
-# Out of 255.
-_FAINTEST_INK, _FRAME_CONTRAST = 10, 14
-_MOST_ZOOM, _MOST_ELONGATED = 2.6, 10
-_SYMBOLS_FILL = (0.9, 0.84)
 _NEUTRAL = np.array([255, 128, 128])
 
 
@@ -42,7 +37,7 @@ def cut_face(card: Pixels) -> Face:
     """From a picture of one card and nothing else, either way up."""
     if card.shape[0] > card.shape[1]:
         card = cv2.rotate(card, cv2.ROTATE_90_CLOCKWISE)
-    aspect = min(round(card.shape[1] / card.shape[0], 1), _MOST_ELONGATED)
+    aspect = min(round(card.shape[1] / card.shape[0], 1), Redraw.MOST_ELONGATED)
     colors = cv2.cvtColor(_resized(card, (_WIDTH, _HEIGHT)), cv2.COLOR_BGR2YCrCb)
     paper = _paper(colors, aspect)
     luma, red, blue = cv2.split(cv2.absdiff(colors, np.append(paper, 0)))
@@ -50,7 +45,7 @@ def cut_face(card: Pixels) -> Face:
     within = _within_frame(strength, aspect)
     strength = cv2.bitwise_and(strength, within)
     peak = int(cv2.blur(strength, (2, 2)).max())
-    if peak < _FAINTEST_INK:
+    if peak < Redraw.FAINTEST_INK:
         return Face(np.full((CROP_HEIGHT, CROP_WIDTH, 3), 255, np.uint8), paper, np.zeros(3), np.zeros(3), 0)
 
     inked = cv2.threshold(strength, 0.3 * peak, 255, cv2.THRESH_BINARY)[1]
@@ -79,9 +74,9 @@ def _depths(share: float, aspect: float) -> tuple[int, int]:
 
 def _paper(colors: Pixels, aspect: float) -> Array:
     """The colour near the edge, if it goes on between the symbols. Otherwise that is a frame."""
-    inner = colors[_ring(_PAPER_DEPTH, aspect)]
-    margin = np.median(colors[_ring(_MARGIN_DEPTH, aspect)], axis=0)
-    goes_on = np.abs(inner - margin).max(axis=1) < _FRAME_CONTRAST
+    inner = colors[_ring(Redraw.PAPER_DEPTH, aspect)]
+    margin = np.median(colors[_ring(Redraw.MARGIN_DEPTH, aspect)], axis=0)
+    goes_on = np.abs(inner - margin).max(axis=1) < Redraw.FRAME_CONTRAST
     return np.median(inner[goes_on] if goes_on.mean() > 0.15 else inner, axis=0).round()
 
 
@@ -96,8 +91,8 @@ def _ring(depth: float, aspect: float) -> tuple[Array, Array]:
 
 def _within_frame(strength: Pixels, aspect: float) -> Pixels:
     """A mask without the card's border, selection frame and rounded corners."""
-    x, y = _depths(_PAPER_DEPTH - _SMEAR, aspect)
-    marked = strength > _FRAME_CONTRAST
+    x, y = _depths(Redraw.PAPER_DEPTH - Redraw.SMEAR, aspect)
+    marked = strength > Redraw.FRAME_CONTRAST
     bands = (marked[y:-y, :x].T, marked[:y, x:-x], marked[y:-y, : -x - 1 : -1].T, marked[: -y - 1 : -1, x:-x])
     covers = [np.count_nonzero(band, axis=1) / band.shape[1] for band in bands]
 
@@ -106,9 +101,9 @@ def _within_frame(strength: Pixels, aspect: float) -> Pixels:
 
     # A frame, even a dashed one, shows on most sides; symbols near the edge show on two.
     solid, usual = np.array(depths(0.95)), sorted(depths(0.5))[1]
-    reach = np.where(solid > usual / 2, solid, usual) * (_PAPER_DEPTH - _SMEAR) + _SMEAR
+    reach = np.where(solid > usual / 2, solid, usual) * (Redraw.PAPER_DEPTH - Redraw.SMEAR) + Redraw.SMEAR
     left, top, right, bottom = (_depths(share, aspect)[side % 2] for side, share in enumerate(reach.tolist()))
-    radius = np.array(_depths(_CORNER_RADIUS, aspect))
+    radius = np.array(_depths(Redraw.CORNER_RADIUS, aspect))
     right, bottom = _WIDTH - 1 - right, _HEIGHT - 1 - bottom
     corners = np.array([(left, top), (right, top), (right, bottom), (left, bottom)])
     cuts = np.array([[(0, 1), (1, 0)], [(-1, 0), (0, 1)], [(0, -1), (-1, 0)], [(1, 0), (0, -1)]]) * radius * 0.62
@@ -118,7 +113,9 @@ def _within_frame(strength: Pixels, aspect: float) -> Pixels:
 
 def _zoomed(crop: Pixels, symbols: cv2.typing.Rect) -> Pixels:
     left, top, width, height = symbols
-    share = max(width / _WIDTH / _SYMBOLS_FILL[0], height / _HEIGHT / _SYMBOLS_FILL[1], 1 / _MOST_ZOOM)
+    share = max(
+        width / _WIDTH / Redraw.SYMBOLS_FILL[0], height / _HEIGHT / Redraw.SYMBOLS_FILL[1], 1 / Redraw.MOST_ZOOM
+    )
     scale = 1 / share
     shift = (_WIDTH / 2 - scale * (left + width / 2), _HEIGHT / 2 - scale * (top + height / 2))
     warp = np.array([[scale, 0, shift[0]], [0, scale, shift[1]]])

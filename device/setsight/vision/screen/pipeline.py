@@ -13,15 +13,11 @@ from setsight.vision.pyramid import Pyramid
 from setsight.vision.reading import SURE
 from setsight.vision.screen.boxes import corners, distances, inside, sizes
 from setsight.vision.screen.face import Face, cut_face
-from setsight.vision.screen.rectangles import find_rectangles, outliers, size_groups, vacancies
+from setsight.vision.screen.rectangles import find_rectangles, outliers, size_groups, usual_gap, vacancies
+from setsight.vision.screen.thresholds import Tiles
 from setsight.vision.stages import note_stage
 
-_GROUPS_TRIED = 6
-_CLEARLY_A_CARD = 0.99
-_ODDS_IN_A_GRID = 60
-_THUMBNAIL, _FRAME = (24, 24), 0.14
-# Out of 255.
-_UNCHANGED, _SAME_PAPER = 12, 14
+_OUTWARD = np.array([-1, -1, 1, 1])
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +36,7 @@ class Tile:
     @property
     def whole(self) -> float:
         alone = 0 if self.face.blank else float(self.wholeness[WHOLE])
-        weighed = alone * (_ODDS_IN_A_GRID if self.in_grid else 1)
+        weighed = alone * (Tiles.ODDS_IN_A_GRID if self.in_grid else 1)
         return weighed / (weighed + 1 - alone)
 
 
@@ -50,16 +46,16 @@ class BoardFinder:
     def __init__(self, picture: Pixels, classifier: Classifier, known: list[Tile]) -> None:
         self._picture, self._classifier, self._known = picture, classifier, known
 
-    def look_again(self) -> list[Tile]:
+    def recheck(self) -> list[Tile]:
         """At the known places alone. Gives nothing unless each still holds a card."""
         tiles = _placed(self._classify(boxes_of(self._known)), self._known)
         return tiles if all(tile.whole > SURE for tile in tiles) else []
 
-    def survey(self) -> tuple[list[Tile], Array]:
+    def find(self) -> tuple[list[Tile], Array]:
         """The cards, and the boxes of what may be cards but cannot be read."""
         rectangles = find_rectangles(Pyramid(self._picture))
         note_stage("rectangles", self._picture, corners(rectangles))
-        for group in size_groups(rectangles)[:_GROUPS_TRIED]:
+        for group in size_groups(rectangles)[: Tiles.GROUPS_TRIED]:
             tiles = self._classify(group)
             note_stage("rectangles of one size", self._picture, corners(group), [f"card {t.whole:.0%}" for t in tiles])
             cards = [tile for tile in tiles if tile.whole > 0.5]
@@ -72,15 +68,15 @@ class BoardFinder:
         paper = np.median([card.face.paper for card in cards], axis=0)
 
         def on_paper(tile: Tile) -> bool:
-            return not tile.face.blank and np.abs(tile.face.paper - paper).max() < _SAME_PAPER
+            return not tile.face.blank and np.abs(tile.face.paper - paper).max() < Tiles.SAME_PAPER
 
         # Past the grid's end, only paper and a clear card will do: there may be an icon there.
         outside = [tile for tile in self._classify(self._marked(vacancies(boxes_of(cards))[1])) if on_paper(tile)]
-        cards += [tile for tile in outside if tile.whole > _CLEARLY_A_CARD]
+        cards += [tile for tile in outside if tile.whole > Tiles.CLEARLY_A_CARD]
         within = _placed(self._classify(self._marked(vacancies(boxes_of(cards))[0])), cards)
         cards += [tile for tile in within if tile.whole > 0.5]
         doubts = [tile for tile in within if tile.whole <= 0.5 and (on_paper(tile) or tile.wholeness[OTHER] < 0.5)]
-        doubts += [tile for tile in outside if 0.3 < tile.whole <= _CLEARLY_A_CARD]
+        doubts += [tile for tile in outside if 0.3 < tile.whole <= Tiles.CLEARLY_A_CARD]
         doubts += [tile for tile in tiles if on_paper(tile) and 0.1 < tile.whole <= 0.5]
         unread = np.concatenate([boxes_of(doubts), self._cut_off(rectangles, boxes_of(cards), paper)])
         return cards, unread[~np.tril(distances(unread, unread) < sizes(cards[0].box).min() / 2, -1).any(axis=1)]
@@ -101,7 +97,7 @@ class BoardFinder:
 
     def _recalled(self, box: Array, thumbnail: Pixels) -> Tile | None:
         for tile in self._known:
-            if math.dist(tile.box, box) < 2 and cv2.norm(tile.thumbnail, thumbnail, cv2.NORM_INF) < _UNCHANGED:
+            if math.dist(tile.box, box) < 2 and cv2.norm(tile.thumbnail, thumbnail, cv2.NORM_INF) < Tiles.UNCHANGED:
                 return replace(tile, box=box, in_grid=False)
         return None
 
@@ -135,7 +131,7 @@ def _placed(tiles: list[Tile], cards: list[Tile]) -> list[Tile]:
     in_line = np.abs(boxes_of(tiles)[:, None, :2] - boxes_of(cards)[:, :2]) < 0.1 * sizes(cards[0].box)
     crossed = (in_line & ~in_line[..., ::-1]).any(axis=1).all(axis=1)
     return [
-        replace(tile, in_grid=bool(placed and np.abs(tile.face.paper - paper).max() < _SAME_PAPER))
+        replace(tile, in_grid=bool(placed and np.abs(tile.face.paper - paper).max() < Tiles.SAME_PAPER))
         for tile, placed in zip(tiles, crossed, strict=True)
     ]
 
@@ -148,12 +144,33 @@ def _could_be_part(face: Face, paper: Array) -> bool:
 
 def _thumbnail(piece: Pixels) -> Pixels:
     """Of the middle, so that a card is still known once it has a selection frame."""
-    inset = round(_FRAME * min(piece.shape[:2]))
+    inset = round(Tiles.FRAME * min(piece.shape[:2]))
     larger = cv2.resize(
-        piece[inset : len(piece) - inset, inset : piece.shape[1] - inset], (4 * _THUMBNAIL[0], 4 * _THUMBNAIL[1])
+        piece[inset : len(piece) - inset, inset : piece.shape[1] - inset],
+        (4 * Tiles.THUMBNAIL[0], 4 * Tiles.THUMBNAIL[1]),
     )
-    return cv2.resize(larger, _THUMBNAIL, interpolation=cv2.INTER_AREA)
+    return cv2.resize(larger, Tiles.THUMBNAIL, interpolation=cv2.INTER_AREA)
 
 
 def boxes_of(tiles: list[Tile]) -> Array:
     return np.array([tile.box for tile in tiles]).reshape(-1, 4)
+
+
+class Background:
+    """What lies between and beside the cards. While it stays the same, no card has come or moved."""
+
+    def __init__(self, picture: Pixels, boxes: Array) -> None:
+        size, gap = sizes(boxes[0]), usual_gap(boxes)
+        grid = np.concatenate([boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)])
+        self._region, self._shape = grid + _OUTWARD * (gap + Tiles.REACH * size.min() + Tiles.MARGIN), picture.shape
+        self._pixels = inside(picture, self._region).copy()
+        mask = np.full(picture.shape[:2], 255, np.uint8)
+        for box in boxes:
+            inside(mask, box + _OUTWARD * Tiles.MARGIN)[:] = 0
+        self._mask = inside(mask, self._region)
+
+    def shows_in(self, picture: Pixels) -> bool:
+        if picture.shape != self._shape:
+            return False
+        difference = cv2.cvtColor(cv2.absdiff(inside(picture, self._region), self._pixels), cv2.COLOR_BGR2GRAY)
+        return bool(cv2.bitwise_and(difference, self._mask).max() < Tiles.CHANGED)

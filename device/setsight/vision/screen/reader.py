@@ -10,24 +10,19 @@ from setsight.errors import PictureError
 from setsight.game import ATTRIBUTES, DECK, Card
 from setsight.vision.classifier import Classifier, card_probabilities
 from setsight.vision.crop import normalise
-from setsight.vision.explain import attribute_losses, weightiest
 from setsight.vision.load import GREYSCALE, Picture, is_greyscale
 from setsight.vision.order import reading_order
-from setsight.vision.reading import SURE, Doubt, Reading, SeenCard, round_down
-from setsight.vision.screen.background import Background
+from setsight.vision.reading import SURE, Doubt, Reading, SeenCard, attribute_losses, round_down, weightiest
 from setsight.vision.screen.boxes import corners
-from setsight.vision.screen.colors import name_colors, with_tinted_mended
 from setsight.vision.screen.face import cut_face
-from setsight.vision.screen.fills import SOLID, name_fills
-from setsight.vision.screen.pipeline import BoardFinder, Tile, boxes_of
+from setsight.vision.screen.naming import SOLID, name_colors, name_fills, name_shapes, with_tinted_mended
+from setsight.vision.screen.pipeline import Background, BoardFinder, Tile, boxes_of
 from setsight.vision.screen.selection import find_selected
-from setsight.vision.screen.shapes import name_shapes
+from setsight.vision.screen.thresholds import Tiles
 from setsight.vision.stages import note_stage
 
 UNKNOWN_APP = "the model does not know this app's cards: teach it with `setsight teach NAME --source phone`"
 _COLOR, _FILL, _SHAPE = (list(ATTRIBUTES).index(name) for name in ("color", "fill", "shape"))
-_DOUBTED = 0.5
-_REPEATS_BEFORE_A_FRESH_LOOK = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +50,7 @@ class ScreenFollower:
         self._repeats = self._repeats + 1 if notable and notable == self._notable else 0
         self._notable = notable
         # A doubt or a highlight that lasts may date from a frame that was still moving, or that the video had smeared.
-        if self._repeats == _REPEATS_BEFORE_A_FRESH_LOOK:
+        if self._repeats == Tiles.REPEATS_BEFORE_A_FRESH_READ:
             self._known = [tile for tile, seen in zip(self._known, result.reading.cards, strict=True) if seen.sure]
             self._background, self._repeats = None, 0
         return result
@@ -85,10 +80,10 @@ class ScreenFollower:
 
     def _find_cards(self, pixels: Pixels) -> tuple[list[Tile], Array]:
         finder = BoardFinder(pixels, self._classifier, self._known)
-        if self._background and self._background.shows_in(pixels) and (tiles := finder.look_again()):
+        if self._background and self._background.shows_in(pixels) and (tiles := finder.recheck()):
             self._known = tiles
             return tiles, np.zeros((0, 4))
-        tiles, unread = finder.survey()
+        tiles, unread = finder.find()
         self._known = [tiles[place] for place in reading_order(corners(boxes_of(tiles)))]
         self._background = Background(pixels, boxes_of(tiles)) if tiles and not len(unread) else None
         return self._known, unread
@@ -132,6 +127,6 @@ def _name(tiles: list[Tile]) -> list[tuple[Card, float, tuple[Doubt, ...]]]:
     named = []
     for tile, row, index, chance in zip(tiles, attributes, indices.tolist(), confidences.tolist(), strict=True):
         losses = attribute_losses(row, DECK[index]) | {Doubt.NOT_A_CARD: 1 - tile.whole, Doubt.DUPLICATE: repeated}
-        confidence = round_down(chance * _DOUBTED if repeated else chance)
+        confidence = round_down(chance * Tiles.DOUBTED if repeated else chance)
         named.append((DECK[index], confidence, () if confidence >= SURE else weightiest(losses)))
     return named

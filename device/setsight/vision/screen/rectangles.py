@@ -8,28 +8,16 @@ import numpy as np
 from setsight.arrays import Array, Pixels
 from setsight.vision.pyramid import Pyramid
 from setsight.vision.screen.boxes import around, centres, distances, sizes
-
-_WORKING_AREA = 300_000
-# Out of 255: a white card's faint shadow, a plain edge, and an edge among compression noise.
-_EDGE_STRENGTHS = (2, 9, 36)
-_SHORTEST_SIDE = 18
-_MOST_ELONGATED = 3
-# The length and depth of the least that can show of a card that is cut off.
-_STRIP = (60, 7)
-# As a logarithm. A selection frame takes this much from a card, or an app enlarges it by this much.
-_SAME_SIZE = 0.22
-_OVERLAP = 0.05
-_MOST_TILES = 400
-_MOST_IN_A_GRID = 100
+from setsight.vision.screen.thresholds import Rectangles
 
 
 def find_rectangles(pyramid: Pyramid) -> Array:
     """The boxes of upright rectangles, each once. Corners may be rounded, and the picture's edge may be a side."""
-    picture, shrink = pyramid.with_area(_WORKING_AREA)
+    picture, shrink = pyramid.with_area(Rectangles.WORKING_AREA)
     blue, green, red = cv2.split(cv2.morphologyEx(picture, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)))
     edges = cv2.copyMakeBorder(cv2.max(cv2.max(blue, green), red), 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=[255])
-    found = [box for strength in reversed(_EDGE_STRENGTHS) for box in _rectangles(edges, strength)]
-    boxes = np.array(found[:_MOST_TILES], float).reshape(-1, 4) - 1
+    found = [box for strength in reversed(Rectangles.EDGE_STRENGTHS) for box in _rectangles(edges, strength)]
+    boxes = np.array(found[: Rectangles.MOST_TILES], float).reshape(-1, 4) - 1
     repeats = np.tril(distances(boxes, boxes) < 0.13 * sizes(boxes).min(axis=1), -1).any(axis=1)
     return boxes[~repeats] * shrink
 
@@ -40,7 +28,9 @@ def _rectangles(edges: Pixels, strength: int) -> list[tuple[int, int, int, int]]
     mask = cv2.threshold(edges, strength, 255, cv2.THRESH_BINARY)[1]
     for contour in cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
         left, top, width, height = cv2.boundingRect(contour)
-        if min(width, height) < (_SHORTEST_SIDE if max(width, height) < _STRIP[0] else _STRIP[1]):
+        if min(width, height) < (
+            Rectangles.SHORTEST_SIDE if max(width, height) < Rectangles.STRIP[0] else Rectangles.STRIP[1]
+        ):
             continue
         signed_area, whole = cv2.contourArea(contour, oriented=True), (width - 1) * (height - 1)
         if abs(signed_area) < 0.35 * whole or cv2.contourArea(cv2.convexHull(contour)) < 0.92 * whole:
@@ -54,18 +44,20 @@ def _rectangles(edges: Pixels, strength: int) -> list[tuple[int, int, int, int]]
 
 def size_groups(boxes: Array) -> list[Array]:
     """The boxes of each size, made that size. Larger come first, since a list of found sets has smaller cards."""
-    boxes = boxes[sizes(boxes).max(axis=1) <= _MOST_ELONGATED * sizes(boxes).min(axis=1)]
+    boxes = boxes[sizes(boxes).max(axis=1) <= Rectangles.MOST_ELONGATED * sizes(boxes).min(axis=1)]
     logs = np.log(sizes(boxes))
     apart = np.abs(logs[:, None] - logs).max(axis=2, initial=0)
     free, groups = np.ones(len(boxes), bool), []
     while free.any():
-        usual = np.argmax(free * ((apart < _SAME_SIZE / 4) & free).sum(axis=1))
-        members = free & (apart[usual] < _SAME_SIZE)
+        usual = np.argmax(free * ((apart < Rectangles.SAME_SIZE / 4) & free).sum(axis=1))
+        members = free & (apart[usual] < Rectangles.SAME_SIZE)
         free &= ~members
-        typical = np.median(sizes(boxes[members & (apart[usual] < _SAME_SIZE / 4)]), axis=0)
+        typical = np.median(sizes(boxes[members & (apart[usual] < Rectangles.SAME_SIZE / 4)]), axis=0)
         # Of two in one place, the one nearer the usual size is the card.
         group = around(centres(boxes[members][np.argsort(apart[usual][members], kind="stable")]), typical)
-        groups.append(group[~np.tril(distances(group, group) < 0.5 * typical.min(), -1).any(axis=1)][:_MOST_IN_A_GRID])
+        groups.append(
+            group[~np.tril(distances(group, group) < 0.5 * typical.min(), -1).any(axis=1)][: Rectangles.MOST_IN_A_GRID]
+        )
     return sorted(groups, key=lambda group: (-min(len(group), 3), -math.prod(sizes(group[0]))))
 
 
@@ -87,7 +79,7 @@ def usual_gap(boxes: Array) -> float:
     """Between neighbours: the wider of that between columns and that between rows."""
     size, points = sizes(boxes[0]), centres(boxes)
     gaps = np.abs(points[:, None] - points).reshape(-1, 2) - size
-    apart = [axis[axis > -_OVERLAP * side] for axis, side in zip(gaps.T, size, strict=True)]
+    apart = [axis[axis > -Rectangles.OVERLAP * side] for axis, side in zip(gaps.T, size, strict=True)]
     return max((float(axis.min()) for axis in apart if len(axis)), default=0)
 
 
@@ -105,5 +97,5 @@ def _lines(places: Array, side: float) -> list[float]:
 
 def _beyond(lines: list[float], side: float, gap: float) -> list[float]:
     # A last row that is centred puts lines between the columns.
-    pitch = min((step for step in np.diff(lines) if step > (1 - _OVERLAP) * side), default=side + gap)
+    pitch = min((step for step in np.diff(lines) if step > (1 - Rectangles.OVERLAP) * side), default=side + gap)
     return [lines[0] - pitch, lines[-1] + pitch]

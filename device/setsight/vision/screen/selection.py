@@ -5,30 +5,26 @@ import numpy as np
 from setsight.arrays import Array, Pixels
 from setsight.vision.geometry import sample
 from setsight.vision.screen.boxes import centres, sizes
+from setsight.vision.screen.thresholds import Tiles
 
 # Into the card, as shares of its shorter side; negative is outside.
 _DEPTHS = np.linspace(-0.08, 0.1, 19)
 _ALONG_A_SIDE = np.linspace(-0.6, 0.6, 7)
 _OUTWARD = np.array([(-1, 0), (0, -1), (1, 0), (0, 1)])
-# In pixels of a card's box.
-_MISPLACEMENT = 1.3
-# Out of 255.
-_OTHER_RIM, _OTHER_PAPER = 30, 10
-_MOST_SELECTED = 3
 
 
 def find_selected(picture: Pixels, boxes: Array, papers: Array) -> Array:
     colors = _rims(picture, boxes)
     # Every colour lies between a black border and white paper, so how coloured it is counts too.
     rims = np.concatenate([colors, (colors - np.roll(colors, 1, axis=3)) // 2], axis=3)
-    slack = 1 + round(_MISPLACEMENT / (sizes(boxes).min() * (_DEPTHS[1] - _DEPTHS[0])))
+    slack = 1 + round(Tiles.MISPLACEMENT / (sizes(boxes).min() * (_DEPTHS[1] - _DEPTHS[0])))
     nearby = np.clip(np.arange(len(_DEPTHS)) + np.arange(-slack, slack + 1)[:, None], 0, len(_DEPTHS) - 1)
     shifted = rims[:, :, nearby]
     beyond = np.maximum(rims[:, None] - shifted.max(axis=2), shifted.min(axis=2) - rims[:, None])
-    unlike = beyond.reshape(len(boxes), len(boxes), len(_OUTWARD), -1).max(axis=3).min(axis=2) > _OTHER_RIM
-    unlike |= np.abs(papers[:, None] - papers).max(axis=2) > _OTHER_PAPER
-    if len(boxes) > 2 * _MOST_SELECTED:
-        return (~unlike).sum(axis=1) <= max(_MOST_SELECTED, len(boxes) // 3)
+    unlike = beyond.reshape(len(boxes), len(boxes), len(_OUTWARD), -1).max(axis=3).min(axis=2) > Tiles.OTHER_RIM
+    unlike |= np.abs(papers[:, None] - papers).max(axis=2) > Tiles.OTHER_PAPER
+    if len(boxes) > 2 * Tiles.MOST_SELECTED:
+        return (~unlike).sum(axis=1) <= max(Tiles.MOST_SELECTED, len(boxes) // 3)
     # Among so few the selected may be the most, but a highlight has more colour than a plain card.
     colorfulness = np.ptp(colors, axis=3).mean(axis=2).min(axis=1)
     return unlike[:, colorfulness.argmin()]

@@ -1,4 +1,4 @@
-"""What the review page asks for. Each change is answered with the whole lesson as it now stands."""
+"""What the review page asks for. Each change is answered with the whole labelling as it now stands."""
 
 from collections.abc import Callable
 from typing import Any, Literal, TypeVar
@@ -13,8 +13,7 @@ from starlette.routing import Route
 
 from setsight.errors import SetsightError
 from setsight.game.words import Label
-from setsight.web.review.describe import as_text
-from setsight.web.review.session import ReviewSession
+from setsight.web.review.session import ReviewSession, as_text
 
 Result = TypeVar("Result")
 Body = TypeVar("Body", bound=BaseModel)
@@ -40,11 +39,11 @@ class _Renaming(BaseModel):
 
 
 class ReviewRoutes:
-    def __init__(self, desk: ReviewSession, finish: Callable[[], None]) -> None:
-        self._desk, self._finish = desk, finish
+    def __init__(self, session: ReviewSession, finish: Callable[[], None]) -> None:
+        self._session, self._finish = session, finish
         self.routes = [
             Route("/crops/{id}", self._crop),  # Not under /api/, whose header an <img> cannot send.
-            Route("/api/lesson", self._lesson),
+            Route("/api/lesson", self._describe),
             Route("/api/name", self._name, methods=["POST"]),
             Route("/api/rename", self._rename, methods=["POST"]),
             Route("/api/undo", self._undo, methods=["POST"]),
@@ -52,28 +51,30 @@ class ReviewRoutes:
         ]
 
     async def _crop(self, request: Request) -> Response:
-        return Response(await _work(self._desk.jpeg, request.path_params["id"]), media_type="image/jpeg")
+        return Response(await _work(self._session.jpeg, request.path_params["id"]), media_type="image/jpeg")
 
-    async def _lesson(self, request: Request) -> Response:
-        return JSONResponse(await _work(self._desk.describe))
+    async def _describe(self, request: Request) -> Response:
+        return JSONResponse(await _work(self._session.describe))
 
     async def _name(self, request: Request) -> Response:
         asked = await _body(request, _Naming)
         given = asked.label
-        await _work(self._desk.name, asked.id, given and Label(int(given.number), given.color, given.fill, given.shape))
-        return await self._lesson(request)
+        await _work(
+            self._session.name, asked.id, given and Label(int(given.number), given.color, given.fill, given.shape)
+        )
+        return await self._describe(request)
 
     async def _rename(self, request: Request) -> Response:
         asked = await _body(request, _Renaming)
-        await _work(self._desk.rename, asked.attribute, asked.old, asked.new)
-        return await self._lesson(request)
+        await _work(self._session.rename, asked.attribute, asked.old, asked.new)
+        return await self._describe(request)
 
     async def _undo(self, request: Request) -> Response:
-        await _work(self._desk.undo)
-        return await self._lesson(request)
+        await _work(self._session.undo)
+        return await self._describe(request)
 
     async def _train(self, request: Request) -> Response:
-        await _work(self._desk.hand_in)
+        await _work(self._session.hand_in)
         # Only once the answer has gone, since finishing stops the server.
         return JSONResponse({}, background=BackgroundTask(self._finish))
 

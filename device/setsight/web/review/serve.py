@@ -26,13 +26,13 @@ _WAKE_SECONDS = 0.5
 _FOLDER = Path(__file__).with_name("static")
 
 
-def review(lesson: Labelling, host: str, port: int, announce: Callable[[str], None]) -> None:
-    """Calls `announce` with the page's link, and blocks. However it ends, the lesson is the caller's alone again."""
+def review(labelling: Labelling, host: str, port: int, announce: Callable[[str], None]) -> None:
+    """Calls `announce` with the page's link, and blocks. However it ends, the labelling is the caller's alone again."""
     finished = threading.Event()
-    with listen(host, port) as listener, closing(ReviewSession(lesson)) as desk:
+    with listen(host, port) as listener, closing(ReviewSession(labelling)) as session:
         address = Address.of(listener.getsockname(), "")
         token = token_for(address)
-        app = Starlette(routes=[*serve.ROUTES, *ReviewRoutes(desk, finished.set).routes])
+        app = Starlette(routes=[*serve.ROUTES, *ReviewRoutes(session, finished.set).routes])
         with closing(WebServer(Guard(app, address, token), listener, _MOST_CONNECTIONS)):
             announce(address.link(token))
             while not finished.wait(_WAKE_SECONDS):

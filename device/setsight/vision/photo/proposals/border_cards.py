@@ -5,16 +5,12 @@ import numpy as np
 
 from setsight.arrays import Array, Pixels
 from setsight.vision.geometry import area, centres, contains, nearest_first, stack
-from setsight.vision.photo.proposals.contours import COARSE, FAINTEST_INK, local_contrast
+from setsight.vision.photo.proposals.contours import COARSE, local_contrast
+from setsight.vision.photo.thresholds import Border, Contours
 from setsight.vision.pyramid import Pyramid, scale_down, scale_up
 from setsight.vision.stages import note_stage
 
-# As shares of the nearest card: how much of one shows, and how light its paper is.
-_SHOWN, _LIGHTNESS = (0.2, 0.9), (0.8, 1.25)
-_MOST_TINT = 1.08
-# As shares of the piece itself: how much is paper, how much is ink, and how much of a rectangle around it it fills.
-_LEAST_PAPER, _LEAST_INK, _LEAST_FILLED = 0.55, 0.02, 0.75
-_INK = 2 * FAINTEST_INK
+_INK = 2 * Contours.FAINTEST_INK
 
 
 def find_border_cards(pyramid: Pyramid, cards: Array, papers: Array) -> Array:
@@ -22,23 +18,25 @@ def find_border_cards(pyramid: Pyramid, cards: Array, papers: Array) -> Array:
     picture, shrink = pyramid.with_area(COARSE.area)
     cards = scale_down(cards, shrink)
     contrast = cv2.GaussianBlur(local_contrast(picture, COARSE), (3, 3), 0)
-    even = (contrast <= FAINTEST_INK // 2).astype(np.uint8)
+    even = (contrast <= Contours.FAINTEST_INK // 2).astype(np.uint8)
     _, labels, stats, _ = cv2.connectedComponentsWithStats(even, connectivity=4)
     at_frame = np.unique(np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]]))
     sizes = area(cards)
     pieces = []
     for label in at_frame[at_frame > 0]:
-        if not _SHOWN[0] * _LEAST_PAPER * sizes.min() < stats[label, cv2.CC_STAT_AREA] < sizes.max():
+        if not Border.SHOWN[0] * Border.LEAST_PAPER * sizes.min() < stats[label, cv2.CC_STAT_AREA] < sizes.max():
             continue
         paper = labels == label
         hull = cv2.convexHull(cv2.findNonZero(paper.view(np.uint8)))
         quad = stack([cv2.boxPoints(cv2.minAreaRect(hull))])
         nearest = nearest_first(quad, cards)[0, 0]
         size = cv2.contourArea(hull)
-        shaped = _SHOWN[0] < size / sizes[nearest] < _SHOWN[1] and size > _LEAST_FILLED * area(quad)[0]
-        if not shaped or paper.sum() < _LEAST_PAPER * size or contains(cards, centres(quad), 1.1).any():
+        shaped = (
+            Border.SHOWN[0] < size / sizes[nearest] < Border.SHOWN[1] and size > Border.LEAST_FILLED * area(quad)[0]
+        )
+        if not shaped or paper.sum() < Border.LEAST_PAPER * size or contains(cards, centres(quad), 1.1).any():
             continue
-        if _is_paper(np.median(picture[paper], axis=0) / papers[nearest]) and _inked(contrast, hull) > _LEAST_INK:
+        if _is_paper(np.median(picture[paper], axis=0) / papers[nearest]) and _inked(contrast, hull) > Border.LEAST_INK:
             pieces.append(quad[0])
     note_stage("border cards", picture, pieces)
     return scale_up(stack(pieces), shrink)
@@ -46,7 +44,8 @@ def find_border_cards(pyramid: Pyramid, cards: Array, papers: Array) -> Array:
 
 def _is_paper(against_a_card: Array) -> bool:
     return bool(
-        _LIGHTNESS[0] < against_a_card[1] < _LIGHTNESS[1] and against_a_card.max() < _MOST_TINT * against_a_card.min()
+        Border.LIGHTNESS[0] < against_a_card[1] < Border.LIGHTNESS[1]
+        and against_a_card.max() < Border.MOST_TINT * against_a_card.min()
     )
 
 

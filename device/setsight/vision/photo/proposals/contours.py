@@ -6,21 +6,7 @@ import cv2
 import numpy as np
 
 from setsight.arrays import Array, Pixels
-
-# Sizes are in pixels of a working copy, which has the same area whatever the camera.
-WORKING_AREA = 1152 * 648
-OVERVIEW_AREA = WORKING_AREA // 9
-_SMALLEST_AREA = 55
-_FEWEST_POINTS = 24
-_RIM_POINTS = 32
-# Perimeter squared over area; a circle has about 10.
-_ROUGHEST, _ROUGHEST_IF_ODD = 45, 70
-# How much darker than its neighbourhood a pixel must be, out of 255.
-_FAINT, _PLAIN, _CROSSED_BY_SHADOW = 9, 24, 56
-_BLURRED_CONTRAST = 20
-FAINTEST_INK = 12
-# How many times its average contrast a texture reaches.
-_TEXTURE_PEAKS = 4
+from setsight.vision.photo.thresholds import Contours
 
 
 @dataclass(frozen=True)
@@ -36,9 +22,16 @@ class Scale:
     name: str = "other"
 
 
-FINE = Scale(WORKING_AREA, 21, (_FAINT, _PLAIN, _CROSSED_BY_SHADOW), 3, seeks_blurred_symbols=True, name="fine")
+FINE = Scale(
+    Contours.WORKING_AREA,
+    21,
+    (Contours.FAINT, Contours.PLAIN, Contours.CROSSED_BY_SHADOW),
+    3,
+    seeks_blurred_symbols=True,
+    name="fine",
+)
 # So small a copy has blurred its symbols already.
-COARSE = Scale(WORKING_AREA // 4, 11, (FAINTEST_INK,), 2, seeks_blurred_symbols=False, name="coarse")
+COARSE = Scale(Contours.WORKING_AREA // 4, 11, (Contours.FAINTEST_INK,), 2, seeks_blurred_symbols=False, name="coarse")
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +59,9 @@ def local_contrast(picture: Pixels, scale: Scale = FINE) -> Pixels:
 def find_blobs(contrast: Pixels, odd_shapes: bool = False, scale: Scale = FINE) -> list[Blob]:
     smooth = _without_texture(cv2.GaussianBlur(contrast, (3, 3), 0))
     masks = (cv2.threshold(smooth, level, 255, cv2.THRESH_BINARY)[1] for level in scale.contrasts)
-    return [blob for mask in masks for blob in _trace(mask, _ROUGHEST_IF_ODD if odd_shapes else _ROUGHEST)]
+    return [
+        blob for mask in masks for blob in _trace(mask, Contours.ROUGHEST_IF_ODD if odd_shapes else Contours.ROUGHEST)
+    ]
 
 
 def find_broad_blobs(picture: Pixels, scale: Scale = FINE) -> list[Blob]:
@@ -80,7 +75,7 @@ def find_broad_blobs(picture: Pixels, scale: Scale = FINE) -> list[Blob]:
     regions = _trace(cv2.threshold(darkest, middle, 255, cv2.THRESH_BINARY_INV)[1])
     blobs = [blob for blob in regions if blob.light]
     if scale.seeks_blurred_symbols:
-        blurred = _trace(cv2.threshold(local_contrast(small), _BLURRED_CONTRAST, 255, cv2.THRESH_BINARY)[1])
+        blurred = _trace(cv2.threshold(local_contrast(small), Contours.BLURRED_CONTRAST, 255, cv2.THRESH_BINARY)[1])
         blobs += [blob for blob in blurred if not blob.light]
     return [Blob(blob.contour * shrink + shrink // 2, blob.area * shrink**2, blob.light) for blob in blobs]
 
@@ -90,25 +85,25 @@ def _without_texture(contrast: Pixels) -> Pixels:
     height, width = contrast.shape
     cells = cv2.resize(cv2.blur(contrast, (8, 8)), (width // 8 + 1, height // 8 + 1), interpolation=cv2.INTER_NEAREST)
     calmest = cv2.erode(cv2.blur(cells, (2, 2)), np.ones((5, 5), np.uint8))
-    excess = cv2.addWeighted(calmest, _TEXTURE_PEAKS, calmest, 0, -_FAINT)
+    excess = cv2.addWeighted(calmest, Contours.TEXTURE_PEAKS, calmest, 0, -Contours.FAINT)
     return cv2.subtract(contrast, cv2.resize(excess, (width, height)))
 
 
-def _trace(dark: Pixels, roughest: float = _ROUGHEST) -> list[Blob]:
+def _trace(dark: Pixels, roughest: float = Contours.ROUGHEST) -> list[Blob]:
     blobs = []
     for contour in cv2.findContours(dark, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]:
-        if len(contour) < _FEWEST_POINTS:
+        if len(contour) < Contours.FEWEST_POINTS:
             continue
         # OpenCV winds holes the other way, so the sign tells light from dark.
         signed_area = cv2.contourArea(contour, oriented=True)
         size = abs(signed_area)
-        if size >= _SMALLEST_AREA and len(contour) ** 2 < roughest * size:
+        if size >= Contours.SMALLEST_AREA and len(contour) ** 2 < roughest * size:
             blobs.append(Blob(contour, size, light=signed_area > 0))
     return blobs
 
 
 def rim_points(contours: list[Array]) -> Array:
     """The same number of evenly spaced points from each contour: count x points x 2."""
-    steps = np.arange(_RIM_POINTS)
-    rims = [contour[steps * len(contour) // _RIM_POINTS, 0] for contour in contours]
-    return np.array(rims).reshape(-1, _RIM_POINTS, 2)
+    steps = np.arange(Contours.RIM_POINTS)
+    rims = [contour[steps * len(contour) // Contours.RIM_POINTS, 0] for contour in contours]
+    return np.array(rims).reshape(-1, Contours.RIM_POINTS, 2)

@@ -11,18 +11,9 @@ import numpy as np
 from setsight.arrays import Array, Pixels
 from setsight.vision.geometry import SQUARE, cross, sample
 from setsight.vision.photo.proposals.contours import Blob, rim_points
+from setsight.vision.photo.thresholds import Ink
 
-_MOST_SYMBOLS = 500
-# How many times more lopsided a taught deck's symbols may be.
-_ODD_ALLOWANCE = 10
 _MOMENTS = ("m00", "m10", "m01", "mu20", "mu11", "mu02", "mu30", "mu21", "mu12", "mu03")
-# Between the standard deck and the European edition.
-_PITCHES_PER_CARD = 3.65
-_PITCH_PER_SYMBOL_WIDTH = 1.3
-_SYMBOL_LENGTHS_ACROSS = 1.42
-# A lone symbol this round may be seen at a steep angle, so its card could lie either way.
-_ROUNDISH = 1.35
-_MOST_LONE_SYMBOLS = 60
 
 
 @dataclass(frozen=True)
@@ -68,8 +59,9 @@ def find_symbols(blobs: list[Blob], picture: Pixels, odd_shapes: bool = False) -
     elongation = np.sqrt(variances[:, 1] / variances[:, 0])
     # 1 for an ellipse, 0.95 for a diamond, about 0.9 for a squiggle; no camera angle changes it.
     compactness = areas / (4 * np.pi * np.sqrt(variances.prod(axis=1)))
-    lopsidedness = _lopsidedness(spreads, per_area[:, 6:]) / (_ODD_ALLOWANCE if odd_shapes else 1)
-    rows = np.flatnonzero((elongation < 6) & (compactness > (0.4 if odd_shapes else 0.78)) & (lopsidedness < 0.22))
+    lopsidedness = _lopsidedness(spreads, per_area[:, 6:]) / (Ink.ODD_ALLOWANCE if odd_shapes else 1)
+    compact = compactness > (Ink.COMPACT_IF_ODD if odd_shapes else Ink.COMPACT)
+    rows = np.flatnonzero((elongation < Ink.ELONGATED) & compact & (lopsidedness < Ink.LOPSIDED))
 
     rims = rim_points([blobs[row].contour for row in rows]) - centres[rows, None]
     light = np.array([blobs[row].light for row in rows], bool)
@@ -79,8 +71,8 @@ def find_symbols(blobs: list[Blob], picture: Pixels, odd_shapes: bool = False) -
     # Symbols are twice as long as wide. Polka dots are not, and must not crowd them out.
     strengths *= np.clip(elongation[rows] - 0.9, 0.1, 1) ** 2
     found = Symbols(centres[rows], spreads[rows], rims, strengths)
-    found = found[np.argsort(-strengths)[: min(int((inkiness > 0).sum()), 3 * _MOST_SYMBOLS)]]
-    return found[_distinct(found)[:_MOST_SYMBOLS]]
+    found = found[np.argsort(-strengths)[: min(int((inkiness > 0).sum()), 3 * Ink.MOST_SYMBOLS)]]
+    return found[_distinct(found)[: Ink.MOST_SYMBOLS]]
 
 
 def _lopsidedness(spreads: Array, third_moments: Array) -> Array:
@@ -104,21 +96,21 @@ def _inkiness(picture: Pixels, centres: Array, rims: Array, light: Array) -> Arr
     unevenness = np.abs(around[..., 1] / paper[:, 1:2] - 1).mean(axis=1)
     brightest = float(np.percentile(picture[::12, ::12, 1], 99.5)) + 4
     lightness = np.minimum(paper[:, 1] / brightest, 1)
-    on_paper = (inside.min(axis=1) < 1.15) & (lightness > 0.2) & (unevenness < 0.3)
+    on_paper = (inside.min(axis=1) < Ink.LIGHTEST) & (lightness > Ink.DARKEST_PAPER) & (unevenness < Ink.UNEVEN)
     darkness, color = np.clip(1 - ink.min(axis=1), 0, 0.4), np.ptp(ink, axis=1)
     return on_paper * (darkness + 4 * np.minimum(color, 0.3)) * lightness * np.exp(-5 * unevenness)
 
 
 def _distinct(symbols: Symbols) -> Array:
     """The rows that no stronger one repeats: several thresholds find the same symbol."""
-    _, weaker = symbols.neighbours(reach=0.6, size_ratio=1.7)
+    _, weaker = symbols.neighbours(*Ink.SAME)
     return np.setdiff1d(np.arange(len(symbols)), weaker)
 
 
 def infer_cards(symbols: Symbols) -> Array:
     """The quads (count x 4 x 2) of cards that would carry these symbols, likeliest first."""
     triples, pairs, lone = _groups(symbols)
-    lone = lone[np.argsort(-symbols.strengths[lone[:, 0]], kind="stable")[:_MOST_LONE_SYMBOLS]]
+    lone = lone[np.argsort(-symbols.strengths[lone[:, 0]], kind="stable")[: Ink.MOST_LONE_SYMBOLS]]
     quads, strengths = [], []
     for groups in (triples, pairs, lone):
         cards, rows = _cards_around(symbols, groups)
@@ -134,24 +126,23 @@ def _groups(symbols: Symbols) -> tuple[Array, Array, Array]:
     links, lasts = np.nonzero(beside[middles] & (np.arange(len(symbols)) > firsts[:, None]))
     triples = np.column_stack([firsts[links], middles[links], lasts])
     first, middle, last = (symbols.centres @ (1, 1j))[triples.T]
-    triples = triples[np.abs(first + last - 2 * middle) < 0.14 * np.abs(last - first)]
+    triples = triples[np.abs(first + last - 2 * middle) < Ink.CROOKEDNESS * np.abs(last - first)]
     covered = np.zeros_like(beside)
     covered[triples, np.roll(triples, 1, axis=1)] = True
     return triples, np.argwhere(np.triu(beside & ~covered & ~covered.T)), np.argwhere(~beside.any(axis=1))
 
 
 def _side_by_side(symbols: Symbols) -> Array:
-    first, second = symbols.neighbours(reach=9, size_ratio=1.35)
+    first, second = symbols.neighbours(*Ink.NEIGHBOURS)
     step = symbols.centres[second] - symbols.centres[first]
     shapes = symbols.spreads / symbols.sizes[:, None, None] ** 2
     # 2 for equal shapes at equal angles.
     likeness = np.einsum("nij,nji->n", np.linalg.inv(shapes[first]), shapes[second])
     spread = (symbols.spreads[first] + symbols.spreads[second]) / 2
-    # In standard deviations: touching symbols are about 4 apart, and those of two touching cards over 7.
     gap = np.sqrt(np.einsum("ni,nij,nj->n", step, np.linalg.inv(spread), step))
     # End to end, the step is long beside the symbols' size; side by side, it is short.
-    crosswise = np.hypot(*step.T) < 1.12 * gap * np.linalg.det(spread) ** 0.25
-    linked = (likeness < 2.2) & (gap > 3.6) & (gap < 7.6) & crosswise
+    crosswise = np.hypot(*step.T) < Ink.CROSSWISE * gap * np.linalg.det(spread) ** 0.25
+    linked = (likeness < Ink.UNLIKE) & (gap > Ink.GAP[0]) & (gap < Ink.GAP[1]) & crosswise
     beside = np.zeros((len(symbols), len(symbols)), bool)
     beside[first[linked], second[linked]] = True
     return beside | beside.T
@@ -165,14 +156,14 @@ def _cards_around(symbols: Symbols, groups: Array) -> tuple[Array, Array]:
         pitches = (centres[:, -1] - centres[:, 0]) / (groups.shape[1] - 1)
     else:
         variances, directions = np.linalg.eigh(spreads)
-        roundish = np.flatnonzero(variances[:, 1] < _ROUNDISH**2 * variances[:, 0])
+        roundish = np.flatnonzero(variances[:, 1] < Ink.ROUNDISH**2 * variances[:, 0])
         rows, ways = np.append(rows, roundish), np.concatenate([directions[..., 0], directions[roundish, :, 1]])
-        pitches = ways * _extent(rims[rows], ways)[:, None] * _PITCH_PER_SYMBOL_WIDTH
+        pitches = ways * _extent(rims[rows], ways)[:, None] * Ink.PITCH_PER_SYMBOL_WIDTH
     # Perspective skews a card: the symbols' long axis is conjugate to the pitch, not at right angles to it.
     normals = pitches[:, ::-1] * (-1, 1)
     uprights = np.einsum("nij,nj->ni", spreads[rows], normals)
     lengths = uprights * (_extent(rims[rows], normals) / cross(pitches, uprights))[:, None]
-    sides = np.stack([pitches * _PITCHES_PER_CARD, lengths * _SYMBOL_LENGTHS_ACROSS], axis=1)
+    sides = np.stack([pitches * Ink.PITCHES_PER_CARD, lengths * Ink.SYMBOL_LENGTHS_ACROSS], axis=1)
     return centres[rows].mean(axis=1, keepdims=True) + SQUARE @ sides / 2, rows
 
 

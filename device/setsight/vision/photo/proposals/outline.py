@@ -8,21 +8,18 @@ import numpy as np
 from setsight.arrays import Array, Pixels
 from setsight.vision.geometry import area, axes, centres, cross, sample
 from setsight.vision.photo.proposals.contours import Blob
+from setsight.vision.photo.thresholds import Outline
 
-_SMALLEST_CARD = 700
-_MOST_ELONGATED = 4.0
-# The cosine of 30 degrees: sides closer in direction than this are one side.
-_SAME_DIRECTION = 0.87
 _FOLLOWING = [1, 2, 3, 0]
 
 
 def find_outlines(blobs: list[Blob]) -> Array:
     """Quads (count x 4 x 2), longer side first, each once. The largest wins where several thresholds found one."""
     sides, hull_areas = [], []
-    for blob in sorted((b for b in blobs if b.light and b.area >= _SMALLEST_CARD), key=lambda b: -b.area):
+    for blob in sorted((b for b in blobs if b.light and b.area >= Outline.SMALLEST_CARD), key=lambda b: -b.area):
         hull = cv2.convexHull(blob.contour)
         hull_area = cv2.contourArea(hull)
-        if blob.area > 0.85 * hull_area and len(four := _four_sides(hull, blob.area)) == 4:
+        if blob.area > Outline.LEAST_CONVEX * hull_area and len(four := _four_sides(hull, blob.area)) == 4:
             sides.append(four)
             hull_areas.append(hull_area)
     # The four longest sides, extended to meet, restore the rounded corners.
@@ -32,8 +29,8 @@ def find_outlines(blobs: list[Blob]) -> Array:
     quads = starts + directions * reach[..., None]
     lengths, widths = (np.linalg.norm(axis, axis=1) for axis in axes(quads))
     filled = np.array(hull_areas) / np.maximum(area(quads), 1)
-    fits = (turns > 0).all(axis=1) & (filled > 0.9) & (filled < 1.06)
-    fits &= np.maximum(lengths, widths) < _MOST_ELONGATED * np.minimum(lengths, widths)
+    fits = (turns > 0).all(axis=1) & (filled > Outline.FILLED[0]) & (filled < Outline.FILLED[1])
+    fits &= np.maximum(lengths, widths) < Outline.MOST_ELONGATED * np.minimum(lengths, widths)
     quads = np.where((lengths >= widths)[:, None, None], quads, quads[:, _FOLLOWING])[fits]
     return _once_each(quads).astype(np.float32)
 
@@ -47,12 +44,12 @@ def has_ink(quads: Array, contrast: Pixels, level: int) -> Array:
 
 def _four_sides(hull: Array, size: float) -> list[tuple[complex, complex]]:
     """The start and direction of the longest side in each of up to four directions, in order around the hull."""
-    points = [complex(x, y) for ((x, y),) in cv2.approxPolyDP(hull, 0.012 * size**0.5, True).tolist()]
+    points = [complex(x, y) for ((x, y),) in cv2.approxPolyDP(hull, Outline.STRAIGHTNESS * size**0.5, True).tolist()]
     steps = [end - start for start, end in pairwise([*points, points[0]])]
     chosen: dict[int, complex] = {}
     for side in sorted(range(len(steps)), key=lambda side: -abs(steps[side])):
         direction = steps[side] / (abs(steps[side]) or 1)
-        if all((direction * other.conjugate()).real < _SAME_DIRECTION for other in chosen.values()):
+        if all((direction * other.conjugate()).real < Outline.SAME_DIRECTION for other in chosen.values()):
             chosen[side] = direction
         if len(chosen) == 4:
             break
@@ -61,5 +58,5 @@ def _four_sides(hull: Array, size: float) -> list[tuple[complex, complex]]:
 
 def _once_each(quads: Array) -> Array:
     sizes, places = np.sqrt(area(quads)), centres(quads) @ (1, 1j)
-    alike = np.maximum(np.abs(places[:, None] - places), np.abs(sizes[:, None] - sizes)) < 0.12 * sizes
+    alike = np.maximum(np.abs(places[:, None] - places), np.abs(sizes[:, None] - sizes)) < Outline.SAME * sizes
     return quads[~np.tril(alike, -1).any(axis=1)]

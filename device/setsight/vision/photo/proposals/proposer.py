@@ -4,19 +4,12 @@ import numpy as np
 
 from setsight.arrays import Array
 from setsight.vision.geometry import area, axes, centres, contains, offsets, stack
-from setsight.vision.photo.proposals.contours import FAINTEST_INK, Scale, find_blobs, find_broad_blobs, local_contrast
+from setsight.vision.photo.proposals.contours import Scale, find_blobs, find_broad_blobs, local_contrast
 from setsight.vision.photo.proposals.ink import find_symbols, infer_cards
 from setsight.vision.photo.proposals.outline import find_outlines, has_ink
+from setsight.vision.photo.thresholds import Contours, Search
 from setsight.vision.pyramid import Pyramid, scale_up
 from setsight.vision.stages import note_stage
-
-# Twice a whole deck. A busy tablecloth cannot make a read cost more than this many crops per cue.
-_MOST_PER_CUE = 162
-# An outline this square may be a card seen at a steep angle, lying either way.
-_SQUARISH = 1.3
-# Of a card's area. A symbol covers 8% to 16%; the rest is room for perspective.
-_SYMBOL_SHARES = (0.035, 0.3)
-_ENOUGH_TO_KNOW_A_SIZE = 6
 
 
 class ContourProposer:
@@ -29,11 +22,11 @@ class ContourProposer:
         contrast = local_contrast(self._picture, scale)
         self._blobs = find_blobs(contrast, odd_shapes, scale) + find_broad_blobs(self._picture, scale)
         outlines = find_outlines(self._blobs)
-        inked = has_ink(outlines, contrast, FAINTEST_INK)
+        inked = has_ink(outlines, contrast, Contours.FAINTEST_INK)
         note_stage(f"{scale.name} contours", contrast, (blob.contour for blob in self._blobs))
         note_stage(f"{scale.name} outline cue", self._picture, outlines[inked])
         self.inked = scale_up(outlines[inked], self._shrink)
-        self.outlines = _both_ways(self.inked)[:_MOST_PER_CUE]
+        self.outlines = _both_ways(self.inked)[: Search.MOST_PER_CUE]
         """The inked outlines, with a turned copy of each that could lie either way."""
         self.blanks = scale_up(outlines[~inked], self._shrink)
         """Outlines with no ink to be seen: a napkin, the inside of a symbol, or a card lost in glare."""
@@ -41,9 +34,9 @@ class ContourProposer:
     def inferred(self, outside: Array) -> Array:
         """The cards that ink suggests, but for those that have an outline, and ink that the given cards explain."""
         blobs = self._blobs
-        if len(outside) >= _ENOUGH_TO_KNOW_A_SIZE:
+        if len(outside) >= Search.ENOUGH_TO_KNOW_A_SIZE:
             sizes = area(outside) / self._shrink**2
-            least, most = _SYMBOL_SHARES[0] * float(sizes.min()), _SYMBOL_SHARES[1] * float(sizes.max())
+            least, most = Search.SYMBOL_SHARES[0] * float(sizes.min()), Search.SYMBOL_SHARES[1] * float(sizes.max())
             blobs = [blob for blob in blobs if least < blob.area < most]
         if len(outside):
             starts = np.array([blob.contour[0, 0] for blob in blobs]).reshape(-1, 2)
@@ -53,12 +46,12 @@ class ContourProposer:
             return stack([])
         note_stage(f"{self._name} ink cue", self._picture, inferred := infer_cards(symbols))
         inferred = scale_up(inferred, self._shrink)
-        return inferred[~_repeats(inferred, self.outlines)][:_MOST_PER_CUE]
+        return inferred[~_repeats(inferred, self.outlines)][: Search.MOST_PER_CUE]
 
 
 def _both_ways(quads: Array) -> Array:
     lengths, widths = (np.linalg.norm(axis, axis=1) for axis in axes(quads))
-    return np.concatenate([quads, np.roll(quads[lengths < _SQUARISH * widths], -1, axis=1)])
+    return np.concatenate([quads, np.roll(quads[lengths < Search.SQUARISH * widths], -1, axis=1)])
 
 
 def _repeats(inferred: Array, edged: Array) -> Array:

@@ -1,4 +1,4 @@
-"""Ink that no card accounts for. Its card may be cut by the frame, covered, or crossed by a shadow.
+"""The residual ink cue: ink that no card accounts for. Its card may be cut off, covered or in shadow.
 
 Ink is coloured, and narrow; a shadow is hardly coloured, or else wide. The cards already read give the paper's white
 and a card's size.
@@ -11,26 +11,13 @@ import numpy as np
 
 from setsight.arrays import Array, Pixels
 from setsight.vision.geometry import CARD_ASPECT, SQUARE, area, contains, sample
-from setsight.vision.photo.proposals.contours import OVERVIEW_AREA, rim_points
+from setsight.vision.photo.proposals.contours import rim_points
+from setsight.vision.photo.thresholds import Contours, Residual
 from setsight.vision.pyramid import Pyramid, scale_down, scale_up
 from setsight.vision.stages import note_stage
 
-# How far red and green differ, out of 255: in pale ink, and in ink on paper that coloured light has tinted.
-_COLORFULNESS = (7, 24)
-# How much darker than the paper beside it ink is, out of 255; and in card lengths, a span wider than any symbol.
-_DARKNESS, _WIDER_THAN_A_SYMBOL = (15, 30), 0.3
-# Against the cards already read: paper in deep shade, and paper that is lit.
-_SHADED_PAPER, _LIT_PAPER = 0.2, 0.35
-# As shares of a card's area: from a piece of one symbol to three run together.
-_SMALLEST_INK, _LARGEST_INK = 0.02, 0.5
-# Perimeter squared over area; a circle has about 10.
-_ROUGHEST = 45
-# In card widths.
-_SYMBOL_LENGTHS = (0.45, 1.0)
-_MOST_COLORED, _MOST_DARK = 12, 8
 
-
-def propose_residual_ink(pyramid: Pyramid, cards: Array, paper: Array, pixels: int = OVERVIEW_AREA) -> Array:
+def propose_residual_ink(pyramid: Pyramid, cards: Array, paper: Array, pixels: int = Contours.OVERVIEW_AREA) -> Array:
     """A card-sized quad around each patch of ink outside `cards`, whose paper has the BGR colour `paper`."""
     overview, shrink = pyramid.with_area(pixels)
     cards = scale_down(cards, shrink)
@@ -40,18 +27,20 @@ def propose_residual_ink(pyramid: Pyramid, cards: Array, paper: Array, pixels: i
     colorfulness = cv2.divide(cv2.absdiff(red, green), cv2.addWeighted(red, 0.5, green, 0.5, 24), scale=150)
     darkest = cv2.min(cv2.min(blue, green), red)
     # Closing fills what is narrower than its span and keeps a shadow's edge, so dividing by it leaves the ink alone.
-    span = 2 * round(_WIDER_THAN_A_SYMBOL * math.sqrt(card_area * CARD_ASPECT) / 2) + 1
+    span = 2 * round(Residual.WIDER_THAN_A_SYMBOL * math.sqrt(card_area * CARD_ASPECT) / 2) + 1
     ground = cv2.morphologyEx(darkest, cv2.MORPH_CLOSE, np.ones((span, span), np.uint8))
     # Dividing by zero gives zero, which saves tracing the noise of a dark table.
-    lit = cv2.threshold(ground, 128 * _SHADED_PAPER, 0, cv2.THRESH_TOZERO)[1]
+    lit = cv2.threshold(ground, 128 * Residual.SHADED_PAPER, 0, cv2.THRESH_TOZERO)[1]
     darkness = cv2.divide(cv2.subtract(ground, darkest), lit, scale=255)
-    colorfulness = cv2.min(colorfulness, cv2.threshold(ground, 128 * _SHADED_PAPER, 255, cv2.THRESH_BINARY)[1])
+    colorfulness = cv2.min(colorfulness, cv2.threshold(ground, 128 * Residual.SHADED_PAPER, 255, cv2.THRESH_BINARY)[1])
     for card in cards:
         for plane in (colorfulness, darkness):
             cv2.fillConvexPoly(plane, card.round().astype(np.int32), (0,))
 
-    quads = _add_cards(np.zeros((0, 4, 2)), _colored_ink(colorfulness, darkest, card_area), _MOST_COLORED, card_area)
-    quads = _add_cards(quads, _dark_symbols(darkness, darkest, card_area), _MOST_DARK, card_area)
+    quads = _add_cards(
+        np.zeros((0, 4, 2)), _colored_ink(colorfulness, darkest, card_area), Residual.MOST_COLORED, card_area
+    )
+    quads = _add_cards(quads, _dark_symbols(darkness, darkest, card_area), Residual.MOST_DARK, card_area)
     note_stage("residual ink", overview, quads)
     return scale_up(quads, shrink)
 
@@ -70,29 +59,31 @@ def _add_cards(quads: Array, patches: list[Array], most: int, card_area: float) 
 
 def _colored_ink(colorfulness: Pixels, darkest: Pixels, card_area: float) -> list[Array]:
     """Coloured patches of any shape, those on the lightest paper first."""
-    patches = [contour for level in _COLORFULNESS for contour in _patches(colorfulness, level, card_area)]
+    patches = [contour for level in Residual.COLORFULNESS for contour in _patches(colorfulness, level, card_area)]
     lightness = _around(darkest, patches) / 128
-    return [patches[index] for index in np.argsort(-lightness) if lightness[index] > _LIT_PAPER]
+    return [patches[index] for index in np.argsort(-lightness) if lightness[index] > Residual.LIT_PAPER]
 
 
 def _dark_symbols(darkness: Pixels, darkest: Pixels, card_area: float) -> list[Array]:
     """Dark patches of a symbol's size, those with the cleanest paper around them first."""
     width = math.sqrt(card_area / CARD_ASPECT)
     patches = []
-    for contour in (contour for level in _DARKNESS for contour in _patches(darkness, level, card_area)):
+    for contour in (contour for level in Residual.DARKNESS for contour in _patches(darkness, level, card_area)):
         short, long = sorted(cv2.fitEllipse(contour)[1])
-        if _SYMBOL_LENGTHS[0] < long / width < _SYMBOL_LENGTHS[1] and 1.3 * short < long < 3.5 * short:
+        if Residual.SYMBOL_LENGTHS[0] < long / width < Residual.SYMBOL_LENGTHS[1] and 1.3 * short < long < 3.5 * short:
             patches.append(contour)
     dirt, lightness = _around(darkness, patches), _around(darkest, patches) / 128
     return [
-        patches[index] for index in np.argsort(dirt) if dirt[index] < _DARKNESS[0] and lightness[index] > _SHADED_PAPER
+        patches[index]
+        for index in np.argsort(dirt)
+        if dirt[index] < Residual.DARKNESS[0] and lightness[index] > Residual.SHADED_PAPER
     ]
 
 
 def _patches(ink: Pixels, level: int, card_area: float) -> list[Array]:
     inked = cv2.threshold(ink, level, 255, cv2.THRESH_BINARY)[1]
     # No shorter outline than a circle's can hold the smallest patch.
-    patches, fewest_points = [], max(12, math.sqrt(8 * _SMALLEST_INK * card_area))
+    patches, fewest_points = [], max(12, math.sqrt(8 * Residual.SMALLEST_INK * card_area))
     for contour in cv2.findContours(inked, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]:
         if len(contour) < fewest_points:
             continue
@@ -100,10 +91,10 @@ def _patches(ink: Pixels, level: int, card_area: float) -> list[Array]:
         if size >= 0 and _touches_frame(contour, inked):
             # The frame cuts an open symbol's line, which then encloses nothing.
             size = cv2.contourArea(cv2.convexHull(contour))
-            smooth = len(contour) ** 2 < 3 * _ROUGHEST * size
+            smooth = len(contour) ** 2 < 3 * Residual.ROUGHEST * size
         else:
-            smooth = len(contour) ** 2 < _ROUGHEST * size
-        if smooth and _SMALLEST_INK < size / card_area < _LARGEST_INK:
+            smooth = len(contour) ** 2 < Residual.ROUGHEST * size
+        if smooth and Residual.SMALLEST_INK < size / card_area < Residual.LARGEST_INK:
             patches.append(contour)
     return patches
 

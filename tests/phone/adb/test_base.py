@@ -1,6 +1,6 @@
 import pytest
 
-from setsight.phone.adb.screencap import parse_screencap
+from setsight.phone.adb.base import parse_screencap
 
 WARNING = b"[Warning] Multiple displays were found, but no display id was specified!\n"
 RED_THEN_BLUE = {

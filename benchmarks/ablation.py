@@ -1,0 +1,94 @@
+"""What each cue and each doubt rule is worth: the real photos are read with one of them switched off at a time.
+
+Usage: python -m benchmarks.ablation DATA
+"""
+
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+from unittest.mock import patch
+
+import numpy as np
+
+from benchmarks.alterations import ALTERATIONS, Photo
+from benchmarks.photos import labelled_photos
+from benchmarks.steadiness import Scorer
+from setsight import Reader
+from setsight.vision.classifier import card_probabilities
+from setsight.vision.geometry import stack
+
+
+def _no_quads(*_: Any) -> Any:
+    return stack([])
+
+
+def _for_no_card(cards: list[Any], *_: Any) -> Any:
+    return np.zeros(len(cards), bool)
+
+
+def _each_by_itself(attributes: Any) -> Any:
+    chances = card_probabilities(attributes)
+    return chances.argmax(axis=1), chances.max(axis=1, initial=0)
+
+
+# By name, what takes the place of each function of `setsight.vision.photo`.
+CUES = {
+    "outline cue": {"proposals.proposer.find_outlines": _no_quads},
+    "ink cue": {"proposals.proposer.ContourProposer.inferred": _no_quads},
+    "residual ink": {"pipeline.propose_residual_ink": _no_quads},
+    "refining": {"pipeline.Pipeline._refine": lambda pipeline: None},
+    "close-up": {"reader.close_up": lambda *_: None},
+}
+RULES = {
+    "misfits": {"detections.doubt_misfits": lambda candidates, sure: candidates},
+    "each card once": {"detections.assign_cards": _each_by_itself},
+    "clipped paper": {"detections.with_exposure_doubt": lambda attributes, cards: attributes},
+    "washed-out stripes": {"detections.washed_out": _for_no_card},
+    "symbol past the frame": {"detections.could_hide_a_symbol": _for_no_card},
+    "symbols off centre": {"detections.off_centre": _for_no_card},
+    "blank cards": {"detections._blank_cards": lambda *_: []},
+    "border cards": {"reader.find_border_cards": _no_quads},
+}
+EVERY_RULE = {name: stand_in for rule in RULES.values() for name, stand_in in rule.items()}
+ABLATIONS = {"nothing": {}, **CUES, **RULES, "every doubt rule": EVERY_RULE}
+SPOILT_BY = ("cut by the frame", "over-exposed")
+
+
+@contextmanager
+def switched_off(ablation: str) -> Iterator[None]:
+    with ExitStack() as patches:
+        for name, stand_in in ABLATIONS[ablation].items():
+            patches.enter_context(patch(f"setsight.vision.photo.{name}", stand_in))
+        yield
+
+
+def photos(reader: Reader, data: Path) -> Iterator[tuple[str, Photo]]:
+    for number, (pixels, labels) in enumerate(labelled_photos(data)):
+        photo = Photo(pixels, labels, stack([seen.corners for seen in reader.read(pixels).cards]))
+        yield "tables", photo
+        yield from (("spoilt", ALTERATIONS[name](photo, np.random.default_rng(number))) for name in SPOILT_BY)
+    for pixels, labels in labelled_photos(data, "tables-hard"):
+        yield "tables-hard", Photo(pixels, labels, stack([]))
+
+
+def main(data: Path) -> None:
+    if not data.is_dir():
+        print(f"Skipped the real photos: {data} is not here.")
+        return
+    reader, scorer = Reader(), Scorer(data)
+    counts: dict[str, dict[str, Counter[str]]] = {ablation: defaultdict(Counter) for ablation in ABLATIONS}
+    for group, photo in photos(reader, data):
+        for ablation in ABLATIONS:
+            with switched_off(ablation):
+                counts[ablation][group].update(scorer.counts(photo, reader.read(photo.pixels)))
+    titles = [f"{group} ({count['boards']})" for group, count in counts["nothing"].items()]
+    print(f"{'Boards solved, false claims':29}" + "".join(f"{title:>20}" for title in titles))
+    for ablation, groups in counts.items():
+        print(f"without {ablation:21}" + "".join(f"{c['solved']:15},{c['false_claims']:4}" for c in groups.values()))
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

@@ -1,0 +1,141 @@
+"""The tuned numbers of a photo's read, stage by stage. `benchmarks.ablation` shows what each stage is worth."""
+
+
+class Contours:  # proposals/contours.py
+    # Sizes are in pixels of a working copy, which has the same area whatever the camera.
+    WORKING_AREA = 1152 * 648
+    OVERVIEW_AREA = WORKING_AREA // 9
+    SMALLEST_AREA = 55
+    FEWEST_POINTS = 24
+    RIM_POINTS = 32
+    # Perimeter squared over area; a circle has about 10.
+    ROUGHEST, ROUGHEST_IF_ODD = 45, 70
+    # How much darker than its neighbourhood a pixel must be, out of 255.
+    FAINT, PLAIN, CROSSED_BY_SHADOW = 9, 24, 56
+    BLURRED_CONTRAST = 20
+    FAINTEST_INK = 12
+    # How many times its average contrast a texture reaches.
+    TEXTURE_PEAKS = 4
+
+
+class Outline:  # proposals/outline.py
+    SMALLEST_CARD = 700
+    MOST_ELONGATED = 4.0
+    # The cosine of 30 degrees: sides closer in direction than this are one side.
+    SAME_DIRECTION = 0.87
+    # A shape's area over its hull's, and the hull's over the fitted quad's.
+    LEAST_CONVEX, FILLED = 0.85, (0.9, 1.06)
+    # In card sides: how far a side may bend, and how near two outlines of one card are.
+    STRAIGHTNESS, SAME = 0.012, 0.12
+
+
+class Ink:  # proposals/ink.py
+    MOST_SYMBOLS = 500
+    # How many times more lopsided a taught deck's symbols may be.
+    ODD_ALLOWANCE = 10
+    # Between the standard deck and the European edition.
+    PITCHES_PER_CARD = 3.65
+    PITCH_PER_SYMBOL_WIDTH = 1.3
+    SYMBOL_LENGTHS_ACROSS = 1.42
+    # A lone symbol this round may be seen at a steep angle, so its card could lie either way.
+    ROUNDISH = 1.35
+    MOST_LONE_SYMBOLS = 60
+    # The limits of a symbol's shape, and of the light in and around it.
+    ELONGATED, COMPACT, COMPACT_IF_ODD, LOPSIDED = 6, 0.78, 0.4, 0.22
+    LIGHTEST, DARKEST_PAPER, UNEVEN = 1.15, 0.2, 0.3
+    # A reach in symbol sizes and a ratio of sizes: for two symbols of one card, and for one symbol found twice.
+    NEIGHBOURS, SAME = (9, 1.35), (0.6, 1.7)
+    # The limits of a run. In standard deviations, touching symbols are about 4 apart, and those of two cards over 7.
+    GAP, UNLIKE, CROSSWISE, CROOKEDNESS = (3.6, 7.6), 2.2, 1.12, 0.14
+
+
+class Residual:  # proposals/residual_ink.py
+    # How far red and green differ, out of 255: in pale ink, and in ink on paper that coloured light has tinted.
+    COLORFULNESS = (7, 24)
+    # How much darker than the paper beside it ink is, out of 255; and in card lengths, a span wider than any symbol.
+    DARKNESS, WIDER_THAN_A_SYMBOL = (15, 30), 0.3
+    # Against the cards already read: paper in deep shade, and paper that is lit.
+    SHADED_PAPER, LIT_PAPER = 0.2, 0.35
+    # As shares of a card's area: from a piece of one symbol to three run together.
+    SMALLEST_INK, LARGEST_INK = 0.02, 0.5
+    # Perimeter squared over area; a circle has about 10.
+    ROUGHEST = 45
+    # In card widths.
+    SYMBOL_LENGTHS = (0.45, 1.0)
+    MOST_COLORED, MOST_DARK = 12, 8
+
+
+class Border:  # proposals/border_cards.py
+    # As shares of the nearest card: how much of one shows, and how light its paper is.
+    SHOWN, LIGHTNESS = (0.2, 0.9), (0.8, 1.25)
+    MOST_TINT = 1.08
+    # As shares of the piece itself: how much is paper, how much is ink, and how much of a rectangle around it it fills.
+    LEAST_PAPER, LEAST_INK, LEAST_FILLED = 0.55, 0.02, 0.75
+
+
+class Search:  # proposals/proposer.py, pipeline.py and reader.py
+    # Twice a whole deck. A busy tablecloth cannot make a read cost more than this many crops per cue.
+    MOST_PER_CUE = 162
+    # An outline this square may be a card seen at a steep angle, lying either way.
+    SQUARISH = 1.3
+    # Of a card's area. A symbol covers 8% to 16%; the rest is room for perspective.
+    SYMBOL_SHARES = (0.035, 0.3)
+    ENOUGH_TO_KNOW_A_SIZE = 6
+    # A candidate this confident is not cropped again.
+    CONFIRMED = 0.985
+    WORTH_REFINING, MOST_REFINEMENTS = 0.3, 2
+    # As a share of the picture.
+    SMALLEST_IF_COARSE = 1 / 90
+    # So few small proposals may be clutter, and do not end the coarse pass.
+    FEW_SMALL = 12
+    # As shares of the picture: a card whose symbols are hard to trace, and the largest window that helps.
+    DISTANT, LARGEST_WINDOW = 1 / 300, 0.5
+    # In mean card sides: room for two rows that were overlooked.
+    MARGIN = 3
+    # In card coordinates: a proposal that a confirmed card explains, and one inside another, by this ratio of areas.
+    ON_A_CARD, INSIDE, NESTED = 0.9, 0.8, (3, 80)
+    # A candidate this far from whole may be a card turned sideways.
+    WORTH_TURNING = 0.1
+
+
+class Filter:  # candidates.py and detections.py
+    # Centres this close, in card coordinates, belong to one card. Overlapping cards' symbols are further apart.
+    SAME_CARD = 0.72
+    # Below this, naming the card would be a guess; it is reported as unread.
+    WORTH_NAMING = 0.35
+    # With no sure card to compare it with, a doubtful thing must be this card-like to count at all.
+    CARDLIKE_ALONE, CARDLIKE_ALONE_WITHOUT_EDGES = 0.97, 0.995
+    # Against the sure cards nearby, in length. Perspective changes neighbours by far less.
+    TOO_SMALL, TOO_LARGE = 0.55, 1.7
+    CARDS_COMPARED = 5
+    HIDDEN_SYMBOL_CONFIDENCE, DUPLICATE_CONFIDENCE = 0.6, 0.5
+    # With this share of a crop's symbol field on other cards, no symbol of its own could show.
+    STRADDLING = 0.8
+    # How near and how whole a candidate must be to add to a card's evidence.
+    POOLED_REACH, POOLED_WHOLE = 0.4, 0.3
+    # A blank outline is a card lost in glare within this logarithm of size, this aspect and this whiteness.
+    BLANK_SIZE, BLANK_ASPECT, BLANK_WHITE = 0.25, 2.6, 0.85
+
+
+class Confidence:  # confidence.py and assignment.py
+    # In card coordinates, for 1, 2 and 3 symbols: the middle of one more, or the last one's own middle.
+    NEXT_SYMBOL = (0.55, 0.8, 0.55)
+    # Factors on the network's odds, for what it cannot see in a crop.
+    PURPLE_WHEN_CLIPPED, STRIPED_WHEN_BURNT = 30, 10
+    BURNT_OUT = 252
+    STRIPES_LOST_WHEN_BURNT = 0.02
+    PALETTE_TEMPERATURE = 2.5
+    NEIGHBOURS = 3
+    # As logarithms: the stretch that real cards show, and the powers of ten that the odds lose for each unit beyond it.
+    USUAL_STRETCH, STEEPNESS = 0.17, 6
+    # The corners of a card that is only partly seen are a guess, so their form says less.
+    MOST_LOST_IF_WHOLE, MOST_LOST_IF_PART = 2, 1
+    # A lone symbol is cut out several times, and its best crop overrates it.
+    LEAST_LOST_IF_LONE = 0.7
+    # The network's very small probabilities are not reliable enough to weigh against each other.
+    LEAST_ATTRIBUTE_CHANCE = 1e-4
+    # The weight of "the rule does not hold here": two decks mixed, or a picture of a card on the box.
+    TWICE = 0.004
+    ROUNDS, CONVERGED = 12, 0.01
+    # Symbols are off centre in an outline of their card's size (a logarithm) that lies so far along and across.
+    SAME_SIZE, SHIFT, IN_LINE = 0.25, (0.18, 0.7), 0.15

@@ -1,0 +1,64 @@
+"""The tuned numbers of a screenshot's read, stage by stage."""
+
+
+class Rectangles:  # rectangles.py
+    WORKING_AREA = 300_000
+    # Out of 255: a white card's faint shadow, a plain edge, and an edge among compression noise.
+    EDGE_STRENGTHS = (2, 9, 36)
+    SHORTEST_SIDE = 18
+    MOST_ELONGATED = 3
+    # The length and depth of the least that can show of a card that is cut off.
+    STRIP = (60, 7)
+    # As a logarithm. A selection frame takes this much from a card, or an app enlarges it by this much.
+    SAME_SIZE = 0.22
+    OVERLAP = 0.05
+    MOST_TILES = 400
+    MOST_IN_A_GRID = 100
+
+
+class Redraw:  # face.py
+    # As shares of the card's shorter side. Frames end and symbols begin at about the depth where paper is looked for.
+    PAPER_DEPTH, MARGIN_DEPTH, CORNER_RADIUS, SMEAR = 0.115, 0.045, 0.22, 0.025
+    # Out of 255.
+    FAINTEST_INK, FRAME_CONTRAST = 10, 14
+    MOST_ZOOM, MOST_ELONGATED = 2.6, 10
+    SYMBOLS_FILL = (0.9, 0.84)
+
+
+class Tiles:  # pipeline.py, reader.py and selection.py
+    GROUPS_TRIED = 6
+    CLEARLY_A_CARD = 0.99
+    ODDS_IN_A_GRID = 60
+    THUMBNAIL, FRAME = (24, 24), 0.14
+    # Out of 255.
+    UNCHANGED, SAME_PAPER = 12, 14
+    # Out of 255: more than a video's ringing beside a card that has changed.
+    CHANGED = 24
+    # In pixels: a box is only this exact.
+    MARGIN = 2
+    # Into the place of a further row or column, as a share of a card. A clock or a score lies further out.
+    REACH = 0.12
+    DOUBTED = 0.5
+    REPEATS_BEFORE_A_FRESH_READ = 2
+    # In pixels of a card's box.
+    MISPLACEMENT = 1.3
+    # Out of 255.
+    OTHER_RIM, OTHER_PAPER = 30, 10
+    MOST_SELECTED = 3
+
+
+class Naming:  # naming.py
+    # In degrees of hue. Between the two, only the network's word makes two inks of them.
+    SAME_INK, OTHER_INK = 11, 25
+    # Colour over darkness, below which ink is black or grey.
+    COLORLESS = 0.12
+    TINTED_PAPER, PAPER_AS_INK = 8, 20
+    CERTAIN, DOUBTFUL = 0.9995, 0.5
+    # The network's very small probabilities are not reliable enough to multiply.
+    LEAST_CHANCE = 1e-3
+    # How far the rest of the board speaks against a card's having a fourth shape.
+    FOURTH_SHAPE = 0.05
+    EVEN, UNEVEN = 0.7, 0.5
+    # Against the boldest card of the same colour and paper.
+    TINT, FULL = 0.7, 0.85
+    ODDS = 200
