@@ -5,22 +5,29 @@ DEV := .venv
 DATA ?= ../shared/data
 export ORT_DISABLE_TELEMETRY := 1
 
-.PHONY: demo test bench model phone-model
+.PHONY: demo lint quick test bench model phone-model
 
 demo: $(RUN)/installed
 	$(RUN)/bin/setsight demo
 
-test: $(DEV)/installed
+lint: $(DEV)/installed
 	$(DEV)/bin/ruff check .
 	$(DEV)/bin/ruff format --check .
 	$(DEV)/bin/mypy
 	$(DEV)/bin/lint-imports
+
+# The two that are ignored import PyTorch as they are collected.
+quick: lint
+	$(DEV)/bin/pytest --numprocesses=2 -q -m "not slow" --ignore=tests/training --ignore=tests/teach/test_teach_command.py
+
+test: lint
 	$(DEV)/bin/pytest --numprocesses=2
 
 bench: $(DEV)/installed
 	$(DEV)/bin/python -m benchmarks.speed $(DATA)
 	$(DEV)/bin/python -m benchmarks.memory
 	$(DEV)/bin/python -m benchmarks.steadiness $(DATA)
+	$(DEV)/bin/python -m benchmarks.ablation $(DATA)
 	$(DEV)/bin/python -m benchmarks.accuracy
 	$(DEV)/bin/python -m benchmarks.games
 	$(DEV)/bin/python -m benchmarks.referee

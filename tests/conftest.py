@@ -8,7 +8,13 @@ import cv2
 import pytest
 
 from setsight import Reader
-from tests.helpers import scene_of
+from tests.helpers import needs_real_pictures, scene_of
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"browser", "adb_server"} & set(item.fixturenames) or needs_real_pictures.mark in item.iter_markers():
+            item.add_marker("slow")
 
 
 @pytest.fixture(scope="session")

@@ -182,8 +182,6 @@ MOVED = {
     "setsight.table.tracker:same_place": "setsight.vision.geometry:same_place",
     "setsight.table.turn": "setsight.table.referee.turn",
     "setsight.table.watcher:Settled(glance)": "thumbnail",
-    "setsight.table.watcher:Settled(time)": "sight",
-    "setsight.table.watcher:Settled(touched)": "tracks",
     "setsight.table.watcher:Settled.glance": "setsight.table.watcher:Settled.thumbnail",
     "setsight.table.watcher:Settled.time": "setsight.table.watcher:Settled.sight.time",
     "setsight.table.watcher:Settled.touched": "setsight.table.watcher:Settled.sight.touched",
@@ -403,7 +401,8 @@ def _forward_members(module: str) -> None:
             owner, attribute = _owner_and_attribute(new_name(f"{module}:{name}"))
             if inspect.isclass(getattr(owner, attribute)):
                 owner, attribute = getattr(owner, attribute), "__init__"
-            setattr(owner, attribute, _with_old_parameter(getattr(owner, attribute), parameter, MOVED[old]))
+            call = _with_old_parameter(function := getattr(owner, attribute), parameter, MOVED[old])
+            setattr(owner, attribute, staticmethod(call) if inspect.ismethod(function) else call)
         elif "." in name:
             class_name, member = name.split(".")
             home = new_name(f"{module}:{class_name}")

@@ -5,6 +5,8 @@ from benchmarks.known_figures import Figure
 from benchmarks.set_bounds import could_be_without_set, some_table_holds
 from setsight.game.estimate import Estimate
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("figures", [known_figures.exact_set_figures, known_figures.exact_reach_figures])
 def test_exact_figures_are_reproduced(figures):

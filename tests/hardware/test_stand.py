@@ -8,6 +8,7 @@ from tests.helpers import ROOT
 from tests.systemd.programs import program
 
 BED = 180
+pytestmark = pytest.mark.slow
 
 
 def render(folder, part, *settings):

@@ -20,6 +20,8 @@ from setsight.sources.recording import Recorder
 from tests.helpers import setsight
 from tests.systemd.programs import program
 
+pytestmark = pytest.mark.slow
+
 
 def is_a_true_set(proposal):
     return is_set(*(Card(c["number"], c["color"], c["fill"], c["shape"]) for c in proposal["cards"]))

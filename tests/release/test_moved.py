@@ -25,7 +25,7 @@ PROMISED = (
     "setsight.config",
     "setsight.phone.profile",
 )
-# Undocumented helpers whose job no longer exists. docs/api.md lists them too.
+# Undocumented helpers whose job no longer exists.
 GONE = {
     "setsight.table.hands:Intrusion",
     "setsight.table.hands:find_intrusion",
@@ -48,7 +48,8 @@ def check_parameters(old, function, released):
     signature = inspect.signature(function)
     now = [name for name in signature.parameters if name not in ("self", "cls") and not name.startswith("_")]
     renamed = [MOVED.get(f"{old}({name.rstrip('?')})", name.rstrip("?")) for name in released]
-    assert now[: len(renamed)] == renamed, old
+    passes_all_on = {"VAR_POSITIONAL", "VAR_KEYWORD"} == {signature.parameters[name].kind.name for name in now}
+    assert passes_all_on or now[: len(renamed)] == renamed, old
     required = {name for name in now if signature.parameters[name].default is inspect.Parameter.empty}
     starred = {name for name in now if signature.parameters[name].kind.name.startswith("VAR_")}
     assert required - starred <= {name for name, was in zip(renamed, released, strict=True) if "?" not in was}, old

@@ -134,13 +134,6 @@ def test_a_card_that_loses_a_symbol_to_the_frame_is_never_sure(cut, surface, rea
     assert reading.verdict == "unsure"
 
 
-def test_the_same_card_twice_leaves_both_unsure(reader):
-    reading = reader.read(scene_of([*NO_SET[:11], NO_SET[0]]).picture)
-    assert [seen.sure for seen in reading.cards] == [False, *[True] * 10, False]
-    assert len({seen.card for seen in reading.cards}) == 12
-    assert reading.verdict == "unsure"
-
-
 def test_stripes_burnt_away_are_not_read_as_open(reader):
     scene = scene_of(NO_SET, size=(800, 450), harshness=0, surface="dark")
     burnt = cv2.convertScaleAbs(cv2.GaussianBlur(scene.picture, (0, 0), 1.0), alpha=1.45)

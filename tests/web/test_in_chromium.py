@@ -16,6 +16,7 @@ from tests.web.served import eventually
 
 MARKUP = "<img src=x onerror=alert(1)>"
 BLUE = "canvas => canvas.getContext('2d').getImageData(9, 9, 1, 1).data[2]"
+pytestmark = pytest.mark.slow
 
 
 class Camera:

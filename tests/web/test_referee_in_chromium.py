@@ -1,9 +1,12 @@
 from dataclasses import replace
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.panel.tables import AWKWARD, COUNTING, GAME_OVER, GOOD_CLAIM, HEARTS, JOINED_LATE, WRONG_CLAIM, taught
 from tests.web.chromium import PHONE
+
+pytestmark = pytest.mark.slow
 
 
 def test_rulings_counts_and_a_decks_own_words(served, visit):

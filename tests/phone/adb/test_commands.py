@@ -11,6 +11,8 @@ from setsight.sources.phone import Screenshots
 from tests.phone.adb.rig import SMALL, assert_left_clean
 from tests.recordings.make import ONE_TURN
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(autouse=True)
 def workplace(adb_server, tmp_path, monkeypatch):

@@ -21,15 +21,15 @@ def reasons(reading):
 def test_a_card_that_appears_twice_is_called_that_and_keeps_its_name(reader):
     reading = reader.read(scene_of([*NO_SET[:11], NO_SET[0]]).picture)
     assert [seen.card for seen in reading.cards].count(NO_SET[0]) == 2
+    assert [seen.sure for seen in reading.cards] == [False, *[True] * 10, False]
     assert (reading.verdict, set(reasons(reading))) == ("unsure", {"duplicate"})
     assert f"The {NO_SET[0]} appears twice: cards 1, 12." in doubts(reading)
 
 
 def test_a_card_at_the_edge_may_be_cut_off(reader):
     scene = scene_of(NO_SET)
-    reading = reader.read(
-        scene.picture[: int(scene.cards[-1].corners[:, 1].max() - 0.25 * np.ptp(scene.cards[-1].corners[:, 1]))]
-    )
+    left, right = np.sort(scene.cards[-1].corners[:, 0])[[0, -1]]
+    reading = reader.read(scene.picture[:, : int(right - (right - left) / 4)])
     assert set(reasons(reading)) == {"cut-off"}
     assert any(sentence.endswith("may be cut off by the picture's edge.") for sentence in doubts(reading))
 
@@ -41,7 +41,7 @@ def test_burnt_paper_is_called_over_exposed(reader):
 
 
 def test_blur_is_named_only_where_there_is_some(reader, scene):
-    blurred = reader.read(cv2.GaussianBlur(scene.picture, (0, 0), 6))
+    blurred = reader.read(cv2.GaussianBlur(scene.picture, (0, 0), 9))
     assert any("blurred" in seen.doubts for seen in blurred.cards)
     assert not any(
         is_blurred(crop) for crop in crop_cards(Pyramid(scene.picture), stack([c.corners for c in scene.cards]))

@@ -75,7 +75,7 @@ def _named(best: list[Candidate], plausible: list[Candidate], pyramid: Pyramid) 
             losses[Doubt.CUT_OFF] += hidden * cut_off[at]
             losses[Doubt.GLARE] += hidden * shifted[at]
             losses[Doubt.OVER_EXPOSED] += washed[at] + np.abs(weighed[at] - pooled[at]).max()
-            losses[Doubt.DUPLICATE] += at in twins
+            losses[Doubt.DUPLICATE] += (at in twins) * (1 - Filter.DUPLICATE_CONFIDENCE)
             doubts = weightiest(losses)
         found.append(Detection(card, one.corners, confidence, one.paper, doubts))
     return found
