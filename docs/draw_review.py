@@ -24,13 +24,13 @@ NAMED_CARDS = 6
 def begun_lesson(folder: Path) -> Labelling:
     """Nine photos of nine cards, with a few of the last one's named."""
     rng, store, labels = np.random.default_rng(0), Store(folder), {}
-    gatherer = CropCollector(store, Reader(), PHOTOS)
+    collector = CropCollector(store, Reader(), PHOTOS)
     for number, cards in enumerate(nine_by_nine(rng), 1):
         name, scene = f"photo-{number}.jpg", photo_of(cards, SKIN, rng)
-        gatherer.take(name, scene.picture, scene.picture.shape[1::-1])
+        collector.take(name, scene.picture, scene.picture.shape[1::-1])
     for drawn in scene.cards[:NAMED_CARDS]:
         with suppress(NoCardThereError):
-            labels[gatherer.crop_at(name, tuple(drawn.corners.mean(axis=0)))] = WORDS.label(drawn.card)
+            labels[collector.crop_at(name, tuple(drawn.corners.mean(axis=0)))] = WORDS.label(drawn.card)
     lesson = Labelling(store, Classifier("table"))
     lesson.name(labels)
     return lesson

@@ -13,7 +13,7 @@ from setsight.game.words import Words
 from setsight.panel.lcd import LCD_SIZE, draw_lcd
 from setsight.panel.leds import led_signals
 from setsight.panel.matrix import matrix_frames
-from setsight.panel.pattern import draw_test_card, matrix_test_frames
+from setsight.panel.wiring_pattern import draw_test_card, matrix_test_frames
 from setsight.sim.scene import Setting, draw_scene
 from setsight.table.board import Board, Place
 from setsight.table.rulings import Ruling, Tally

@@ -9,6 +9,7 @@ When you move or rename a name that has been released, add a row. The rows have 
 """
 
 import inspect
+import re
 import sys
 import warnings
 from collections.abc import Callable, Sequence
@@ -26,7 +27,7 @@ MOVED = {
     "setsight.cli.browser": "setsight.web.invitation",
     "setsight.cli.browser_demo": "setsight.app.demo",
     "setsight.cli.browser_demo:run_demo": "setsight.cli.demo:run_demo",
-    "setsight.cli.destinations": "setsight.app.destinations",
+    "setsight.cli.destinations": "setsight.app.output_paths",
     "setsight.cli.doctor.checkup": "setsight.app.doctor.checkup",
     "setsight.cli.doctor.finding": "setsight.app.doctor",
     "setsight.cli.doctor.phone": "setsight.app.doctor.phone",
@@ -42,9 +43,9 @@ MOVED = {
     "setsight.cli.maths:COMMANDS": "setsight.cli:MATHS_COMMANDS",
     "setsight.cli.maths.charts": "setsight.app.charts",
     "setsight.cli.maths.count": "setsight.cli.count",
-    "setsight.cli.maths.odds_tables": "setsight.game.tables",
+    "setsight.cli.maths.odds_tables": "setsight.game.text_tables",
     "setsight.cli.maths.output": "setsight.cli.terminal",
-    "setsight.cli.maths.output:aligned": "setsight.game.tables:aligned",
+    "setsight.cli.maths.output:aligned": "setsight.game.text_tables:aligned",
     "setsight.cli.maths.reach": "setsight.cli.reach",
     "setsight.cli.maths.sets": "setsight.cli.sets",
     "setsight.cli.maths.stats": "setsight.cli.stats",
@@ -99,9 +100,11 @@ MOVED = {
     "setsight.panel.layout": "setsight.panel.spots",
     "setsight.panel.link": "setsight.panel.qr_code",
     "setsight.panel.parts:named_failure": "setsight.panel.drivers.pins:named_failure",
+    "setsight.panel.pattern": "setsight.panel.wiring_pattern",
     "setsight.panel.spi": "setsight.panel.drivers.lcd",
     "setsight.panel.workers:Clock": "setsight.panel.workers:WorkerClock",
     "setsight.phone.adb.device:Device": "setsight.phone.adb.device:AdbDevice",
+    "setsight.phone.adb.focus": "setsight.phone.adb.foreground",
     "setsight.phone.adb.scrcpy.locate": "setsight.phone.adb.scrcpy.server",
     "setsight.phone.adb.scrcpy.server:Server": "setsight.phone.adb.scrcpy.server:ScrcpyServer",
     "setsight.phone.adb.scrcpy.video": "setsight.phone.adb.fast",
@@ -143,7 +146,7 @@ MOVED = {
     "setsight.sim.phone.view:Box": "setsight.sim.phone.view:Bounds",
     "setsight.sim.unruly": "setsight.sim.faults",
     "setsight.sim.unruly:UnrulyGame": "setsight.sim.faults:GameWithFaults",
-    "setsight.table.bump": "setsight.table.tracking.camera",
+    "setsight.table.bump": "setsight.table.tracking.camera_shift",
     "setsight.table.deck_count": "setsight.table.referee.deck_count",
     "setsight.table.gate": "setsight.table.motion.gate",
     "setsight.table.gate:Gate": "setsight.table.motion.gate:MotionGate",
@@ -155,6 +158,7 @@ MOVED = {
     "setsight.table.history": "setsight.table.layout.in_play",
     "setsight.table.history:History": "setsight.table.layout.in_play:LayoutPrior",
     "setsight.table.layout:lay_out(history)": "prior",
+    "setsight.table.names": "setsight.table.card_names",
     "setsight.table.places": "setsight.table.layout.grid",
     "setsight.table.recording": "setsight.sources.recording",
     "setsight.table.service": "setsight.app.systemd",
@@ -173,7 +177,7 @@ MOVED = {
     "setsight.table.sources.picamera": "setsight.sources.picamera",
     "setsight.table.sources.stream": "setsight.sources.stream",
     "setsight.table.sources.stream:Stream": "setsight.sources.stream:NetworkCamera",
-    "setsight.table.sources.tuning": "setsight.sources.tuning",
+    "setsight.table.sources.tuning": "setsight.sources.metering",
     "setsight.table.sources.video": "setsight.sources.video",
     "setsight.table.sources.webcam": "setsight.sources.webcam",
     "setsight.table.strays": "setsight.table.layout.in_play",
@@ -268,6 +272,7 @@ MOVED = {
     "setsight.web.viewers": "setsight.web.routes.table",
     "setsight_training.batches:augmented_batch(screens)": "medium",
     "setsight_training.batches:plain_batch(screens)": "medium",
+    "setsight_training.contrast": "setsight_training.deck_comparison",
     "setsight_training.contrast:contrast_with_standard(screens)": "medium",
     "setsight_training.export:import_network(screens)": "medium",
     "setsight_training.mining": "setsight_training.fitting",
@@ -275,6 +280,7 @@ MOVED = {
     "setsight_training.network:Network.screens": "setsight_training.network:Network.medium.exact",
     "setsight_training.objective": "setsight_training.loss",
     "setsight_training.objective:calibrate": "setsight_training.calibration:calibrate",
+    "setsight_training.taught": "setsight_training.taught_examples",
     "setsight_training.taught:TaughtExampleMaker(screens)": "medium",
     "setsight_training.workshop": "setsight_training.pool",
     "setsight_training.workshop:Workshop": "setsight_training.pool:ExamplePool",
@@ -377,6 +383,8 @@ def _rows_of(module: str) -> list[str]:
 
 def _extend(module: ModuleType) -> None:
     def old_name(name: str) -> Any:
+        if name == "__all__":  # For `import *`, in a module that has none of its own.
+            return [name for name in (*vars(module), *_rows_of(module.__name__)) if re.fullmatch(r"[A-Za-z]\w*", name)]
         if (old := f"{module.__name__}:{name}") not in MOVED:
             raise AttributeError(f"module {module.__name__!r} has no attribute {name!r}")
         _warn(old, MOVED[old])

@@ -132,7 +132,7 @@ def test_debug_saves_each_stage_and_a_report(photo, tmp_path):
     own = Path(shutil.copy(photo, folder / "43-mine.jpg"))
     result = setsight("solve", "--json", photo, twin, "--debug", tmp_path / "debug")
     assert sorted(path.name for path in folder.parent.iterdir()) == ["table-debug", "table-debug-2"]
-    stages = [path.stem[3:] for path in sorted(folder.glob("*.jpg"))]
+    stages = [path.stem[3:] for path in sorted(folder.glob("[0-9]*"))]
     assert stages[:3] == ["input", "coarse-contours", "coarse-outline-cue"] and stages[-2:] == ["result", "mine"]
     assert own.read_bytes() == photo.read_bytes()
     report, line = json.loads((folder / "setsight-report.json").read_text()), json.loads(result.stdout.splitlines()[0])

@@ -11,7 +11,7 @@ import pytest
 from setsight.config.settings import PanelSettings
 from setsight.errors import PanelError
 from setsight.panel.drivers.pins import load_gpio
-from setsight.panel.pattern import show_test_pattern
+from setsight.panel.wiring_pattern import show_test_pattern
 from tests.fakes.panel import FakePi
 
 

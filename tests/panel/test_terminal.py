@@ -14,6 +14,7 @@ from rich.console import Console
 from setsight.game import DECK
 from setsight.panel.terminal import TerminalPanel
 from setsight.panel.wording import caption
+from setsight.vision.reading import Doubt
 from tests.panel.tables import EVERY_SCREEN, FAULT, FOUND, HINT, NONE, UNSURE, table
 
 
@@ -144,3 +145,9 @@ def test_a_program_that_dies_without_closing_restores_the_terminal(terminal):
     )
     assert subprocess.run([sys.executable, "-c", program], stdin=screen, stdout=screen, check=False).returncode == 7
     assert termios.tcgetattr(screen) == before
+
+
+def test_it_says_why_a_card_is_unsure():
+    first, *rest = NONE.board.cards
+    reading = replace(NONE.board.reading, cards=(replace(first, confidence=0.5, doubts=(Doubt.COLOR,)), *rest))
+    assert f"The {first} may have another colour." in printed(NONE.with_board(replace(NONE.board, reading=reading)))

@@ -26,7 +26,7 @@ def test_each_listed_name_is_there():
 
 @pytest.mark.parametrize("module", sorted(dict(LISTED)))
 def test_each_exported_name_is_listed(module):
-    assert set(getattr(import_module(module), "__all__", ())) <= {name for _, name in LISTED}
+    assert set(vars(import_module(module)).get("__all__", ())) <= {name for _, name in LISTED}
 
 
 def test_the_example_runs(tmp_path):

@@ -32,8 +32,6 @@ GONE = {
     "setsight.table.history:History.after",
     "setsight.table.tracker:Tracker",
     "setsight.table.witness:Witness",
-    "setsight.vision.jpeg:is_single_scan",
-    "setsight.vision.jpeg:lacks_ending",
 }
 # They work, but only setsight builds them, so some of their constructors' arguments have gone.
 BUILT_INSIDE = {"setsight.table.history:History", "setsight.table.watcher:Settled"}
@@ -84,6 +82,7 @@ def test_the_table_names_only_what_was_released_and_no_old_module_has_a_file():
         ("from setsight.vision import pen", "setsight.vision.pen is now setsight.vision.draw"),
         ("from setsight.table.sources.pace import *; Pace", "is now setsight.sources.frame.FrameLimiter"),
         ("from setsight.vision.geometry import holds", "holds is now setsight.vision.geometry.contains"),
+        ("from setsight.vision.geometry import *; holds, stack", "holds is now setsight.vision.geometry.contains"),
         ("from setsight.cli.doctor.finding import Finding", "is now setsight.app.doctor.Finding"),
     ],
 )

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from setsight.sources.exposure import LONGEST_US, TARGET, Exposure, Limits, Paper, corrected
-from setsight.sources.tuning import Step, Tuner
+from setsight.sources.metering import Step, Tuner
 
 MODULE_3 = Limits(26, 1.12, 16.0, 10_000)
 

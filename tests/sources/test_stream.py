@@ -135,6 +135,8 @@ def test_a_stream_that_gives_no_video_is_an_error_with_no_password_in_it(url, se
         ("ann:hun@ter2@[::1]:554", "[::1]:554"),
         ("camera.test/user=ann_password=hunter2_channel=1", "camera.test"),
         ("camera.test?password=hun@ter2", "..."),
+        ("ann%3Ahunter2%40camera.test/video", "..."),
+        ("camera.test;hunter2", "..."),
         ("ann:12/hunter2@camera.test/live", "..."),
         ("ann:hunter2", "..."),
     ],

@@ -116,3 +116,21 @@ def test_a_correction_of_no_card_in_play_changes_nothing(reader):
     table.session.correct(999, LAYOUT[0])
     table.film(3)
     assert table.sure == set(LAYOUT)
+
+
+def test_a_correction_follows_its_card_to_another_place(reader):
+    table = Table(misreading(reader, 0.99))
+    table.correct(CELL, TRUE)
+    table.film(6)
+    table.film(1, palm=centre(CELL))
+    table.story.put(CELL, LAYOUT[0])
+    table.story.put((0, 0), TRUE)
+    table.film(6)
+    assert (table.sure, table.rulings, table.session.state.tally.deck) == (set(LAYOUT), [], 69)
+
+
+def test_a_correction_of_the_words_alone_is_shown(reader):
+    table = Table(reader.read)
+    table.correct(CELL, TRUE, "1 pink striped heart")
+    table.film(6)
+    assert "1 pink striped heart" in map(str, table.session.state.board.cards)

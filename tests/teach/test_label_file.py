@@ -34,8 +34,7 @@ def test_forms(tmp_path, text, picture, spot):
         ("\na.jpg 2 blue striped heart", "line 2"),
         ("a.jpg 3 2 blue heart", "line 1"),
         ('{"a.jpg": 3}', "not JSON of this form"),
-        ('[{"file": "", "cards": []}]', "item 1, file"),
-        ('[{"file": "a.jpg",\n"cards": [],}]', "trailing comma at line 2"),
+        ('[{"file": "a.jpg",\n"cards": [],}]', "line 2 is not JSON"),
     ],
 )
 def test_mistakes(tmp_path, text, message):

@@ -116,7 +116,12 @@ def test_a_kill_during_saving_loses_nothing(hearts, dataset, moment):
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [("{", "damaged"), ('{"format": 2}', "newer setsight"), ('{"format": 1, "words": 3}', "damaged")],
+    [
+        ("{", "damaged"),
+        ('{"format": 2}', "newer setsight"),
+        ('{"format": 1, "words": 3}', "damaged"),
+        ('{"format": 1, "words": {"colour": ["a", "b", "c"]}}', "damaged"),
+    ],
 )
 def test_a_bad_manifest_is_named_and_left_alone(dataset, content, message):
     (dataset / "dataset.json").write_text(content)

@@ -18,7 +18,7 @@ from setsight.teach.install import install
 from setsight.vision.medium import PHOTOS
 from setsight.vision.model import find_model
 from setsight_training import train as training
-from setsight_training.contrast import contrast_with_standard
+from setsight_training.deck_comparison import contrast_with_standard
 from setsight_training.validation import hold_out_pictures
 from tests.helpers import setsight, write_dataset
 

@@ -167,3 +167,23 @@ def test_looking_for_the_annotation_mark_in_a_large_photo_gives_no_warning(image
     (tmp_path / "a.jpg").write_bytes(claiming_size(encoded(image, "JPEG"), 12000, 9000))
     assert not is_annotated(tmp_path / "a.jpg")
     assert not recwarn.list
+
+
+def test_zeros_in_place_of_a_jpegs_end_never_pass_in_silence(image, tmp_path):
+    content = encoded(image, "JPEG")
+    (tmp_path / "a.jpg").write_bytes(content[: len(content) // 2].ljust(10 * len(content), b"\0"))
+    try:
+        told = load_picture(tmp_path / "a.jpg").warnings[0]
+    except PictureError as error:
+        told = error.cause
+    assert "missing" in told
+
+
+def test_a_sequential_jpeg_with_a_scan_for_each_colour_has_the_lower_limit(image, tmp_path):
+    content = claiming_size(encoded(image, "JPEG"), 10000, 6500)
+    scan = content.index(b"\xff\xda\x00\x0c\x03")
+    (tmp_path / "a.jpg").write_bytes(
+        content[:scan] + b"\xff\xda\x00\x08\x01\x01\x00\x00\x3f\x00" + content[scan + 14 :]
+    )
+    with pytest.raises(PictureError, match=r"65 megapixels.* 64"):
+        load_picture(tmp_path / "a.jpg")

@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from setsight.table.state import Mode
-from setsight.vision.reading import SeenCard
+from setsight.vision.reading import Doubt, SeenCard
 from tests.panel.tables import AIM, FOUND, NONE, UNSURE
 from tests.web.chromium import PHONE, running
 from tests.web.served import eventually
@@ -139,6 +139,16 @@ def test_a_restart_spoils_no_hint(served, visit):
     expect(page.get_by_role("alert")).to_be_hidden()
     expect(page.get_by_role("button", name="Hints only")).to_have_attribute("aria-pressed", "true")
     assert not lit_cards(page)
+
+
+def test_the_page_says_why_a_card_is_unsure(served, visit):
+    first, *rest = NONE.board.cards
+    reading = replace(NONE.board.reading, cards=(replace(first, confidence=0.5, doubts=(Doubt.COVERED,)), *rest))
+    served.show(NONE.with_board(replace(NONE.board, reading=reading)))
+    page = visit(served.url, **PHONE)
+    expect(page.locator("#notes")).to_have_text(f"The {first} may be partly covered.")
+    served.show(NONE)
+    expect(page.locator("#notes")).to_be_hidden()
 
 
 def test_uploads_good_and_bad(served, visit, photo, reader, monkeypatch):

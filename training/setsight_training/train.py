@@ -19,14 +19,14 @@ from setsight.vision.medium import Medium, medium_of
 from setsight.vision.model import ModelInfo, find_model
 from setsight_training.calibration import calibrate
 from setsight_training.checkpoint import Checkpoint
-from setsight_training.contrast import contrast_with_standard
+from setsight_training.deck_comparison import contrast_with_standard
 from setsight_training.examples import ExampleMaker
 from setsight_training.export import export, import_network
 from setsight_training.fitting import BATCH, HELD_OUT, Report, Stage, fit
 from setsight_training.network import Network
 from setsight_training.pool import Maker, open_pool
 from setsight_training.screens import ScreenExampleMaker
-from setsight_training.taught import TaughtExampleMaker
+from setsight_training.taught_examples import TaughtExampleMaker
 from setsight_training.validation import check_enough, count_right, hold_out_pictures
 
 STEPS_FROM_SCRATCH, STEPS_FROM_MODEL = 12_000, 1_800

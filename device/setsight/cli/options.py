@@ -71,10 +71,6 @@ def source_with(serial: str | None, source: str | None) -> str | None:
     return PHONE
 
 
-if TYPE_CHECKING:
-    from setsight.config.settings import Settings
-
-
 def serving_at(settings: "Settings", address: str | None) -> "Settings":
     """The settings with the web view on. What the address leaves out stays as configured."""
     from setsight.web.address import split_address

@@ -8,7 +8,7 @@ import typer
 from setsight.cli.terminal import progress, say
 from setsight.game.notation import NotationError, quoted, split
 from setsight.game.reach import FACE_CARDS, MOST_NUMBERS, find_expression, read_number
-from setsight.game.tables import reach_table
+from setsight.game.text_tables import reach_table
 
 
 def reach(

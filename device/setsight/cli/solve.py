@@ -1,6 +1,7 @@
 """`setsight solve`."""
 
 import json
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -27,7 +28,7 @@ def solve(
     ] = None,
 ) -> None:
     """Find the cards and the sets in photos."""
-    from setsight.app.destinations import plan_debug_folders, plan_destinations
+    from setsight.app.output_paths import plan_debug_folders, plan_destinations
     from setsight.vision.reader import Reader
     from setsight.vision.saving import photos_at
 
@@ -60,7 +61,8 @@ def _solve_one(file: str, reader: "Reader", as_json: bool, out: Path | None, deb
     from setsight.vision.load import load_picture
     from setsight.vision.stages import recording_stages
 
-    with recording_stages() as stages:
+    with ExitStack() as recording:
+        stages = recording.enter_context(recording_stages()) if debug else []
         reading = reader.read(picture := load_picture(file))
     for warning in reading.warnings:
         complain(f"{file}: warning: {warning}")
@@ -70,13 +72,13 @@ def _solve_one(file: str, reader: "Reader", as_json: bool, out: Path | None, deb
         from setsight.cli.report import print_reading  # Rich is slow to load, and JSON needs none of it.
 
         print_reading(file, reading)
-    if debug:
-        from setsight.vision.debug import save_debug
-
-        save_debug(debug, stages, picture, reading, model)
-        complain(f"{file}: each stage is saved in {debug}")
     if out:
         from setsight.vision.annotate import annotate
         from setsight.vision.saving import save_picture
 
         save_picture(annotate(picture.pixels, reading), out)
+    if debug:
+        from setsight.vision.debug import save_debug
+
+        save_debug(debug, stages, picture, reading, model)
+        complain(f"{file}: each stage is saved in {debug}")

@@ -30,7 +30,7 @@ def stats(
         raise typer.BadParameter("with no deals and no games there is nothing to simulate")
 
     from setsight.app import charts
-    from setsight.game import odds, tables
+    from setsight.game import odds, text_tables
 
     if plot:
         charts.check_destination(plot)
@@ -48,7 +48,7 @@ def stats(
         if as_json:
             say(json.dumps({"seed": seed, "fresh": fresh, "survival": survival, "games": played}, default=asdict))
         else:
-            say(tables.describe(seed, fresh, survival, played))
+            say(text_tables.describe(seed, fresh, survival, played))
     finally:  # A closed pipe does not cost the plot, and a failed plot does not cost the figures.
         if plot:
             charts.save(plot, fresh, played)

@@ -46,10 +46,6 @@ def train(
     print(f"Wrote {printable(str(out))}{score}.")
 
 
-if TYPE_CHECKING:
-    from setsight.vision.model import ModelInfo
-
-
 def run_training(
     out: Path,
     datasets: tuple[Path, ...],

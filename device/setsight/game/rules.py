@@ -10,5 +10,8 @@ class Rules:
     deck: frozenset[Card] = frozenset(DECK)
     full_deal: int = 12
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "deck", frozenset(self.deck))
+
 
 STANDARD_RULES = Rules()

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
-from typing import Any, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 from setsight.game.card import ATTRIBUTES, NUMBER_WORDS, Card
 
@@ -30,6 +30,7 @@ class Words:
     color: tuple[str, ...] = ATTRIBUTES["color"]
     fill: tuple[str, ...] = ATTRIBUTES["fill"]
     shape: tuple[str, ...] = ATTRIBUTES["shape"]
+    __pydantic_config__: ClassVar = {"extra": "forbid"}  # In a stored file, a misspelt key must not be dropped.
 
     def __post_init__(self) -> None:
         for attribute in NAMED:

@@ -9,7 +9,7 @@ from setsight.arrays import Array, Pixels
 from setsight.game import Card
 from setsight.game.words import Label
 from setsight.panel.canvas import FINE, Box, shortened, write
-from setsight.table.names import own_words, standard_look
+from setsight.table.card_names import own_words, standard_look
 from setsight.vision.reading import SeenCard
 
 INKS = {"red": (226, 28, 36), "green": (0, 148, 62), "purple": (104, 40, 178)}

@@ -15,8 +15,8 @@ from setsight.arrays import Pixels
 from setsight.panel.leds import Signal, led_signals
 from setsight.panel.spots import Spot, grid_size, spots
 from setsight.panel.wording import caption, count_parts, doubt_lines, fault_message, final_lines, ruling_lines
+from setsight.table.card_names import own_words
 from setsight.table.display import Press
-from setsight.table.names import own_words
 from setsight.table.state import Answer, TableState
 
 _INKS = {"red": "red", "green": "green", "purple": "magenta"}

@@ -18,8 +18,61 @@ RETRY_SECONDS = 2.0
 _QUIET_SECONDS = 60.0
 """A failure this soon after the last is the same trouble, and gets no second warning."""
 
-Frame = TypeVar("Frame")
+Content = TypeVar("Content")
 POLL_SECONDS = 0.02
+
+
+class WorkerClock:
+    def now(self) -> float:
+        return time.monotonic()
+
+    def wait(self, event: threading.Event, until: float) -> None:
+        event.wait(None if until == math.inf else until - self.now())
+
+
+class Job(Protocol):
+    name: str
+
+    def step(self, now: float) -> float:
+        """Do what is due, and return when to be called again."""
+
+    def reset(self) -> None:
+        """Called after a failure and at the end. It must not raise."""
+
+
+class Animation(Generic[Content]):
+    """Plays a loop of frames on a part, and writes only those that differ from what it shows."""
+
+    def __init__(
+        self,
+        output: Output[Content],
+        draw: Callable[[], Sequence[Content]],
+        caught_up: Callable[[], None] = lambda: None,
+    ) -> None:
+        self.name = output.name
+        self.outdated = True
+        self._output, self._draw, self._caught_up = output, draw, caught_up
+        self._frames: Sequence[Content] = ()
+        self._shown: Content | None = None
+        self._since = 0.0
+
+    def step(self, now: float) -> float:
+        if self.outdated:
+            self.outdated = False
+            if (frames := self._draw()) != self._frames:
+                self._frames, self._since = frames, now
+        # The small excess keeps a wake-up on the beat from rounding down to the one before.
+        beat = int((now - self._since) / BEAT_SECONDS + 1e-6)
+        if (frame := self._frames[beat % len(self._frames)]) != self._shown:
+            self._output.write(frame)
+            self._shown = frame
+        self._caught_up()
+        return self._since + (beat + 1) * BEAT_SECONDS if len(self._frames) > 1 else math.inf
+
+    def reset(self) -> None:
+        """A part that cannot be kept up to date goes dark."""
+        self._output.switch_off()
+        self.outdated, self._frames, self._shown = True, (), None
 
 
 class PressDetector:
@@ -48,56 +101,6 @@ class PressDetector:
                 self._down_since.clear()  # Every button now down is spent.
                 presses.append(Button.POWER_OFF)
         return presses
-
-
-class WorkerClock:
-    def now(self) -> float:
-        return time.monotonic()
-
-    def wait(self, event: threading.Event, until: float) -> None:
-        event.wait(None if until == math.inf else until - self.now())
-
-
-class Job(Protocol):
-    name: str
-
-    def step(self, now: float) -> float:
-        """Do what is due, and return when to be called again."""
-
-    def reset(self) -> None:
-        """Called after a failure and at the end. It must not raise."""
-
-
-class Animation(Generic[Frame]):
-    """Plays a loop of frames on a part, and writes only those that differ from what it shows."""
-
-    def __init__(
-        self, output: Output[Frame], draw: Callable[[], Sequence[Frame]], caught_up: Callable[[], None] = lambda: None
-    ) -> None:
-        self.name = output.name
-        self.outdated = True
-        self._output, self._draw, self._caught_up = output, draw, caught_up
-        self._frames: Sequence[Frame] = ()
-        self._shown: Frame | None = None
-        self._since = 0.0
-
-    def step(self, now: float) -> float:
-        if self.outdated:
-            self.outdated = False
-            if (frames := self._draw()) != self._frames:
-                self._frames, self._since = frames, now
-        # The small excess keeps a wake-up on the beat from rounding down to the one before.
-        beat = int((now - self._since) / BEAT_SECONDS + 1e-6)
-        if (frame := self._frames[beat % len(self._frames)]) != self._shown:
-            self._output.write(frame)
-            self._shown = frame
-        self._caught_up()
-        return self._since + (beat + 1) * BEAT_SECONDS if len(self._frames) > 1 else math.inf
-
-    def reset(self) -> None:
-        """A part that cannot be kept up to date goes dark."""
-        self._output.switch_off()
-        self.outdated, self._frames, self._shown = True, (), None
 
 
 class ButtonPoll:

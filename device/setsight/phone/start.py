@@ -27,8 +27,10 @@ _PRESS_AGAIN_AFTER = 1.5
 _MOST_PRESSES = 5
 # Fewer doubtful rectangles than this may be any app's icons.
 _SURELY_A_BOARD = 9
+
 Point = tuple[float, float]
 """Shares of the screen's width and height."""
+# For finding a button, in pixels.
 _WORKING_WIDTH = 360
 # As shares of the screen. Phones differ little in width, and much in height and in their system bars.
 _SIDEWAYS, _UP_OR_DOWN = 0.06, 0.25

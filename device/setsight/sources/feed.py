@@ -69,10 +69,10 @@ class Feed(OpenSource):
         self.description = f"{device.name}, {width}x{height}"
 
     def frames(self) -> Iterator[Frame | Outage]:
-        pace, number, out = FrameLimiter(self._fps, time), 0, False
+        limiter, number, out = FrameLimiter(self._fps, time), 0, False
         while not self._closing.is_set():
             # At a low rate, a stall must not wait for the next frame to be due.
-            if pace.wait():
+            if limiter.wait():
                 item = self._next(number, self._patience.stall, reported=out)
             elif time.monotonic() - self._last_grab >= self._patience.stall:
                 item = self._outage()

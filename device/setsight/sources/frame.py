@@ -1,4 +1,4 @@
-"""What every source of frames gives."""
+"""What every source of frames gives, and how a live one is held to its frame rate."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -58,6 +58,13 @@ class Source(Protocol):
         return
 
 
+class OpenSource(Source, Protocol):
+    live: bool
+    """Whether it runs in real time and never ends, as opposed to a replay."""
+    description: str
+    """One line, with no password in it."""
+
+
 class FrameLimiter:
     """Time spent on a frame counts towards the wait for the next, and a late frame is not made up for."""
 
@@ -75,10 +82,3 @@ class FrameLimiter:
             self._clock.sleep(self._due - now)
         self._due = max(self._due, now) + self._interval
         return True
-
-
-class OpenSource(Source, Protocol):
-    live: bool
-    """Whether it runs in real time and never ends, as opposed to a replay."""
-    description: str
-    """One line, with no password in it."""

@@ -21,9 +21,9 @@ class Screenshots(OpenSource):
         self.description = f"the {self._link.description}"
 
     def frames(self) -> Iterator[Frame]:
-        pace = FrameLimiter(self._fps, time)
+        limiter = FrameLimiter(self._fps, time)
         for number in count():
-            pace.wait(at_most=1 / self._fps + 1)
+            limiter.wait(at_most=1 / self._fps + 1)
             screen = self._link.screenshot()
             yield Frame(screen.pixels, number, screen.time)
 

@@ -1,4 +1,4 @@
-"""The Pi's camera as a source: it captures, and carries out what `tuning` and `exposure` decide."""
+"""The Pi's camera as a source: it captures, and carries out what `metering` and `exposure` decide."""
 
 import time
 from collections.abc import Callable, Generator, Iterator, Sequence
@@ -14,7 +14,7 @@ from setsight.errors import SourceError
 from setsight.sources import pi_setup
 from setsight.sources.exposure import LONGEST_US, Exposure, Limits, Paper, corrected
 from setsight.sources.frame import Frame, FrameLimiter, OpenSource, Outage
-from setsight.sources.tuning import Step, Tuner
+from setsight.sources.metering import Step, Tuner
 
 Metadata = dict[str, Any]
 Work = Iterator[None]
@@ -53,14 +53,14 @@ class PiCamera(OpenSource):
         return bool(self._steps)
 
     def frames(self) -> Iterator[Frame | Outage]:
-        pace = FrameLimiter(self._settings.fps, self._clock)
+        limiter = FrameLimiter(self._settings.fps, self._clock)
         with _failures():
             while True:
                 # One step between frames keeps each gap short.
                 if self._steps:
                     yield from self._adjust(self._steps.pop(0))
                     self._adjusted_at = self._number
-                while not pace.wait():
+                while not limiter.wait():
                     self._metadata()  # At a low rate, a dead camera would otherwise go unnoticed.
                 pixels, _ = self._capture()
                 self._number += 1

@@ -21,9 +21,9 @@ class SimulatedSource(OpenSource):
         self.description = "simulated table, {}x{}".format(*SIZE)
 
     def frames(self) -> Iterator[Frame]:
-        pace = FrameLimiter(FPS, self._clock)
+        limiter = FrameLimiter(FPS, self._clock)
         shots = (shot for number in count() for shot in self._game(number).shots())
         for index, shot in enumerate(shots):
-            pace.wait()
+            limiter.wait()
             if index % self._stride == 0:
                 yield Frame(shot.picture, index // self._stride, index / FPS)

@@ -1,5 +1,6 @@
 """A camera on the network."""
 
+import re
 from contextlib import suppress
 from urllib.parse import urlsplit
 
@@ -40,11 +41,7 @@ def _host(url: str) -> str:
     """Host and port alone, since cameras also take passwords in the path or the query. In doubt, nothing."""
     with suppress(ValueError):  # What follows a colon is no port, so it may be a password.
         parts = urlsplit(url)
-        if (
-            parts.hostname
-            and parts.port != 0
-            and url.count("@") == parts.netloc.count("@")
-            and "=" not in parts.hostname
-        ):
+        plain = re.fullmatch(r"[\w.:-]+", parts.hostname or "") and url.count("@") == parts.netloc.count("@")
+        if plain and parts.port != 0:
             return parts.netloc.rpartition("@")[2]
     return "..."

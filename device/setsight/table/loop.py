@@ -10,7 +10,7 @@ from setsight.errors import PictureError
 from setsight.game.rules import Rules
 from setsight.sources.frame import Frame, Outage, Skipped, Source
 from setsight.table.board import Board, Place, with_places
-from setsight.table.referee.phases import Referee
+from setsight.table.referee.phases import Phase, Referee
 from setsight.table.rulings import Ruling, Tally
 from setsight.table.session import Session
 from setsight.table.state import TableState
@@ -101,6 +101,7 @@ class Loop:
                 self._session.update(TableState.forgotten)
         while self._session.corrections:
             self._watcher.correct(*self._session.corrections.popleft())
+        self._tracks, self._watcher.in_game = self._watcher.tracks, self._referee.phase is Phase.PLAYING
         try:
             outcome = self._watcher.see(frame)
         except PictureError as error:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from setsight.game import ATTRIBUTES, Card
-from setsight.table.names import own_words, plural
+from setsight.table.card_names import own_words, plural
 from setsight.vision.reading import SeenCard
 
 __all__ = ["Ruling", "Sight", "Tally"]

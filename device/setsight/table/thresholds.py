@@ -26,7 +26,7 @@ class Tracking:  # tracking/track.py, tracker.py and visibility.py
     SHOWN, STILL_SHOWN = 0.5, 0.4
     # A sure card stays so down to this, or one that hovers about SURE would flicker.
     STILL_SURE = 0.7
-    # A card that is sure in two places gets this confidence in both.
+    # A card that is sure in two places gets this confidence, unless a person has named it.
     CONTESTED = 0.5
     # In card coordinates: how far a corrected card may have been nudged. A neighbour's centre is at 2 or beyond.
     NUDGED = 1.5
@@ -38,7 +38,7 @@ class Tracking:  # tracking/track.py, tracker.py and visibility.py
     MOST_PUT_BACK = 3
 
 
-class Occlusion:  # tracking/occlusion.py and camera.py
+class Occlusion:  # tracking/occlusion.py and camera_shift.py
     # In mean card sides: a card's own shadow, and as far out as a card newly dealt beside the layout.
     RIM, BESIDE = 0.12, 0.6
     # In card areas: a hand, and as much of it as lies on bare table when the cards are close together.
@@ -98,9 +98,11 @@ class Settling:  # watcher.py
 class Judging:  # referee/ and loop.py
     # A shuffled deck all but surely deals one of this share of its cards again.
     MUCH_PLAYED = 4 / 9
+    # A layout is the last one if it shares a third of its cards, and this many times what a shuffle would.
+    BEYOND_CHANCE = 1.5
     # In seconds. A layout that appears sooner after the first sight of the table was there all along.
     QUICKEST_DEAL = 2
     # The confidence that each of three cards needs when one misreading would explain why they are no set.
-    BEYOND_DOUBT = 0.97
+    SURE_ENOUGH_TO_ACCUSE = 0.97
     # How long a ruling is announced. A wrong claim has its reasons to be read.
     SET_SECONDS, WRONG_CLAIM_SECONDS = 3, 8

@@ -14,7 +14,7 @@ from setsight.table.motion.gate import MotionGate
 from setsight.table.motion.thumbnail import Thumbnail
 from setsight.table.rulings import Sight
 from setsight.table.thresholds import Settling
-from setsight.table.tracking.camera import is_new_view
+from setsight.table.tracking.camera_shift import is_new_view
 from setsight.table.tracking.tracker import Tracks
 from setsight.table.tracking.visibility import Observation, RestingHand
 from setsight.vision.geometry import same_place
@@ -52,6 +52,8 @@ class Watcher:
         self._gate = MotionGate(thumbnail, first.time)
         left, top, right, bottom = np.multiply(settings.area, first.size * 2)
         self._area = thumbnail.region([((left, top), (right, top), (right, bottom), (left, bottom))])
+        self.in_game = True
+        """Whether the referee has a game under way."""
         self._settled: Settled | None = None
         self._pending: Settled | None = None
         self._aim_gate(EMPTY_BOARD, thumbnail)
@@ -60,7 +62,7 @@ class Watcher:
 
     @property
     def unconfirmed(self) -> Settled | None:
-        """What the latest frame showed, if it is held until a second read agrees, or in case of a dark sleeve."""
+        """The latest read, if it is held until a second one agrees, or while a dark sleeve may be covering cards."""
         return None if self._gate.motion.touches(self._zone) else self._pending
 
     def correct(self, track: int, card: Card, label: str | None = None) -> None:
@@ -85,7 +87,7 @@ class Watcher:
         """None if the table has not settled."""
         change, latest = self._gate.change, self._read(frame.picture)
         self.tracks = self.tracks.observed(latest, thumbnail, change, handled=self._disturbed)
-        now = Observation(self.tracks, thumbnail, self._settings)
+        now = Observation(self.tracks, thumbnail, self._settings, self.in_game)
         self._gate.mark_read()
         self._reads_in_a_row = self._reads_in_a_row + 1 if self._read_again else 1
         news = self._settled is None or now.board.summary != self._settled.board.summary
@@ -94,8 +96,7 @@ class Watcher:
         if (self._disturbed or news) and self._waits_for_a_hand(now, frame.time):
             log.debug("frame %d: waiting for a hand to leave", frame.number)
             return None
-        repeated = earlier is not None and earlier.board.summary == now.board.summary
-        if not self._is_enough(now.board, latest, news, moving) and not repeated:
+        if self._needs_another_read(now.board, latest, earlier, news, moving):
             self._pending, self._read_again = self._as_settled(now, frame.time), True
             return None
         if moving:
@@ -106,12 +107,16 @@ class Watcher:
         log.debug("frame %d: settled, with %d sure and %d hidden", frame.number, len(now.visible), len(now.hidden))
         return settled
 
-    def _is_enough(self, board: Board, latest: Reading, news: bool, moving: bool) -> bool:
-        """One clear read can show that a set is there. Any other news waits for a second read."""
+    def _needs_another_read(
+        self, board: Board, latest: Reading, earlier: Settled | None, news: bool, moving: bool
+    ) -> bool:
+        """One clear read can show that a set is there. Any other news waits until a second read agrees."""
         clear = not board.reading.unread and {s.card for s in board.cards} <= {s.card for s in latest.cards if s.sure}
         tired = self._reads_in_a_row >= Settling.MOST_READS_IN_A_ROW
+        # Even a table that has settled is read again, to pool evidence for what is new or doubtful.
         self._read_again = not tired and (not clear or (news and self._reads_in_a_row == 1))
-        return not moving and (not news or tired or (clear and bool(board.sets)))
+        repeated = earlier is not None and earlier.board.summary == board.summary
+        return not repeated and (moving or (news and not tired and not (clear and board.sets)))
 
     def _waits_for_a_hand(self, now: Observation, time: float) -> bool:
         if self._settled is None or _is_another_layout(now.board, self._settled.board):
@@ -139,7 +144,7 @@ class Watcher:
             self._calm_at,
             hidden=frozenset(track.card for track in now.hidden if track.card),
             doubts=now.doubts(),
-            bumped=now.shift is not None or new_view,
+            bumped=(self.in_game and now.shift is not None) or new_view,
             interrupted=last is None,
             corrections=tuple((t.card, seen.card) for t, seen in now.visible.items() if t.card and t.card != seen.card),
         )
@@ -155,7 +160,10 @@ class Watcher:
 
 
 def _lies_as(board: Board, last: Board) -> bool:
-    same = board.summary == last.summary and set(board.tracks) == set(last.tracks)
+    told = [
+        (one.summary, set(one.tracks), {(s.sure and s.label, s.doubts) for s in one.cards}) for one in (board, last)
+    ]
+    same = told[0] == told[1]
     return same and bool(same_place(last.quads, board.quads, Settling.AS_BEFORE).any(axis=0).all())
 
 

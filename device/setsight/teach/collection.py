@@ -47,7 +47,7 @@ class CropCollector:
 
     def crop_at(self, picture: str, spot: int | tuple[float, float]) -> str:
         """The name of a crop, by its place in reading order or by a point on it, in pixels or in shares."""
-        wanted = PureWindowsPath(picture).parts  # It takes either slash, and compares without case.
+        wanted = PureWindowsPath(picture).parts or ("",)  # It takes either slash, and compares without case.
         matches = [t for t in self._taken if PureWindowsPath(t.name).name.lower() == wanted[-1].lower()]
         if len(matches) > 1:
             matches = [t for t in matches if PureWindowsPath(t.name).parts[-len(wanted) :] == wanted] or matches

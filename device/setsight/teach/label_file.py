@@ -1,11 +1,11 @@
 """Reads the file of `teach --labels`, in which a person or a script names a few cards."""
 
+import json
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
 
-from pydantic import BaseModel, Field, TypeAdapter, ValidationError
+from pydantic import BaseModel, TypeAdapter
 
 from setsight.errors import DatasetError
 from setsight.files import read_text
@@ -30,7 +30,7 @@ class Entry:
 
 
 class _LabelledPicture(BaseModel):
-    file: Annotated[str, Field(pattern=r"[^/\\.]")]
+    file: str
     cards: list[tuple[float, float, str]]
 
 
@@ -84,13 +84,11 @@ def is_not_a_card(text: str) -> bool:
 
 def _from_json(text: str, path: Path) -> list[Entry]:
     try:
-        pictures = TypeAdapter(list[_LabelledPicture]).validate_json(text)
-    except ValidationError as error:
-        first, example = error.errors()[0], '[{"file": "photo1.jpg", "cards": [[0.31, 0.52, "2 blue striped heart"]]}]'
-        where = ", ".join(f"item {part + 1}" if isinstance(part, int) else part for part in first["loc"])
-        raise DatasetError(
-            f"{where}{': ' * bool(where)}{first['msg']}. It is not JSON of this form: {example}", path
-        ) from error
+        pictures = TypeAdapter(list[_LabelledPicture]).validate_python(json.loads(text))
+    except (ValueError, RecursionError) as error:
+        example = '[{"file": "photo1.jpg", "cards": [[0.31, 0.52, "2 blue striped heart"]]}]'
+        where = f"line {error.lineno} is " if isinstance(error, json.JSONDecodeError) else ""
+        raise DatasetError(f"{where}not JSON of this form: {example}", path) from error
     return [
         Entry(f"card {number} of {picture.file}", picture.file, (x, y), label)
         for picture in pictures

@@ -31,11 +31,11 @@ _LIBRARIES = ("setsight", "numpy", "onnxruntime", "Pillow")
 def save_debug(folder: Path, stages: Sequence[StageResult], picture: Picture, reading: Reading, model: str) -> None:
     """The numbered pictures of an earlier run go, so that the folder shows one read."""
     try:
-        for stale in filter(is_annotated, sorted(folder.glob("[0-9][0-9]-*.jpg"))):
+        for stale in filter(is_annotated, sorted(folder.glob("[0-9][0-9]-*"))):
             stale.unlink()
     except OSError as error:
         raise SetsightError(f"cannot write: {os_cause(error)}", folder) from error
-    save_picture(picture.pixels, folder / "00-input.jpg")
+    save_picture(picture.pixels, folder / "00-input.png")  # Lossless, so that it reads as the photo did.
     for number, stage in enumerate(stages, 1):
         save_picture(_drawn(stage), folder / f"{number:02}-{re.sub(r'[^a-z]+', '-', stage.name)}.jpg")
     save_picture(annotate(picture.pixels, reading), folder / f"{len(stages) + 1:02}-result.jpg")

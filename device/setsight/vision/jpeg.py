@@ -1,4 +1,4 @@
-"""What Pillow does not tell about a JPEG: whether so little of it is missing that the rest will do."""
+"""What Pillow does not tell about a JPEG: how much memory it needs, and how much of it is missing."""
 
 import io
 import re
@@ -10,11 +10,42 @@ from PIL import Image
 from setsight.errors import PictureError
 
 START, _END = b"\xff\xd8\xff", b"\xff\xd9"
-_SCAN = 0xDA
+_SEQUENTIAL_FRAMES, _SCAN = (0xC0, 0xC1), 0xDA
 _MARKER = re.compile(rb"\xff[^\x00\xff\xd0-\xd7]")
 # A lost strip this thin hides no symbol. The decoder works in rows of 16 pixels, so one row is always allowed.
 _LOSABLE_SHARE, _LOSABLE_ROWS = 0.01, 16
 _CUT_SHORT = "the picture is cut short: part of the file is missing"
+
+
+def is_single_scan(file: IO[bytes]) -> bool:
+    """Whether it is decoded reduced without being held whole. Pillow tells only whether it is progressive."""
+    file.seek(2)
+    components = None
+    while byte := file.read(1):
+        if byte != b"\xff":
+            continue
+        while byte == b"\xff":
+            byte = file.read(1)
+        segment = file.read(max(0, int.from_bytes(file.read(2)) - 2))
+        if byte and byte[0] in _SEQUENTIAL_FRAMES:
+            components = segment[5:6]
+        elif byte and byte[0] == _SCAN:
+            return segment[:1] == components
+    return False
+
+
+def lacks_ending(file: IO[bytes]) -> bool:
+    """Pillow does not notice where zeros stand in for the rest of the file.
+
+    Phones append videos and other things after the end marker, so it may be anywhere past the first scan.
+    """
+    is_single_scan(file)
+    last = b""
+    while chunk := file.read(1 << 20):
+        if _END in last + chunk:
+            return False
+        last = chunk[-1:]
+    return True
 
 
 def check_not_cut_and_closed(decoded: Image.Image, full_height: int) -> None:

@@ -129,15 +129,12 @@ def _decode(file: IO[bytes], head: bytes) -> Picture:
     image: Image.Image = Image.open(file, formats=_FORMATS)
     width, height = image.size
     is_jpeg = head.startswith(jpeg.START)
-    _check_size(width * height, baseline_jpeg=is_jpeg and "progressive" not in image.info)
+    _check_size(width * height, baseline_jpeg=is_jpeg and jpeg.is_single_scan(file))
     notes: tuple[str, ...] = ()
-    try:
-        _load_reduced(image)
-    except OSError as error:
-        if not (is_jpeg and "truncated" in str(error)):
-            raise
-        _load_reduced(image := Image.open(jpeg.mend_ending(file), formats=_FORMATS))
+    if is_jpeg and jpeg.lacks_ending(file):
+        image = Image.open(jpeg.mend_ending(file), formats=_FORMATS)
         notes = ("the end of the file is missing; the rest was read",)
+    _load_reduced(image)
     if is_jpeg:
         jpeg.check_not_cut_and_closed(image, height)
 

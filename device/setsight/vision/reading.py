@@ -37,6 +37,7 @@ class Doubt(StrEnum):
     SHAPE = "shape"
     DUPLICATE = "duplicate"
     NOT_A_CARD = "not-a-card"
+    UNKNOWN_DECK = "unknown-deck"
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Annotated pictures carry a mark, so that they can be replaced while a photo never is."""
+"""Encodes and saves pictures. Annotated ones carry a mark: only they are replaced, and skipped in a folder."""
 
 import io
 import os

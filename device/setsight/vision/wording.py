@@ -19,6 +19,7 @@ _PHRASES = {
     Doubt.FILL: "may have another fill",
     Doubt.SHAPE: "may have another shape",
     Doubt.NOT_A_CARD: "may be something other than a card",
+    Doubt.UNKNOWN_DECK: "may be of a deck that the model does not know",
 }
 
 

@@ -2,7 +2,9 @@
 
 import errno
 import ipaddress
+import re
 import socket
+from contextlib import suppress
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
@@ -79,8 +81,8 @@ def _joined(host: str, port: int) -> str:
 
 def split_address(address: str) -> tuple[str | None, int | None]:
     """The host, in lower case, and the port of `HOST:PORT`. Both are None for anything else."""
-    try:
+    with suppress(ValueError):
         parts = urlsplit(f"//{address}")
-        return (parts.hostname, parts.port) if parts.netloc == address and parts.username is None else (None, None)
-    except ValueError:
-        return None, None
+        if re.fullmatch(r"(\[[\w:.%]+\]|[\w.-]*)(:[0-9]+)?", address):  # urlsplit passes over junk.
+            return parts.hostname, parts.port
+    return None, None

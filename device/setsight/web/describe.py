@@ -7,7 +7,7 @@ from setsight.panel.spots import lit_cards, spots
 from setsight.panel.wording import caption, doubt_lines, duration, fault_message, ruling_lines
 from setsight.table.aim import Check
 from setsight.table.board import Board
-from setsight.table.names import own_words, standard_look
+from setsight.table.card_names import own_words, standard_look
 from setsight.table.rulings import Ruling, Tally
 from setsight.table.state import Answer, Mode, TableState
 from setsight.vision.reading import SeenCard

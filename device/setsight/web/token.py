@@ -38,7 +38,7 @@ def load_token(path: Path) -> str:
         if stored["format"] == _FORMAT and re.fullmatch(r"[\w-]{16,64}", stored["token"], re.ASCII):
             return stored["token"]
     except (OSError, SetsightError) as error:
-        cause = os_cause(error) if isinstance(error, OSError) else error.cause
+        cause = os_cause(error) if isinstance(error, OSError) else error.cause.removeprefix("cannot write: ")
         raise SetsightError(f"cannot keep the web view's token: {cause}", path) from error
     except (ValueError, LookupError, TypeError):
         pass

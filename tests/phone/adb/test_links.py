@@ -4,7 +4,7 @@ from dataclasses import replace
 import cv2
 import pytest
 
-from setsight.phone.adb import focus
+from setsight.phone.adb import foreground
 from setsight.phone.adb.scrcpy import server
 from setsight.sim.phone.bench import PACKAGE
 from tests.phone.adb.rig import PATIENCE, SMALL, assert_left_clean, eventually
@@ -55,7 +55,7 @@ def test_each_screen_is_given_once_and_a_silent_video_is_no_fault(phone, link_to
 
 
 def test_the_app_in_front_is_checked_anew_only_when_asked(phone, link_to, monkeypatch):
-    monkeypatch.setattr(focus, "_PAUSE", PATIENCE)
+    monkeypatch.setattr(foreground, "_PAUSE", PATIENCE)
     handset = phone(conditions=SMALL)
     link, before = link_to(handset, fast=False), PACKAGE
     for package in ("org.example.bank", None, PACKAGE):

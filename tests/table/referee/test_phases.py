@@ -298,7 +298,7 @@ SOLID = [card for card in DECK if card.fill == "solid"]
 @given(st.permutations(SOLID))
 def test_other_rules_give_another_count_and_another_end(deck):
     table, layout, deck = Table(), deck[:9], deck[9:]
-    table.referee = Referee(rules=Rules(frozenset(SOLID), 9))
+    table.referee = Referee(rules=Rules(SOLID, 9))
     table.show([])
     while table.show(layout) == [] and (deck or find_sets(layout)):
         assert (table.tally.deck, table.referee.phase) == (len(deck), "playing")

@@ -90,3 +90,13 @@ def test_played_cards_are_forgotten_when_the_deck_is_dealt_again():
     assert (tracks.prior.played, len(tracks.in_play)) == (set(NO_SET + EXTRA), 6)
     assert after(tracks, NO_SET[:9]).prior.played == tracks.prior.played
     assert after(tracks, NO_SET).prior.played == set(NO_SET)
+
+
+def test_a_card_that_is_taken_keeps_its_name_and_place_while_its_successor_is_unclear():
+    tracks = Observation(observed(Tracks(), [CARD]), VIEW, TableSettings()).settled_tracks()
+    tracks = tracks.observed(
+        reading_of([], [CARD.corners]), VIEW, Change(np.ones(VIEW.pixels.shape[:2], bool), np.ones(3)), True
+    )
+    tracks = observed(tracks, [replace(CARD, card=EXTRA[1], confidence=0.7)], changed=False)
+    settled = Observation(tracks, VIEW, TableSettings()).settled_tracks()
+    assert [(track.state, track.place.row) for track in settled.all if track.card == CARD.card] == [("gone", 0)]

@@ -8,7 +8,8 @@ from setsight.sources.frame import Frame
 from setsight.table.tracking.tracker import Tracks
 from setsight.table.watcher import Settled, Watcher
 from tests.helpers import NO_SET
-from tests.table.stories import Replay, Story, centre
+from tests.table.stories import EXTRA, Replay, Story, cells, centre
+from tests.table.test_refereed_tables import LAYOUT
 
 
 def settled_tracks(story, read):
@@ -74,3 +75,45 @@ def test_a_pale_sleeve_over_a_bare_table_is_not_taken_for_blurred_cards(reader):
     for picture in bare.pictures:
         picture[100:, 380:600] = (170, 215, 205)
     assert Replay(bare.pictures + dealt.pictures, reader.read, fps=1).states[-1].tally.deck == 69
+
+
+def half_dealt():
+    story = Story([])
+    story.film(3)
+    for cell, card in zip(cells(6), LAYOUT, strict=False):
+        story.put(cell, card)
+    story.film(4)
+    return story
+
+
+def dealt_out(story):
+    for cell, card in list(zip(cells(12), LAYOUT, strict=True))[6:]:
+        story.put(cell, card)
+    story.film(7)
+    return story.pictures
+
+
+def test_a_nudge_of_the_camera_during_the_deal_keeps_the_count(reader):
+    story = half_dealt()
+    story.table.aim(0.15, 0)
+    story.film(4)
+    assert Replay(dealt_out(story), reader.read, fps=1).states[-1].tally.deck == 69
+
+
+def test_a_card_that_turns_unsure_during_the_deal_does_not_hold_the_game_up(reader):
+    def read(picture):
+        reading = reader.read(picture)
+        doubted = [replace(seen, confidence=0.4) if seen.card == LAYOUT[0] else seen for seen in reading.cards]
+        return replace(reading, cards=tuple(doubted)) if len(doubted) > 6 else reading
+
+    tally = Replay(dealt_out(half_dealt()), read, fps=1).states[-1].tally
+    assert (tally.from_start, tally.deck) == (True, 69)
+
+
+def test_a_card_that_lay_in_line_with_a_deal_half_done_is_not_held_in_play(reader):
+    story = half_dealt()
+    story.put((1, -2), EXTRA[1])
+    story.film(4)
+    replay = Replay(dealt_out(story), reader.read, fps=1)
+    assert [len(board.cards) for board in replay.boards][-2:] == [7, 12]
+    assert replay.states[-1].tally.deck == 69

@@ -11,7 +11,7 @@ from setsight.config.settings import LcdSettings, PanelSettings
 from setsight.errors import PanelError
 from setsight.panel.drivers.lcd import device_name, forbidden, switched_off
 from setsight.panel.drivers.pins import load_gpio
-from setsight.panel.pattern import show_test_pattern
+from setsight.panel.wiring_pattern import show_test_pattern
 
 _DEVICES = Path("/dev")
 _BOARD_NAME = Path("/proc/device-tree/model")

@@ -10,7 +10,7 @@ from setsight.arrays import Pixels
 from setsight.errors import PhoneError
 from setsight.phone.adb.device import AdbDevice
 from setsight.phone.adb.faults import ROTATED, Faults
-from setsight.phone.adb.focus import FocusWatch
+from setsight.phone.adb.foreground import FocusWatch
 from setsight.phone.link import Screen
 
 CLOSING_SECONDS = 2.0

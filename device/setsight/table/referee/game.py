@@ -64,13 +64,12 @@ class GameInPlay:
         )
 
     def after(self, sight: Sight) -> Self:
-        """Four steps: note what has moved, judge any claim, account for what is still missing, and count."""
+        """Notes what has moved, judges any claim, accounts for what is still missing, and counts the deck."""
         layout = {card: seen for card, seen in self.layout.items() if card in sight.hidden}
         hidden = frozenset(layout)
         for seen in sight.cards:  # A card's best read stands, at its latest place.
-            layout[seen.card] = replace(
-                seen, confidence=max(seen.confidence, self.layout.get(seen.card, seen).confidence)
-            )
+            best = max(seen.confidence, self.layout.get(seen.card, seen).confidence)
+            layout[seen.card] = replace(seen, confidence=best)
         move = _Move(sight, self.layout, layout, sight.interrupted or sight.bumped or not hidden <= self._hidden)
         game = replace(self, _hidden=hidden)._moved(move)
         # The last three dealt beyond a whole deal may be on their way back to the deck.

@@ -102,4 +102,6 @@ class Referee:
         return whole and self._is_familiar(cards) and not self.tally.over
 
     def _is_familiar(self, cards: frozenset[Card]) -> bool:
-        return 3 * len(cards & {*self.layout, *self._game.turn.missing}) > len(cards)
+        by_chance = self.full_deal / len(self.rules.deck)  # A small deck deals many of the same cards again.
+        shared = len(cards & {*self.layout, *self._game.turn.missing})
+        return 3 * shared > len(cards) and shared > Judging.BEYOND_CHANCE * by_chance * len(cards)

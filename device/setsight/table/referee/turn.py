@@ -56,7 +56,7 @@ class Turn:
             return False
         first, second, third = self.missing
         near_miss = len(differences(third_card(first, second), third)) == 1
-        return not near_miss or min(seen.confidence for seen in self.missing.values()) >= Judging.BEYOND_DOUBT
+        return not near_miss or min(seen.confidence for seen in self.missing.values()) >= Judging.SURE_ENOUGH_TO_ACCUSE
 
     def ruled(self, cards: Cards) -> Self:
         return replace(self, missing=_without(self.missing, cards), replaced={})

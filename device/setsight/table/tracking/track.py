@@ -85,12 +85,12 @@ class Track:
     state: Visibility = Visibility.GONE
     corners: Corners = ()
     card: Card | None = None
-    """None until it has been read surely."""
+    """Its name, if it was read surely while in play. A hidden or gone card keeps it."""
     place: Place | None = None
     reference: Thumbnail | None = None
     """How the table looked when the card was last visible. Only a card in play has one."""
     played: bool = False
-    """Whether it has been in play in this game, or lay aside from the start."""
+    """Whether it has been in play in this game, or was in view when the game began."""
 
     @property
     def in_play(self) -> bool:

@@ -63,6 +63,7 @@ class Tracks:
         sightings = self._pooled(reading, lambda corners: not change.touches(thumbnail.region([corners])), handled)
         free = list(self.all)
         matched = _match(sightings, free, {}, partial(_is_corrected_card, thumbnail))
+        matched = _match(sightings, free, matched, self._is_corrected_and_moved)
         sightings = [(matched[at].as_corrected(e) if at in matched else e, t) for at, (e, t) in enumerate(sightings)]
         copies = Counter(evidence.sure_card for evidence, _ in sightings)
         for at, (evidence, holder) in enumerate(sightings):
@@ -92,6 +93,13 @@ class Tracks:
         """After the picture was lost. If it is back at another size, no place means what it did."""
         tracks = tuple(replace(track if same_size else track.gone(), evidence=None) for track in self.all)
         return replace(self, all=tracks) if same_size else type(self)(tracks, next_id=self.next_id)
+
+    def _is_corrected_and_moved(self, track: Track, evidence: Evidence, holder: Track | None) -> bool:
+        """A corrected card is known anywhere by how it is read, unless another track has that name."""
+        if not (track.correction and evidence.seen and holder in (None, track)):
+            return False
+        taken = any(other.card == evidence.seen.card for other in self.all if other is not track)
+        return not taken and evidence.seen.card in (track.misread_as, track.correction.card)
 
     def _pooled(self, reading: Reading, unchanged: Callable[[Corners], bool], handled: bool) -> list[_Sighting]:
         """Adds each thing that was read to the evidence of its place, where that place's pixels are as they were."""
@@ -153,7 +161,7 @@ def _has_its_name(track: Track, evidence: Evidence, holder: Track | None) -> boo
 
 
 def _continues(track: Track, evidence: Evidence, holder: Track | None) -> bool:
-    return holder is track and not (track.card and evidence.sure_card)
+    return holder is track and not is_another_card(evidence.seen, track.card)
 
 
 def _lies_in_its_place(track: Track, evidence: Evidence, holder: Track | None) -> bool:

@@ -11,7 +11,7 @@ from setsight.config.settings import TableSettings
 from setsight.table.layout.in_play import lay_out
 from setsight.table.motion.thumbnail import Thumbnail
 from setsight.table.thresholds import Tracking
-from setsight.table.tracking.camera import camera_shift
+from setsight.table.tracking.camera_shift import camera_shift
 from setsight.table.tracking.occlusion import Occluder, find_occluders
 from setsight.table.tracking.track import Track, Visibility
 from setsight.table.tracking.tracker import Tracks, is_another_card
@@ -30,7 +30,8 @@ class RestingHand(IntEnum):
 class Observation:
     """One read, set against the tracks as they were when the table last settled."""
 
-    def __init__(self, tracks: Tracks, thumbnail: Thumbnail, settings: TableSettings) -> None:
+    def __init__(self, tracks: Tracks, thumbnail: Thumbnail, settings: TableSettings, in_game: bool = True) -> None:
+        """Before a game, what is in play may be a card on the box or a deal half done, so no card is held to it."""
         self.thumbnail, self._tracks, self._area, self._shown = thumbnail, tracks, settings.area, tracks.shown
         self.everything = tracks.reading(*thumbnail.full_size)
         board = lay_out(self.everything, settings, tracks.prior)
@@ -43,29 +44,22 @@ class Observation:
         self.shift = camera_shift(landmarks, board.cards)
         self.visible = {by_corners[seen.corners]: seen for seen in board.cards if seen.sure}
         """The cards in play that are read surely."""
-        # A card that lies where it lay is in play, even if a gap or a bump has cut it off from the layout.
-        if not laid_out or any(track.in_play for track in laid_out):
+        if in_game:  # A card that lies where it lay is in play, even if a gap or a bump has cut it off from the layout.
             sure = {by_corners[seen.corners]: seen for seen in self.everything.cards if seen.sure}
             self.visible |= {track: seen for track, seen in sure.items() if track.card and self._has_stayed(track)}
         self.missing = [track for track in tracks.in_play if track not in self.visible]
         self._occluders = cache(self._find_occluders)
-        self.hidden = [track for track in self.missing if track.card and self._is_hidden(track)]
+        self.hidden = [track for track in self.missing if in_game and track.card and self._is_hidden(track)]
 
     def hand(self, settled: Thumbnail) -> RestingHand:
         """`settled` is how the table looked when it last settled."""
         in_view = [seen.corners for seen in self.everything.cards]
         vacant = [track.corners for track in self.missing if not same_place([track.corners], in_view).any()]
         gaps = self.thumbnail.region(vacant)
-        hands = (
-            RestingHand.OVER_A_CARD
-            if (occluder.mask & gaps).any()
-            else RestingHand.BESIDE
-            if occluder.reaches_in
-            else RestingHand.NONE
-            for occluder in self._occluders(settled)
-            if occluder.arrived
-        )
-        return max(hands, default=RestingHand.NONE)
+        arrived = [occluder for occluder in self._occluders(settled) if occluder.arrived]
+        if any((occluder.mask & gaps).any() for occluder in arrived):
+            return RestingHand.OVER_A_CARD
+        return RestingHand.BESIDE if any(occluder.reaches_in for occluder in arrived) else RestingHand.NONE
 
     def doubts(self) -> int:
         """How many things in play are not read surely, and are not what shows of a hidden card."""
@@ -78,9 +72,8 @@ class Observation:
         before, board = self._tracks, self.board
         put_back = (before.put_back or 0) + sum(track.played and not track.in_play for track in self.visible)
         tracks = list(map(self._settled, before.all))
-        if (
-            before.put_back is None or put_back > Tracking.MOST_PUT_BACK
-        ):  # A new game: only what is in view has been played.
+        # A new game: only what is in view has been played.
+        if before.put_back is None or put_back > Tracking.MOST_PUT_BACK:
             tracks = [replace(t, card=t.card or t.sure_card, played=t.in_play or bool(t.sure_card)) for t in tracks]
             put_back = 0
         last_deal = (

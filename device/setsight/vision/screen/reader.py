@@ -126,7 +126,8 @@ def _name(tiles: list[Tile]) -> list[tuple[Card, float, tuple[Doubt, ...]]]:
     repeated = len(set(sure.tolist())) < len(sure)
     named = []
     for tile, row, index, chance in zip(tiles, attributes, indices.tolist(), confidences.tolist(), strict=True):
-        losses = attribute_losses(row, DECK[index]) | {Doubt.NOT_A_CARD: 1 - tile.whole, Doubt.DUPLICATE: repeated}
+        losses = attribute_losses(row, DECK[index]) | {Doubt.NOT_A_CARD: 1 - tile.whole}
+        losses |= {Doubt.DUPLICATE: float(np.count_nonzero(sure == index) > 1), Doubt.UNKNOWN_DECK: repeated}
         confidence = round_down(chance * Tiles.DOUBTED if repeated else chance)
         named.append((DECK[index], confidence, () if confidence >= SURE else weightiest(losses)))
     return named

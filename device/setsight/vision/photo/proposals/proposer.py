@@ -42,9 +42,10 @@ class ContourProposer:
             starts = np.array([blob.contour[0, 0] for blob in blobs]).reshape(-1, 2)
             on_card = np.any(contains(outside, scale_up(starts, self._shrink), 1.05), axis=0)
             blobs = [blob for blob, explained in zip(blobs, on_card.tolist(), strict=True) if not explained]
-        if not blobs or not len(symbols := find_symbols(blobs, self._picture, self._odd_shapes)):
-            return stack([])
-        note_stage(f"{self._name} ink cue", self._picture, inferred := infer_cards(symbols))
+        symbols = find_symbols(blobs, self._picture, self._odd_shapes) if blobs else None
+        note_stage(f"{self._name} ink cue", self._picture, inferred := infer_cards(symbols) if symbols else stack([]))
+        if not len(inferred):
+            return inferred
         inferred = scale_up(inferred, self._shrink)
         return inferred[~_repeats(inferred, self.outlines)][: Search.MOST_PER_CUE]
 

@@ -1,6 +1,6 @@
 import pytest
 
-from setsight.phone.adb.focus import focused_package
+from setsight.phone.adb.foreground import focused_package
 
 GAME = "Window{d4bda8f u0 com.nelis.set/com.nelis.set.MainActivity}"
 OTHER = "Window{1f u10 org.example.bank/.Pay$Now}"

@@ -14,7 +14,7 @@ from setsight.sim.skin import hsv
 from setsight.vision.load import load_picture
 from setsight.vision.medium import SCREENS, Medium
 from setsight.vision.screen.face import cut_face
-from setsight_training.contrast import Contrast
+from setsight_training.deck_comparison import Contrast
 from setsight_training.examples import ExampleMaker, Examples, cut_up, random_setting, real_example
 from setsight_training.screens import ScreenExampleMaker, screen_target
 from setsight_training.targets import UNKNOWN
