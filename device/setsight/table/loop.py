@@ -22,6 +22,7 @@ from setsight.vision.reader import Read
 log = logging.getLogger(__name__)
 
 _NOWHERE = Place(None, None, 0, 0)
+"""For a taken card that never had a place in the layout."""
 
 
 @dataclass(frozen=True)

@@ -75,9 +75,8 @@ class Watcher:
             self._disturbed = self._read_again = True
             self._reads_in_a_row, self._patient_until = 0, math.inf
         eager = self._read_again or frame.time >= self._patient_until
-        settled = (
-            self._read_table(frame, thumbnail, moving) if self._gate.wants_read(self._zone, self._area, eager) else None
-        )
+        due = self._gate.wants_read(self._zone, self._area, eager)
+        settled = self._read_table(frame, thumbnail, moving) if due else None
         if not self._disturbed:
             self._calm_at = frame.time
             return settled
@@ -160,11 +159,8 @@ class Watcher:
 
 
 def _lies_as(board: Board, last: Board) -> bool:
-    told = [
-        (one.summary, set(one.tracks), {(s.sure and s.label, s.doubts) for s in one.cards}) for one in (board, last)
-    ]
-    same = told[0] == told[1]
-    return same and bool(same_place(last.quads, board.quads, Settling.AS_BEFORE).any(axis=0).all())
+    now, before = ((b.summary, set(b.tracks), {(s.sure and s.label, s.doubts) for s in b.cards}) for b in (board, last))
+    return now == before and bool(same_place(last.quads, board.quads, Settling.AS_BEFORE).any(axis=0).all())
 
 
 def _is_another_layout(board: Board, last: Board) -> bool:

@@ -31,10 +31,8 @@ def is_new_view(bare: Board, before: Thumbnail, board: Board, now: Thumbnail) ->
     if camera_shift(bare.cards, board.cards) is not None:
         return True
     change, cloth = now.since(before), ~now.region([*bare.quads, *board.quads])
-    if (
-        np.abs(np.log(change.gains)).max() > np.log(Occlusion.RELIT)
-        or (change.mask & cloth).sum() > Occlusion.NEW_VIEW * cloth.sum()
-    ):
+    relit = np.abs(np.log(change.gains)).max() > np.log(Occlusion.RELIT)
+    if relit or (change.mask & cloth).sum() > Occlusion.NEW_VIEW * cloth.sum():
         return True
     dealt = now.region(board.quads) & ~now.region(bare.quads)
     if not (dealt.any() and cloth.any()):

@@ -127,11 +127,9 @@ def is_another_card(seen: SeenCard | None, card: Card | None) -> bool:
     if seen is None or card is None:
         return False
     unlike = len(differences(seen.card, card))
-    return (
-        unlike > 0
-        if seen.sure
-        else unlike >= Tracking.OTHER_ATTRIBUTES and seen.confidence >= Tracking.OTHER_CONFIDENCE
-    )
+    if seen.sure:
+        return unlike > 0
+    return unlike >= Tracking.OTHER_ATTRIBUTES and seen.confidence >= Tracking.OTHER_CONFIDENCE
 
 
 def _match(
@@ -146,9 +144,9 @@ def _match(
 
 
 def _is_corrected_card(thumbnail: Thumbnail, track: Track, evidence: Evidence, holder: Track | None) -> bool:
-    if not (
-        track.correction and track.reference and same_place([track.corners], [evidence.corners], Tracking.NUDGED).any()
-    ):
+    if not (track.correction and track.reference):
+        return False
+    if not same_place([track.corners], [evidence.corners], Tracking.NUDGED).any():
         return False
     if evidence.seen and evidence.seen.card in (track.misread_as, track.correction.card):
         return True

@@ -76,9 +76,8 @@ class Observation:
         if before.put_back is None or put_back > Tracking.MOST_PUT_BACK:
             tracks = [replace(t, card=t.card or t.sure_card, played=t.in_play or bool(t.sure_card)) for t in tracks]
             put_back = 0
-        last_deal = (
-            tuple(seen.corners for seen in board.cards) if board.complete or not board.quads else before.last_deal
-        )
+        whole = board.complete or not board.quads
+        last_deal = tuple(seen.corners for seen in board.cards) if whole else before.last_deal
         return replace(before, all=tuple(tracks), last_deal=last_deal, put_back=put_back)
 
     def _settled(self, track: Track) -> Track:
@@ -121,19 +120,14 @@ class Observation:
     def _is_in_view(self, corners: Corners) -> bool:
         points = np.array(corners) / self.thumbnail.full_size
         centre = points.mean(axis=0)
-        return bool(
-            ((points >= 0) & (points <= 1)).all()
-            and (self._area[:2] <= centre).all()
-            and (centre <= self._area[2:]).all()
-        )
+        in_area = (self._area[:2] <= centre).all() and (centre <= self._area[2:]).all()
+        return bool(in_area and ((points >= 0) & (points <= 1)).all())
 
     def _find_occluders(self, before: Thumbnail) -> list[Occluder]:
         if self.shift is not None:
             return []
         cards = {track: evidence.corners for track, evidence in self._shown.items() if evidence.seen}
-        unmoved = [
-            t for t, now in cards.items() if t.in_play and same_place([t.corners], [now], Tracking.UNMOVED).any()
-        ]
+        unmoved = [t for t in cards if t.in_play and same_place([t.corners], [cards[t]], Tracking.UNMOVED).any()]
         laid = [corners for track, corners in cards.items() if track not in unmoved]
         layout = [track.corners for track in self._tracks.in_play]
         return find_occluders(self.thumbnail, before, layout, [track.corners for track in unmoved], laid)
