@@ -39,9 +39,8 @@ def save_debug(folder: Path, stages: Sequence[StageResult], picture: Picture, re
     for number, stage in enumerate(stages, 1):
         save_picture(_drawn(stage), folder / f"{number:02}-{re.sub(r'[^a-z]+', '-', stage.name)}.jpg")
     save_picture(annotate(picture.pixels, reading), folder / f"{len(stages) + 1:02}-result.jpg")
-    versions = {"python": platform.python_version(), "opencv": cv2.__version__} | {
-        name: version(name) for name in _LIBRARIES
-    }
+    versions = {"python": platform.python_version(), "opencv": cv2.__version__}
+    versions |= {name: version(name) for name in _LIBRARIES}
     report = {"format": FORMAT_VERSION, "model": Path(model).name, "machine": platform.machine(), "versions": versions}
     write_atomically(folder / REPORT, json.dumps({**report, **reading.to_dict()}, indent=1).encode())
 

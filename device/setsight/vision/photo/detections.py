@@ -45,9 +45,8 @@ def decide(candidates: list[Candidate], blanks: Array, pyramid: Pyramid) -> tupl
     if (doubted := doubt_misfits(candidates, sure)) is not candidates:
         candidates, sure = doubted, _sure(doubted)
     plausible = _plausible([one for one in candidates if one.cardlike > 0.5], sure)
-    best = non_maximum_suppression(
-        [one for one in plausible if one.whole > 0.5 and one.confidence > Filter.WORTH_NAMING]
-    )[: len(DECK)]
+    nameable = [one for one in plausible if one.whole > 0.5 and one.confidence > Filter.WORTH_NAMING]
+    best = non_maximum_suppression(nameable)[: len(DECK)]
     best = [best[index] for index in reading_order(corners_of(best))]
 
     note_stage("best candidates", pyramid.picture, (one.corners for one in best), best)
@@ -98,11 +97,8 @@ def _sure(candidates: list[Candidate]) -> list[Candidate]:
 def _plausible(candidates: list[Candidate], sure: list[Candidate]) -> list[Candidate]:
     """Cards on one table share a size, so a card printed on the box, or a chip of the floor, is none."""
     if not sure:
-        return [
-            one
-            for one in candidates
-            if one.cardlike > (Filter.CARDLIKE_ALONE if one.edges_seen else Filter.CARDLIKE_ALONE_WITHOUT_EDGES)
-        ]
+        least = {True: Filter.CARDLIKE_ALONE, False: Filter.CARDLIKE_ALONE_WITHOUT_EDGES}
+        return [one for one in candidates if one.cardlike > least[one.edges_seen]]
     scales = _relative_sizes(corners_of(candidates), sure)
     return [
         one
@@ -121,9 +117,8 @@ def _relative_sizes(quads: Array, sure: list[Candidate]) -> Array:
 
 def _pooled(best: list[Candidate], candidates: list[Candidate]) -> Array:
     """Each card's attributes, averaged over its whole candidates, so that disagreement shows as doubt."""
-    weights = coincide(best, candidates, Filter.POOLED_REACH) * np.array(
-        [one.whole**2 * (one.whole > Filter.POOLED_WHOLE) for one in candidates]
-    )
+    wholeness = np.array([one.whole**2 * (one.whole > Filter.POOLED_WHOLE) for one in candidates])
+    weights = coincide(best, candidates, Filter.POOLED_REACH) * wholeness
     attributes = np.array([one.attributes for one in candidates]).reshape(-1, 4, 3)
     return np.tensordot(weights / weights.sum(axis=1, keepdims=True), attributes, axes=1)
 

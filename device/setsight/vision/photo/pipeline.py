@@ -70,9 +70,8 @@ class Pipeline:
                 [one for one in latest if one.cardlike > Search.WORTH_REFINING and one.confidence < Search.CONFIRMED]
             )
             # A steep angle can make a card's width look like its length.
-            turned = [
-                np.roll(one.quad, 1, axis=0) for one in doubtful if attempt == 0 and one.whole < Search.WORTH_TURNING
-            ]
+            sideways = [one for one in doubtful if attempt == 0 and one.whole < Search.WORTH_TURNING]
+            turned = [np.roll(one.quad, 1, axis=0) for one in sideways]
             latest = self._classify_unconfirmed(stack([one.corrected for one in doubtful] + turned))
 
     def _small(self, quads: Array) -> Array:

@@ -113,10 +113,8 @@ def _within_frame(strength: Pixels, aspect: float) -> Pixels:
 
 def _zoomed(crop: Pixels, symbols: cv2.typing.Rect) -> Pixels:
     left, top, width, height = symbols
-    share = max(
-        width / _WIDTH / Redraw.SYMBOLS_FILL[0], height / _HEIGHT / Redraw.SYMBOLS_FILL[1], 1 / Redraw.MOST_ZOOM
-    )
-    scale = 1 / share
+    along, across = Redraw.SYMBOLS_FILL
+    scale = 1 / max(width / _WIDTH / along, height / _HEIGHT / across, 1 / Redraw.MOST_ZOOM)
     shift = (_WIDTH / 2 - scale * (left + width / 2), _HEIGHT / 2 - scale * (top + height / 2))
     warp = np.array([[scale, 0, shift[0]], [0, scale, shift[1]]])
     enlarged = cv2.warpAffine(crop, warp, (_WIDTH, _HEIGHT), borderValue=(255, 255, 255))

@@ -63,14 +63,10 @@ def with_tinted_mended(faces: Sequence[Face], chances: Array) -> Array:
     for card in np.flatnonzero(tinted).tolist():
         misses = _apart(_hues(faces[card].ink[None]), _hues(inks - faces[card].paper))[0]
         # Symbols that nearly fill a card can be taken for its paper, and the paper for ink.
-        swapped = (
-            np.abs(faces[card].paper + faces[card].strongest - faces[groups[0][0]].paper).max() < Naming.PAPER_AS_INK
-        )
-        if (
-            np.count_nonzero(misses < misses.min() + Naming.SAME_INK) == 1
-            and misses.min() < Naming.SAME_INK
-            and not swapped
-        ):
+        ink = faces[card].paper + faces[card].strongest
+        swapped = np.abs(ink - faces[groups[0][0]].paper).max() < Naming.PAPER_AS_INK
+        one_fits = np.count_nonzero(misses < misses.min() + Naming.SAME_INK) == 1 and misses.min() < Naming.SAME_INK
+        if one_fits and not swapped:
             mended[card] = np.median(chances[groups[misses.argmin()]], axis=0)
         else:
             mended[card] = np.minimum(chances[card], Naming.DOUBTFUL)
@@ -112,9 +108,8 @@ def _groups(cards: Array, hues: Array) -> list[list[int]]:
 def _mixed(group: list[int], hues: Array, faces: Sequence[Face], solid: Array) -> bool:
     """Whether a group spans too many hues, or has a light ink and a dark one of the same hue."""
     lightness = [abs(faces[card].strongest[0]) for card in group if solid[card]] or [0]
-    return bool(
-        _apart(hues[group], hues[group]).max() > Naming.OTHER_INK or np.ptp(lightness) > 20 + 0.2 * max(lightness)
-    )
+    span = _apart(hues[group], hues[group]).max()
+    return bool(span > Naming.OTHER_INK or np.ptp(lightness) > 20 + 0.2 * max(lightness))
 
 
 def _true_ink(faces: list[Face]) -> Array:

@@ -145,10 +145,8 @@ def _could_be_part(face: Face, paper: Array) -> bool:
 def _thumbnail(piece: Pixels) -> Pixels:
     """Of the middle, so that a card is still known once it has a selection frame."""
     inset = round(Tiles.FRAME * min(piece.shape[:2]))
-    larger = cv2.resize(
-        piece[inset : len(piece) - inset, inset : piece.shape[1] - inset],
-        (4 * Tiles.THUMBNAIL[0], 4 * Tiles.THUMBNAIL[1]),
-    )
+    middle = piece[inset : len(piece) - inset, inset : piece.shape[1] - inset]
+    larger = cv2.resize(middle, (4 * Tiles.THUMBNAIL[0], 4 * Tiles.THUMBNAIL[1]))
     return cv2.resize(larger, Tiles.THUMBNAIL, interpolation=cv2.INTER_AREA)
 
 

@@ -74,9 +74,8 @@ class ScreenFollower:
         )
         strange = len(cards) > 3 and sum(not seen.sure for seen in cards) > len(cards) / 4
         warnings = picture.warnings + (UNKNOWN_APP,) * strange
-        return ScreenReading(
-            Reading(picture.width, picture.height, cards, tuple(map(full_size, unread)), warnings), papers
-        )
+        reading = Reading(picture.width, picture.height, cards, tuple(map(full_size, unread)), warnings)
+        return ScreenReading(reading, papers)
 
     def _find_cards(self, pixels: Pixels) -> tuple[list[Tile], Array]:
         finder = BoardFinder(pixels, self._classifier, self._known)

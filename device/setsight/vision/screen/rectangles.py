@@ -28,9 +28,8 @@ def _rectangles(edges: Pixels, strength: int) -> list[tuple[int, int, int, int]]
     mask = cv2.threshold(edges, strength, 255, cv2.THRESH_BINARY)[1]
     for contour in cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
         left, top, width, height = cv2.boundingRect(contour)
-        if min(width, height) < (
-            Rectangles.SHORTEST_SIDE if max(width, height) < Rectangles.STRIP[0] else Rectangles.STRIP[1]
-        ):
+        shortest = Rectangles.SHORTEST_SIDE if max(width, height) < Rectangles.STRIP[0] else Rectangles.STRIP[1]
+        if min(width, height) < shortest:
             continue
         signed_area, whole = cv2.contourArea(contour, oriented=True), (width - 1) * (height - 1)
         if abs(signed_area) < 0.35 * whole or cv2.contourArea(cv2.convexHull(contour)) < 0.92 * whole:
@@ -55,9 +54,8 @@ def size_groups(boxes: Array) -> list[Array]:
         typical = np.median(sizes(boxes[members & (apart[usual] < Rectangles.SAME_SIZE / 4)]), axis=0)
         # Of two in one place, the one nearer the usual size is the card.
         group = around(centres(boxes[members][np.argsort(apart[usual][members], kind="stable")]), typical)
-        groups.append(
-            group[~np.tril(distances(group, group) < 0.5 * typical.min(), -1).any(axis=1)][: Rectangles.MOST_IN_A_GRID]
-        )
+        repeats = np.tril(distances(group, group) < 0.5 * typical.min(), -1).any(axis=1)
+        groups.append(group[~repeats][: Rectangles.MOST_IN_A_GRID])
     return sorted(groups, key=lambda group: (-min(len(group), 3), -math.prod(sizes(group[0]))))
 
 

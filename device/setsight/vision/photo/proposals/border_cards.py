@@ -31,9 +31,8 @@ def find_border_cards(pyramid: Pyramid, cards: Array, papers: Array) -> Array:
         quad = stack([cv2.boxPoints(cv2.minAreaRect(hull))])
         nearest = nearest_first(quad, cards)[0, 0]
         size = cv2.contourArea(hull)
-        shaped = (
-            Border.SHOWN[0] < size / sizes[nearest] < Border.SHOWN[1] and size > Border.LEAST_FILLED * area(quad)[0]
-        )
+        sized = Border.SHOWN[0] < size / sizes[nearest] < Border.SHOWN[1]
+        shaped = sized and size > Border.LEAST_FILLED * area(quad)[0]
         if not shaped or paper.sum() < Border.LEAST_PAPER * size or contains(cards, centres(quad), 1.1).any():
             continue
         if _is_paper(np.median(picture[paper], axis=0) / papers[nearest]) and _inked(contrast, hull) > Border.LEAST_INK:

@@ -22,14 +22,8 @@ class Scale:
     name: str = "other"
 
 
-FINE = Scale(
-    Contours.WORKING_AREA,
-    21,
-    (Contours.FAINT, Contours.PLAIN, Contours.CROSSED_BY_SHADOW),
-    3,
-    seeks_blurred_symbols=True,
-    name="fine",
-)
+_FINE_CONTRASTS = (Contours.FAINT, Contours.PLAIN, Contours.CROSSED_BY_SHADOW)
+FINE = Scale(Contours.WORKING_AREA, 21, _FINE_CONTRASTS, 3, seeks_blurred_symbols=True, name="fine")
 # So small a copy has blurred its symbols already.
 COARSE = Scale(Contours.WORKING_AREA // 4, 11, (Contours.FAINTEST_INK,), 2, seeks_blurred_symbols=False, name="coarse")
 
@@ -59,9 +53,8 @@ def local_contrast(picture: Pixels, scale: Scale = FINE) -> Pixels:
 def find_blobs(contrast: Pixels, odd_shapes: bool = False, scale: Scale = FINE) -> list[Blob]:
     smooth = _without_texture(cv2.GaussianBlur(contrast, (3, 3), 0))
     masks = (cv2.threshold(smooth, level, 255, cv2.THRESH_BINARY)[1] for level in scale.contrasts)
-    return [
-        blob for mask in masks for blob in _trace(mask, Contours.ROUGHEST_IF_ODD if odd_shapes else Contours.ROUGHEST)
-    ]
+    roughest = Contours.ROUGHEST_IF_ODD if odd_shapes else Contours.ROUGHEST
+    return [blob for mask in masks for blob in _trace(mask, roughest)]
 
 
 def find_broad_blobs(picture: Pixels, scale: Scale = FINE) -> list[Blob]:

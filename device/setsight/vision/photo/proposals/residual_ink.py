@@ -37,9 +37,8 @@ def propose_residual_ink(pyramid: Pyramid, cards: Array, paper: Array, pixels: i
         for plane in (colorfulness, darkness):
             cv2.fillConvexPoly(plane, card.round().astype(np.int32), (0,))
 
-    quads = _add_cards(
-        np.zeros((0, 4, 2)), _colored_ink(colorfulness, darkest, card_area), Residual.MOST_COLORED, card_area
-    )
+    colored = _colored_ink(colorfulness, darkest, card_area)
+    quads = _add_cards(np.zeros((0, 4, 2)), colored, Residual.MOST_COLORED, card_area)
     quads = _add_cards(quads, _dark_symbols(darkness, darkest, card_area), Residual.MOST_DARK, card_area)
     note_stage("residual ink", overview, quads)
     return scale_up(quads, shrink)
