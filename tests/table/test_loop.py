@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import groupby, islice
 
 import cv2
@@ -6,11 +7,13 @@ import pytest
 
 from benchmarks.games import play
 from setsight import Card
+from setsight.game import DECK
 from setsight.sim.game import SimulatedGame
 from setsight.sources.frame import Outage, Skipped
 from setsight.table.loop import Notice
+from setsight.vision.reading import Doubt
 from tests.helpers import NO_SET
-from tests.table.stories import EXTRA, Replay, Story, centre
+from tests.table.stories import EXTRA, Replay, Story, centre, reading_of, seen_in_grid
 
 
 def changes(values):
@@ -168,3 +171,13 @@ def test_frames_may_change_size(reader):
     first.film(2)
     second.film(2)
     assert Replay(first.pictures + second.pictures, reader.read).answers == ["set", "set", "looking", "no-set"]
+
+
+def test_the_lit_positions_stay_when_a_doubtful_card_turns_into_an_unread_thing():
+    story = Story()
+    story.film(30)
+    first, *others = seen_in_grid(DECK[:12])
+    readings = iter([reading_of([replace(first, confidence=0.5, doubts=(Doubt.COLOR,)), *others])] * 5)
+    replay = Replay(story.pictures, lambda _: next(readings, reading_of(others, [first.corners])), fps=0.2)
+    assert len(replay.read_at) > 15
+    assert {state.lit for state in replay.states[4:]} == {(1, 4, 10)}

@@ -159,8 +159,14 @@ class Watcher:
 
 
 def _lies_as(board: Board, last: Board) -> bool:
-    now, before = ((b.summary, set(b.tracks), {(s.sure and s.label, s.doubts) for s in b.cards}) for b in (board, last))
-    return now == before and bool(same_place(last.quads, board.quads, Settling.AS_BEFORE).any(axis=0).all())
+    """A doubtful card that turns into an unread thing, or back, is no change."""
+    now, before = (
+        {track: (seen.sure and seen.label, seen.doubts) for track, seen in zip(one.tracks, one.cards, strict=False)}
+        for one in (board, last)
+    )
+    same = board.summary == last.summary and set(board.tracks) == set(last.tracks)
+    same = same and all(now[track] == before[track] for track in now.keys() & before.keys())
+    return same and bool(same_place(last.quads, board.quads, Settling.AS_BEFORE).any(axis=0).all())
 
 
 def _is_another_layout(board: Board, last: Board) -> bool:

@@ -7,10 +7,13 @@ from setsight.game import DECK
 from setsight.vision.crop import crop_cards
 from setsight.vision.focus import is_blurred
 from setsight.vision.geometry import stack
+from setsight.vision.photo.candidates import Candidate
+from setsight.vision.photo.detections import decide
 from setsight.vision.pyramid import Pyramid
 from setsight.vision.reading import Doubt, weightiest
 from setsight.vision.wording import doubts
 from tests.helpers import NO_SET, SHARED, needs_real_pictures, scene_of
+from tests.table.stories import corners_at
 
 
 def reasons(reading):
@@ -56,3 +59,15 @@ def test_the_weightiest_reasons_come_first_and_trifles_are_left_out():
 def test_a_real_duplicate(reader):
     sentences = doubts(reader.read(SHARED / "data/cases/duplicate-card.jpg"))
     assert sentences == ["Not sure of cards 1, 4.", "The 2 purple solid oval appears twice: cards 1, 4."]
+
+
+def test_the_clearer_copy_of_a_duplicate_keeps_the_higher_confidence():
+    def copy(place, chance):
+        quad = stack([corners_at(place)])[0]
+        attributes = np.where(np.eye(3)[list(DECK[0].digits)], chance, (1 - chance) / 2)
+        return Candidate(quad, quad, True, np.full(3, 200), attributes, 1, 1, chance**4)
+
+    pyramid = Pyramid(np.full((800, 1000, 3), 200, np.uint8))
+    (clear, faint), _ = decide([copy(-1, 0.995), copy(1, 0.98)], stack([]), pyramid)
+    assert [(one.card, one.doubts[0]) for one in (clear, faint)] == [(DECK[0], Doubt.DUPLICATE)] * 2
+    assert clear.confidence > 0.7 > 0.3 > faint.confidence

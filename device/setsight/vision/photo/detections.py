@@ -67,14 +67,13 @@ def _named(best: list[Candidate], plausible: list[Candidate], pyramid: Pyramid) 
     for at, (one, confidence) in enumerate(zip(best, confidences.tolist(), strict=True)):
         card, doubts = DECK[indices[at]], tuple[Doubt, ...]()
         if confidence < SURE:
-            if at in twins:  # It keeps the name that it shows. One of the copies is misread, or from another deck.
-                card, confidence = twins[at], Filter.DUPLICATE_CONFIDENCE * one.whole
+            card = twins.get(at, card)  # A duplicate keeps the name that it shows: it may be from another deck.
             hidden = 1 - Filter.HIDDEN_SYMBOL_CONFIDENCE
             losses = _losses(one, attribute_losses(pooled[at], card), pyramid)
             losses[Doubt.CUT_OFF] += hidden * cut_off[at]
             losses[Doubt.GLARE] += hidden * shifted[at]
             losses[Doubt.OVER_EXPOSED] += washed[at] + np.abs(weighed[at] - pooled[at]).max()
-            losses[Doubt.DUPLICATE] += (at in twins) * (1 - Filter.DUPLICATE_CONFIDENCE)
+            losses[Doubt.DUPLICATE] += (at in twins) * (1 - confidence)
             doubts = weightiest(losses)
         found.append(Detection(card, one.corners, confidence, one.paper, doubts))
     return found

@@ -108,7 +108,7 @@ class Filter:  # candidates.py and detections.py
     # Against the sure cards nearby, in length. Perspective changes neighbours by far less.
     TOO_SMALL, TOO_LARGE = 0.55, 1.7
     CARDS_COMPARED = 5
-    HIDDEN_SYMBOL_CONFIDENCE, DUPLICATE_CONFIDENCE = 0.6, 0.5
+    HIDDEN_SYMBOL_CONFIDENCE = 0.6
     # With this share of a crop's symbol field on other cards, no symbol of its own could show.
     STRADDLING = 0.8
     # How near and how whole a candidate must be to add to a card's evidence.
