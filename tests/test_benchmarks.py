@@ -7,6 +7,7 @@ from benchmarks.stages import timed_stages
 from tests.helpers import NO_SET, names, scene_of
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ablation", ABLATIONS)
 def test_no_one_cue_or_rule_is_needed_for_a_tidy_table(ablation, reader):
     scene = scene_of(NO_SET)

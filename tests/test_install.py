@@ -4,6 +4,8 @@ import subprocess
 import sys
 import zipfile
 
+import pytest
+
 from tests.helpers import ROOT, modules_loaded_by, names
 
 # Ends the process if anything reaches for the network or for a training library.
@@ -19,6 +21,7 @@ setsight.cli.main()
 """
 
 
+@pytest.mark.slow
 def test_the_wheel_built_from_the_sdist_reads_a_photo_by_itself(scene, photo, tmp_path):
     subprocess.run([sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path, ROOT], check=True)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:

@@ -24,6 +24,7 @@ def outcomes(result):
     return {line.split()[1]: line.split()[0] for line in result.stdout.split("\n\n")[0].splitlines()}
 
 
+@pytest.mark.slow
 def test_a_laptop_passes(adb_calls):
     result = setsight("doctor", "--source", ONE_TURN, "--panel", "none")
     assert result.returncode == 0
@@ -33,6 +34,7 @@ def test_a_laptop_passes(adb_calls):
     assert not adb_calls.exists()
 
 
+@pytest.mark.slow
 def test_one_failure_does_not_hide_the_next(tmp_path):
     (tmp_path / "bad.onnx").write_text("no")
     result = setsight("doctor", "--source", tmp_path / "nowhere", "--model", tmp_path / "bad.onnx", "--panel", "none")

@@ -124,6 +124,7 @@ def test_a_disk_full_from_the_start_leaves_the_folder_usable(syncs, tmp_path, mo
     assert list((tmp_path / "out").iterdir()) == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL], ids=lambda number: number.name)
 def test_a_signal_leaves_a_recording_that_replays(number, tmp_path):
     # A test run in the background inherits an ignored SIGINT.

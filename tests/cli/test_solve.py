@@ -25,6 +25,7 @@ def test_json_follows_the_contract(photo, scene):
         assert 0.9 < card["confidence"] <= 1
 
 
+@pytest.mark.slow
 def test_the_table_lists_each_card_and_keeps_the_file_name_as_text(photo, scene):
     odd = photo.rename(photo.with_name("[red]:smile: ü\x1b[2J.jpg"))
     output = setsight("solve", odd.name, cwd=odd.parent).stdout
@@ -33,11 +34,13 @@ def test_the_table_lists_each_card_and_keeps_the_file_name_as_text(photo, scene)
     assert "among 12 cards" in output
 
 
+@pytest.mark.slow
 def test_a_terminal_without_unicode_still_gets_the_answer(photo):
     result = setsight("solve", photo.rename(photo.with_name("桌.jpg")), env={**os.environ, "PYTHONIOENCODING": "ascii"})
     assert "among 12 cards" in result.stdout
 
 
+@pytest.mark.slow
 def test_bad_files_are_named_and_the_rest_are_read(photo, tmp_path):
     (tmp_path / "empty.png").touch()
     (tmp_path / "bare").mkdir()
@@ -65,6 +68,7 @@ def test_a_broken_model_is_one_line(photo):
     assert (result.returncode, result.stderr) == (1, f"setsight: {photo}: not an ONNX model, or a damaged one\n")
 
 
+@pytest.mark.slow
 def test_out_saves_one_file_or_fills_a_folder(photo, tmp_path):
     twin = shutil.copy(photo, tmp_path / "table.png")
     assert setsight("solve", photo, "--out", tmp_path / "one.PNG").returncode == 0
@@ -73,6 +77,7 @@ def test_out_saves_one_file_or_fills_a_folder(photo, tmp_path):
     assert sorted(path.name for path in (tmp_path / "new").iterdir()) == ["table-sets-2.jpg", "table-sets.jpg"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("arguments", [["--out", "./table.jpg"], ["--out", "a.txt"], ["table.jpg", "--out", "a.jpg"]])
 def test_a_misused_out_writes_nothing(arguments, photo, tmp_path):
     before = photo.read_bytes()
@@ -81,6 +86,7 @@ def test_a_misused_out_writes_nothing(arguments, photo, tmp_path):
     assert photo.read_bytes() == before
 
 
+@pytest.mark.slow
 def test_out_never_replaces_a_photo(photo, tmp_path):
     others = [Path(shutil.copy(photo, tmp_path / name)) for name in ("other.jpg", "table-sets.jpg")]
     assert setsight("solve", "--out", others[0], photo).returncode == 2
@@ -89,6 +95,7 @@ def test_out_never_replaces_a_photo(photo, tmp_path):
     assert {other.read_bytes() for other in others} == {photo.read_bytes()}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("out", [".", "a.png", "a.webp"])
 def test_its_own_results_are_replaced_and_not_read(out, photo, tmp_path):
     for _ in range(2):
@@ -97,6 +104,7 @@ def test_its_own_results_are_replaced_and_not_read(out, photo, tmp_path):
     assert len(list(tmp_path.iterdir())) == 2
 
 
+@pytest.mark.slow
 def test_an_unwritable_out_still_gives_the_reading(photo):
     result = setsight("solve", photo, "--out", photo / "a.jpg")
     assert result.returncode == 1
@@ -104,6 +112,7 @@ def test_an_unwritable_out_still_gives_the_reading(photo):
     assert "table.jpg is not a folder" in result.stderr
 
 
+@pytest.mark.slow
 def test_the_demo_reads_a_drawn_table(tmp_path):
     result = setsight("demo", "--out", "demo.jpg", cwd=tmp_path)
     assert "among 12 cards" in result.stdout
@@ -117,6 +126,7 @@ def test_json_loads_only_what_reading_needs(photo):
     assert not loaded & {"rich", "starlette", *(f"setsight.{name}" for name in others)}
 
 
+@pytest.mark.slow
 def test_an_unsure_card_says_why_in_the_table_and_the_json(tmp_path):
     cv2.imwrite(str(twice := tmp_path / "twice.jpg"), scene_of([*NO_SET[:11], NO_SET[0]]).picture)
     output = setsight("solve", twice).stdout
@@ -125,6 +135,7 @@ def test_an_unsure_card_says_why_in_the_table_and_the_json(tmp_path):
     assert {(card["sure"], *card["doubts"]) for card in cards} == {(True,), (False, "duplicate")}
 
 
+@pytest.mark.slow
 def test_debug_saves_each_stage_and_a_report(photo, tmp_path):
     twin = shutil.copy(photo, tmp_path / "table.png")
     (folder := tmp_path / "debug/table-debug").mkdir(parents=True)
@@ -139,11 +150,13 @@ def test_debug_saves_each_stage_and_a_report(photo, tmp_path):
     assert (report["format"], report["model"], report["cards"]) == (1, "table", line["cards"])
 
 
+@pytest.mark.slow
 def test_an_unwritable_debug_folder_still_gives_the_reading(photo):
     result = setsight("solve", photo, "--debug", photo)
     assert (result.returncode, "among 12 cards" in result.stdout, "cannot write" in result.stderr) == (1, True, True)
 
 
+@pytest.mark.slow
 def test_verbose_logs_each_stage_on_stderr_alone(photo):
     quiet, verbose = (setsight("solve", "--json", photo, *flags) for flags in ((), ("-v",)))
     assert (quiet.stderr, verbose.stdout) == ("", quiet.stdout)

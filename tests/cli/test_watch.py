@@ -30,6 +30,7 @@ def events(result):
     return [json.loads(line) for line in result.stdout.splitlines()]
 
 
+@pytest.mark.slow
 def test_json_follows_a_recording():
     result = setsight("watch", "--source", ONE_TURN, "--json")
     boards = events(result)
@@ -43,11 +44,13 @@ def test_json_follows_a_recording():
     assert (last["row"], last["column"], last["number"], last["color"], last["sure"]) == (2, 4, 1, "red", True)
 
 
+@pytest.mark.slow
 def test_the_terminal_panel_is_the_default():
     shown = setsight("watch", "--source", ONE_TURN).stdout
     assert shown.index("No set: deal 3 more") < shown.index("Set 1 of")
 
 
+@pytest.mark.slow
 def test_a_corrupt_frame_is_named_and_passed_over(tmp_path):
     frames = sorted(shutil.copytree(ONE_TURN, tmp_path / "copy").glob("*.jpg"))
     frames[2].write_bytes(b"\xff\xd8\xff junk")
@@ -56,6 +59,7 @@ def test_a_corrupt_frame_is_named_and_passed_over(tmp_path):
     assert frames[2].name in result.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "status", "complaint"),
     [
@@ -71,6 +75,7 @@ def test_bad_input(arguments, status, complaint):
     assert complaint in result.stderr
 
 
+@pytest.mark.slow
 def test_sigterm_is_a_clean_exit_and_systemd_hears_all(monkeypatch):
     with tempfile.TemporaryDirectory() as folder, socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
         systemd.bind(f"{folder}/notify")

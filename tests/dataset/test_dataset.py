@@ -30,6 +30,7 @@ def test_what_is_no_dataset_is_named(tmp_path):
         read_dataset(tmp_path)
 
 
+@pytest.mark.slow
 def test_evaluate_counts_crops_either_way_up_and_lists_the_mistake(tmp_path):
     write_dataset(tmp_path, DECK)
     folder = tmp_path / "1-red-solid-diamond"

@@ -24,6 +24,7 @@ OTHER_APP = replace(
 SHORT_GAME = Position(DECK[::7], DECK[1::14])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "options",
     [

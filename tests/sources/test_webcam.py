@@ -154,6 +154,7 @@ def test_an_unplugged_webcam_is_an_outage_until_it_is_back(usb):
     assert (after.number, after.time > before.time) == (before.number + 1, True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fps", [100, 0.001])
 def test_a_stalled_webcam_is_an_outage_at_any_rate_and_does_not_hold_up_closing(fps, usb):
     with feed(fps, close=0.01) as source:

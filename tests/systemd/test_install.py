@@ -154,6 +154,7 @@ def test_an_upgrade_keeps_the_users_files(used_pi):
     assert users_files(used_pi) == before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("step", ["venv", "pip", "interrupt", "import", "enable", "version-2", "fault-in-2"])
 def test_a_failed_upgrade_leaves_the_earlier_install_running(used_pi, step):
     before = used_pi.files()

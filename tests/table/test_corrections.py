@@ -64,6 +64,7 @@ class Table:
         return {seen.card for seen in self.session.state.board.cards if seen.sure}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("how", [0.99, 0.6, "unread"])
 def test_a_correction_outlasts_a_hand_and_decides_the_ruling(reader, how):
     table = Table(misreading(reader, how))

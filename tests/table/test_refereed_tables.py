@@ -38,6 +38,7 @@ def rulings(replay):
     return [event.ruling for event in replay.events if isinstance(event, Taken)]
 
 
+@pytest.mark.slow
 def test_a_short_unruly_game(reader):
     game = GameWithFaults(2, size=(1280, 720), wrong_claims=0.5, hurried=True)
     score = play(game, islice(game.shots(), 150), reader.read)
@@ -47,6 +48,7 @@ def test_a_short_unruly_game(reader):
     assert score.counts["decks_known"] == score.counts["turns"] > 2
 
 
+@pytest.mark.slow
 def test_watch_prints_the_taken_event(tmp_path):
     for number, picture in enumerate(taking(A_COLUMN).pictures):
         cv2.imwrite(str(tmp_path / f"{number:03}.jpg"), picture)
@@ -83,6 +85,7 @@ def test_three_cards_under_a_sleeve_that_stays_are_not_taken(reader):
     assert (len(replay.boards[-1].cards), rulings(replay)) == (9, [])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("start", "deck"), [("bare", 69), ("black", None), ("blurred", None), ("elsewhere", None)])
 def test_only_a_table_that_was_seen_bare_gives_a_count(reader, start, deck):
     story, bare = Story(LAYOUT), Story([], surface="floral" if start == "elsewhere" else "wood")

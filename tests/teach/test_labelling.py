@@ -58,6 +58,7 @@ def contents(folder):
     return sorted((path.name, path.read_bytes()) for path in folder.glob("*/*.png"))
 
 
+@pytest.mark.slow
 def test_a_few_labels_name_the_whole_deck_in_its_own_words(hearts, dataset):
     truth, lesson = hearts[1], lesson_in(dataset)
     name_the_most_doubtful(lesson, truth, 6)
@@ -78,6 +79,7 @@ def test_a_fourth_word_changes_nothing(hearts, dataset):
     assert (labels_of(lesson), (dataset / "dataset.json").read_bytes()) == before
 
 
+@pytest.mark.slow
 def test_a_crop_moved_by_hand_keeps_the_folder_it_was_given(hearts, dataset):
     lesson = lesson_in(dataset)
     name_the_most_doubtful(lesson, hearts[1], 6)
@@ -88,6 +90,7 @@ def test_a_crop_moved_by_hand_keeps_the_folder_it_was_given(hearts, dataset):
     assert moved.exists()
 
 
+@pytest.mark.slow
 def test_repeats_are_merged_and_the_same_picture_adds_nothing(tmp_path):
     store, rng = Store(tmp_path), np.random.default_rng(0)
     gatherer = CropCollector(store, Reader("phone"), SCREENS)
@@ -99,6 +102,7 @@ def test_repeats_are_merged_and_the_same_picture_adds_nothing(tmp_path):
     assert (len(store.paths), len(lesson.proposals), len(lesson.unseen)) == (17 + 16 + 16, 17 + 16, 81 - 33)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("moment", [2, 3, 40, 85])
 def test_a_kill_during_saving_loses_nothing(hearts, dataset, moment):
     lesson = lesson_in(dataset)

@@ -6,6 +6,7 @@ from setsight.teach.progress import still_to_do
 from tests.web.review.reviewing import SKIN, THIRD_OF_A_DECK, WORDS, lesson_in
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("pictures", "to_do"),
     [(1, "Still to do: give setsight teach a second picture, to check the result on."), (2, None)],

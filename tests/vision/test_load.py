@@ -63,6 +63,7 @@ FORMATS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", FORMATS)
 def test_every_format_gives_the_same_cards_whatever_its_name(kind, image, scene, reader, tmp_path):
     path = tmp_path / "Spieltisch ü 桌.JPG"

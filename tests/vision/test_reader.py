@@ -31,6 +31,7 @@ KINDS_OF_TABLE = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", KINDS_OF_TABLE)
 def test_drawn_tables_are_read(kind, reader):
     scenes = [scene_of(seed=seed, **KINDS_OF_TABLE[kind]) for seed in range(4)]
@@ -72,6 +73,7 @@ def test_a_shadow_whose_edge_crosses_the_symbols_hides_no_card(reader):
     assert names(reading) == names(scene)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("surface", ["wood", "white"])
 @pytest.mark.parametrize("count", [1, 3, 21, 81])
 def test_from_one_card_to_the_whole_deck(count, surface, reader):
@@ -81,6 +83,7 @@ def test_from_one_card_to_the_whole_deck(count, surface, reader):
     assert sum(not seen.sure for seen in reading.cards) <= count // 20
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("surface", SURFACES)
 def test_a_bare_table_has_no_cards(surface, reader):
     assert reader.read(scene_of(0, surface=surface).picture).verdict == "no-cards"

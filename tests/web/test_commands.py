@@ -46,6 +46,7 @@ def test_a_stray_argument_is_misuse():
     assert setsight("watch", "video.mp4").returncode == 2
 
 
+@pytest.mark.slow
 def test_a_port_in_use_is_one_line():
     with socket.create_server(("127.0.0.1", 0)) as other:
         result = setsight("watch", "--web", other.getsockname()[1], "--source", ONE_TURN)
@@ -53,6 +54,7 @@ def test_a_port_in_use_is_one_line():
     assert "the port is in use" in result.stderr
 
 
+@pytest.mark.slow
 def test_without_a_camera_it_says_so_and_reads_photos(photo, tmp_path):
     (tmp_path / "config.toml").write_text("[web]\nport = 0")
     with running("watch", "--web", "--source", "/dev/video999", "--config", tmp_path / "config.toml") as link:
@@ -61,6 +63,7 @@ def test_without_a_camera_it_says_so_and_reads_photos(photo, tmp_path):
         assert ask(port, "/api/photos", "POST", photo.read_bytes()).json["verdict"] == "sets"
 
 
+@pytest.mark.slow
 def test_a_recording_stays_on_show():
     with running("watch", "--source", ONE_TURN, "--web=127.0.0.1:0", "--fps", 100) as link:
         port = urlsplit(link).port

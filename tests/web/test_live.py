@@ -73,6 +73,7 @@ def test_from_aim_to_hint_without_passing_through_show(served):
     assert modes == [Mode.AIM, Mode.HINT]
 
 
+@pytest.mark.slow
 def test_a_picture_is_encoded_only_for_a_viewer_and_once_for_all(served, encoded):
     for _ in range(5):
         served.film()

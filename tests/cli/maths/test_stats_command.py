@@ -29,6 +29,7 @@ def test_the_tables_and_the_json_give_the_same_figures(run):
         assert "{:.3f} [{:.3f}, {:.3f}]".format(*(100 * share[key] for key in ("value", "low", "high"))) in stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("options", "name", "start"),
     [

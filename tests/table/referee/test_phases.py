@@ -252,6 +252,7 @@ def play_a_game(table, rng, from_start):
             newest = deal(3)
 
 
+@pytest.mark.slow
 @settings(max_examples=20, deadline=None, derandomize=True)
 @given(st.randoms(use_true_random=True), st.booleans())
 def test_any_two_games_are_refereed_by_the_rules(rng, from_start):

@@ -62,6 +62,7 @@ def test_any_count_and_size_in_reading_order_with_standard_names(phone_reader, c
     assert np.abs(np.array(reading.cards[-1].corners[::2]).ravel() - shot.boxes[-1]).max() < 0.04 * length
 
 
+@pytest.mark.slow
 def test_floors_on_made_up_apps(phone_reader):
     counts = Counter()
     for seed in range(40):

@@ -51,6 +51,7 @@ def test_a_label_that_cannot_be_saved_is_not_shown(reviewing):
     assert not any(card["named"] for card in reviewing.ask("/api/lesson").json["cards"])
 
 
+@pytest.mark.slow
 def test_train_names_a_value_that_has_no_example(start_review):
     reviewing = start_review([card for card in THIRD_OF_A_DECK if card.number < 3])
     for crop in reviewing.crops():
