@@ -21,7 +21,7 @@ SKIN, WORDS = DECKS["hearts"]
 NAMED_CARDS = 6
 
 
-def begun_lesson(folder: Path) -> Labelling:
+def partly_labelled(folder: Path) -> Labelling:
     """Nine photos of nine cards, with a few of the last one's named."""
     rng, store, labels = np.random.default_rng(0), Store(folder), {}
     collector = CropCollector(store, Reader(), PHOTOS)
@@ -47,7 +47,7 @@ def photograph(link: str) -> None:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        review(begun_lesson(Path(folder)), "127.0.0.1", 0, photograph)
+        review(partly_labelled(Path(folder)), "127.0.0.1", 0, photograph)
 
 
 if __name__ == "__main__":
