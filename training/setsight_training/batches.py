@@ -7,7 +7,9 @@ import torch
 from torch import Tensor
 
 from setsight.arrays import Array, Pixels
+from setsight.vision.crop import normalise, paper_white
 from setsight.vision.medium import PHOTOS, Medium
+from setsight_training.targets import TARGET
 
 
 @dataclass(frozen=True)
@@ -17,14 +19,23 @@ class Batch:
     wholeness: Tensor
     corners: Tensor
     figure: Tensor
+    view: Tensor | None = None
+    """Of photos only, as `papers` is."""
+    papers: Tensor | None = None
 
     def to(self, device: torch.device) -> "Batch":
-        return Batch(*(tensor.to(device) for tensor in vars(self).values()))
+        return replace(self, **{name: tensor.to(device) for name, tensor in vars(self).items() if tensor is not None})
+
+
+def network_inputs(crops: Pixels, medium: Medium) -> tuple[Tensor, Tensor]:
+    papers = paper_white(crops)
+    return torch.from_numpy(normalise(crops, medium.exact, papers)), torch.from_numpy(papers)
 
 
 def plain_batch(crops: Pixels, targets: Array, medium: Medium = PHOTOS) -> Batch:
-    fields = (torch.from_numpy(targets[name].copy()) for name in ("attributes", "wholeness", "corners", "figure"))
-    return Batch(torch.from_numpy(medium.normalise(crops)), *fields)
+    pixels, papers = network_inputs(crops, medium)
+    batch = Batch(pixels, **{name: torch.from_numpy(targets[name].copy()) for name in TARGET.names or ()})
+    return replace(batch, view=None) if medium.exact else replace(batch, papers=papers)
 
 
 def augmented_batch(crops: Pixels, targets: Array, rng: np.random.Generator, medium: Medium = PHOTOS) -> Batch:

@@ -7,8 +7,8 @@ import torch
 from torch import Tensor, nn
 
 from setsight.game import ATTRIBUTES
-from setsight.vision.model import WHOLE
-from setsight_training.batches import Batch, plain_batch
+from setsight.vision.model import CLEAR, WHOLE
+from setsight_training.batches import Batch, network_inputs, plain_batch
 from setsight_training.examples import Examples
 from setsight_training.loss import CORNERS_HEAD, choice_heads, negative_log_likelihood
 from setsight_training.network import Network
@@ -26,7 +26,8 @@ def calibrate(network: Network, held_out: Examples, only_soften: bool = False) -
     choices = _TEMPERATURES[only_soften <= _TEMPERATURES]
     batch = plain_batch(held_out.crops, held_out.targets, network.medium)
     network.eval()
-    outputs = [torch.cat(parts) for parts in zip(*map(network, torch.split(batch.crops, 256)), strict=True)]
+    parts = (network_inputs(held_out.crops[at : at + 256], network.medium) for at in range(0, len(held_out), 256))
+    outputs = [torch.cat(heads) for heads in zip(*(network(*inputs) for inputs in parts), strict=True)]
     for head in choice_heads(outputs):
         layer = network.heads[head]
         assert isinstance(layer, nn.Linear)
@@ -40,12 +41,16 @@ def calibrate(network: Network, held_out: Examples, only_soften: bool = False) -
 
 def _scores(outputs: Sequence[Tensor], batch: Batch) -> dict[str, float]:
     cards = batch.wholeness[:, WHOLE] & (batch.attributes != UNKNOWN).all(dim=1)
+    if batch.view is not None:
+        cards &= batch.view[:, CLEAR]
     chances, answers = torch.stack(list(outputs[: len(ATTRIBUTES)]), dim=1)[cards].softmax(dim=2).max(dim=2)
     right = answers == batch.attributes[cards]
     scores = dict(zip(ATTRIBUTES, right.float().mean(dim=0), strict=True))
     scores["card"] = right.all(dim=1).float().mean()
     scores["mean_confidence"] = chances.prod(dim=1).mean()
     scores["whole"] = batch.wholeness.gather(1, outputs[len(ATTRIBUTES)].argmax(dim=1, keepdim=True)).float().mean()
-    if len(outputs) > CORNERS_HEAD + 1:
+    if batch.view is not None:
+        scores["view"] = batch.view.gather(1, outputs[-1].argmax(dim=1, keepdim=True)).float().mean()
+    elif len(outputs) > CORNERS_HEAD + 1:
         scores["figure"] = (outputs[-1].argmax(dim=1) == batch.figure)[batch.figure != UNKNOWN].float().mean()
     return {name: round(float(score), 4) for name, score in scores.items()}

@@ -1,8 +1,8 @@
 """Makes training examples: crops of drawn tables, cut by the real segmenter, and crops of real cards."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import cv2
@@ -11,22 +11,23 @@ import numpy as np
 from setsight.arrays import Array, Pixels, Quad
 from setsight.dataset.folders import LabelledCrop
 from setsight.game import Card
-from setsight.sim.camera import degrade, illuminate
+from setsight.sim.camera import degrade, illuminate, make_vivid, mix_lamps
 from setsight.sim.deck import CARD_ASPECT, EUROPEAN, STANDARD
 from setsight.sim.layout import LAYOUTS
-from setsight.sim.scene import Scene, Setting, deal, draw_scene
+from setsight.sim.scene import DrawnCard, Scene, Setting, deal, draw_scene
 from setsight.sim.surfaces import SURFACES
 from setsight.vision.crop import CROP_HEIGHT, CROP_WIDTH, crop_cards, paper_white, whole_picture
 from setsight.vision.geometry import SQUARE, from_card, stack, to_card
 from setsight.vision.load import load_picture
-from setsight.vision.model import OTHER
+from setsight.vision.model import OTHER, OTHER_GAME
+from setsight.vision.photo.proposals.card_ends import propose_card_ends
 from setsight.vision.photo.proposals.contours import FINE
 from setsight.vision.photo.proposals.proposer import ContourProposer
 from setsight.vision.photo.proposals.residual_ink import propose_residual_ink
 from setsight.vision.pyramid import Pyramid
 from setsight_training.targets import TARGET, target_for_card, target_in_scene
 
-_REAL_CROPS_PER_SCENE = 6
+_REAL_CROPS_PER_SCENE = 7
 _MOST_BACKGROUNDS_PER_SCENE = 60
 
 
@@ -54,16 +55,26 @@ class ExampleMaker:
         self.by_card: dict[Card, list[LabelledCrop]] = defaultdict(list)
         for crop in real:
             self.by_card[crop.card].append(crop)
+        self._dataset_sizes = Counter(map(_dataset_of, real))
+        self._shares = self._shares_of(real)
+
+    def _shares_of(self, crops: Sequence[LabelledCrop]) -> Array:
+        """A dataset counts by the root of its size, so that one large deck does not drown a small one."""
+        weights = np.array([self._dataset_sizes[_dataset_of(crop)] ** -0.5 for crop in crops])
+        return np.asarray(weights / weights.sum())
 
     def make(self, seed: Sequence[int]) -> Examples:
         """The examples from one scene, and a few real crops."""
         rng = np.random.default_rng(seed)
-        chosen = rng.integers(len(self._real), size=_REAL_CROPS_PER_SCENE).tolist() if self._real else []
+        chosen = rng.choice(len(self._real), _REAL_CROPS_PER_SCENE, p=self._shares).tolist() if self._real else []
         return Examples.join([cut_up(self._scene(rng), rng), *(real_example(self._real[i], rng) for i in chosen)])
 
     def _scene(self, rng: np.random.Generator) -> Scene:
-        setting = random_setting(rng)
+        setting = with_trouble(random_setting(rng), rng)
         cards = deal(int(rng.integers(6, 25)), rng)
+        if rng.random() < 0.12:
+            setting = replace(setting, playing_cards=int(rng.integers(3, 8)))
+            cards = cards[:5]
         if setting.deck.european or rng.random() < 0.6:
             return draw_scene(cards, setting, rng)
         return draw_scene(cards, setting, rng, faces=lambda card: self.real_face(card, rng))
@@ -73,9 +84,13 @@ class ExampleMaker:
         choices = self.by_card.get(card)
         if not choices:
             return None
-        face = _landscape(choices[rng.integers(len(choices))])
+        face = _landscape(choices[rng.choice(len(choices), p=self._shares_of(choices))])
         white = paper_white(cv2.resize(face, (CROP_WIDTH, CROP_HEIGHT))[None])[0]
         return cv2.transform(face, np.diag(250 / white))
+
+
+def _dataset_of(crop: LabelledCrop) -> tuple[str, ...]:
+    return crop.path.parts[:-2]
 
 
 def random_setting(rng: np.random.Generator) -> Setting:
@@ -94,20 +109,48 @@ def random_setting(rng: np.random.Generator) -> Setting:
     )
 
 
+def with_trouble(setting: Setting, rng: np.random.Generator) -> Setting:
+    """With what goes wrong in real play, far more often than it does."""
+
+    def some(chance: float, most: int) -> int:
+        return int(rng.integers(1, most + 1)) if rng.random() < chance else 0
+
+    # Some printings' purple is plum, which a warm lamp turns brown.
+    plum = tuple((rng.uniform(70, 150) * np.array([rng.uniform(0.7, 1), rng.uniform(0.2, 0.5), 1])).tolist())
+    inks = setting.deck.inks | ({"purple": plum} if rng.random() < 0.2 else {})
+    return replace(
+        setting,
+        deck=replace(setting.deck, inks=inks),
+        dropped=some(0.55, 8),
+        hands=some(0.35, 4),
+        glares=some(0.55, 7),
+        shadows=some(0.12, 3),
+        mixed_light=rng.random() < 0.35,
+        vivid=rng.random() < 0.25,
+        shake=rng.uniform(3, 10) * setting.size[0] / 1000 if rng.random() < 0.1 else 0,
+    )
+
+
 def cut_up(scene: Scene, rng: np.random.Generator, odd_shapes: bool = False) -> Examples:
     """The segmenter's proposals, its mistakes among them, and more crops placed on purpose."""
     pyramid = Pyramid(scene.picture)
     proposer = ContourProposer(pyramid, FINE, odd_shapes)
     proposed = [*proposer.outlines, *proposer.inferred(stack([]))]
-    placed = [_nudged(drawn.corners, rng) for drawn in scene.cards if rng.random() < 0.6]
+    placed = [_nudged(drawn.corners, rng) for drawn in scene.cards if rng.random() < 0.6 or drawn.visible.min() < 0.6]
+    placed += [_nudged(quad, rng) for quad in scene.playing_cards]
+    # Where the ink cue would put a card whose other symbols are hidden.
+    partly_hidden = [drawn for drawn in scene.cards if drawn.visible.min() < 0.6 < drawn.visible.max()]
+    placed += [_around_what_shows(drawn, rng) for drawn in partly_hidden * 2]
     misplaced = [_misplaced(drawn.corners, rng) for drawn in scene.cards if rng.random() < 0.35]
     anywhere = [drawn.corners + rng.normal(0, pyramid.width / 4, 2) for drawn in scene.cards[:3]]
     # As if the first two cards had been missed.
     read = np.array([drawn.corners for drawn in scene.cards[2:]])
     residual = propose_residual_ink(pyramid, read, np.median(paper_white(crop_cards(pyramid, read[:3])), axis=0))
-    quads = np.array([*proposed, *placed, *misplaced, *anywhere, *residual], np.float32)
-    targets = np.array([target_in_scene(quad, scene.cards) for quad in quads], TARGET)
-    backgrounds = rng.permutation(np.flatnonzero(targets["wholeness"][:, OTHER]))
+    in_view = stack([drawn.corners for drawn in scene.cards if drawn.visible.min() > 0.6])
+    ends = propose_card_ends(pyramid, in_view, paper_white(crop_cards(pyramid, in_view))) if len(in_view) else []
+    quads = np.array([*proposed, *placed, *misplaced, *anywhere, *residual, *ends], np.float32)
+    targets = np.array([target_in_scene(quad, scene.cards, scene.playing_cards) for quad in quads], TARGET)
+    backgrounds = rng.permutation(np.flatnonzero(targets["wholeness"][:, OTHER] & ~targets["view"][:, OTHER_GAME]))
     kept = np.setdiff1d(np.arange(len(quads)), backgrounds[_MOST_BACKGROUNDS_PER_SCENE:])
     return Examples(crop_cards(pyramid, quads[kept]), targets[kept])
 
@@ -116,6 +159,11 @@ def _nudged(quad: Quad, rng: np.random.Generator) -> Quad:
     """Placed about as carelessly as someone else's cropping tool would."""
     slack = rng.uniform(0.2, 1.2)
     return _moved(quad, rng, rng.normal(0, 0.06 * slack, 2), rng.normal(-0.02, 0.1 * slack), 0.12 * slack)
+
+
+def _around_what_shows(drawn: DrawnCard, rng: np.random.Generator) -> Quad:
+    middle = to_card(drawn.symbols[drawn.visible > 0.6], drawn.corners).mean(axis=0)
+    return _moved(drawn.corners, rng, middle, rng.normal(0, 0.06), 0.05)
 
 
 def _misplaced(quad: Quad, rng: np.random.Generator) -> Quad:
@@ -151,8 +199,10 @@ def real_example(crop: LabelledCrop, rng: np.random.Generator) -> Examples:
     margin = length // 6
     border = cv2.BORDER_REPLICATE if rng.random() < 0.6 else cv2.BORDER_CONSTANT
     picture = cv2.copyMakeBorder(face, margin, margin, margin, margin, border, value=[rng.uniform(0, 120)] * 3)
-    if rng.random() < 0.3:
-        picture = illuminate(picture, rng, 0.6)
+    if rng.random() < 0.5:
+        picture = illuminate(picture, rng, 0.6) if rng.random() < 0.6 else mix_lamps(picture, rng)
+    if rng.random() < 0.15:
+        picture = make_vivid(picture, rng)
     if rng.random() < 0.6:
         picture = degrade(picture, rng, 0.9)
     corners = whole_picture(face) + margin

@@ -17,7 +17,8 @@ from setsight.vision.classifier import Classifier
 from setsight.vision.crop import CROP_HEIGHT, CROP_WIDTH
 from setsight.vision.geometry import SQUARE
 from setsight.vision.medium import PHOTOS, Medium
-from setsight.vision.model import INPUT, METADATA_KEY, OUTPUT_WIDTHS, ModelInfo
+from setsight.vision.model import INPUT, METADATA_KEY, OUTPUT_WIDTHS, PAPER_INPUT, ModelInfo
+from setsight_training.batches import network_inputs
 from setsight_training.network import Network
 
 _OPSET = 18
@@ -40,7 +41,7 @@ def export(network: Network, info: ModelInfo, out: Path, probes: Pixels) -> None
 @torch.no_grad()
 def disagreement(network: Network, classifier: Classifier, crops: Pixels) -> float:
     """The largest difference in any output."""
-    outputs = network.eval()(torch.from_numpy(network.medium.normalise(crops)))
+    outputs = network.eval()(*network_inputs(crops, network.medium))
     *logits, corners = outputs[: len(OUTPUT_WIDTHS)]
     predicted = classifier.classify(crops)
     chances = np.concatenate([predicted.attributes, predicted.wholeness[:, None]], axis=1)
@@ -48,22 +49,24 @@ def disagreement(network: Network, classifier: Classifier, crops: Pixels) -> flo
         chances - torch.stack(logits, dim=1).softmax(dim=2).numpy(),
         predicted.corners - SQUARE - corners.view(-1, 4, 2).numpy(),
     ]
-    if predicted.figures is not None:
-        gaps.append(predicted.figures - outputs[-1].softmax(dim=1).numpy())
+    extras = (extra for extra in (predicted.figures, predicted.views) if extra is not None)
+    gaps += [extra - outputs[-1].softmax(dim=1).numpy() for extra in extras]
     return float(np.abs(np.concatenate([gap.ravel() for gap in gaps])).max())
 
 
 def import_network(model: str | Path, medium: Medium = PHOTOS, figures: bool = False) -> Network:
-    """A model that has no output for figures gets an untrained one if `figures` asks for it."""
-    path = Classifier(model).path
+    """The parts that the model lacks, such as an output for figures or views, start untrained."""
+    classifier = Classifier(model)
+    path = classifier.path
     stored = {
         tensor.name: onnx.numpy_helper.to_array(tensor)
         for tensor in onnx.load_from_string(path.read_bytes()).graph.initializer
     }
     network = Network(medium, figures)
+    new_heads = tuple(f"heads.{at}." for at, output in enumerate(network.outputs) if output not in classifier.outputs)
     for name, weights in network.state_dict().items():
-        is_new_head = name.startswith(f"heads.{len(OUTPUT_WIDTHS)}.") and name not in stored
-        if is_new_head or name.endswith("num_batches_tracked"):
+        is_new = name.startswith(new_heads) or (name.startswith("paper.") and name not in stored)
+        if is_new or name.endswith("num_batches_tracked"):
             continue
         if name not in stored or stored[name].shape != weights.shape:
             raise ModelError("cannot be trained further: its layers are not those of setsight's network", path)
@@ -82,14 +85,17 @@ def _with_biases(network: Network) -> Network:
 
 def _serialise(network: Network, info: ModelInfo) -> bytes:
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)
+    inputs = {INPUT: torch.zeros(2, 3, CROP_HEIGHT, CROP_WIDTH)}
+    if network.paper is not None:
+        inputs[PAPER_INPUT] = torch.zeros(2, 3)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         program = torch.onnx.export(
             _with_biases(network),
-            (torch.zeros(2, 3, CROP_HEIGHT, CROP_WIDTH),),
-            input_names=[INPUT],
+            tuple(inputs.values()),
+            input_names=list(inputs),
             output_names=list(network.outputs),
-            dynamic_shapes=({0: torch.export.Dim("count")},),
+            dynamic_shapes=({0: torch.export.Dim("count")},) * len(inputs),
             opset_version=_OPSET,
             dynamo=True,
             optimize=False,

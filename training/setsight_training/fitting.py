@@ -9,8 +9,8 @@ import numpy as np
 import torch
 
 from setsight.game import ATTRIBUTES
-from setsight.vision.model import OTHER
-from setsight_training.batches import augmented_batch
+from setsight.vision.model import OTHER, OTHER_GAME
+from setsight_training.batches import augmented_batch, network_inputs
 from setsight_training.checkpoint import Checkpoint
 from setsight_training.examples import Examples
 from setsight_training.loss import loss
@@ -72,7 +72,7 @@ def fit(stage: Stage, checkpoint: Checkpoint, rounds_done: int, seed: int, repor
                 batch = augmented_batch(chosen.crops, chosen.targets, rng, network.medium).to(network.device)
                 optimiser.param_groups[0]["lr"] = stage.rate(step)
                 optimiser.zero_grad()
-                torch.autograd.backward(loss(network(batch.crops), batch))
+                torch.autograd.backward(loss(network(batch.crops, batch.papers), batch))
                 optimiser.step()
                 report(step + 1)
             checkpoint.save(number + 1)
@@ -81,13 +81,13 @@ def fit(stage: Stage, checkpoint: Checkpoint, rounds_done: int, seed: int, repor
 @torch.no_grad()
 def keep_hard_negatives(examples: Examples, network: Network, rng: np.random.Generator) -> Examples:
     """All cards, the backgrounds that the network finds most card-like so far, and some others. Most are easy."""
-    is_background = examples.targets["wholeness"][:, OTHER]
+    is_background = examples.targets["wholeness"][:, OTHER] & ~examples.targets["view"][:, OTHER_GAME]
     cards, backgrounds = np.flatnonzero(~is_background), np.flatnonzero(is_background)
     network.eval()
     rejection: list[float] = []
     for start in range(0, len(backgrounds), 128):
         crops = examples.crops[backgrounds[start : start + 128]]
-        outputs = network(torch.from_numpy(network.medium.normalise(crops)).to(network.device))
+        outputs = network(*(given.to(network.device) for given in network_inputs(crops, network.medium)))
         rejection += outputs[len(ATTRIBUTES)].log_softmax(dim=1)[:, OTHER].tolist()
     hard, easy = np.split(backgrounds[np.argsort(rejection)], [round(_HARDEST * len(cards))])
     return examples[np.concatenate([cards, hard, rng.permutation(easy)[: round(_AT_RANDOM * len(cards))]])]

@@ -33,7 +33,8 @@ def choice_heads(outputs: Sequence[Tensor]) -> list[int]:
 
 def negative_log_likelihood(logits: Tensor, batch: Batch, head: int) -> Tensor:
     """The summed negative log-likelihood of one head's acceptable answers."""
-    if head != len(ATTRIBUTES):
+    acceptable = batch.wholeness if head == len(ATTRIBUTES) else batch.view if head > CORNERS_HEAD else None
+    if acceptable is None:
         truth = batch.attributes[:, head] if head < len(ATTRIBUTES) else batch.figure
         return functional.cross_entropy(logits, truth, ignore_index=UNKNOWN, reduction="sum")
-    return -logits.log_softmax(dim=1).masked_fill(~batch.wholeness, -torch.inf).logsumexp(dim=1).sum()
+    return -logits.log_softmax(dim=1).masked_fill(~acceptable, -torch.inf).logsumexp(dim=1).sum()

@@ -5,12 +5,15 @@ from torch import Tensor, nn
 
 from setsight.vision.crop import CROP_HEIGHT, CROP_WIDTH
 from setsight.vision.medium import PHOTOS, Medium
-from setsight.vision.model import FIGURE_OUTPUT, FIGURES, OUTPUT_WIDTHS
+from setsight.vision.model import FIGURE_OUTPUT, FIGURES, OUTPUT_WIDTHS, VIEW_OUTPUT, VIEWS
 
 # Channels and stride. The early layers are thin because they cost the most time for the fewest weights.
 _LAYERS = ((16, 2), (32, 2), (48, 2), (48, 1), (80, 2), (80, 1))
 _LAYOUT_CHANNELS = 24
 _HIDDEN = 128
+# The paper's colour joins after so many layers.
+_BEFORE_PAPER, _PAPER_CHANNELS = 3, 24
+_BURNING = 235
 
 
 def _convolution(inputs: int, outputs: int, size: int, stride: int) -> nn.Module:
@@ -18,11 +21,26 @@ def _convolution(inputs: int, outputs: int, size: int, stride: int) -> nn.Module
     return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
 
 
+class PaperBias(nn.Module):
+    """Shifts each feature by what the paper's colour says: how it tints thin ink, and which channels have clipped."""
+
+    def __init__(self, channels: int) -> None:
+        super().__init__()
+        self.first, self.second = nn.Linear(6, _PAPER_CHANNELS), nn.Linear(_PAPER_CHANNELS, channels, bias=False)
+        nn.init.zeros_(self.second.weight)  # So a model of format 1 starts with the answers that it had.
+
+    def forward(self, papers: Tensor) -> Tensor:
+        described = torch.cat([(papers - 180) / 50, (papers - _BURNING).relu() / 8], dim=1)
+        bias: Tensor = self.second(self.first(described).relu())
+        return bias[:, :, None, None]
+
+
 class Network(nn.Module):
     def __init__(self, medium: Medium = PHOTOS, figures: bool = False) -> None:
         super().__init__()
         self.medium = medium
-        self.outputs = {**OUTPUT_WIDTHS, FIGURE_OUTPUT: len(FIGURES)} if figures else OUTPUT_WIDTHS
+        extra = {FIGURE_OUTPUT: len(FIGURES)} if figures else {} if medium.exact else {VIEW_OUTPUT: len(VIEWS)}
+        self.outputs = OUTPUT_WIDTHS | extra
         layers, channels, shrink = [], 3, 1
         for outputs, stride in _LAYERS:
             layers.append(_convolution(channels, outputs, 3, stride))
@@ -33,14 +51,18 @@ class Network(nn.Module):
         mixer = nn.Linear(channels + _LAYOUT_CHANNELS * cells, _HIDDEN, bias=False)
         self.hidden = nn.Sequential(mixer, nn.BatchNorm1d(_HIDDEN), nn.ReLU(inplace=True))
         self.heads = nn.ModuleList(nn.Linear(_HIDDEN, width) for width in self.outputs.values())
+        self.paper = None if medium.exact else PaperBias(_LAYERS[_BEFORE_PAPER - 1][0])
 
     @property
     def device(self) -> torch.device:
         return next(self.parameters()).device
 
-    def forward(self, crops: Tensor) -> tuple[Tensor, ...]:
-        """Logits for each attribute and for wholeness, then the corners' offsets and any figure's logits."""
-        features = self.features(crops)
+    def forward(self, crops: Tensor, papers: Tensor | None = None) -> tuple[Tensor, ...]:
+        """Logits for each attribute and for wholeness, the corners' offsets, then logits for any figure or view."""
+        features = self.features[:_BEFORE_PAPER](crops)
+        if self.paper is not None and papers is not None:
+            features = features + self.paper(papers)
+        features = self.features[_BEFORE_PAPER:](features)
         # Colour, fill and shape may show anywhere; number and wholeness depend on where things are.
         hidden = self.hidden(torch.cat([features.mean(dim=(2, 3)), self.layout(features).flatten(1)], dim=1))
         return tuple(head(hidden) for head in self.heads)

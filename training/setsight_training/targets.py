@@ -7,8 +7,8 @@ import numpy as np
 from setsight.arrays import Array, Quad
 from setsight.game import Card
 from setsight.sim.scene import DrawnCard
-from setsight.vision.geometry import SQUARE, area, axes, contains, from_card, to_card
-from setsight.vision.model import OTHER, PART, WHOLE
+from setsight.vision.geometry import SQUARE, area, axes, contains, from_card, stack, to_card
+from setsight.vision.model import CLEAR, COVERED, OTHER, OTHER_GAME, PART, VIEWS, WHOLE
 
 UNKNOWN = -1
 TARGET = np.dtype(
@@ -17,58 +17,84 @@ TARGET = np.dtype(
         ("wholeness", np.bool_, 3),  # the acceptable answers: a borderline crop has two
         ("corners", np.float32, (4, 2)),  # NaN where the crop does not tell
         ("figure", np.int64),  # a place in FIGURES, for a drawn app's card
+        ("view", np.bool_, len(VIEWS)),  # the acceptable answers
     ]
 )
+# Shares of a symbol: with more it is in view, with less it is hidden, and between them either answer will do.
+_IN_VIEW, _HIDDEN = 0.6, 0.3
+# A crop is of the whole card up to the first misfit, and of a part from the second.
+_FITS, _FITS_NO_MORE = 1, 1.5
+# The least share of a card that tells of it where no ink shows.
+_A_STRIP = 0.22
 
 
-def target_in_scene(quad: Quad, cards: Sequence[DrawnCard]) -> Array:
-    """The target for a crop, which is about the topmost card under its centre."""
+def target_in_scene(quad: Quad, cards: Sequence[DrawnCard], playing_cards: Sequence[Quad] = ()) -> Array:
+    """The target for a crop. It is about the card that it fits, or else the one whose symbol shows nearest its middle."""
     centre = from_card(np.zeros(2), quad)
-    under = np.flatnonzero(contains(np.array([card.corners for card in cards]).reshape(-1, 4, 2), centre))
-    if not len(under):
+    if len(playing_cards) and contains(stack(playing_cards), centre).any():
+        target = bare_target([OTHER])
+        target["view"] = np.arange(len(VIEWS)) == OTHER_GAME
+        return target
+    under = [cards[at] for at in np.flatnonzero(contains(stack([card.corners for card in cards]), centre))]
+    if not under:
         return bare_target([OTHER])
-    drawn = cards[under[-1]]
-    symbols = to_card(drawn.symbols, quad)
-    shown = (np.abs(symbols).max(axis=1) < 0.9) & (drawn.visible > 0.3)
+    drawn = min(reversed(under), key=lambda card: _remoteness(card, quad))
     if not 0.2 < area(quad) / area(drawn.corners) < 5:
         return bare_target([OTHER])
-    if not shown.any():
-        return bare_target([PART, OTHER])
-    return target_for_card(drawn.card, to_card(drawn.corners, quad), float(drawn.visible.min()))
+    corners = to_card(drawn.corners, quad)
+    target = target_for_card(drawn.card, corners, float(drawn.visible.min()), drawn.hidden_by)
+    if not len(_symbols_shown(drawn, quad)):
+        # With no ink to go by, only a crop that fits the card can tell it from a napkin.
+        told = _misfit(corners) < _FITS_NO_MORE and drawn.uncovered > _A_STRIP
+        target["wholeness"], target["attributes"] = bare_target([PART] if told else [PART, OTHER])["wholeness"], UNKNOWN
+        target["corners"] = target["corners"] if told else np.nan
+    return target
 
 
-def target_for_card(card: Card, corners: Array, least_visible: float = 1.0) -> Array:
-    """The target for a crop in which the card has these corners, in the crop's card coordinates."""
-    along, across = (axis / 2 for axis in axes(corners))
-    if along[0] < 0:
-        corners = np.roll(corners, 2, axis=0)
-    x, y = np.abs(corners.mean(axis=0))
-    along, across = np.abs(along) + 1e-6, np.abs(across) + 1e-6
-    # Each as a share of what still counts as a whole card. Half a symbol's pitch, 0.28, would change the count.
-    misfit = max(
-        x / 0.14,
-        y / 0.24,
-        along[1] / along[0] / 0.42,
-        across[0] / across[1] / 0.42,
-        np.log(along[0]) / 0.2,
-        -np.log(along[0]) / 0.3,
-        abs(np.log(across[1])) / 0.34,
-    )
-    if misfit < 1 and least_visible > 0.6:
-        target = bare_target([WHOLE])
-    elif misfit < 1.5 and least_visible > 0.25:
-        target = bare_target([WHOLE, PART])
-    else:
-        target = bare_target([PART])
+def _symbols_shown(drawn: DrawnCard, quad: Quad) -> Array:
+    """How far from the crop's middle each symbol that shows in it lies, in its card coordinates."""
+    distances = np.abs(to_card(drawn.symbols, quad)).max(axis=1)
+    return np.asarray(distances[(distances < 0.9) & (drawn.visible > _HIDDEN / 2)])
+
+
+def _remoteness(drawn: DrawnCard, quad: Quad) -> tuple[float, float]:
+    shown = _symbols_shown(drawn, quad)
+    misfit = _misfit(to_card(drawn.corners, quad)) if len(shown) or drawn.uncovered > _A_STRIP else np.inf
+    return min(misfit, _FITS_NO_MORE), shown.min(initial=1)
+
+
+def target_for_card(card: Card, corners: Array, least_visible: float = 1.0, hidden_by: int = COVERED) -> Array:
+    """The target for a crop in which the card has these corners, in the crop's card coordinates.
+
+    A crop can fit a card whose symbols are partly hidden. It is then whole, and its view is not clear.
+    """
+    misfit = _misfit(corners)
+    target = bare_target([WHOLE] if misfit < _FITS else [WHOLE, PART] if misfit < _FITS_NO_MORE else [PART])
+    target["view"] = False
+    target["view"][[CLEAR, hidden_by]] = least_visible > _HIDDEN, least_visible <= _IN_VIEW
     if target["wholeness"][WHOLE]:
         target["attributes"] = card.digits
+    along, across = axes(corners)
+    if along[0] < 0:
+        corners = np.roll(corners, 2, axis=0)
+    along, across = np.abs(along), np.abs(across)
     if along[1] < 1.8 * along[0] and across[0] < across[1] and np.abs(corners - SQUARE).max() < 1.8:
         target["corners"] = corners - SQUARE
     return target
+
+
+def _misfit(corners: Array) -> float:
+    """As a share of what still counts as a whole card. Half a symbol's pitch, 0.28, would change the count."""
+    x, y = np.abs(corners.mean(axis=0))
+    along, across = (np.abs(axis / 2) + 1e-6 for axis in axes(corners))
+    skew = max(along[1] / along[0], across[0] / across[1])
+    length, width = np.log(along[0]), np.log(across[1])
+    return float(max(x / 0.14, y / 0.24, skew / 0.42, length / 0.2, -length / 0.3, abs(width) / 0.34))
 
 
 def bare_target(acceptable: list[int]) -> Array:
     target = np.zeros((), TARGET)
     target["attributes"], target["corners"], target["figure"] = UNKNOWN, np.nan, UNKNOWN
     target["wholeness"][acceptable] = True
+    target["view"] = np.arange(len(VIEWS)) != OTHER_GAME
     return target

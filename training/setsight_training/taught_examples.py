@@ -15,11 +15,13 @@ from setsight.vision.load import load_picture
 from setsight.vision.medium import SCREENS, Medium
 from setsight.vision.screen.face import cut_face
 from setsight_training.deck_comparison import Contrast
-from setsight_training.examples import ExampleMaker, Examples, cut_up, random_setting, real_example
+from setsight_training.examples import ExampleMaker, Examples, cut_up, random_setting, real_example, with_trouble
 from setsight_training.screens import ScreenExampleMaker, screen_target
 from setsight_training.targets import UNKNOWN
 
 _STANDARD_TABLES = 0.25
+# Enough that the model does not forget what a covered card looks like.
+_TROUBLED_TABLES = 0.5
 _REAL_CROPS_PER_TABLE, _REAL_CROPS_PER_SCREEN = 24, 16
 
 
@@ -46,6 +48,8 @@ class TaughtExampleMaker:
 
     def _table(self, rng: np.random.Generator) -> Examples:
         setting, count, odd = random_setting(rng), int(rng.integers(6, 19)), self._contrast.odd_shapes
+        if rng.random() < _TROUBLED_TABLES:
+            setting = with_trouble(setting, rng)
         if rng.random() < _STANDARD_TABLES:
             return self._without_contradictions(cut_up(draw_scene(deal(count, rng), setting, rng), rng, odd))
         cards = [crop.card for crop in self._pick(count, rng)]

@@ -11,6 +11,7 @@ from setsight.errors import DatasetError
 from setsight.game import ATTRIBUTES
 from setsight.game.words import Words
 from setsight.vision.model import WHOLE
+from setsight_training.batches import network_inputs
 from setsight_training.network import Network
 
 _ONE_PICTURE_IN = 5
@@ -51,8 +52,8 @@ def count_right(network: Network, crops: Sequence[LabelledCrop]) -> dict[str, in
     right = np.zeros((0, len(ATTRIBUTES) + 1), bool)
     for start in range(0, len(crops), 128):
         batch = crops[start : start + 128]
-        pixels = network.medium.normalise(np.array([crop.load(network.medium) for crop in batch]))
-        outputs = network(torch.from_numpy(pixels).to(network.device))[: len(ATTRIBUTES) + 1]
+        inputs = network_inputs(np.array([crop.load(network.medium) for crop in batch]), network.medium)
+        outputs = network(*(given.to(network.device) for given in inputs))[: len(ATTRIBUTES) + 1]
         answers = torch.stack(outputs, dim=1).argmax(dim=2).cpu().numpy()
         right = np.concatenate([right, answers == [(*crop.card.digits, WHOLE) for crop in batch]])
     return {**dict(zip(ATTRIBUTES, right.sum(axis=0).tolist(), strict=False)), "card": int(right.all(axis=1).sum())}

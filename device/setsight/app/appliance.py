@@ -23,6 +23,7 @@ from setsight.table.board import BoardVerdict
 from setsight.table.loop import Loop, NewBoard, Notice, Taken
 from setsight.table.session import Session
 from setsight.table.state import Answer, Mode, TableState
+from setsight.vision.medium import PHOTOS
 from setsight.vision.reader import Reader
 from setsight.vision.wording import headline
 
@@ -73,7 +74,8 @@ class Appliance:
                 from setsight.web.invitation import invite
                 from setsight.web.view import open_web_view
 
-                view = opened.enter_context(open_web_view(settings, session, reader.read))
+                photo_reader = Reader() if settings.model == PHOTOS.shipped_model else reader
+                view = opened.enter_context(open_web_view(settings, session, photo_reader.read))
                 log.info("the web view is at %s", view.link)
                 invite(view, session)
             if (source := self._open_source(replay_fps)) is None:
@@ -147,4 +149,4 @@ def in_words(event: NewBoard | Taken) -> str:
         return f"No set among {len(board.cards)}, and the deck is empty"
     if board.verdict == BoardVerdict.WAITING:
         return f"No set among {len(board.cards)} so far: waiting for the deal to finish"
-    return headline(board.reading)
+    return headline(board.reading, board.full_deal)

@@ -53,6 +53,15 @@ PanelOption = Annotated[PanelKind | None, typer.Option("--panel", case_sensitive
 ModelOption = Annotated[
     str, typer.Option("--model", metavar="M", help=f"`table` for photos, `phone` for screenshots, {_MODELS}")
 ]
+ModelOrAutomatic = Annotated[
+    str | None,
+    typer.Option(
+        "--model",
+        metavar="M",
+        help=f"`table` for photos, `phone` for screenshots, {_MODELS} Without it, each picture gets one of the first two.",
+        show_default=False,
+    ),
+]
 ConfigOption = Annotated[
     Path | None,
     typer.Option(

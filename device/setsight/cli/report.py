@@ -7,7 +7,7 @@ from rich.text import Text
 from setsight.cli.terminal import plain_console
 from setsight.files import printable
 from setsight.vision.reading import Reading
-from setsight.vision.wording import doubts, headline, set_name
+from setsight.vision.wording import doubts, headline, remedies, set_name
 
 _MOST_SETS_LISTED = 26
 _INKS = {"red": "red", "green": "green", "purple": "magenta"}
@@ -38,7 +38,7 @@ def print_reading(title: str, reading: Reading) -> None:
         console.print(f"  {set_name(number)}  {places:<12} {words}", soft_wrap=True)
     if len(sets) < len(reading.sets):
         console.print(f"  and {len(reading.sets) - len(sets)} more; --json lists them all")
-    advice = ["Check for glare, blur, overlap, or a card at the picture's edge."] * bool(reading.unread)
-    for sentence in doubts(reading) + advice:
+    advice = ["Check for glare, blur, overlap, or a card at the picture's edge."]
+    for sentence in doubts(reading) + advice * bool(reading.unread and not remedies(reading)):
         console.print(sentence, style="yellow")
     console.print()

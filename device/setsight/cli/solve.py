@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from setsight.cli.options import ModelOption, not_empty
+from setsight.cli.options import ModelOrAutomatic, not_empty
 from setsight.cli.terminal import complain, say
 from setsight.errors import PictureError, SetsightError
 
@@ -22,12 +22,12 @@ def solve(
         str | None,
         typer.Option(metavar="PATH", help="Save an annotated picture: a .jpg, .png or .webp file, or a folder."),
     ] = None,
-    model: ModelOption = "table",
+    model: ModelOrAutomatic = None,
     debug: Annotated[
         str | None, typer.Option(metavar="DIR", callback=not_empty, help="Save a picture of each stage of the read.")
     ] = None,
 ) -> None:
-    """Find the cards and the sets in photos."""
+    """Find the cards and the sets in photos or screenshots."""
     from setsight.app.output_paths import plan_debug_folders, plan_destinations
     from setsight.vision.reader import Reader
     from setsight.vision.saving import photos_at
@@ -57,7 +57,9 @@ def solve(
         raise typer.Exit(1)
 
 
-def _solve_one(file: str, reader: "Reader", as_json: bool, out: Path | None, debug: Path | None, model: str) -> None:
+def _solve_one(
+    file: str, reader: "Reader", as_json: bool, out: Path | None, debug: Path | None, model: str | None
+) -> None:
     from setsight.vision.load import load_picture
     from setsight.vision.stages import recording_stages
 
@@ -80,5 +82,5 @@ def _solve_one(file: str, reader: "Reader", as_json: bool, out: Path | None, deb
     if debug:
         from setsight.vision.debug import save_debug
 
-        save_debug(debug, stages, picture, reading, model)
+        save_debug(debug, stages, picture, reading, model or "automatic")
         complain(f"{file}: each stage is saved in {debug}")

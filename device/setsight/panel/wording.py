@@ -2,7 +2,7 @@
 
 from setsight.table.rulings import Ruling, Tally
 from setsight.table.state import Answer, Mode, TableState
-from setsight.vision.wording import counted, why_unsure
+from setsight.vision.wording import counted, remedies, unread_sentences, why_unsure
 
 
 def caption(state: TableState) -> str:
@@ -34,8 +34,10 @@ def caption(state: TableState) -> str:
 
 
 def doubt_lines(state: TableState) -> list[str]:
-    """Why each unsure card in play is so."""
-    return list(dict.fromkeys(f"The {seen} {why_unsure(seen)}." for seen in state.board.cards if not seen.sure))
+    """Why each unsure or unread card in play is so, and what to do about it."""
+    reading = state.board.reading
+    unsure = dict.fromkeys(f"The {seen} {why_unsure(seen)}." for seen in reading.cards if not seen.sure)
+    return [*unsure, *unread_sentences(reading), *remedies(reading)]
 
 
 def ruling_lines(ruling: Ruling) -> list[str]:

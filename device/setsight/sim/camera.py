@@ -6,6 +6,9 @@ import numpy as np
 from setsight.arrays import Array, Pixels
 from setsight.sim.noise import Size, smooth_noise
 
+# Logarithms of the gains for blue, green and red.
+_WARMEST, _COLDEST = (-0.75, -0.25, 0.1), (0.15, -0.05, -0.65)
+
 
 def photograph(picture: Pixels, rng: np.random.Generator, harshness: float) -> Pixels:
     return degrade(illuminate(picture, rng, harshness), rng, harshness)
@@ -27,6 +30,37 @@ def illuminate(picture: Pixels, rng: np.random.Generator, harshness: float) -> P
         glare = cv2.resize(cv2.convertScaleAbs(sheen[..., None] * _cast(rng, 0.5), alpha=255), (width, height))
         picture = cv2.add(picture, cv2.multiply(255 - picture, glare, scale=1 / 255))
     return cv2.multiply(picture, gain, scale=1 / 128)
+
+
+def mix_lamps(picture: Pixels, rng: np.random.Generator) -> Pixels:
+    """A warm lamp on one side and daylight on the other, which no white balance suits. Channels often clip."""
+    height, width = picture.shape[:2]
+    warm, cold = (np.exp(rng.random() * np.array(logs) + rng.normal(0, 0.04, 3)) for logs in (_WARMEST, _COLDEST))
+    share = np.clip(0.5 + rng.normal(0, 0.5) + 0.6 * smooth_noise(rng, (16, 16), 2.5), 0, 1)[..., None]
+    light = (share * warm + (1 - share) * cold) * rng.uniform(0.7, 1.2)
+    gain = cv2.resize(cv2.convertScaleAbs(light, alpha=128), (width, height))
+    return cv2.multiply(picture, gain, scale=1 / 128)
+
+
+def make_vivid(picture: Pixels, rng: np.random.Generator) -> Pixels:
+    """A phone's or a Pi camera's own look: more contrast, black shadows, and hues a little off."""
+    levels = np.linspace(0, 1, 256)
+    curved = levels + rng.uniform(0, 1) * (levels**2 * (3 - 2 * levels) - levels)
+    black = rng.uniform(0, 0.12)
+    tone = (255 * (curved - black) / (1 - black)).clip(0, 255).round().astype(np.uint8)
+    leaks = rng.normal(-0.04, 0.06, (3, 3))
+    return cv2.LUT(cv2.transform(picture, np.eye(3) + leaks - np.diag(leaks.sum(axis=1))), tone)
+
+
+def shake(picture: Pixels, rng: np.random.Generator, pixels: float) -> Pixels:
+    """A long exposure in the hand, which dwells in places and so doubles thin lines."""
+    reach = int(pixels / 2) + 1
+    path = np.cumsum(rng.random(12) ** 4 * np.exp(1j * (7 * rng.random() + np.cumsum(rng.normal(0, 0.3, 12)))))
+    path -= path.mean()
+    path = path * pixels / 2 / np.abs(path).max() + reach * (1 + 1j)
+    kernel = np.zeros((2 * reach + 1,) * 2, np.float32)
+    np.add.at(kernel, (path.imag.round().astype(int), path.real.round().astype(int)), 1 / len(path))
+    return cv2.filter2D(picture, -1, kernel)
 
 
 def degrade(picture: Pixels, rng: np.random.Generator, harshness: float) -> Pixels:

@@ -11,7 +11,7 @@ from setsight.sim.noise import random_blob, random_color
 
 def draw_clutter(picture: Pixels, rng: np.random.Generator, count: int) -> None:
     height, width = picture.shape[:2]
-    kinds = (_pen, _pebble, _keyboard, _note, _cable, _coaster, _egg)
+    kinds = (_pen, _pebble, _keyboard, _note, _leaflet, _cable, _coaster, _egg)
     for _ in range(count):
         centre = rng.random(2) * (width, height)
         kinds[rng.integers(len(kinds))](picture, rng, centre, max(width, height) * rng.uniform(0.04, 0.16))
@@ -51,6 +51,22 @@ def _note(picture: Pixels, rng: np.random.Generator, centre: Array, size: float)
         text = "".join(rng.choice(list(string.ascii_letters + string.digits), 3 * lines))
         x, y = centre + size * np.array([-0.7, (line + 0.85) / lines * 0.9 - 0.45])
         cv2.putText(picture, text, (int(x), int(y)), 0, size / lines / 42, color, 1 + 3 // lines, cv2.LINE_AA)
+
+
+def _leaflet(picture: Pixels, rng: np.random.Generator, centre: Array, size: float) -> None:
+    """A sheet or a box at any angle: blank, or with words and with rows of slots or buttons."""
+    sheet, ink = np.full((200, 300, 3), rng.uniform(200, 245), np.uint8), random_color(rng, 0.4)
+    for top in rng.integers(10, 190, rng.integers(0, 4)).tolist():
+        if rng.random() < 0.6:
+            word = "".join(rng.choice(list(string.ascii_letters + "ooOO00"), 6))
+            cv2.putText(sheet, word, (int(rng.integers(90)), top), 0, rng.uniform(0.5, 2.4), ink, 2, cv2.LINE_AA)
+        else:
+            width, height, thickness = int(rng.integers(4, 16)), int(rng.integers(10, 70)), int(rng.choice([-1, 1]))
+            for left in range(20, 280, width + int(rng.integers(6, 24))):
+                cv2.rectangle(sheet, (left, top), (left + width, top + height), ink, thickness)
+    place = cv2.getRotationMatrix2D((150, 100), rng.uniform(0, 360), size / rng.uniform(80, 160))
+    place[:, 2] += centre - (150, 100)
+    cv2.warpAffine(cv2.blur(sheet, (2, 2)), place, picture.shape[1::-1], picture, borderMode=cv2.BORDER_TRANSPARENT)
 
 
 def _cable(picture: Pixels, rng: np.random.Generator, centre: Array, size: float) -> None:

@@ -8,16 +8,22 @@ import numpy as np
 
 from setsight.arrays import Array, Pixels, Quad
 from setsight.game import DECK, Card
-from setsight.sim.camera import photograph
+from setsight.sim import obstacles
+from setsight.sim.camera import degrade, illuminate, make_vivid, mix_lamps, shake
 from setsight.sim.clutter import draw_clutter
 from setsight.sim.deck import CARD_ASPECT, STANDARD, DeckStyle, draw_back, draw_card, symbol_offsets
 from setsight.sim.layout import lay_out, project
 from setsight.sim.noise import Size
+from setsight.sim.playing_cards import draw_playing_card
 from setsight.sim.surfaces import PAPER_WHITE, SURFACES
+from setsight.vision.geometry import from_card, sample
+from setsight.vision.model import COVERED, GLARE, SHADOW
 
 FaceSource = Callable[[Card], Pixels | None]
 """Gives a landscape picture of a card on white paper, or None to have it drawn."""
 
+_CAUSES = {obstacles.GLARE: GLARE, obstacles.SHADOW: SHADOW}
+_FACE = np.array([(x, y) for x in np.linspace(-0.9, 0.9, 10) for y in (-0.7, 0, 0.7)])
 _UNIT_SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32)
 
 
@@ -35,6 +41,16 @@ class Setting:
     harshness: float = 0.3
     clutter: int = 0
     backs: int = 0
+    playing_cards: int = 0
+    dropped: int = 0
+    """How many of the cards lie on another. This and the next three hide symbols."""
+    hands: int = 0
+    glares: int = 0
+    shadows: int = 0
+    mixed_light: bool = False
+    vivid: bool = False
+    shake: float = 0
+    """In pixels."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +60,11 @@ class DrawnCard:
     symbols: Array
     """The centre of each symbol, in pixels."""
     visible: Array
-    """The share of each symbol that neither another card nor the frame hides."""
+    """The share of each symbol that shows."""
+    hidden_by: int = COVERED
+    """What hides most of the rest: one of the model's VIEWS. The frame counts as a cover."""
+    uncovered: float = 1.0
+    """The share of the card that no other card, hand or frame hides."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +72,7 @@ class Scene:
     picture: Pixels
     cards: tuple[DrawnCard, ...]
     """In the order dealt: a later card lies over an earlier one."""
+    playing_cards: tuple[Quad, ...] = ()
 
 
 def deal(count: int, rng: np.random.Generator) -> list[Card]:
@@ -65,15 +86,18 @@ def draw_scene(
     draw_clutter(picture, rng, setting.clutter)
     aspect = setting.size[0] / setting.size[1]
     sideways = 45 < setting.turn % 180 < 135
-    places = lay_out(setting.layout, len(cards) + setting.backs, rng, 1 / aspect if sideways else aspect)
+    faces_up = len(cards) + setting.playing_cards
+    places = lay_out(setting.layout, faces_up + setting.backs, rng, 1 / aspect if sideways else aspect)
     quads = project(places, setting.size, setting.turn, setting.tilt, setting.zoom).astype(np.float32)
+    for under in range(min(setting.dropped, len(cards) // 2)):
+        quads[len(cards) - 1 - under] = obstacles.place_over(quads[under], rng)
 
-    topmost = np.full(picture.shape[:2], -1, np.int16)
+    topmost = np.full(picture.shape[:2], obstacles.TABLE, np.int16)
     shadow, shadow_depth = rng.normal(0, 0.008, 2), rng.uniform(0.05, 0.5)
     for index, quad in enumerate(quads):
         length = max(32, round(float(np.linalg.norm(quad - np.roll(quad, 1, axis=0), axis=1).max())))
         if index >= len(cards):
-            face = draw_back(rng, length)
+            face = draw_back(rng, length) if index >= faces_up else draw_playing_card(rng)
         elif faces is None or (supplied := faces(cards[index])) is None:
             face = draw_card(cards[index], setting.deck, max(256, length))
         else:
@@ -82,8 +106,27 @@ def draw_scene(
         lay_card(picture, face, quad, shadow * length * rng.uniform(0.3, 1.5), shadow_depth)
         cv2.fillConvexPoly(topmost, quad.round().astype(np.int32), (index,))
 
+    picture = _photograph(picture, topmost, quads[:faces_up], setting, rng)
     truth = tuple(_truth(card, quads[index], setting.deck, topmost, index) for index, card in enumerate(cards))
-    return Scene(photograph(picture, rng, setting.harshness), truth)
+    return Scene(picture, truth, tuple(quads[len(cards) : faces_up]))
+
+
+def _photograph(picture: Pixels, topmost: Array, quads: Array, setting: Setting, rng: np.random.Generator) -> Pixels:
+    def over_some(draw: Callable[[Pixels, Array, Quad, np.random.Generator], None], count: int) -> None:
+        for _ in range(count):
+            draw(picture, topmost, quads[rng.integers(len(quads))], rng)
+
+    over_some(obstacles.draw_hand, setting.hands)
+    picture = illuminate(picture, rng, setting.harshness * (0.5 if setting.mixed_light else 1))
+    if setting.mixed_light:
+        picture = mix_lamps(picture, rng)
+    if setting.vivid:
+        picture = make_vivid(picture, rng)
+    over_some(obstacles.draw_shadow, setting.shadows)
+    over_some(obstacles.draw_glare, setting.glares)
+    if setting.shake:
+        picture = shake(picture, rng, setting.shake)
+    return degrade(picture, rng, setting.harshness)
 
 
 def on_paper(face: Pixels, length: int, rng: np.random.Generator) -> Pixels:
@@ -124,8 +167,13 @@ def _truth(card: Card, quad: Quad, style: DeckStyle, topmost: Array, index: int)
     probes = np.column_stack([across.ravel() * style.symbol_width, along.ravel() * style.symbol_length * CARD_ASPECT])
     on_card = np.array([probes + np.array([0.5 + offset, 0.5]) for offset in symbol_offsets(card.number, style)])
     points = cv2.perspectiveTransform(on_card, cv2.getPerspectiveTransform(_UNIT_SQUARE, quad))
-    height, width = topmost.shape
-    x, y = points[..., 0].round().astype(int), points[..., 1].round().astype(int)
-    in_frame = (x >= 0) & (x < width) & (y >= 0) & (y < height)
-    showing = in_frame & (topmost[y.clip(0, height - 1), x.clip(0, width - 1)] == index)
-    return DrawnCard(card, quad, points.mean(axis=1), showing.mean(axis=1))
+    shown = _shown_at(points, topmost)
+    uncovered = np.isin(_shown_at(from_card(_FACE, quad), topmost), (index, *_CAUSES)).mean()
+    causes = [_CAUSES.get(other, COVERED) for other in shown[shown != index].tolist()]
+    hidden_by = max(causes, key=causes.count, default=COVERED)
+    return DrawnCard(card, quad, points.mean(axis=1), (shown == index).mean(axis=1), hidden_by, float(uncovered))
+
+
+def _shown_at(points: Array, topmost: Array) -> Array:
+    in_frame = ((points >= -0.5) & (points < np.array(topmost.shape[::-1]) - 0.5)).all(axis=-1)
+    return np.where(in_frame, sample(topmost, points), obstacles.TABLE)

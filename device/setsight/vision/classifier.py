@@ -10,9 +10,19 @@ import onnxruntime
 from setsight.arrays import Array, Pixels
 from setsight.errors import ModelError, os_cause
 from setsight.game import ATTRIBUTES, DECK
-from setsight.vision.crop import CROP_HEIGHT, CROP_WIDTH, normalise
+from setsight.vision.crop import CROP_HEIGHT, CROP_WIDTH, normalise, paper_white
 from setsight.vision.geometry import SQUARE
-from setsight.vision.model import FIGURE_OUTPUT, FIGURES, INPUT, OUTPUT_WIDTHS, ModelInfo, find_model
+from setsight.vision.model import (
+    FIGURE_OUTPUT,
+    FIGURES,
+    INPUT,
+    OUTPUT_WIDTHS,
+    PAPER_INPUT,
+    VIEW_OUTPUT,
+    VIEWS,
+    ModelInfo,
+    find_model,
+)
 
 log = logging.getLogger(__name__)
 
@@ -33,6 +43,8 @@ class Predictions:
     """Where the card's real corners are, in the crop's card coordinates: count x 4 x 2."""
     figures: Array | None = None
     """Probabilities of FIGURES, from a model that has that output."""
+    views: Array | None = None
+    """Probabilities of VIEWS, from a model that has that output."""
 
 
 def card_probabilities(attributes: Array) -> Array:
@@ -60,32 +72,36 @@ class Classifier:
         except Exception as error:  # onnxruntime's errors share no base class.
             raise ModelError("not an ONNX model, or a damaged one", self.path) from error
         self.info = ModelInfo.from_metadata(metadata, self.path)
-        self._outputs = dict(OUTPUT_WIDTHS)
-        if any(output.name == FIGURE_OUTPUT for output in self._session.get_outputs()):
-            self._outputs[FIGURE_OUTPUT] = len(FIGURES)
+        extras = {FIGURE_OUTPUT: len(FIGURES), VIEW_OUTPUT: len(VIEWS)}
+        self.outputs = OUTPUT_WIDTHS | {o.name: extras[o.name] for o in self._session.get_outputs() if o.name in extras}
+        self._takes_papers = any(given.name == PAPER_INPUT for given in self._session.get_inputs())
         self._check_outputs()
         log.debug("model %s", self.path)
 
     def classify(self, crops: Pixels, papers: Array | None = None) -> Predictions:
-        outputs = dict(zip(self._outputs, self._run(normalise(crops, self.info.screens, papers)), strict=True))
+        papers = paper_white(crops) if papers is None and not self.info.screens and len(crops) else papers
+        outputs = dict(zip(self.outputs, self._run(normalise(crops, self.info.screens, papers), papers), strict=True))
         return Predictions(
             _softmax(np.stack([outputs[name] for name in ATTRIBUTES], axis=1)),
             _softmax(outputs["whole"]),
             SQUARE + outputs["corners"].reshape(-1, 4, 2),
-            _softmax(outputs[FIGURE_OUTPUT]) if FIGURE_OUTPUT in outputs else None,
+            *(_softmax(outputs[name]) if name in outputs else None for name in (FIGURE_OUTPUT, VIEW_OUTPUT)),
         )
 
-    def _run(self, batch: Array) -> list[Array]:
+    def _run(self, batch: Array, papers: Array | None) -> list[Array]:
         if not len(batch):
-            return [np.zeros((0, width), np.float32) for width in self._outputs.values()]
-        return self._session.run(list(self._outputs), {INPUT: np.ascontiguousarray(batch)})
+            return [np.zeros((0, width), np.float32) for width in self.outputs.values()]
+        inputs = {INPUT: batch, PAPER_INPUT: papers} if self._takes_papers else {INPUT: batch}
+        return self._session.run(
+            list(self.outputs), {k: np.ascontiguousarray(v, np.float32) for k, v in inputs.items()}
+        )
 
     def _check_outputs(self) -> None:
         try:
-            outputs = self._run(np.ones((2, 3, CROP_HEIGHT, CROP_WIDTH), np.float32))
+            outputs = self._run(np.ones((2, 3, CROP_HEIGHT, CROP_WIDTH), np.float32), np.full((2, 3), 200))
         except Exception as error:
             raise ModelError("the model's inputs or outputs are not setsight's", self.path) from error
-        for output, width in zip(outputs, self._outputs.values(), strict=True):
+        for output, width in zip(outputs, self.outputs.values(), strict=True):
             if output.shape != (2, width) or not np.isfinite(output).all():
                 raise ModelError("the model is damaged: its answers are not usable numbers", self.path)
 

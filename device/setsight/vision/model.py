@@ -17,9 +17,11 @@ from setsight.game import ATTRIBUTES, Card
 from setsight.game.words import STANDARD_WORDS, Words
 from setsight.vision.crop import CROP_HEIGHT, CROP_WIDTH
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 METADATA_KEY = "setsight"
 INPUT = "crops"
+# From format 2, a model for photos is also given the paper's colour, which normalising takes out of the crop.
+PAPER_INPUT = "papers"
 # The answers to "is this one whole card?". A part is half a card, two cards, or one turned sideways.
 WHOLE, PART, OTHER = range(3)
 LABELS = {**{name: list(values) for name, values in ATTRIBUTES.items()}, "whole": ["whole", "part", "other"]}
@@ -27,6 +29,10 @@ OUTPUT_WIDTHS = {**{name: len(values) for name, values in LABELS.items()}, "corn
 # An extra output of models for apps in general, whose three shapes may be any of these.
 FIGURE_OUTPUT = "figure"
 FIGURES = ("diamond", "oval", "squiggle", "rectangle", "triangle", "other")
+# From format 2, an extra output of models for photos: whether every symbol shows, and if not, why.
+VIEW_OUTPUT = "view"
+VIEWS = ("clear", "covered", "glare", "shadow", "other game")
+CLEAR, COVERED, GLARE, SHADOW, OTHER_GAME = range(len(VIEWS))
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 # Beside the sources in a checkout, and inside the package in a wheel.

@@ -1,6 +1,8 @@
 """The public reader: a picture in, a Reading out."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from functools import cache, partial
 from os import PathLike
 
 import numpy as np
@@ -8,30 +10,67 @@ import numpy as np
 from setsight.arrays import Pixels
 from setsight.errors import PictureError
 from setsight.vision.classifier import Classifier
+from setsight.vision.geometry import stack
 from setsight.vision.load import GREYSCALE, Picture, load_picture
-from setsight.vision.medium import medium_of
-from setsight.vision.reading import Reading
+from setsight.vision.medium import PHOTOS, SCREENS, Medium, medium_of
+from setsight.vision.provenance import is_screenshot
+from setsight.vision.reading import Doubt, Reading
+from setsight.vision.screen.reader import UNKNOWN_APP
 
 Read = Callable[[Picture], Reading]
+
+_FEWEST_TO_GO_BY, _MARGIN = 6, 0.05
+_WRONG_MODEL_CONFIDENCE = 0.5
 
 
 class Reader:
     """Loads a model once, and reads any number of pictures with it.
 
+    With no `model`, it tells a screenshot from a photo and takes the shipped model for each.
     `threads` is the classifier's. OpenCV's own count belongs to the whole process: see `cv2.setNumThreads`.
     """
 
-    def __init__(self, model: str | PathLike[str] = "table", threads: int = 1) -> None:
-        self._classifier = Classifier(model, threads)
+    def __init__(self, model: str | PathLike[str] | None = None, threads: int = 1) -> None:
+        self._classifier = Classifier(PHOTOS.shipped_model if model is None else model, threads)
         self._medium = medium_of(self._classifier.info.screens)
+        self._for_screens = cache(partial(Classifier, SCREENS.shipped_model, threads)) if model is None else None
 
     def read(self, source: Pixels | Picture | str | PathLike[str]) -> Reading:
         """Read a file, or a height x width x 3 array of uint8 in BGR order. Raises PictureError on a bad one."""
         picture = _as_picture(source)
         try:
-            return self._medium.read(picture, self._classifier)
+            return self._read(picture)
         except PictureError as error:
             raise PictureError(error.cause, source if isinstance(source, str | PathLike) else None) from error
+
+    def _read(self, picture: Picture) -> Reading:
+        reading = self._medium.read(picture, self._classifier)
+        if is_screenshot(_around_the_cards(picture, reading)) in (self._medium.exact, None):
+            return reading
+        if self._for_screens:
+            return SCREENS.read(picture, self._for_screens())
+        return _doubted(reading, medium_of(not self._medium.exact))
+
+
+def _around_the_cards(picture: Picture, reading: Reading) -> Pixels:
+    """A photo may be shown on a screen, or have a frame. What counts is how the cards were made."""
+    if len(reading.cards) < _FEWEST_TO_GO_BY:
+        return picture.pixels
+    points = stack([seen.corners for seen in reading.cards]).reshape(-1, 2) * picture.pixels.shape[1] / picture.width
+    margin = _MARGIN * np.ptp(points, axis=0)
+    (left, top), (right, bottom) = np.maximum([points.min(axis=0) - margin, points.max(axis=0) + margin], 0).astype(int)
+    return picture.pixels[top : bottom + 1, left : right + 1]
+
+
+def _doubted(reading: Reading, medium: Medium) -> Reading:
+    """The reading of a picture of this medium, by a model for the other."""
+    cards = tuple(
+        replace(seen, confidence=min(seen.confidence, _WRONG_MODEL_CONFIDENCE), doubts=(Doubt.WRONG_MODEL,))
+        for seen in reading.cards
+    )
+    kind = medium.name.removesuffix("s")
+    warning = f"this is a {kind}, and the model does not read {medium.name}: use --model {medium.shipped_model}"
+    return replace(reading, cards=cards, warnings=(warning, *(w for w in reading.warnings if w != UNKNOWN_APP)))
 
 
 def _as_picture(source: Pixels | Picture | str | PathLike[str]) -> Picture:

@@ -29,6 +29,7 @@ class Doubt(StrEnum):
     COVERED = "covered"
     CUT_OFF = "cut-off"
     GLARE = "glare"
+    SHADOW = "shadow"
     OVER_EXPOSED = "over-exposed"
     BLURRED = "blurred"
     NUMBER = "number"
@@ -38,6 +39,7 @@ class Doubt(StrEnum):
     DUPLICATE = "duplicate"
     NOT_A_CARD = "not-a-card"
     UNKNOWN_DECK = "unknown-deck"
+    WRONG_MODEL = "wrong-model"
 
 
 @dataclass(frozen=True)
@@ -102,6 +104,12 @@ class Reading:
     unread: tuple[Corners, ...] = ()
     """Things that look like cards but could not be read: cut off, covered, or lost in glare."""
     warnings: tuple[str, ...] = ()
+    unread_doubts: tuple[tuple[Doubt, ...], ...] = ()
+    """Why each of `unread` is so, where that is known."""
+
+    @property
+    def why_unread(self) -> dict[Corners, tuple[Doubt, ...]]:
+        return dict.fromkeys(self.unread, ()) | dict(zip(self.unread, self.unread_doubts, strict=False))
 
     @cached_property
     def sets(self) -> tuple[tuple[int, int, int], ...]:
@@ -125,6 +133,7 @@ class Reading:
             "sets": [list(positions) for positions in self.sets],
             "cards": [seen.to_dict() for seen in self.cards],
             "unread": [_whole_pixels(corners) for corners in self.unread],
+            "unread_doubts": [list(map(str, self.why_unread[corners])) for corners in self.unread],
             "warnings": list(self.warnings),
         }
 

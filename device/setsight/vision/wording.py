@@ -1,17 +1,22 @@
 """A reading in words, the same in the terminal and on the annotated picture."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection
 from string import ascii_uppercase
 
+import numpy as np
+
+from setsight.arrays import Corners
+from setsight.game import STANDARD_RULES
 from setsight.vision.reading import Doubt, Reading, SeenCard, Verdict
 
-_MOST_NAMED = 6
+_MOST_NAMED, _FEW = 6, 5
 _PHRASES = {
     Doubt.DUPLICATE: "appears twice",
     Doubt.COVERED: "may be partly covered",
     Doubt.CUT_OFF: "may be cut off by the picture's edge",
     Doubt.GLARE: "may have lost a symbol to glare",
+    Doubt.SHADOW: "may have lost a symbol to a shadow",
     Doubt.OVER_EXPOSED: "may be over-exposed",
     Doubt.BLURRED: "may be too blurred",
     Doubt.NUMBER: "may have another number of symbols",
@@ -20,6 +25,20 @@ _PHRASES = {
     Doubt.SHAPE: "may have another shape",
     Doubt.NOT_A_CARD: "may be something other than a card",
     Doubt.UNKNOWN_DECK: "may be of a deck that the model does not know",
+    Doubt.WRONG_MODEL: "may need another model",
+}
+# For something that cannot be read, at a place.
+_UNREAD = {
+    Doubt.COVERED: "The {} card is covered",
+    Doubt.CUT_OFF: "The {} card is cut off by the picture's edge",
+    Doubt.GLARE: "There is glare on the {} card",
+    Doubt.SHADOW: "The {} card is in deep shadow",
+}
+_REMEDIES = {
+    Doubt.COVERED: "Spread the cards out, and keep hands clear",
+    Doubt.CUT_OFF: "Bring every card into the picture",
+    Doubt.GLARE: "Move the lamp or the camera to one side",
+    Doubt.SHADOW: "Light the table more evenly",
 }
 
 
@@ -29,13 +48,14 @@ def set_name(position: int) -> str:
     return (set_name(rest - 1) if rest else "") + ascii_uppercase[letter]
 
 
-def headline(reading: Reading) -> str:
+def headline(reading: Reading, full_deal: int = STANDARD_RULES.full_deal) -> str:
     cards = counted(len(reading.cards), "card")
     match reading.verdict:
         case Verdict.SETS:
             return f"{counted(len(reading.sets), 'set')} among {cards}"
         case Verdict.NO_SET:
-            return f"No set among {cards}: deal three more"
+            # Fewer cards are the end of a game, or no game at all.
+            return f"No set among {cards}" + ": deal three more" * (len(reading.cards) >= full_deal)
         case Verdict.UNSURE:
             return "Not sure whether there is a set"
         case Verdict.NO_CARDS:
@@ -54,10 +74,27 @@ def doubts(reading: Reading) -> list[str]:
     for doubt, phrase in _PHRASES.items():
         if doubt != Doubt.DUPLICATE and (numbers := [n for n, seen in unsure.items() if doubt in seen.doubts]):
             sentences.append(f"{_numbered(numbers).capitalize()} {phrase}.")
-    if reading.unread:
-        places = dict.fromkeys(_place(reading, *map(sum, zip(*quad, strict=True))) for quad in reading.unread)
-        sentences.append(f"Cannot read {counted(len(reading.unread), 'possible card')} ({', '.join(places)}).")
+    return sentences + unread_sentences(reading) + remedies(reading)
+
+
+def unread_sentences(reading: Reading) -> list[str]:
+    places: dict[Doubt | None, list[str]] = defaultdict(list)
+    for corners, reasons in reading.why_unread.items():
+        places[next((doubt for doubt in reasons if doubt in _UNREAD), None)].append(_place(reading, corners))
+    unexplained = places.pop(None, [])
+    sentences = [
+        f"{_UNREAD[doubt].format(at)}." for doubt, some in places.items() if doubt for at in dict.fromkeys(some)
+    ]
+    if unexplained:
+        where = ", ".join(dict.fromkeys(unexplained))
+        sentences.append(f"Cannot read {counted(len(unexplained), 'possible card')} ({where}).")
     return sentences
+
+
+def remedies(reading: Reading) -> list[str]:
+    """What to do about each card's weightiest doubt."""
+    weightiest = {reasons[0] for reasons in (*(s.doubts for s in reading.cards), *reading.unread_doubts) if reasons}
+    return [f"{remedy}." for doubt, remedy in _REMEDIES.items() if doubt in weightiest]
 
 
 def why_unsure(seen: SeenCard) -> str:
@@ -71,10 +108,12 @@ def _numbered(numbers: Collection[int]) -> str:
     return f"card{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers))}"
 
 
-def _place(reading: Reading, sum_x: float, sum_y: float) -> str:
-    """The ninth of the picture that holds the centre of four corners."""
-    row = ("top", "", "bottom")[min(2, max(0, int(3 * sum_y / 4 / reading.height)))]
-    column = ("left", "", "right")[min(2, max(0, int(3 * sum_x / 4 / reading.width)))]
+def _place(reading: Reading, corners: Corners) -> str:
+    """The ninth of the layout that holds the centre of the corners; of the picture, if there is little else."""
+    quads = [*(seen.corners for seen in reading.cards), *reading.unread]
+    points = np.reshape(quads, (-1, 2)) if len(quads) > _FEW else np.array([(0, 0), (reading.width, reading.height)])
+    x, y = np.clip(3 * (np.mean(corners, axis=0) - points.min(axis=0)) / np.ptp(points, axis=0), 0, 2).astype(int)
+    row, column = ("top", "", "bottom")[y], ("left", "", "right")[x]
     return f"{row} {column}".strip() or "middle"
 
 

@@ -51,7 +51,8 @@ def lay_out(reading: Reading, settings: TableSettings, prior: LayoutPrior = _UNK
     quads = [*(seen.corners for seen in cards), *unread]
     sure = np.array([seen.sure for seen in cards] + [False] * len(unread), bool)
     places = assign_places(quads, sure, settings.players, last_deal)
-    in_play = Reading(reading.width, reading.height, tuple(cards), tuple(unread))
+    doubts = tuple(map(reading.why_unread.__getitem__, unread))
+    in_play = Reading(reading.width, reading.height, tuple(cards), tuple(unread), unread_doubts=doubts)
     upright = lie_upright(stack(quads), settings.players)
     return Board(in_play, places[: len(cards)], places[len(cards) :], upright, settings.full_deal)
 

@@ -38,17 +38,20 @@ class Evidence:
     """Whether enough of them found something."""
     seen: SeenCard | None = None
     """The card that they support best."""
+    why_unread: tuple[Doubt, ...] = ()
 
     @property
     def sure_card(self) -> Card | None:
         return self.seen.card if self.shown and self.seen and self.seen.sure else None
 
-    def with_read(self, read: SeenCard | Missed, corners: Corners) -> Self:
+    def with_read(self, read: SeenCard | Missed, corners: Corners, why_unread: tuple[Doubt, ...] = ()) -> Self:
         reads = (*self.reads, read)[-Tracking.READS_POOLED :]
         found = sum(read is not Missed.NOTHING for read in reads)
         shown = found >= len(reads) * (Tracking.STILL_SHOWN if self.shown else Tracking.SHOWN)
         named = [read for read in reads if isinstance(read, SeenCard)]
-        return type(self)(corners, reads, shown, self._pooled(named, corners) if named else None)
+        return type(self)(
+            corners, reads, shown, self._pooled(named, corners) if named else None, why_unread or self.why_unread
+        )
 
     def _pooled(self, named: list[SeenCard], corners: Corners) -> SeenCard:
         support = {one.card: sum(other.confidence for other in named if other.card == one.card) for one in named}

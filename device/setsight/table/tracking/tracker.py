@@ -52,7 +52,8 @@ class Tracks:
         """What all the evidence says."""
         shown = self.shown.values()
         cards = tuple(evidence.seen for evidence in shown if evidence.seen)
-        return Reading(width, height, cards, tuple(evidence.corners for evidence in shown if not evidence.seen))
+        unread = {evidence.corners: evidence.why_unread for evidence in shown if not evidence.seen}
+        return Reading(width, height, cards, tuple(unread), unread_doubts=tuple(unread.values()))
 
     def observed(self, reading: Reading, thumbnail: Thumbnail, change: Change, handled: bool) -> Self:
         """Adds a read. `change` is since the read before.
@@ -119,7 +120,7 @@ class Tracks:
                     evidence, holder = old, track
             elif not sure and unchanged(corners):  # Earlier reads of the same pixels saw nothing here.
                 evidence = Evidence(corners, (Missed.NOTHING, Missed.NOTHING))
-            sightings.append((evidence.with_read(read, corners), holder))
+            sightings.append((evidence.with_read(read, corners, reading.why_unread.get(corners, ())), holder))
         return sightings + [(old.with_read(Missed.NOTHING, old.corners), track) for old, track in earlier]
 
 

@@ -1,15 +1,15 @@
 """A candidate is one crop and what the classifier made of it. One card may have several."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from setsight.arrays import Array, Quad
-from setsight.game import ATTRIBUTES, DECK
+from setsight.game import ATTRIBUTES, DECK, Card
 from setsight.vision.classifier import Classifier, card_probabilities
 from setsight.vision.crop import crop_cards, paper_white
 from setsight.vision.geometry import area, centres, clockwise, contains, from_card, stack
-from setsight.vision.model import OTHER, WHOLE
+from setsight.vision.model import CLEAR, OTHER, VIEWS, WHOLE
 from setsight.vision.photo.thresholds import Filter
 from setsight.vision.pyramid import Pyramid
 
@@ -30,15 +30,25 @@ class Candidate:
     cardlike: float
     """The probability that it is a card or part of one."""
     confidence: float
+    view: Array = field(default_factory=lambda: np.eye(len(VIEWS))[CLEAR])
+    """Probabilities of VIEWS."""
 
     def __str__(self) -> str:
-        card = DECK[int(card_probabilities(self.attributes[None]).argmax())]
-        return f"{card} {self.confidence:.0%}" if self.whole > 0.5 else "part" if self.cardlike > 0.5 else "no"
+        return f"{self.card} {self.confidence:.0%}" if self.whole > 0.5 else "part" if self.cardlike > 0.5 else "no"
+
+    @property
+    def card(self) -> Card:
+        return DECK[int(card_probabilities(self.attributes[None]).argmax())]
 
     @property
     def number(self) -> int:
         """The likeliest count of symbols."""
         return int(self.attributes[_NUMBER].argmax()) + 1
+
+    @property
+    def legible(self) -> float:
+        """The probability that its name is right. A card that is partly hidden can be legible, but never sure."""
+        return self.whole * float(self.attributes.max(axis=1).prod())
 
     @property
     def outlined(self) -> bool:
@@ -55,12 +65,14 @@ def classify_candidates(pyramid: Pyramid, quads: Array, outlined: Array, classif
     papers = paper_white(crops)
     predicted = classifier.classify(crops, papers)
     whole, cardlike = predicted.wholeness[:, WHOLE], 1 - predicted.wholeness[:, OTHER]
-    confidence = whole * predicted.attributes.max(axis=2).prod(axis=1)
+    # A model of format 1 calls a covered card a part.
+    views = np.eye(len(VIEWS))[[CLEAR] * len(quads)] if predicted.views is None else predicted.views
+    confidence = whole * views[:, CLEAR] * predicted.attributes.max(axis=2).prod(axis=1)
     corrected = clockwise(stack([from_card(*pair) for pair in zip(predicted.corners, quads, strict=True)]))
     growth = area(corrected) / area(quads)
     corrected = np.where(((growth > 0.1) & (growth < 10))[:, None, None], corrected, quads)
     chances = (whole.tolist(), cardlike.tolist(), confidence.tolist())
-    return list(map(Candidate, quads, corrected, outlined.tolist(), papers, predicted.attributes, *chances))
+    return list(map(Candidate, quads, corrected, outlined.tolist(), papers, predicted.attributes, *chances, views))
 
 
 def non_maximum_suppression(candidates: list[Candidate]) -> list[Candidate]:

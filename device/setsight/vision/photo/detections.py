@@ -9,6 +9,7 @@ from setsight.game import DECK, Card
 from setsight.vision.crop import crop_cards, paper_white
 from setsight.vision.focus import is_blurred
 from setsight.vision.geometry import area, axes, centres, contains, from_card, nearest_first, stack
+from setsight.vision.model import CLEAR, COVERED, GLARE, OTHER_GAME, SHADOW
 from setsight.vision.order import reading_order
 from setsight.vision.photo.assignment import assign_cards, find_duplicates
 from setsight.vision.photo.candidates import Candidate, coincide, corners_of, non_maximum_suppression
@@ -40,18 +41,27 @@ class Detection:
 def decide(candidates: list[Candidate], blanks: Array, pyramid: Pyramid) -> tuple[list[Detection], list[Quad]]:
     """The cards in reading order, and the corners of what looks like a card but cannot be read."""
     note_stage("candidates", pyramid.picture, (one.quad for one in candidates), candidates)
-    candidates = [one for one in candidates if one.cardlike > 0.5]
+    candidates = _outside_other_games(candidates)
     sure = _sure(candidates)
     if (doubted := doubt_misfits(candidates, sure)) is not candidates:
         candidates, sure = doubted, _sure(doubted)
     plausible = _plausible([one for one in candidates if one.cardlike > 0.5], sure)
-    nameable = [one for one in plausible if one.whole > 0.5 and one.confidence > Filter.WORTH_NAMING]
+    nameable = [one for one in plausible if one.whole > 0.5 and one.legible > Filter.WORTH_NAMING]
     best = non_maximum_suppression(nameable)[: len(DECK)]
     best = [best[index] for index in reading_order(corners_of(best))]
 
     note_stage("best candidates", pyramid.picture, (one.corners for one in best), best)
     unread = _unexplained(plausible, best) + _blank_cards(blanks, sure, best, pyramid)
     return _named(best, plausible, pyramid), unread
+
+
+def _outside_other_games(candidates: list[Candidate]) -> list[Candidate]:
+    """The card-like ones, less the pips of playing cards: close up, a pip is a red diamond on white."""
+    others = stack([one.quad for one in candidates if one.edges_seen and one.view[OTHER_GAME] > Filter.OTHER_GAME])
+    cardlike = [one for one in candidates if one.cardlike > 0.5]
+    quads = stack([one.quad for one in cardlike])
+    within = contains(others, centres(quads)) & (area(others)[:, None] > area(quads))
+    return [one for one, pip in zip(cardlike, within.any(axis=0), strict=True) if one.outlined or not pip]
 
 
 def _named(best: list[Candidate], plausible: list[Candidate], pyramid: Pyramid) -> list[Detection]:
@@ -61,7 +71,7 @@ def _named(best: list[Candidate], plausible: list[Candidate], pyramid: Pyramid) 
     indices, confidences = assign_cards(weighed)
     washed = washed_out(best)
     cut_off, shifted = could_hide_a_symbol(best, (pyramid.width, pyramid.height)), off_centre(best, plausible)
-    confidences *= np.array([one.whole for one in best]) * (1 - washed)
+    confidences *= np.array([one.whole * one.view[CLEAR] for one in best]) * (1 - washed)
     confidences[cut_off | shifted] *= Filter.HIDDEN_SYMBOL_CONFIDENCE
     twins, found = find_duplicates(weighed), []
     for at, (one, confidence) in enumerate(zip(best, confidences.tolist(), strict=True)):
@@ -82,11 +92,29 @@ def _named(best: list[Candidate], plausible: list[Candidate], pyramid: Pyramid) 
 def _losses(one: Candidate, of_attributes: dict[Doubt, float], pyramid: Pyramid) -> dict[Doubt, float]:
     """What the classifier's own doubts cost, each put down to its likeliest cause."""
     losses = dict.fromkeys(Doubt, 0.0) | of_attributes | {Doubt.NOT_A_CARD: 1 - one.cardlike}
-    at_border = ((one.corners < 0) | (one.corners > (pyramid.width, pyramid.height))).any()
-    losses[Doubt.CUT_OFF if at_border else Doubt.COVERED] = one.cardlike - one.whole
+    losses |= _hidden_by(one, pyramid)
     if is_blurred(crop_cards(pyramid, one.corners[None])[0]):
         losses[Doubt.BLURRED] = max(of_attributes.values())
     return losses
+
+
+def _hidden_by(one: Candidate, pyramid: Pyramid) -> dict[Doubt, float]:
+    """The chance of each way that part of the card may be out of sight."""
+    at_border = ((one.corners < 0) | (one.corners > (pyramid.width, pyramid.height))).any()
+    covered = one.view[COVERED] + (one.cardlike - one.whole) * one.view[CLEAR]
+    cover = Doubt.CUT_OFF if at_border else Doubt.COVERED
+    return {cover: covered, Doubt.GLARE: one.view[GLARE], Doubt.SHADOW: one.view[SHADOW]}
+
+
+def explain_unread(quad: Quad, candidates: list[Candidate], pyramid: Pyramid) -> tuple[Doubt, ...]:
+    """Why something that `decide` left unread is so."""
+    for one in candidates:
+        if np.array_equal(one.corners, quad):
+            losses = _losses(one, attribute_losses(one.attributes, one.card), pyramid)
+            hidden = _hidden_by(one, pyramid)
+            # What is hidden makes every attribute a guess, so it alone is the reason.
+            return weightiest(hidden if sum(hidden.values()) > 0.5 else losses)
+    return (Doubt.GLARE,)  # A blank card.
 
 
 def _sure(candidates: list[Candidate]) -> list[Candidate]:

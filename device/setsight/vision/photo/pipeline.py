@@ -6,6 +6,7 @@ from setsight.arrays import Array
 from setsight.vision.classifier import Classifier
 from setsight.vision.geometry import area, centres, contains, stack
 from setsight.vision.photo.candidates import Candidate, classify_candidates, corners_of, non_maximum_suppression
+from setsight.vision.photo.proposals.card_ends import propose_card_ends
 from setsight.vision.photo.proposals.contours import COARSE, FINE
 from setsight.vision.photo.proposals.proposer import ContourProposer
 from setsight.vision.photo.proposals.residual_ink import propose_residual_ink
@@ -41,6 +42,13 @@ class Pipeline:
         """Whether there is a sign of another card: one that is cut off, covered or in shadow."""
         return any(one.cardlike > Search.WORTH_REFINING for one in self._classify_residual_ink(COARSE.area // 4))
 
+    def seek_card_ends(self) -> bool:
+        """Whether bare paper gives another card away."""
+        if not (sure := non_maximum_suppression(self._sure())):
+            return False
+        quads = propose_card_ends(self._pyramid, corners_of(sure), np.array([one.paper for one in sure]))
+        return any(one.cardlike > 0.5 for one in self._classify(quads, False))
+
     def fine_pass(self) -> None:
         """Search a larger copy. Of the coarse pass, only cards with an edge all round are taken on trust."""
         self.candidates = [one for one in self.candidates if one.outlined and one.confidence >= Search.CONFIRMED]
@@ -55,6 +63,7 @@ class Pipeline:
             self._classify_unconfirmed(quads[batch], outlined[batch])
         self._classify_residual_ink(Contours.OVERVIEW_AREA)
         self._refine()
+        self.seek_card_ends()
 
     def _classify_residual_ink(self, pixels: int) -> list[Candidate]:
         if not (sure := self._sure()):

@@ -13,12 +13,12 @@ from setsight.vision.crop import crop_cards, normalise, whole_picture
 from setsight.vision.geometry import area, stack
 from setsight.vision.load import GREYSCALE, Picture, is_greyscale
 from setsight.vision.photo.confidence import with_palette_doubt
-from setsight.vision.photo.detections import Detection, decide
+from setsight.vision.photo.detections import Detection, decide, explain_unread
 from setsight.vision.photo.pipeline import Pipeline
 from setsight.vision.photo.proposals.border_cards import find_border_cards
 from setsight.vision.photo.thresholds import Search
 from setsight.vision.pyramid import Pyramid, scale_up
-from setsight.vision.reading import SURE, Reading, SeenCard, round_down
+from setsight.vision.reading import SURE, Doubt, Reading, SeenCard, round_down
 
 
 @dataclass(frozen=True)
@@ -31,13 +31,13 @@ class PhotoMedium:
         pixels, origin = picture.pixels, (0, 0)
         if is_greyscale(pixels):
             raise PictureError(GREYSCALE)
-        found, unread = _detect(pixels, picture.few_colors, classifier)
+        found = _detect(pixels, picture.few_colors, classifier)
         # Distant cards are too small in a working copy, so their part of the picture is read again by itself.
-        if window := close_up(stack([card.corners for card in found] + unread), pixels.shape[1], pixels.shape[0]):
+        if window := close_up(found.quads, pixels.shape[1], pixels.shape[0]):
             left, top, right, bottom = window
             closer = _detect(np.ascontiguousarray(pixels[top:bottom, left:right]), picture.few_colors, classifier)
-            if len(closer[0]) + len(closer[1]) >= sum(card.confidence >= SURE for card in found):
-                (found, unread), origin = closer, (left, top)
+            if len(closer.quads) >= sum(card.confidence >= SURE for card in found.cards):
+                found, origin = closer, (left, top)
         scale = (picture.width / pixels.shape[1], picture.height / pixels.shape[0])
 
         def full_size(quad: Quad) -> Corners:
@@ -46,9 +46,10 @@ class PhotoMedium:
         label = classifier.info.label
         cards = tuple(
             SeenCard(one.card, full_size(one.corners), round_down(one.confidence), False, label(one.card), one.doubts)
-            for one in found
+            for one in found.cards
         )
-        return Reading(picture.width, picture.height, cards, tuple(map(full_size, unread)), picture.warnings)
+        unread = tuple(map(full_size, found.unread))
+        return Reading(picture.width, picture.height, cards, unread, picture.warnings, found.unread_doubts)
 
     def model_input(self, card: Pixels) -> Pixels:
         return crop_cards(Pyramid(card), whole_picture(card)[None])[0]
@@ -57,27 +58,47 @@ class PhotoMedium:
         return normalise(crops)
 
 
-def _detect(pixels: Pixels, few_colors: bool, classifier: Classifier) -> tuple[list[Detection], list[Quad]]:
+@dataclass(frozen=True)
+class _Findings:
+    cards: list[Detection]
+    unread: list[Quad]
+    unread_doubts: tuple[tuple[Doubt, ...], ...]
+
+    @property
+    def quads(self) -> Array:
+        return stack([card.corners for card in self.cards] + self.unread)
+
+    @property
+    def all_read(self) -> bool:
+        return not self.unread and all(one.confidence >= SURE for one in self.cards)
+
+    @property
+    def has_set(self) -> bool:
+        return self.all_read and bool(find_sets(one.card for one in self.cards))
+
+
+def _detect(pixels: Pixels, few_colors: bool, classifier: Classifier) -> _Findings:
     pyramid = Pyramid(pixels)
     pipeline = Pipeline(pyramid, classifier)
 
-    def conclude() -> tuple[list[Detection], list[Quad]]:
+    def conclude() -> _Findings:
         candidates = list(map(with_palette_doubt, pipeline.candidates)) if few_colors else pipeline.candidates
-        return decide(candidates, pipeline.blanks, pyramid)
+        cards, unread = decide(candidates, pipeline.blanks, pyramid)
+        return _Findings(cards, unread, tuple(explain_unread(quad, candidates, pyramid) for quad in unread))
 
-    if pipeline.coarse_pass() and _is_plain(*(coarse := conclude())) and not pipeline.has_residual_ink():
-        return coarse
-    pipeline.fine_pass()
-    found, unread = conclude()
+    if not (
+        pipeline.coarse_pass()
+        and (found := conclude()).has_set
+        and not pipeline.has_residual_ink()
+        and not pipeline.seek_card_ends()
+    ):
+        pipeline.fine_pass()
+        found = conclude()
     # A card that the frame cuts can make only "no set" false, so it is sought only then.
-    if found and _all_read(found, unread) and not find_sets(one.card for one in found):
-        papers = np.array([one.paper for one in found])
-        unread = list(find_border_cards(pyramid, stack([one.corners for one in found]), papers))
-    return found, unread
-
-
-def _all_read(found: list[Detection], unread: list[Quad]) -> bool:
-    return not unread and all(one.confidence >= SURE for one in found)
+    if found.cards and found.all_read and not found.has_set:
+        cut = list(find_border_cards(pyramid, found.quads, np.array([one.paper for one in found.cards])))
+        return _Findings(found.cards, cut, ((Doubt.CUT_OFF,),) * len(cut))
+    return found
 
 
 def close_up(cards: Array, width: int, height: int) -> tuple[int, int, int, int] | None:
@@ -89,8 +110,3 @@ def close_up(cards: Array, width: int, height: int) -> tuple[int, int, int, int]
     left, top, right, bottom = window.astype(int).ravel().tolist()
     helps = 0 < (right - left) * (bottom - top) < Search.LARGEST_WINDOW * width * height
     return (left, top, right, bottom) if helps else None
-
-
-def _is_plain(found: list[Detection], unread: list[Quad]) -> bool:
-    """Whether the coarse pass is enough. It never is for "no set", which needs every card to have been found."""
-    return _all_read(found, unread) and bool(find_sets(one.card for one in found))

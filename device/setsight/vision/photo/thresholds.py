@@ -65,6 +65,20 @@ class Residual:  # proposals/residual_ink.py
     MOST_COLORED, MOST_DARK = 12, 8
 
 
+class Ends:  # proposals/card_ends.py
+    # Against the paper of the cards nearby.
+    DARKEST = 0.75
+    # How far a card's paper reaches, in its card coordinates; and in mean card sides, the thinnest piece that counts.
+    RIM, THINNEST = 1.08, 0.12
+    # In card areas: from a quarter of a card, less its rim, to one in a patch of glare.
+    SIZES = (0.14, 2.5)
+    # In card widths: how wide an end may be, within this depth of it.
+    WIDTHS, DEPTH = (0.75, 1.25), 0.25
+    # The sine of twice the angle from which a piece does not lie as its neighbour does.
+    ASKEW = 0.3
+    MOST = 24
+
+
 class Border:  # proposals/border_cards.py
     # As shares of the nearest card: how much of one shows, and how light its paper is.
     SHOWN, LIGHTNESS = (0.2, 0.9), (0.8, 1.25)
@@ -108,6 +122,7 @@ class Filter:  # candidates.py and detections.py
     # Against the sure cards nearby, in length. Perspective changes neighbours by far less.
     TOO_SMALL, TOO_LARGE = 0.55, 1.7
     CARDS_COMPARED = 5
+    OTHER_GAME = 0.8
     HIDDEN_SYMBOL_CONFIDENCE = 0.6
     # With this share of a crop's symbol field on other cards, no symbol of its own could show.
     STRADDLING = 0.8

@@ -1,0 +1,61 @@
+"""The card end cue: a strip of paper as wide as a card that no card accounts for. Its ink may be covered or in glare."""
+
+import cv2
+import numpy as np
+
+from setsight.arrays import Array, Pixels
+from setsight.vision.geometry import CARD_ASPECT, SQUARE, area, axes, centres, clockwise, stack
+from setsight.vision.photo.thresholds import Contours, Ends
+from setsight.vision.pyramid import Pyramid, scale_down, scale_up
+from setsight.vision.stages import note_stage
+
+
+def propose_card_ends(pyramid: Pyramid, cards: Array, papers: Array) -> Array:
+    """A card's quad for each end that shows outside `cards`, whose papers have these BGR colours."""
+    overview, shrink = pyramid.with_area(Contours.OVERVIEW_AREA)
+    cards = scale_down(cards, shrink)
+    paper = _like_paper(overview, cards, papers)
+    middles = centres(cards)
+    for card in middles[:, None] + (cards - middles[:, None]) * Ends.RIM:
+        cv2.fillConvexPoly(paper, card.round().astype(np.int32), (0,))
+    thinnest = np.ones((max(2, round(Ends.THINNEST * np.sqrt(np.median(area(cards))))),) * 2, np.uint8)
+    pieces = cv2.morphologyEx(paper, cv2.MORPH_OPEN, thinnest)
+    quads = []
+    for contour in cv2.findContours(pieces, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]:
+        rim = contour[:, 0].astype(np.float32)
+        nearest = cards[np.abs(middles - rim.mean(axis=0)).sum(axis=1).argmin()]
+        if Ends.SIZES[0] < -cv2.contourArea(contour, oriented=True) / area(nearest) < Ends.SIZES[1]:
+            quads += _cards_ending_at(rim, nearest)
+    found = clockwise(stack(quads[: Ends.MOST]))
+    note_stage("card ends", pieces // 3, found)
+    return scale_up(found, shrink)
+
+
+def _like_paper(overview: Pixels, cards: Array, papers: Array) -> Pixels:
+    """255 where every channel is nearly as light as the paper of the cards nearby, or lighter."""
+    height, width = overview.shape[:2]
+    x, y = np.meshgrid((np.arange(16) + 0.5) * width / 16, (np.arange(12) + 0.5) * height / 12)
+    weights = (np.abs((x + 1j * y)[..., None] - centres(cards) @ (1, 1j)) + 1) ** -6
+    white = weights @ papers / weights.sum(axis=2, keepdims=True)
+    least = cv2.resize((Ends.DARKEST * white).astype(np.uint8), (width, height))
+    return cv2.inRange(cv2.subtract(least, overview), np.zeros(3), np.zeros(3))
+
+
+def _cards_ending_at(rim: Array, neighbour: Array) -> list[Array]:
+    """Works in the plane of the table, which the neighbouring card gives, with a card's width as the unit."""
+    plane = np.array(axes(neighbour)) / [[CARD_ASPECT], [1]]
+    points = rim @ np.linalg.inv(plane) @ (1, 1j)
+    squared = np.exp(
+        1j * np.radians(cv2.minAreaRect(np.column_stack([points.real, points.imag]).astype(np.float32))[2])
+    )
+    ways = [squared, squared * 1j] + [1] * bool(abs((squared**2).imag) > Ends.ASKEW)
+    quads = []
+    for inwards in (*ways, *(-way for way in ways)):
+        turned = points / inwards
+        end = turned.real.min()
+        side = turned.imag[turned.real < end + Ends.DEPTH]
+        if Ends.WIDTHS[0] < np.ptp(side) < Ends.WIDTHS[1]:
+            centre = complex(end + CARD_ASPECT / 2, (side.min() + side.max()) / 2)
+            corners = (centre + SQUARE @ (CARD_ASPECT, 1j) / 2) * inwards
+            quads.append(np.column_stack([corners.real, corners.imag]) @ plane)
+    return quads
