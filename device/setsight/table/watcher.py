@@ -2,7 +2,7 @@
 
 import logging
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -84,7 +84,9 @@ class Watcher:
 
     def _read_table(self, frame: Frame, thumbnail: Thumbnail, moving: bool) -> Settled | None:
         """None if the table has not settled."""
-        change, latest = self._gate.change, self._read(frame.picture)
+        change, stirred = self._gate.change, self._gate.stirred()
+        known = (s for s in self.tracks.established if stirred and not stirred.touches(thumbnail.region([s.corners])))
+        latest = self._read(replace(frame.picture, known=tuple(known)))
         self.tracks = self.tracks.observed(latest, thumbnail, change, handled=self._disturbed)
         now = Observation(self.tracks, thumbnail, self._settings, self.in_game)
         self._gate.mark_read()

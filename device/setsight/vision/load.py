@@ -19,6 +19,7 @@ from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
 from setsight.arrays import Pixels
 from setsight.errors import PictureError, os_cause
 from setsight.vision import jpeg
+from setsight.vision.reading import SeenCard
 
 pi_heif.register_heif_opener()
 
@@ -41,6 +42,8 @@ class Picture:
     height: int
     warnings: tuple[str, ...] = ()
     few_colors: bool = False
+    known: tuple[SeenCard, ...] = ()
+    """Sure cards of an earlier frame whose pixels have not changed. A photo's reader takes them as read."""
 
 
 def load_picture(path: str | PathLike[str]) -> Picture:

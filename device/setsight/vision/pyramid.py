@@ -41,6 +41,6 @@ def scale_up(points: Array, factor: float | tuple[float, float]) -> Array:
     return (points + 0.5) * factor - 0.5
 
 
-def scale_down(points: Array, factor: float) -> Array:
+def scale_down(points: Array, factor: float | tuple[float, float]) -> Array:
     """The inverse of `scale_up`."""
     return (points + 0.5) / factor - 0.5

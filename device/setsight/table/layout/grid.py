@@ -63,10 +63,9 @@ def _cells(corners: Array) -> list[tuple[int, int]] | None:
         return None
     askew = np.median(each_askew, axis=1)
     tidiest: dict[tuple[bytes, bool], _Lines] = {}
-    for direction, skew in zip(_DIRECTIONS[askew < Grid.MOST_ASKEW], askew[askew < Grid.MOST_ASKEW], strict=True):
-        if lines := _lines(corners, direction, skew):
-            key = (lines.indices.tobytes(), _is_level(direction))
-            tidiest[key] = min(lines, tidiest.get(key, lines), key=lambda lines: lines.untidiness)
+    for lines in _lines(corners, _DIRECTIONS[askew < Grid.MOST_ASKEW], askew[askew < Grid.MOST_ASKEW]):
+        key = (lines.indices.tobytes(), bool(_is_level(lines.direction)))
+        tidiest[key] = min(lines, tidiest.get(key, lines), key=lambda lines: lines.untidiness)
     # Cards that point both ways and leave many gaps are in line by chance.
     parallel = abs(np.mean((sides[0] / np.abs(sides[0])) ** 2)) > 0.5
     most_cells = max(Grid.ROOMIEST_LAYOUT, 1.6 * len(corners)) if parallel else 1.3 * len(corners)
@@ -81,26 +80,32 @@ def _cells(corners: Array) -> list[tuple[int, int]] | None:
     return min(grids)[1] if grids else None
 
 
-def _lines(corners: Array, direction: complex, skew: float) -> _Lines | None:
+def _lines(corners: Array, directions: Array, skews: Array) -> Iterator[_Lines]:
+    """For each direction in which the cards form lines. Arrays are directions x cards, or directions x lines."""
     # Counted downwards for rows, and rightwards for columns.
-    across = 1j * direction if _is_level(direction) or direction.imag < 0 else -1j * direction
-    depths = (corners / across).real
-    levels = depths.mean(axis=1) / np.median(np.ptp(depths, axis=1))
-    order = np.argsort(levels)
-    lines = np.split(order, np.flatnonzero(np.diff(levels[order]) > Grid.STEP) + 1)
-    spreads = [levels[line[-1]] - levels[line[0]] for line in lines]
-    if max(spreads) > Grid.WANDER:
-        return None
-    steps = np.diff([levels[line].mean() for line in lines])
+    across = np.where(_is_level(directions) | (directions.imag < 0), 1j, -1j) * directions
+    depths = (corners / across[:, None, None]).real
+    levels = depths.mean(axis=2) / np.median(np.ptp(depths, axis=2), axis=1, keepdims=True)
+    ordered = np.sort(levels, axis=1)
+    starts = np.diff(ordered, axis=1, prepend=-np.inf) > Grid.STEP
+    line_of = (starts[:, None] & (ordered[:, None] <= levels[..., None])).sum(axis=2) - 1
+    members = line_of[:, None] == np.arange(line_of.max(initial=0) + 1)[:, None]
+    counts = members.sum(axis=2)
+    spreads = np.where(members, levels[:, None], -np.inf).max(axis=2) - np.where(members, levels[:, None], np.inf).min(
+        axis=2
+    )
+    spreads[counts == 0] = 0
+    steps = np.diff((members * levels[:, None]).sum(axis=2) / np.maximum(counts, 1), axis=1)
+    pitches = steps.min(axis=1, initial=Grid.WIDEST_PITCH, where=counts[:, 1:] > 0, keepdims=True).clip(1)
     # A step of two pitches is a line that has been taken away whole.
-    strides = np.maximum(np.floor(steps / np.clip(steps.min(initial=Grid.WIDEST_PITCH), 1, None) + 0.25), 1)
-    indices = np.zeros(len(corners), int)
-    for line, index in zip(lines, np.append(0, np.cumsum(strides)), strict=True):
-        indices[line] = index
-    return _Lines(direction, indices, float(np.mean(spreads) + skew))
+    strides = np.maximum(np.floor(steps / pitches + 0.25), 1).astype(int)
+    indices = np.take_along_axis(np.insert(strides.cumsum(axis=1), 0, 0, axis=1), line_of, axis=1)
+    untidiness = spreads.sum(axis=1) / starts.sum(axis=1) + skews
+    for at in np.flatnonzero(spreads.max(axis=1) <= Grid.WANDER):
+        yield _Lines(complex(directions[at]), indices[at], float(untidiness[at]))
 
 
-def _is_level(direction: complex) -> bool:
+def _is_level(direction: complex | Array) -> bool | Array:
     return abs(direction.real) > abs(direction.imag)
 
 

@@ -22,10 +22,13 @@ class MotionGate:
         self._busy = np.zeros(first.pixels.shape[:2], np.int32)
         self._busy_frames = 0
         self._as_read = True
+        self._stirred = np.zeros(first.pixels.shape[:2], bool)
+        self._renewed_at, self._drift = -math.inf, np.zeros(3)
         self.motion = self.change = first.since(first)
 
     def see(self, thumbnail: Thumbnail, time: float) -> None:
         change = thumbnail.since(self._last_read)
+        self._stirred |= change.mask
         was_as_read, self._as_read = self._as_read, not change.mask.any()
         # Two frames in a row that are both like the one last read need not be compared with each other.
         motion = change if was_as_read and self._as_read else thumbnail.since(self._thumbnail)
@@ -53,7 +56,18 @@ class MotionGate:
             or self._time - self._read_at >= (Motion.REFRESH if self._ignored is None else Motion.REFRESH_IF_RESTLESS)
         )
 
+    def stirred(self) -> Change | None:
+        """All that has changed since the last read, if only for a frame. None if every card is due a new look."""
+        drift = np.abs(self._drift + np.log(self.change.gains)).max()
+        due = drift > Motion.LIGHT_DRIFT or self._time - self._renewed_at >= Motion.REFRESH
+        return None if due else Change(self._stirred.copy(), self.change.gains)
+
     def mark_read(self) -> None:
+        if self.stirred() is None:
+            self._renewed_at, self._drift = self._time, np.zeros(3)
+        else:
+            self._drift += np.log(self.change.gains)
+        self._stirred[:] = False
         self._last_read, self._read_at = self._thumbnail, self._time
         self._as_read = True
 

@@ -44,6 +44,13 @@ class Tracks:
         return {track: track.evidence for track in self.all if track.evidence and track.evidence.shown}
 
     @property
+    def established(self) -> list[SeenCard]:
+        """The cards that the last two reads left in no doubt. Until their pixels change, they need no other."""
+        latest = (evidence.reads[-2:] for evidence in self.shown.values() if evidence.sure_card)
+        clear = ([r for r in two if isinstance(r, SeenCard) and r.confidence >= Tracking.ESTABLISHED] for two in latest)
+        return [two[1] for two in clear if len(two) == 2 and two[0].card == two[1].card]
+
+    @property
     def prior(self) -> LayoutPrior:
         played = frozenset(track.card for track in self.all if track.played and track.card)
         return LayoutPrior(self.last_deal, None if self.put_back is None else played)

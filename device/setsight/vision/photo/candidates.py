@@ -1,5 +1,6 @@
 """A candidate is one crop and what the classifier made of it. One card may have several."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -12,6 +13,7 @@ from setsight.vision.geometry import area, centres, clockwise, contains, from_ca
 from setsight.vision.model import CLEAR, OTHER, VIEWS, WHOLE
 from setsight.vision.photo.thresholds import Filter
 from setsight.vision.pyramid import Pyramid
+from setsight.vision.reading import SeenCard
 
 _NUMBER = list(ATTRIBUTES).index("number")
 
@@ -58,6 +60,20 @@ class Candidate:
     @property
     def corners(self) -> Quad:
         return self.quad if self.outlined else self.corrected
+
+
+def known_candidates(pyramid: Pyramid, quads: Array, known: Sequence[SeenCard]) -> list[Candidate]:
+    """For cards that were read in an earlier frame, and lie at these quads."""
+    candidates = []
+    for quad, paper, seen in zip(quads, paper_white(crop_cards(pyramid, quads)), known, strict=True):
+        attributes = np.eye(3)[list(seen.card.digits)]
+        candidates.append(Candidate(quad, quad, True, paper, attributes, seen.confidence, 1, seen.confidence))
+    return candidates
+
+
+def hidden_candidate(quad: Quad, view: int) -> Candidate:
+    """For a place where nothing of a card may show, so that the classifier has nothing to go by."""
+    return Candidate(quad, quad, False, np.zeros(3), np.full((4, 3), 1 / 3), 0, 0.5, 0, np.eye(len(VIEWS))[view])
 
 
 def classify_candidates(pyramid: Pyramid, quads: Array, outlined: Array, classifier: Classifier) -> list[Candidate]:

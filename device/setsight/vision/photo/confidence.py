@@ -6,7 +6,18 @@ import numpy as np
 
 from setsight.arrays import Array
 from setsight.game import ATTRIBUTES
-from setsight.vision.geometry import CARD_ASPECT, area, axes, centres, from_card, nearest_first, offsets, stack
+from setsight.vision.geometry import (
+    CARD_ASPECT,
+    SQUARE,
+    area,
+    axes,
+    centres,
+    contains,
+    from_card,
+    nearest_first,
+    offsets,
+    stack,
+)
 from setsight.vision.photo.candidates import Candidate, corners_of
 from setsight.vision.photo.thresholds import Confidence
 
@@ -46,6 +57,17 @@ def could_hide_a_symbol(cards: list[Candidate], size: tuple[int, int]) -> Array:
             reach = Confidence.NEXT_SYMBOL[candidate.number - 1]
             places = from_card(np.array([(-reach, 0), (reach, 0)]), candidate.quad)
             hidden[index] = ((places < 0) | (places > size)).any()
+    return hidden
+
+
+def could_be_under_another(cards: list[Candidate]) -> Array:
+    """Whether the place of one more symbol lies within another card. White on white, the seam may not show."""
+    hidden, quads = np.zeros(len(cards), bool), corners_of(cards)
+    for index, candidate in enumerate(cards):
+        if not candidate.outlined and candidate.number < 3:
+            reach = Confidence.NEXT_SYMBOL[candidate.number - 1]
+            tips = from_card(SQUARE[[0, 3, 1, 2]] * (reach, Confidence.SYMBOL_END), candidate.corners)
+            hidden[index] = contains(np.delete(quads, index, axis=0), tips).reshape(-1, 2, 2).all(axis=2).any()
     return hidden
 
 

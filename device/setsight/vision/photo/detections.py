@@ -1,5 +1,6 @@
 """From many candidates to one answer: which cards are there, how sure each is, and what is left unexplained."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,12 +15,14 @@ from setsight.vision.order import reading_order
 from setsight.vision.photo.assignment import assign_cards, find_duplicates
 from setsight.vision.photo.candidates import Candidate, coincide, corners_of, non_maximum_suppression
 from setsight.vision.photo.confidence import (
+    could_be_under_another,
     could_hide_a_symbol,
     doubt_misfits,
     off_centre,
     washed_out,
     with_exposure_doubt,
 )
+from setsight.vision.photo.inks import with_board_colors
 from setsight.vision.photo.thresholds import Filter
 from setsight.vision.pyramid import Pyramid
 from setsight.vision.reading import SURE, Doubt, attribute_losses, weightiest
@@ -27,6 +30,7 @@ from setsight.vision.stages import note_stage
 
 # Points over where a card's symbols lie.
 _SYMBOL_FIELD = np.array([(x, y) for x in np.linspace(-0.7, 0.7, 7) for y in np.linspace(-0.6, 0.6, 6)])
+_ENDS = np.array([(-0.8, 0), (0.8, 0)])
 
 
 @dataclass(frozen=True)
@@ -38,7 +42,9 @@ class Detection:
     doubts: tuple[Doubt, ...] = ()
 
 
-def decide(candidates: list[Candidate], blanks: Array, pyramid: Pyramid) -> tuple[list[Detection], list[Quad]]:
+def decide(
+    candidates: list[Candidate], blanks: Array, pyramid: Pyramid, hidden: Sequence[Candidate] = ()
+) -> tuple[list[Detection], list[Quad]]:
     """The cards in reading order, and the corners of what looks like a card but cannot be read."""
     note_stage("candidates", pyramid.picture, (one.quad for one in candidates), candidates)
     candidates = _outside_other_games(candidates)
@@ -52,12 +58,20 @@ def decide(candidates: list[Candidate], blanks: Array, pyramid: Pyramid) -> tupl
 
     note_stage("best candidates", pyramid.picture, (one.corners for one in best), best)
     unread = _unexplained(plausible, best) + _blank_cards(blanks, sure, best, pyramid)
+    for one in sorted(hidden, key=lambda one: -one.cardlike):
+        # A covered card's middle lies under its cover, so it is accounted for only if both its ends are.
+        explained = contains(corners_of(best), from_card(_ENDS, one.quad), 1.1).any(axis=0).all()
+        if not explained and not contains(stack(unread), centres(one.quad[None])).any():
+            if not contains(corners_of(best), centres(one.quad[None]), Filter.POOLED_REACH).any():
+                unread.append(one.quad)
     return _named(best, plausible, pyramid), unread
 
 
 def _outside_other_games(candidates: list[Candidate]) -> list[Candidate]:
     """The card-like ones, less the pips of playing cards: close up, a pip is a red diamond on white."""
     others = stack([one.quad for one in candidates if one.edges_seen and one.view[OTHER_GAME] > Filter.OTHER_GAME])
+    if sum(one.outlined or one.number > 1 for one in _sure(candidates)) >= 3:
+        others = stack([])  # Pips are too small beside real cards, and two cards run together can look like a six.
     cardlike = [one for one in candidates if one.cardlike > 0.5]
     quads = stack([one.quad for one in cardlike])
     within = contains(others, centres(quads)) & (area(others)[:, None] > area(quads))
@@ -66,13 +80,14 @@ def _outside_other_games(candidates: list[Candidate]) -> list[Candidate]:
 
 def _named(best: list[Candidate], plausible: list[Candidate], pyramid: Pyramid) -> list[Detection]:
     """A card for each of the best candidates, with its confidence once each doubt rule has been applied."""
-    pooled = _pooled(best, plausible)
+    pooled = with_board_colors(_pooled(best, plausible), corners_of(best), pyramid)
     weighed = with_exposure_doubt(pooled, best)
     indices, confidences = assign_cards(weighed)
     washed = washed_out(best)
     cut_off, shifted = could_hide_a_symbol(best, (pyramid.width, pyramid.height)), off_centre(best, plausible)
     confidences *= np.array([one.whole * one.view[CLEAR] for one in best]) * (1 - washed)
-    confidences[cut_off | shifted] *= Filter.HIDDEN_SYMBOL_CONFIDENCE
+    covered = could_be_under_another(best)
+    confidences[cut_off | shifted | covered] *= Filter.HIDDEN_SYMBOL_CONFIDENCE
     twins, found = find_duplicates(weighed), []
     for at, (one, confidence) in enumerate(zip(best, confidences.tolist(), strict=True)):
         card, doubts = DECK[indices[at]], tuple[Doubt, ...]()
@@ -81,6 +96,7 @@ def _named(best: list[Candidate], plausible: list[Candidate], pyramid: Pyramid) 
             hidden = 1 - Filter.HIDDEN_SYMBOL_CONFIDENCE
             losses = _losses(one, attribute_losses(pooled[at], card), pyramid)
             losses[Doubt.CUT_OFF] += hidden * cut_off[at]
+            losses[Doubt.COVERED] += hidden * covered[at]
             losses[Doubt.GLARE] += hidden * shifted[at]
             losses[Doubt.OVER_EXPOSED] += washed[at] + np.abs(weighed[at] - pooled[at]).max()
             losses[Doubt.DUPLICATE] += (at in twins) * (1 - confidence)
@@ -109,7 +125,7 @@ def _hidden_by(one: Candidate, pyramid: Pyramid) -> dict[Doubt, float]:
 def explain_unread(quad: Quad, candidates: list[Candidate], pyramid: Pyramid) -> tuple[Doubt, ...]:
     """Why something that `decide` left unread is so."""
     for one in candidates:
-        if np.array_equal(one.corners, quad):
+        if quad is one.corners or quad is one.quad:
             losses = _losses(one, attribute_losses(one.attributes, one.card), pyramid)
             hidden = _hidden_by(one, pyramid)
             # What is hidden makes every attribute a guess, so it alone is the reason.

@@ -1,16 +1,26 @@
 """Chooses what is classified: a coarse pass over a small copy first, and a fine pass only where there is doubt."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from setsight.arrays import Array
 from setsight.vision.classifier import Classifier
 from setsight.vision.geometry import area, centres, contains, stack
-from setsight.vision.photo.candidates import Candidate, classify_candidates, corners_of, non_maximum_suppression
+from setsight.vision.model import COVERED, GLARE
+from setsight.vision.photo.candidates import (
+    Candidate,
+    classify_candidates,
+    corners_of,
+    hidden_candidate,
+    non_maximum_suppression,
+)
 from setsight.vision.photo.proposals.card_ends import propose_card_ends
 from setsight.vision.photo.proposals.contours import COARSE, FINE
+from setsight.vision.photo.proposals.gaps import is_covered, propose_gaps
 from setsight.vision.photo.proposals.proposer import ContourProposer
 from setsight.vision.photo.proposals.residual_ink import propose_residual_ink
-from setsight.vision.photo.thresholds import Contours, Search
+from setsight.vision.photo.thresholds import Contours, Filter, Search
 from setsight.vision.pyramid import Pyramid
 from setsight.vision.reading import SURE
 
@@ -18,10 +28,12 @@ from setsight.vision.reading import SURE
 class Pipeline:
     """The candidates found in one picture so far."""
 
-    def __init__(self, pyramid: Pyramid, classifier: Classifier) -> None:
+    def __init__(self, pyramid: Pyramid, classifier: Classifier, known: Sequence[Candidate] = ()) -> None:
         self._pyramid, self._classifier = pyramid, classifier
-        self.candidates: list[Candidate] = []
+        self.candidates: list[Candidate] = list(known)
         self.blanks = stack([])
+        self.hidden: list[Candidate] = []
+        """Places where a card lies, though its ink may not show."""
 
     def coarse_pass(self) -> bool:
         """Search a small copy. False if it shows no card, or cards so small that it may have lost some."""
@@ -30,7 +42,7 @@ class Pipeline:
         outlines = proposer.outlines[~_nested(proposer.outlines)]
         if self._mostly_small(outlines):
             return False
-        self._classify(outlines, True)
+        self._classify_unconfirmed(outlines, True)
         inferred = proposer.inferred(self._confirmed())
         if self._mostly_small(inferred):
             return False
@@ -42,12 +54,20 @@ class Pipeline:
         """Whether there is a sign of another card: one that is cut off, covered or in shadow."""
         return any(one.cardlike > Search.WORTH_REFINING for one in self._classify_residual_ink(COARSE.area // 4))
 
-    def seek_card_ends(self) -> bool:
-        """Whether bare paper gives another card away."""
+    def seek_hidden_cards(self) -> bool:
+        """Whether bare paper, glare or a gap in the rows gives another card away."""
         if not (sure := non_maximum_suppression(self._sure())):
             return False
-        quads = propose_card_ends(self._pyramid, corners_of(sure), np.array([one.paper for one in sure]))
-        return any(one.cardlike > 0.5 for one in self._classify(quads, False))
+        cards = corners_of(sure)
+        ends, glaring = propose_card_ends(self._pyramid, cards, np.array([one.paper for one in sure]))
+        gaps = propose_gaps(cards)
+        judged = self._classify(np.concatenate([ends, gaps]), False)
+        self.hidden = [one for one in judged if one.cardlike > Filter.CARDLIKE_IF_HIDDEN]
+        self.hidden += [hidden_candidate(quad, GLARE) for quad in glaring]
+        self.hidden += [
+            hidden_candidate(quad, COVERED) for quad in gaps[is_covered(gaps, cards, self._pyramid.picture)]
+        ]
+        return bool(self.hidden)
 
     def fine_pass(self) -> None:
         """Search a larger copy. Of the coarse pass, only cards with an edge all round are taken on trust."""
@@ -63,7 +83,7 @@ class Pipeline:
             self._classify_unconfirmed(quads[batch], outlined[batch])
         self._classify_residual_ink(Contours.OVERVIEW_AREA)
         self._refine()
-        self.seek_card_ends()
+        self.seek_hidden_cards()
 
     def _classify_residual_ink(self, pixels: int) -> list[Candidate]:
         if not (sure := self._sure()):

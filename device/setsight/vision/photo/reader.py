@@ -12,12 +12,13 @@ from setsight.vision.classifier import Classifier
 from setsight.vision.crop import crop_cards, normalise, whole_picture
 from setsight.vision.geometry import area, stack
 from setsight.vision.load import GREYSCALE, Picture, is_greyscale
+from setsight.vision.photo.candidates import known_candidates
 from setsight.vision.photo.confidence import with_palette_doubt
 from setsight.vision.photo.detections import Detection, decide, explain_unread
 from setsight.vision.photo.pipeline import Pipeline
 from setsight.vision.photo.proposals.border_cards import find_border_cards
 from setsight.vision.photo.thresholds import Search
-from setsight.vision.pyramid import Pyramid, scale_up
+from setsight.vision.pyramid import Pyramid, scale_down, scale_up
 from setsight.vision.reading import SURE, Doubt, Reading, SeenCard, round_down
 
 
@@ -31,14 +32,17 @@ class PhotoMedium:
         pixels, origin = picture.pixels, (0, 0)
         if is_greyscale(pixels):
             raise PictureError(GREYSCALE)
-        found = _detect(pixels, picture.few_colors, classifier)
+        scale = (picture.width / pixels.shape[1], picture.height / pixels.shape[0])
+        known = scale_down(stack([seen.corners for seen in picture.known]), scale)
+        found = _detect(Pyramid(pixels), picture, known, classifier)
         # Distant cards are too small in a working copy, so their part of the picture is read again by itself.
         if window := close_up(found.quads, pixels.shape[1], pixels.shape[0]):
             left, top, right, bottom = window
-            closer = _detect(np.ascontiguousarray(pixels[top:bottom, left:right]), picture.few_colors, classifier)
+            closer = _detect(
+                Pyramid(np.ascontiguousarray(pixels[top:bottom, left:right])), picture, known - (left, top), classifier
+            )
             if len(closer.quads) >= sum(card.confidence >= SURE for card in found.cards):
                 found, origin = closer, (left, top)
-        scale = (picture.width / pixels.shape[1], picture.height / pixels.shape[0])
 
         def full_size(quad: Quad) -> Corners:
             return tuple(map(tuple, scale_up(stack([quad])[0] + origin, scale).tolist()))
@@ -77,21 +81,21 @@ class _Findings:
         return self.all_read and bool(find_sets(one.card for one in self.cards))
 
 
-def _detect(pixels: Pixels, few_colors: bool, classifier: Classifier) -> _Findings:
-    pyramid = Pyramid(pixels)
-    pipeline = Pipeline(pyramid, classifier)
+def _detect(pyramid: Pyramid, picture: Picture, known: Array, classifier: Classifier) -> _Findings:
+    """`pyramid` is of the picture or a part of it, and `known` is where the picture's known cards lie in that."""
+    pipeline = Pipeline(
+        pyramid, classifier, known_candidates(pyramid, stack(known), picture.known) if len(known) else ()
+    )
 
     def conclude() -> _Findings:
-        candidates = list(map(with_palette_doubt, pipeline.candidates)) if few_colors else pipeline.candidates
-        cards, unread = decide(candidates, pipeline.blanks, pyramid)
-        return _Findings(cards, unread, tuple(explain_unread(quad, candidates, pyramid) for quad in unread))
+        candidates = list(map(with_palette_doubt, pipeline.candidates)) if picture.few_colors else pipeline.candidates
+        cards, unread = decide(candidates, pipeline.blanks, pyramid, pipeline.hidden)
+        return _Findings(
+            cards, unread, tuple(explain_unread(quad, pipeline.hidden + candidates, pyramid) for quad in unread)
+        )
 
-    if not (
-        pipeline.coarse_pass()
-        and (found := conclude()).has_set
-        and not pipeline.has_residual_ink()
-        and not pipeline.seek_card_ends()
-    ):
+    plain = pipeline.coarse_pass() and (found := conclude()).all_read
+    if not plain or pipeline.has_residual_ink() or pipeline.seek_hidden_cards():
         pipeline.fine_pass()
         found = conclude()
     # A card that the frame cuts can make only "no set" false, so it is sought only then.

@@ -71,12 +71,26 @@ class Ends:  # proposals/card_ends.py
     # How far a card's paper reaches, in its card coordinates; and in mean card sides, the thinnest piece that counts.
     RIM, THINNEST = 1.08, 0.12
     # In card areas: from a quarter of a card, less its rim, to one in a patch of glare.
-    SIZES = (0.14, 2.5)
+    SIZES = (0.14, 5)
     # In card widths: how wide an end may be, within this depth of it.
     WIDTHS, DEPTH = (0.75, 1.25), 0.25
     # The sine of twice the angle from which a piece does not lie as its neighbour does.
     ASKEW = 0.3
     MOST = 24
+    # Glare is burnt out, and so much lighter than the cards. It hides a card from this size, within so many lengths.
+    BURNT_OUT, ABOVE_PAPER, LEAST_GLARE, NEAR = 248, 1.03, 0.35, 1.6
+
+
+class Gaps:  # proposals/gaps.py
+    # A sine; then in card coordinates, where a neighbour's centre lies, and how far out of line it may be.
+    ASKEW, STEP, OUT_OF_LINE = 0.35, (1.7, 3.4), 0.7
+    # In card coordinates: a place that a card has taken, and two guesses at one place.
+    TAKEN, SAME = 1.1, 0.3
+    MOST = 8
+    # Colours are alike within this logarithm, once so many levels are added to steady the blacks.
+    ALIKE, BLACK = 0.2, 25
+    # Shares of the table around the cards, and of the gap's own rim, that have the colour inside a covered gap.
+    SELDOM, RUNS_ON = 0.08, 0.2
 
 
 class Border:  # proposals/border_cards.py
@@ -123,6 +137,7 @@ class Filter:  # candidates.py and detections.py
     TOO_SMALL, TOO_LARGE = 0.55, 1.7
     CARDS_COMPARED = 5
     OTHER_GAME = 0.8
+    CARDLIKE_IF_HIDDEN = 0.5
     HIDDEN_SYMBOL_CONFIDENCE = 0.6
     # With this share of a crop's symbol field on other cards, no symbol of its own could show.
     STRADDLING = 0.8
@@ -135,6 +150,8 @@ class Filter:  # candidates.py and detections.py
 class Confidence:  # confidence.py and assignment.py
     # In card coordinates, for 1, 2 and 3 symbols: the middle of one more, or the last one's own middle.
     NEXT_SYMBOL = (0.55, 0.8, 0.55)
+    # How far a symbol reaches from the card's middle line.
+    SYMBOL_END = 0.55
     # Factors on the network's odds, for what it cannot see in a crop.
     PURPLE_WHEN_CLIPPED, STRIPED_WHEN_BURNT = 30, 10
     BURNT_OUT = 252
@@ -154,3 +171,13 @@ class Confidence:  # confidence.py and assignment.py
     ROUNDS, CONVERGED = 12, 0.01
     # Symbols are off centre in an outline of their card's size (a logarithm) that lies so far along and across.
     SAME_SIZE, SHIFT, IN_LINE = 0.25, (0.18, 0.7), 0.15
+
+
+class Inks:  # inks.py
+    # Levels added to steady the blacks, and the share of a card's strongest ink from which a pixel counts.
+    BLACK, INKED = 20, 0.4
+    # The probability from which a card is an example of its colour; and one that every card has on a plain board.
+    CLEAR, BEYOND_DOUBT = 0.98, 0.998
+    # How far apart cards of one ink may lie, and the likeness that stands in for a colour with no example.
+    SPREAD, UNSEEN = 0.12, 0.02
+    NETWORK_WEIGHT = 0.7

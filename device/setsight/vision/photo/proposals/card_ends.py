@@ -1,34 +1,55 @@
 """The card end cue: a strip of paper as wide as a card that no card accounts for. Its ink may be covered or in glare."""
 
+from collections.abc import Iterator
+
 import cv2
 import numpy as np
 
-from setsight.arrays import Array, Pixels
-from setsight.vision.geometry import CARD_ASPECT, SQUARE, area, axes, centres, clockwise, stack
+from setsight.arrays import Array, Pixels, Quad
+from setsight.vision.geometry import CARD_ASPECT, SQUARE, area, axes, centres, clockwise, contains, nearest_first, stack
 from setsight.vision.photo.thresholds import Contours, Ends
 from setsight.vision.pyramid import Pyramid, scale_down, scale_up
 from setsight.vision.stages import note_stage
 
 
-def propose_card_ends(pyramid: Pyramid, cards: Array, papers: Array) -> Array:
-    """A card's quad for each end that shows outside `cards`, whose papers have these BGR colours."""
+def propose_card_ends(pyramid: Pyramid, cards: Array, papers: Array) -> tuple[Array, Array]:
+    """A card's quad for each end that shows outside `cards`, and one for each patch of glare that could hide a card.
+
+    `papers` are the cards' BGR colours. The end that shows is at x = -1 in its quad's card coordinates.
+    """
     overview, shrink = pyramid.with_area(Contours.OVERVIEW_AREA)
     cards = scale_down(cards, shrink)
-    paper = _like_paper(overview, cards, papers)
-    middles = centres(cards)
+    paper, middles = _like_paper(overview, cards, papers), centres(cards)
     for card in middles[:, None] + (cards - middles[:, None]) * Ends.RIM:
         cv2.fillConvexPoly(paper, card.round().astype(np.int32), (0,))
-    thinnest = np.ones((max(2, round(Ends.THINNEST * np.sqrt(np.median(area(cards))))),) * 2, np.uint8)
+    thinnest = np.ones((2 * round(Ends.THINNEST * np.sqrt(np.median(area(cards))) / 2) + 1,) * 2, np.uint8)
     pieces = cv2.morphologyEx(paper, cv2.MORPH_OPEN, thinnest)
-    quads = []
-    for contour in cv2.findContours(pieces, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]:
+    burnt_out = max(Ends.BURNT_OUT, Ends.ABOVE_PAPER * float(np.median(papers.min(axis=1))))
+    burnt = cv2.inRange(overview, np.full(3, round(burnt_out)), np.full(3, 255))
+    glare = cv2.morphologyEx(burnt & paper, cv2.MORPH_OPEN, thinnest)
+
+    ends = [quad for piece in _pieces(pieces, cards, Ends.SIZES[0]) for quad in _cards_ending_at(*piece)][: Ends.MOST]
+    glaring = [quad for piece in _pieces(glare, cards, Ends.LEAST_GLARE) for quad in _card_under(*piece, ends)]
+    note_stage("card ends", pieces // 3, ends + glaring)
+    return scale_up(clockwise(stack(ends)), shrink), scale_up(clockwise(stack(glaring)), shrink)
+
+
+def _pieces(mask: Pixels, cards: Array, smallest: float) -> Iterator[tuple[Array, Quad]]:
+    """The rim of each piece that is not far from a card's size, with the card nearest to it."""
+    for contour in cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]:
         rim = contour[:, 0].astype(np.float32)
-        nearest = cards[np.abs(middles - rim.mean(axis=0)).sum(axis=1).argmin()]
-        if Ends.SIZES[0] < -cv2.contourArea(contour, oriented=True) / area(nearest) < Ends.SIZES[1]:
-            quads += _cards_ending_at(rim, nearest)
-    found = clockwise(stack(quads[: Ends.MOST]))
-    note_stage("card ends", pieces // 3, found)
-    return scale_up(found, shrink)
+        nearest = cards[nearest_first(stack([[rim.mean(axis=0)] * 4]), cards)[0, 0]]
+        if smallest < -cv2.contourArea(contour, oriented=True) / area(nearest) < Ends.SIZES[1]:
+            yield rim, nearest
+
+
+def _card_under(rim: Array, neighbour: Quad, ends: list[Quad]) -> list[Quad]:
+    """Where a card would lie under this glare: as an end says, or else as its neighbour does."""
+    middle = rim.mean(axis=0)
+    if np.linalg.norm(middle - centres(neighbour)) > Ends.NEAR * np.linalg.norm(axes(neighbour)[0]):
+        return []
+    ending = [quad for quad in ends if contains(quad[None], middle[None], 1.5).any()]
+    return ending[:1] or [neighbour - centres(neighbour) + middle]
 
 
 def _like_paper(overview: Pixels, cards: Array, papers: Array) -> Pixels:

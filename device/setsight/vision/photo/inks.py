@@ -1,0 +1,47 @@
+"""The board as context for colour: one deck under one camera has three inks, and its clear cards show how each looks."""
+
+import cv2
+import numpy as np
+
+from setsight.arrays import Array, Pixels
+from setsight.game import ATTRIBUTES
+from setsight.vision.crop import crop_cards
+from setsight.vision.photo.thresholds import Inks
+from setsight.vision.pyramid import Pyramid
+
+_COLOR = list(ATTRIBUTES).index("color")
+_WIDER_THAN_A_SYMBOL = np.ones((1, 31), np.uint8)
+
+
+def with_board_colors(attributes: Array, cards: Array, pyramid: Pyramid) -> Array:
+    """`cards` are the quads that the `attributes` were read from."""
+    if len(cards) < 3 or attributes[:, _COLOR].max(axis=1).min() > Inks.BEYOND_DOUBT:
+        return attributes
+    return weigh_by_ink(attributes, measure_inks(crop_cards(pyramid, cards)))
+
+
+def measure_inks(crops: Pixels) -> Array:
+    """Each card's ink (count x 3): the share of all the light it absorbs that is blue, green and red."""
+    inks = []
+    for crop in crops:
+        # Cameras smear a thin line's colour, so the paper beside it counts too.
+        soft = cv2.blur(crop[8:-8, 5:-5], (3, 3))
+        paper = cv2.blur(cv2.morphologyEx(soft, cv2.MORPH_CLOSE, _WIDER_THAN_A_SYMBOL), (9, 9))
+        absorbed = np.log(paper + np.float32(Inks.BLACK)) - np.log(soft + np.float32(Inks.BLACK))
+        darkness = absorbed @ np.ones(3, np.float32)
+        total = absorbed[darkness >= Inks.INKED * np.percentile(darkness, 98)].sum(axis=0)
+        inks.append(total / max(total.sum(), 1e-6))
+    return np.array(inks)
+
+
+def weigh_by_ink(attributes: Array, inks: Array) -> Array:
+    """Weighs each card's colours by how like its ink is to the likest other card that is clearly of that colour."""
+    colors = attributes[:, _COLOR]
+    likeness = (1 + (np.linalg.norm(inks[:, None] - inks, axis=2) / Inks.SPREAD) ** 2) ** -4
+    examples = (colors > Inks.CLEAR) & ~np.eye(len(inks), dtype=bool)[..., None]
+    likest = (likeness[..., None] * examples).max(axis=1)
+    # The network has judged the same ink, so its own word counts for less.
+    odds = colors**Inks.NETWORK_WEIGHT * (likest + Inks.UNSEEN)
+    weighed = attributes.copy()
+    weighed[:, _COLOR] = odds / odds.sum(axis=1, keepdims=True)
+    return weighed
