@@ -27,6 +27,7 @@ bench: $(DEV)/installed
 	$(DEV)/bin/python -m benchmarks.speed $(DATA)
 	$(DEV)/bin/python -m benchmarks.memory
 	$(DEV)/bin/python -m benchmarks.steadiness $(DATA)
+	$(DEV)/bin/python -m benchmarks.hidden_cards $(DATA)
 	$(DEV)/bin/python -m benchmarks.ablation $(DATA)
 	$(DEV)/bin/python -m benchmarks.accuracy
 	$(DEV)/bin/python -m benchmarks.games
@@ -42,7 +43,7 @@ bench: $(DEV)/installed
 	$(DEV)/bin/python -m benchmarks.search_methods
 
 model: $(DEV)/installed
-	$(DEV)/bin/setsight train $(DATA)/crops-train --out models/table.onnx
+	$(DEV)/bin/setsight train $(DATA)/crops-train $(DATA)/crops-train-more --steps 28000 --out models/table.onnx
 
 phone-model: $(DEV)/installed
 	$(DEV)/bin/setsight train --screens --from table --steps 9000 --out models/phone.onnx

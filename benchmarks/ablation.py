@@ -1,24 +1,27 @@
 """What each cue and each doubt rule is worth: the real photos are read with one of them switched off at a time.
 
-Usage: python -m benchmarks.ablation DATA
+Usage: python -m benchmarks.ablation DATA [MODEL]
 """
 
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
 import numpy as np
 
+from benchmarks import hidden_cards
 from benchmarks.alterations import ALTERATIONS, Photo
 from benchmarks.photos import labelled_photos
 from benchmarks.steadiness import Scorer
 from setsight import Reader
 from setsight.vision.classifier import card_probabilities
 from setsight.vision.geometry import stack
+from setsight.vision.reading import Reading
 
 
 def _no_quads(*_: Any) -> Any:
@@ -53,13 +56,12 @@ RULES = {
     "symbol past the frame": {"detections.could_hide_a_symbol": _for_no_card},
     "symbol under a card": {"detections.could_be_under_another": _for_no_card},
     "other games": {"detections._outside_other_games": lambda some: [one for one in some if one.cardlike > 0.5]},
-    "symbols off centre": {"detections.off_centre": _for_no_card},
-    "blank cards": {"detections._blank_cards": lambda *_: []},
     "border cards": {"reader.find_border_cards": _no_quads},
 }
 EVERY_RULE = {name: stand_in for rule in RULES.values() for name, stand_in in rule.items()}
 ABLATIONS = {"nothing": {}, **CUES, **RULES, "every doubt rule": EVERY_RULE}
 SPOILT_BY = ("cut by the frame", "over-exposed")
+ONE_TRY_IN = 16
 
 
 @contextmanager
@@ -68,6 +70,13 @@ def switched_off(ablation: str) -> Iterator[None]:
         for name, stand_in in ABLATIONS[ablation].items():
             patches.enter_context(patch(f"setsight.vision.photo.{name}", stand_in))
         yield
+
+
+def readings(reader: Reader, photo: Photo) -> Iterator[tuple[str, Reading]]:
+    for ablation in ABLATIONS:
+        with switched_off(ablation):
+            reading = reader.read(photo.pixels)
+        yield ablation, reading
 
 
 def photos(reader: Reader, data: Path) -> Iterator[tuple[str, Photo]]:
@@ -79,21 +88,25 @@ def photos(reader: Reader, data: Path) -> Iterator[tuple[str, Photo]]:
         yield "tables-hard", Photo(pixels, labels, stack([]))
 
 
-def main(data: Path) -> None:
+def main(data: Path, model: str = "table") -> None:
     if not data.is_dir():
         print(f"Skipped the real photos: {data} is not here.")
         return
-    reader, scorer = Reader(), Scorer(data)
+    reader, scorer = Reader(model), Scorer(data)
     counts: dict[str, dict[str, Counter[str]]] = {ablation: defaultdict(Counter) for ablation in ABLATIONS}
     for group, photo in photos(reader, data):
-        for ablation in ABLATIONS:
-            with switched_off(ablation):
-                counts[ablation][group].update(scorer.counts(photo, reader.read(photo.pixels)))
+        for ablation, reading in readings(reader, photo):
+            counts[ablation][group].update(scorer.counts(photo, reading))
+    for one in islice(hidden_cards.tries(reader, data), 0, None, ONE_TRY_IN):
+        for ablation, reading in readings(reader, one.photo):
+            tried = hidden_cards.judge(one, reading, scorer)
+            counts[ablation]["hidden"].update(tried, boards=1, solved=1 - tried["failed"])
     titles = [f"{group} ({count['boards']})" for group, count in counts["nothing"].items()]
-    print(f"{'Boards solved, false claims':29}" + "".join(f"{title:>20}" for title in titles))
+    print(f"{'Solved, false claims, ghosts':32}" + "".join(f"{title:>20}" for title in titles))
     for ablation, groups in counts.items():
-        print(f"without {ablation:21}" + "".join(f"{c['solved']:15},{c['false_claims']:4}" for c in groups.values()))
+        cells = (f"{c['solved']:10},{c['false_claims']:4},{c['ghosts']:4}" for c in groups.values())
+        print(f"without {ablation:24}" + "".join(cells))
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(Path(sys.argv[1]), *sys.argv[2:])

@@ -26,6 +26,7 @@ from setsight.vision.geometry import SQUARE, centres, contains, from_card, stack
 from setsight.vision.pyramid import Pyramid
 from setsight.vision.reading import Reading
 
+SEED = 200
 COVERS = ("card", "hand", "glare")
 SHARES = (1 / 4, 2 / 3)
 COLUMNS = ("tries", "sure_wrong", "lost", "failed", "false_claims")
@@ -85,7 +86,7 @@ def _with_card(photo: Photo, card: Quad, edge: float, other: tuple[str, Pixels],
     return replace(photo, pixels=pixels, labels={**photo.labels, "cards": [*photo.labels["cards"], mark]})
 
 
-def tries(reader: Reader, data: Path, seed: int) -> Iterator[Try]:
+def tries(reader: Reader, data: Path, seed: int = SEED) -> Iterator[Try]:
     photos = [(pixels, labels, reader.read(pixels).cards) for pixels, labels in labelled_photos(data)]
     faces = [
         (str(seen), crop_card(Pyramid(pixels), from_card(SQUARE * 0.97, stack([seen.corners])[0]), _FACE))
@@ -128,7 +129,7 @@ def judge(one: Try, reading: Reading, scorer: Scorer) -> Counter[str]:
     )
 
 
-def main(data: Path, seed: int = 200) -> None:
+def main(data: Path, seed: int = SEED) -> None:
     if not data.is_dir():
         print(f"Skipped the real photos: {data} is not here.")
         return

@@ -14,6 +14,7 @@ STAGES = {
     "outline cue": (f"{_PROPOSER}.find_outlines", f"{_PROPOSER}.has_ink"),
     "ink cue": (f"{_PROPOSER}.ContourProposer.inferred",),
     "residual ink": ("photo.pipeline.propose_residual_ink",),
+    "card ends and gaps": [f"photo.pipeline.{name}" for name in ("propose_card_ends", "propose_gaps", "is_covered")],
     "cropping and normalising": ("photo.candidates.crop_cards", "photo.candidates.paper_white", "classifier.normalise"),
     "network": ("classifier.Classifier._run",),
     "deciding": ("photo.reader.decide", "photo.reader.find_border_cards"),

@@ -32,6 +32,7 @@ GONE = {
     "setsight.table.history:History.after",
     "setsight.table.tracker:Tracker",
     "setsight.table.witness:Witness",
+    "setsight.vision.doubts:off_centre",
 }
 # They work, but only setsight builds them, so some of their constructors' arguments have gone.
 BUILT_INSIDE = {"setsight.table.history:History", "setsight.table.watcher:Settled"}

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from setsight import Reader
 from setsight.config.load import load_settings
 from setsight.dataset.folders import read_dataset
 from setsight.dataset.store import Store
@@ -59,7 +60,9 @@ def test_web_token(tmp_path):
     assert load_token(Path(shutil.copy(STORED / "web-token.json", tmp_path))) == "only-for-tests-0123456"
 
 
-def test_the_shipped_models_are_in_format_1(reader, scene):
-    table, phone = Classifier("table").info, Classifier("phone").info
+def test_models(scene):
+    table, phone = Classifier(STORED / "table.onnx").info, Classifier("phone").info
     assert (table.screens, phone.screens, table.training["steps"] > 0, table.scores["card"] > 0.9) == (0, 1, 1, 1)
-    assert names(reader.read(scene.picture)) == names(scene)
+    reading = Reader(STORED / "table.onnx").read(scene.picture)
+    assert names(reading) == names(scene)
+    assert all(seen.sure for seen in reading.cards) and not reading.unread

@@ -18,7 +18,7 @@ from setsight_training.calibration import calibrate
 from setsight_training.examples import ExampleMaker, Examples
 from setsight_training.network import Network
 from setsight_training.train import Recipe, split_by_photo, train
-from tests.helpers import names, setsight, write_dataset
+from tests.helpers import ROOT, names, setsight, write_dataset
 
 
 @pytest.fixture(scope="module")
@@ -66,6 +66,11 @@ def test_an_interrupted_training_keeps_the_old_model_and_resumes(tmp_path, monke
 
 def test_the_imported_network_is_the_shipped_model(examples):
     assert export.disagreement(export.import_network("table"), Classifier(), examples.crops[:200]) < 1e-3
+
+
+def test_a_model_of_format_1_is_trained_further_from_the_answers_that_it_gave(examples):
+    old = ROOT / "tests/release/stored/table.onnx"
+    assert export.disagreement(export.import_network(old), Classifier(old), examples.crops[:64]) < 1e-3
 
 
 def test_an_export_that_disagrees_with_pytorch_is_not_written(examples, tmp_path, monkeypatch):

@@ -14,7 +14,10 @@ def test_the_shipped_model_is_small_float32_and_describes_itself():
     path = find_model("table")
     assert path.stat().st_size <= 1_000_000
     assert {tensor.data_type for tensor in onnx.load(path).graph.initializer} == {onnx.TensorProto.FLOAT}
-    assert Classifier().info.training["datasets"] == [{"name": "crops-train", "crops": 13149}]
+    assert Classifier().info.training["datasets"] == [
+        {"name": "crops-train", "crops": 13149},
+        {"name": "crops-train-more", "crops": 994},
+    ]
     assert str(ROOT).encode() not in path.read_bytes()
 
 
@@ -30,7 +33,7 @@ def describing(**changes):
 
 
 def headless(model):
-    model.graph.output.pop()
+    model.graph.output.pop(0)
 
 
 def not_a_number(model):
@@ -42,7 +45,7 @@ def not_a_number(model):
     ("damage", "cause"),
     [
         (foreign, "not one made by"),
-        (describing(format=2), "newer setsight"),
+        (describing(format=3), "newer setsight"),
         (describing(format="one"), "damaged"),
         (describing(input_size=[224, 224]), "input size"),
         (headless, "outputs"),

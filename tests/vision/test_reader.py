@@ -154,10 +154,10 @@ def searches(monkeypatch):
 
 @pytest.mark.parametrize(
     ("cards", "zoom", "searched"),
-    [(12, 0.88, False), (NO_SET, 0.88, True), (12, 0.4, True)],
+    [(12, 0.88, False), (NO_SET, 0.88, False), (12, 0.4, True)],
     ids=["a clear table", "no set", "small cards"],
 )
-def test_a_skim_does_only_for_large_cards_with_a_set(cards, zoom, searched, reader, searches):
+def test_the_coarse_pass_does_for_large_clear_cards(cards, zoom, searched, reader, searches):
     scene = scene_of(cards, zoom=zoom, harshness=0.1)
     assert names(reader.read(scene.picture)) == names(scene)
     assert bool(searches) == searched

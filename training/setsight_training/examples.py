@@ -147,7 +147,9 @@ def cut_up(scene: Scene, rng: np.random.Generator, odd_shapes: bool = False) -> 
     read = np.array([drawn.corners for drawn in scene.cards[2:]])
     residual = propose_residual_ink(pyramid, read, np.median(paper_white(crop_cards(pyramid, read[:3])), axis=0))
     in_view = stack([drawn.corners for drawn in scene.cards if drawn.visible.min() > 0.6])
-    ends = propose_card_ends(pyramid, in_view, paper_white(crop_cards(pyramid, in_view)))[0] if len(in_view) else []
+    ends = (
+        propose_card_ends(pyramid, in_view, paper_white(crop_cards(pyramid, in_view)))[0] if len(in_view) else in_view
+    )
     quads = np.array([*proposed, *placed, *misplaced, *anywhere, *residual, *ends], np.float32)
     targets = np.array([target_in_scene(quad, scene.cards, scene.playing_cards) for quad in quads], TARGET)
     backgrounds = rng.permutation(np.flatnonzero(targets["wholeness"][:, OTHER] & ~targets["view"][:, OTHER_GAME]))

@@ -6,9 +6,10 @@ import numpy as np
 
 from setsight.arrays import Array, Quad
 from setsight.game import Card
+from setsight.sim import obstacles
 from setsight.sim.scene import DrawnCard
 from setsight.vision.geometry import SQUARE, area, axes, contains, from_card, stack, to_card
-from setsight.vision.model import CLEAR, COVERED, OTHER, OTHER_GAME, PART, VIEWS, WHOLE
+from setsight.vision.model import CLEAR, COVERED, GLARE, OTHER, OTHER_GAME, PART, SHADOW, VIEWS, WHOLE
 
 UNKNOWN = -1
 TARGET = np.dtype(
@@ -26,23 +27,24 @@ _IN_VIEW, _HIDDEN = 0.6, 0.3
 _FITS, _FITS_NO_MORE = 1, 1.5
 # The least share of a card that tells of it where no ink shows.
 _A_STRIP = 0.22
+_VIEWS = {obstacles.COVER: COVERED, obstacles.GLARE: GLARE, obstacles.SHADOW: SHADOW}
 
 
 def target_in_scene(quad: Quad, cards: Sequence[DrawnCard], playing_cards: Sequence[Quad] = ()) -> Array:
-    """The target for a crop. It is about the card that it fits, or else the one whose symbol shows nearest its middle."""
+    """The target for a crop. It is about the card that it fits, or else whose symbol is nearest its middle."""
     centre = from_card(np.zeros(2), quad)
     if len(playing_cards) and contains(stack(playing_cards), centre).any():
         target = bare_target([OTHER])
         target["view"] = np.arange(len(VIEWS)) == OTHER_GAME
         return target
-    under = [cards[at] for at in np.flatnonzero(contains(stack([card.corners for card in cards]), centre))]
+    under = [cards[at] for at in np.flatnonzero(contains(stack([card.corners for card in cards]), centre)).tolist()]
     if not under:
         return bare_target([OTHER])
     drawn = min(reversed(under), key=lambda card: _remoteness(card, quad))
     if not 0.2 < area(quad) / area(drawn.corners) < 5:
         return bare_target([OTHER])
     corners = to_card(drawn.corners, quad)
-    target = target_for_card(drawn.card, corners, float(drawn.visible.min()), drawn.hidden_by)
+    target = target_for_card(drawn.card, corners, float(drawn.visible.min()), _VIEWS[drawn.hidden_by])
     if not len(_symbols_shown(drawn, quad)):
         # With no ink to go by, only a crop that fits the card can tell it from a napkin.
         told = _misfit(corners) < _FITS_NO_MORE and drawn.uncovered > _A_STRIP

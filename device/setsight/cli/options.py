@@ -58,7 +58,7 @@ ModelOrAutomatic = Annotated[
     typer.Option(
         "--model",
         metavar="M",
-        help=f"`table` for photos, `phone` for screenshots, {_MODELS} Without it, each picture gets one of the first two.",
+        help=f"`table` for photos, `phone` for screenshots, {_MODELS} By default, whichever of the two fits.",
         show_default=False,
     ),
 ]

@@ -65,7 +65,7 @@ def _leaflet(picture: Pixels, rng: np.random.Generator, centre: Array, size: flo
             for left in range(20, 280, width + int(rng.integers(6, 24))):
                 cv2.rectangle(sheet, (left, top), (left + width, top + height), ink, thickness)
     place = cv2.getRotationMatrix2D((150, 100), rng.uniform(0, 360), size / rng.uniform(80, 160))
-    place[:, 2] += centre - (150, 100)
+    place = place + np.column_stack([np.zeros((2, 2)), centre - (150, 100)])
     cv2.warpAffine(cv2.blur(sheet, (2, 2)), place, picture.shape[1::-1], picture, borderMode=cv2.BORDER_TRANSPARENT)
 
 

@@ -2,9 +2,10 @@
 
 import math
 
+import cv2
 import numpy as np
 
-from setsight.arrays import Array
+from setsight.arrays import Array, Quad
 from setsight.sim.deck import CARD_ASPECT
 from setsight.sim.noise import Size
 
@@ -33,6 +34,12 @@ def lay_out(layout: str, count: int, rng: np.random.Generator, aspect: float) ->
 
 def card_corners(centre: Array | complex, angle: Array | float) -> Array:
     return centre + _CORNERS * np.exp(1j * angle)
+
+
+def on_card(points: Array, quad: Quad) -> Array:
+    """The pixels of places on the table, given from the middle of the card that is seen at `quad`."""
+    own, places = (np.stack([z.real, z.imag], axis=-1).astype(np.float32) for z in (_CORNERS, points))
+    return cv2.perspectiveTransform(places.reshape(1, -1, 2), cv2.getPerspectiveTransform(own, quad))[0]
 
 
 def _strew(count: int, distance: float, rng: np.random.Generator, aspect: float) -> Array:

@@ -8,11 +8,10 @@ import numpy as np
 
 from setsight.arrays import Array, Pixels, Quad
 from setsight.sim.deck import CARD_ASPECT
-from setsight.sim.layout import card_corners
+from setsight.sim.layout import card_corners, on_card
 from setsight.sim.noise import random_blob, random_color, smooth_noise
-from setsight.vision.geometry import axes, from_card
 
-TABLE, HAND, GLARE, SHADOW = -1, -2, -3, -4
+TABLE, COVER, GLARE, SHADOW = -1, -2, -3, -4
 """In `topmost`, where a card is its index."""
 _PALE_SKIN, _DARK_SKIN = np.array([175, 195, 238]), np.array([42, 60, 96])
 # As shares of the paper's brightness: strong ink, and the least contrast at which a symbol still shows.
@@ -28,8 +27,7 @@ def place_over(quad: Quad, rng: np.random.Generator) -> Quad:
         centre, angle = complex(rng.choice([-1, 1]) * rng.uniform(0.3, 0.88), rng.normal(0, 0.08)), rng.normal(0, 0.1)
     else:
         centre, angle = rng.uniform(0.45, 0.9) * np.exp(7j * rng.random()), rng.uniform(0, np.pi)
-    corners = card_corners(centre, angle)
-    return from_card(np.column_stack([corners.real, corners.imag * CARD_ASPECT]) * 2, quad)
+    return on_card(card_corners(centre, angle), quad)
 
 
 def draw_hand(picture: Pixels, topmost: Array, quad: Quad, rng: np.random.Generator) -> None:
@@ -40,7 +38,7 @@ def draw_hand(picture: Pixels, topmost: Array, quad: Quad, rng: np.random.Genera
         return
     size, kind = region.shape[1::-1], rng.random()
     mask = np.zeros(region.shape[:2], np.uint8)
-    away = complex(*(centre + (window[1].start, window[0].start) - quad.mean(axis=0)))
+    away = complex(*(np.add(centre, (window[1].start, window[0].start)) - quad.mean(axis=0)))
     heading = np.exp(1j * (np.angle(away) + rng.normal(0, 1.1)))
     if kind < 0.8:
         fingers = np.arange(rng.integers(1, 5)) if kind < 0.4 else np.zeros(1)
@@ -48,7 +46,8 @@ def draw_hand(picture: Pixels, topmost: Array, quad: Quad, rng: np.random.Genera
         for finger in fingers - fingers.mean():
             tip = (rng.normal(0, 0.08) if kind < 0.6 else -3) + 1j * finger * thickness * rng.uniform(0.95, 1.2)
             ends = [complex(*centre) + z * heading * length for z in (tip, 3 + 2j * finger * thickness / 3)]
-            cv2.line(mask, *((round(z.real), round(z.imag)) for z in ends), (255,), max(1, round(thickness * length)))
+            start, end = ((round(z.real), round(z.imag)) for z in ends)
+            cv2.line(mask, start, end, (255,), max(1, round(thickness * length)))
     else:
         cv2.fillPoly(mask, [random_blob(rng, centre, length * rng.uniform(0.35, 0.7), 0.15)], (255,))
     skin = (_DARK_SKIN + (_PALE_SKIN - _DARK_SKIN) * rng.random() ** 0.6) * rng.uniform(0.92, 1.06, 3)
@@ -61,7 +60,7 @@ def draw_hand(picture: Pixels, topmost: Array, quad: Quad, rng: np.random.Genera
     alpha = cv2.blur(mask, (int(rng.choice([2, 2, 3, 7])),) * 2).astype(np.float32) / 255
     hand = (shading[..., None] * color.astype(np.float32)).clip(0, 255)
     region[:] = cv2.blendLinear(hand.astype(np.uint8), ground.astype(np.uint8), alpha, 1 - alpha)
-    topmost[window][mask > 0] = HAND
+    topmost[window][mask > 0] = COVER
 
 
 def draw_glare(picture: Pixels, topmost: Array, quad: Quad, rng: np.random.Generator) -> None:
@@ -105,8 +104,8 @@ def _around(
 ) -> tuple[tuple[slice, slice], Array, float]:
     """A window around a point of the card, most often near an end; that point in it; and the card's length."""
     along = rng.choice([-1, 1]) * rng.uniform(0.45, 1.1) if rng.random() < 0.8 else rng.uniform(-0.5, 0.5)
-    centre = from_card(np.array([along, rng.normal(0, 0.3)]), quad)[0]
-    length = float(np.linalg.norm(axes(quad)[0]))
+    centre = on_card(np.array([complex(along, rng.normal(0, 0.3) / CARD_ASPECT) / 2]), quad)[0]
+    length = float(np.linalg.norm(quad[1] - quad[0] + quad[2] - quad[3]) / 2)
     corners = np.clip([centre - reach * length, centre + reach * length], 0, picture.shape[1::-1]).astype(int)
     (left, top), (right, bottom) = corners.tolist()
     return (slice(top, bottom), slice(left, right)), centre - (left, top), length

@@ -9,7 +9,7 @@ from setsight.sim.noise import random_blob, random_color
 
 _SUITS = ("diamond", "diamond", "heart", "heart", "spade", "club")
 # By rank: where the pips of each outer column lie along the card, and those of the middle one.
-_PIPS = {
+_PIPS: dict[int, tuple[tuple[float, ...], tuple[float, ...]]] = {
     1: ((), (0,)),
     2: ((), (-1, 1)),
     3: ((), (-1, 0, 1)),
@@ -27,7 +27,7 @@ _WIDTH = round(_LENGTH / CARD_ASPECT)
 
 
 def draw_playing_card(rng: np.random.Generator) -> Pixels:
-    face = np.full((_LENGTH, _WIDTH, 3), 255, np.uint8)
+    face: Pixels = np.full((_LENGTH, _WIDTH, 3), 255, np.uint8)
     suit, rank = str(rng.choice(_SUITS)), int(rng.integers(1, 15))
     red = (rng.uniform(20, 80), rng.uniform(10, 50), rng.uniform(150, 235))
     ink = red if suit in ("diamond", "heart") else (rng.uniform(15, 60),) * 3
@@ -39,7 +39,7 @@ def draw_playing_card(rng: np.random.Generator) -> Pixels:
 
     if rank in _PIPS:
         outer, middle = _PIPS[rank]
-        places = [(x, y) for x in (-1, 1) for y in outer] + [(0, y) for y in middle]
+        places = [(x, y) for x in (-1.0, 1.0) for y in outer] + [(0.0, y) for y in middle]
     else:
         _draw_picture(face, rng, court=rank < 14)
         places = [(-0.9, -0.95), (0.9, 0.95)]

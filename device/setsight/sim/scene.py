@@ -12,18 +12,16 @@ from setsight.sim import obstacles
 from setsight.sim.camera import degrade, illuminate, make_vivid, mix_lamps, shake
 from setsight.sim.clutter import draw_clutter
 from setsight.sim.deck import CARD_ASPECT, STANDARD, DeckStyle, draw_back, draw_card, symbol_offsets
-from setsight.sim.layout import lay_out, project
+from setsight.sim.layout import lay_out, on_card, project
 from setsight.sim.noise import Size
 from setsight.sim.playing_cards import draw_playing_card
 from setsight.sim.surfaces import PAPER_WHITE, SURFACES
-from setsight.vision.geometry import from_card, sample
-from setsight.vision.model import COVERED, GLARE, SHADOW
 
 FaceSource = Callable[[Card], Pixels | None]
 """Gives a landscape picture of a card on white paper, or None to have it drawn."""
 
-_CAUSES = {obstacles.GLARE: GLARE, obstacles.SHADOW: SHADOW}
-_FACE = np.array([(x, y) for x in np.linspace(-0.9, 0.9, 10) for y in (-0.7, 0, 0.7)])
+_LIGHT = (obstacles.GLARE, obstacles.SHADOW)
+_FACE = (np.linspace(-0.45, 0.45, 10)[:, None] + np.array([-0.35j, 0, 0.35j]) / CARD_ASPECT).ravel()
 _UNIT_SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32)
 
 
@@ -61,8 +59,8 @@ class DrawnCard:
     """The centre of each symbol, in pixels."""
     visible: Array
     """The share of each symbol that shows."""
-    hidden_by: int = COVERED
-    """What hides most of the rest: one of the model's VIEWS. The frame counts as a cover."""
+    hidden_by: int = obstacles.COVER
+    """What hides most of the rest: `obstacles.COVER`, which the frame counts as, `GLARE` or `SHADOW`."""
     uncovered: float = 1.0
     """The share of the card that no other card, hand or frame hides."""
 
@@ -165,15 +163,16 @@ def _rounded_mask(width: int, height: int) -> Array:
 def _truth(card: Card, quad: Quad, style: DeckStyle, topmost: Array, index: int) -> DrawnCard:
     across, along = np.meshgrid(np.linspace(-0.4, 0.4, 3), np.linspace(-0.4, 0.4, 5))
     probes = np.column_stack([across.ravel() * style.symbol_width, along.ravel() * style.symbol_length * CARD_ASPECT])
-    on_card = np.array([probes + np.array([0.5 + offset, 0.5]) for offset in symbol_offsets(card.number, style)])
-    points = cv2.perspectiveTransform(on_card, cv2.getPerspectiveTransform(_UNIT_SQUARE, quad))
+    places = np.array([probes + np.array([0.5 + offset, 0.5]) for offset in symbol_offsets(card.number, style)])
+    points = cv2.perspectiveTransform(places, cv2.getPerspectiveTransform(_UNIT_SQUARE, quad))
     shown = _shown_at(points, topmost)
-    uncovered = np.isin(_shown_at(from_card(_FACE, quad), topmost), (index, *_CAUSES)).mean()
-    causes = [_CAUSES.get(other, COVERED) for other in shown[shown != index].tolist()]
-    hidden_by = max(causes, key=causes.count, default=COVERED)
+    uncovered = np.isin(_shown_at(on_card(_FACE, quad), topmost), (index, *_LIGHT)).mean()
+    causes = [other if other in _LIGHT else obstacles.COVER for other in shown[shown != index].tolist()]
+    hidden_by = max(causes, key=causes.count, default=obstacles.COVER)
     return DrawnCard(card, quad, points.mean(axis=1), (shown == index).mean(axis=1), hidden_by, float(uncovered))
 
 
 def _shown_at(points: Array, topmost: Array) -> Array:
-    in_frame = ((points >= -0.5) & (points < np.array(topmost.shape[::-1]) - 0.5)).all(axis=-1)
-    return np.where(in_frame, sample(topmost, points), obstacles.TABLE)
+    places = points.round().astype(int)
+    within = places.clip(0, np.array(topmost.shape[::-1]) - 1)
+    return np.where((places == within).all(axis=-1), topmost[within[..., 1], within[..., 0]], obstacles.TABLE)

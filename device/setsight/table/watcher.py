@@ -87,7 +87,7 @@ class Watcher:
         change, stirred = self._gate.change, self._gate.stirred()
         known = (s for s in self.tracks.established if stirred and not stirred.touches(thumbnail.region([s.corners])))
         latest = self._read(replace(frame.picture, known=tuple(known)))
-        self.tracks = self.tracks.observed(latest, thumbnail, change, handled=self._disturbed)
+        self.tracks = self.tracks.observed(latest, thumbnail, self._gate.since_read(), handled=self._disturbed)
         now = Observation(self.tracks, thumbnail, self._settings, self.in_game)
         self._gate.mark_read()
         self._reads_in_a_row = self._reads_in_a_row + 1 if self._read_again else 1

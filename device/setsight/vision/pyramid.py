@@ -12,6 +12,7 @@ class Pyramid:
 
     def __init__(self, picture: Pixels) -> None:
         self.picture, self._levels = picture, [picture]
+        self._copies: dict[int, tuple[Pixels, float]] = {}
         self.height: int = picture.shape[0]
         self.width: int = picture.shape[1]
 
@@ -30,10 +31,12 @@ class Pyramid:
 
     def with_area(self, pixels: int) -> tuple[Pixels, float]:
         """A copy of about so many pixels, and how many times smaller it is than the original."""
-        shrink = math.sqrt(self.width * self.height / pixels)
-        level, factor = self.level_for(shrink)
-        size = (max(1, round(self.width / shrink)), max(1, round(self.height / shrink)))
-        return (level if factor == shrink else cv2.resize(level, size)), shrink
+        if pixels not in self._copies:
+            shrink = math.sqrt(self.width * self.height / pixels)
+            level, factor = self.level_for(shrink)
+            size = (max(1, round(self.width / shrink)), max(1, round(self.height / shrink)))
+            self._copies[pixels] = (level if factor == shrink else cv2.resize(level, size)), shrink
+        return self._copies[pixels]
 
 
 def scale_up(points: Array, factor: float | tuple[float, float]) -> Array:

@@ -10,7 +10,7 @@ import numpy as np
 from setsight.arrays import Pixels
 from setsight.errors import PictureError
 from setsight.vision.classifier import Classifier
-from setsight.vision.geometry import stack
+from setsight.vision.geometry import axes, stack
 from setsight.vision.load import GREYSCALE, Picture, load_picture
 from setsight.vision.medium import PHOTOS, SCREENS, Medium, medium_of
 from setsight.vision.provenance import is_screenshot
@@ -20,6 +20,8 @@ from setsight.vision.screen.reader import UNKNOWN_APP
 Read = Callable[[Picture], Reading]
 
 _FEWEST_TO_GO_BY, _MARGIN = 6, 0.05
+# The sine of twice the angle by which most cards lie askew.
+_DEALT_BY_HAND = 0.03
 _WRONG_MODEL_CONFIDENCE = 0.5
 
 
@@ -45,21 +47,24 @@ class Reader:
 
     def _read(self, picture: Picture) -> Reading:
         reading = self._medium.read(picture, self._classifier)
-        if is_screenshot(_around_the_cards(picture, reading)) in (self._medium.exact, None):
+        if _shows_a_screen(picture, reading) in (self._medium.exact, None):
             return reading
         if self._for_screens:
             return SCREENS.read(picture, self._for_screens())
         return _doubted(reading, medium_of(not self._medium.exact))
 
 
-def _around_the_cards(picture: Picture, reading: Reading) -> Pixels:
+def _shows_a_screen(picture: Picture, reading: Reading) -> bool | None:
     """A photo may be shown on a screen, or have a frame. What counts is how the cards were made."""
     if len(reading.cards) < _FEWEST_TO_GO_BY:
-        return picture.pixels
-    points = stack([seen.corners for seen in reading.cards]).reshape(-1, 2) * picture.pixels.shape[1] / picture.width
+        return is_screenshot(picture.pixels)
+    quads = stack([seen.corners for seen in reading.cards])
+    if np.median(np.abs(np.sin(2 * np.angle(axes(quads)[0] @ (1, 1j))))) > _DEALT_BY_HAND:
+        return False
+    points = quads.reshape(-1, 2) * picture.pixels.shape[1] / picture.width
     margin = _MARGIN * np.ptp(points, axis=0)
     (left, top), (right, bottom) = np.maximum([points.min(axis=0) - margin, points.max(axis=0) + margin], 0).astype(int)
-    return picture.pixels[top : bottom + 1, left : right + 1]
+    return is_screenshot(picture.pixels[top : bottom + 1, left : right + 1])
 
 
 def _doubted(reading: Reading, medium: Medium) -> Reading:

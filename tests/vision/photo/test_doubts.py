@@ -11,7 +11,7 @@ from setsight.vision.photo.candidates import Candidate
 from setsight.vision.photo.detections import decide
 from setsight.vision.pyramid import Pyramid
 from setsight.vision.reading import Doubt, weightiest
-from setsight.vision.wording import doubts
+from setsight.vision.wording import doubts, headline
 from tests.helpers import NO_SET, SHARED, needs_real_pictures, scene_of
 from tests.table.stories import corners_at
 
@@ -71,3 +71,8 @@ def test_the_clearer_copy_of_a_duplicate_keeps_the_higher_confidence():
     (clear, faint), _ = decide([copy(-1, 0.995), copy(1, 0.98)], stack([]), pyramid)
     assert [(one.card, one.doubts[0]) for one in (clear, faint)] == [(DECK[0], Doubt.DUPLICATE)] * 2
     assert clear.confidence > 0.7 > 0.3 > faint.confidence
+
+
+def test_only_a_full_deal_with_no_set_calls_for_three_more(reader):
+    assert headline(reader.read(scene_of(NO_SET[:4]).picture)) == "No set among 4 cards"
+    assert headline(reader.read(scene_of(NO_SET).picture)) == "No set among 12 cards: deal three more"

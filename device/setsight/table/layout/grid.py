@@ -105,8 +105,8 @@ def _lines(corners: Array, directions: Array, skews: Array) -> Iterator[_Lines]:
         yield _Lines(complex(directions[at]), indices[at], float(untidiness[at]))
 
 
-def _is_level(direction: complex | Array) -> bool | Array:
-    return abs(direction.real) > abs(direction.imag)
+def _is_level(direction: complex | Array) -> Array:
+    return np.asarray(np.square(direction)).real > 0
 
 
 def assign_places(

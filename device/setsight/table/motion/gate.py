@@ -56,6 +56,10 @@ class MotionGate:
             or self._time - self._read_at >= (Motion.REFRESH if self._ignored is None else Motion.REFRESH_IF_RESTLESS)
         )
 
+    def since_read(self) -> Change:
+        """What has changed since the last read. Before the first, everything is new."""
+        return self.change if self._read_at > -math.inf else replace(self.change, mask=np.ones_like(self._stirred))
+
     def stirred(self) -> Change | None:
         """All that has changed since the last read, if only for a frame. None if every card is due a new look."""
         drift = np.abs(self._drift + np.log(self.change.gains)).max()

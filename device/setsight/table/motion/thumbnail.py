@@ -43,7 +43,7 @@ class Thumbnail:
         self._probes = self.pixels[::7, ::7].reshape(-1, 3) + np.float32(2)
 
     def since(self, earlier: "Thumbnail") -> Change:
-        gains = np.median(self._probes / earlier._probes, axis=0)
+        gains = np.sort(self._probes / earlier._probes, axis=0)[len(self._probes) // 2]
         relight = np.diag(gains)
         before, darkest, lightest = (
             cv2.transform(plane, relight) for plane in (earlier.pixels, earlier._darkest, earlier._lightest)
@@ -58,16 +58,20 @@ class Thumbnail:
         changed = (cv2.max(cv2.max(blue, green), red) > 0).astype(np.uint8)
         mask = changed * cv2.boxFilter(changed, -1, _AROUND.shape, normalize=False) >= Motion.FEWEST_TOGETHER
         # A tremble brings new things in at the rim, so there the next line inwards counts.
-        return Change(np.pad(mask[1:-1, 1:-1], 1, mode="edge") if min(mask.shape) > 2 else mask, gains)
+        if min(mask.shape) > 2:
+            mask[0], mask[-1] = mask[1], mask[-2]
+            mask[:, 0], mask[:, -1] = mask[:, 1], mask[:, -2]
+        return Change(mask, gains)
 
     def region(self, quads: Iterable[Corners], margin: float = 0) -> Array:
         """A mask of quads given at full size, each grown on all sides by `margin` times its own mean side."""
         mask = np.zeros(self.pixels.shape[:2], np.uint8)
+        scale = np.divide(mask.shape[::-1], self.full_size)
         for quad in quads:
-            points = np.array(quad) * mask.shape[::-1] / self.full_size - 0.5
-            reach = margin * np.linalg.norm(points - np.roll(points, 1, axis=0), axis=1).mean()
+            points = np.array(quad) * scale - 0.5
             outline = points.round().astype(np.int32)
             cv2.fillConvexPoly(mask, outline, (1,))
-            if reach:
+            if margin:
+                reach = margin * np.linalg.norm(points - np.roll(points, 1, axis=0), axis=1).mean()
                 cv2.polylines(mask, [outline], True, (1,), max(2, round(2 * reach)))
-        return mask.astype(bool)
+        return mask.view(bool)

@@ -53,6 +53,10 @@ class Candidate:
         return self.whole * float(self.attributes.max(axis=1).prod())
 
     @property
+    def nameable(self) -> bool:
+        return self.whole > 0.5 and self.legible > Filter.WORTH_NAMING
+
+    @property
     def outlined(self) -> bool:
         """Whether `quad` is the card's own edge, seen all round."""
         return self.edges_seen and self.whole > 0.5
@@ -80,9 +84,12 @@ def classify_candidates(pyramid: Pyramid, quads: Array, outlined: Array, classif
     crops = crop_cards(pyramid, quads)
     papers = paper_white(crops)
     predicted = classifier.classify(crops, papers)
-    whole, cardlike = predicted.wholeness[:, WHOLE], 1 - predicted.wholeness[:, OTHER]
     # A model of format 1 calls a covered card a part.
     views = np.eye(len(VIEWS))[[CLEAR] * len(quads)] if predicted.views is None else predicted.views
+    # Training hides cards far more often than play does, which makes any blob more like a hidden card than it is.
+    odds = np.where(np.arange(3) == OTHER, 1, np.interp(views[:, CLEAR, None], (0, 1), (Filter.HIDDEN_IN_PLAY, 1)))
+    wholeness = predicted.wholeness * odds / (predicted.wholeness * odds).sum(axis=1, keepdims=True)
+    whole, cardlike = wholeness[:, WHOLE], 1 - wholeness[:, OTHER]
     confidence = whole * views[:, CLEAR] * predicted.attributes.max(axis=2).prod(axis=1)
     corrected = clockwise(stack([from_card(*pair) for pair in zip(predicted.corners, quads, strict=True)]))
     growth = area(corrected) / area(quads)

@@ -9,14 +9,10 @@ from setsight.game import ATTRIBUTES
 from setsight.vision.geometry import (
     CARD_ASPECT,
     SQUARE,
-    area,
     axes,
-    centres,
     contains,
     from_card,
     nearest_first,
-    offsets,
-    stack,
 )
 from setsight.vision.photo.candidates import Candidate, corners_of
 from setsight.vision.photo.thresholds import Confidence
@@ -69,19 +65,6 @@ def could_be_under_another(cards: list[Candidate]) -> Array:
             tips = from_card(SQUARE[[0, 3, 1, 2]] * (reach, Confidence.SYMBOL_END), candidate.corners)
             hidden[index] = contains(np.delete(quads, index, axis=0), tips).reshape(-1, 2, 2).all(axis=2).any()
     return hidden
-
-
-def off_centre(cards: list[Candidate], candidates: list[Candidate]) -> Array:
-    """Whether a card's symbols sit towards one end of its outline, as when glare wipes out the third."""
-    suspects = np.array([not one.outlined and one.number < 3 for one in cards], bool)
-    if not suspects.any():
-        return suspects
-    read = corners_of(cards)
-    outlines = stack([one.quad for one in candidates if one.edges_seen])
-    along, across = np.abs(offsets(centres(read), outlines)).transpose(2, 0, 1)
-    same_size = np.abs(np.log(area(outlines)[:, None] / area(read))) < Confidence.SAME_SIZE
-    shifted = (along > Confidence.SHIFT[0]) & (along < Confidence.SHIFT[1]) & (across < Confidence.IN_LINE)
-    return (same_size & shifted).any(axis=0) & suspects
 
 
 def washed_out(cards: list[Candidate]) -> Array:

@@ -1,16 +1,15 @@
 """From many candidates to one answer: which cards are there, how sure each is, and what is left unexplained."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from setsight.arrays import Array, Quad
 from setsight.game import DECK, Card
-from setsight.vision.crop import crop_cards, paper_white
+from setsight.vision.crop import crop_cards
 from setsight.vision.focus import is_blurred
-from setsight.vision.geometry import area, axes, centres, contains, from_card, nearest_first, stack
-from setsight.vision.model import CLEAR, COVERED, GLARE, OTHER_GAME, SHADOW
+from setsight.vision.geometry import area, centres, contains, from_card, nearest_first, stack
+from setsight.vision.model import CLEAR, COVERED, GLARE, OTHER_GAME, SHADOW, VIEWS
 from setsight.vision.order import reading_order
 from setsight.vision.photo.assignment import assign_cards, find_duplicates
 from setsight.vision.photo.candidates import Candidate, coincide, corners_of, non_maximum_suppression
@@ -18,7 +17,6 @@ from setsight.vision.photo.confidence import (
     could_be_under_another,
     could_hide_a_symbol,
     doubt_misfits,
-    off_centre,
     washed_out,
     with_exposure_doubt,
 )
@@ -42,28 +40,27 @@ class Detection:
     doubts: tuple[Doubt, ...] = ()
 
 
-def decide(
-    candidates: list[Candidate], blanks: Array, pyramid: Pyramid, hidden: Sequence[Candidate] = ()
-) -> tuple[list[Detection], list[Quad]]:
-    """The cards in reading order, and the corners of what looks like a card but cannot be read."""
+def decide(candidates: list[Candidate], hidden: Array, pyramid: Pyramid) -> tuple[list[Detection], list[Quad]]:
+    """The cards in reading order, and the corners of what looks like a card but cannot be read.
+
+    `hidden` are places where a card lies although its ink may not show, the likeliest first.
+    """
     note_stage("candidates", pyramid.picture, (one.quad for one in candidates), candidates)
     candidates = _outside_other_games(candidates)
     sure = _sure(candidates)
     if (doubted := doubt_misfits(candidates, sure)) is not candidates:
         candidates, sure = doubted, _sure(doubted)
     plausible = _plausible([one for one in candidates if one.cardlike > 0.5], sure)
-    nameable = [one for one in plausible if one.whole > 0.5 and one.legible > Filter.WORTH_NAMING]
+    nameable = [one for one in plausible if one.nameable]
     best = non_maximum_suppression(nameable)[: len(DECK)]
     best = [best[index] for index in reading_order(corners_of(best))]
 
     note_stage("best candidates", pyramid.picture, (one.corners for one in best), best)
-    unread = _unexplained(plausible, best) + _blank_cards(blanks, sure, best, pyramid)
-    for one in sorted(hidden, key=lambda one: -one.cardlike):
-        # A covered card's middle lies under its cover, so it is accounted for only if both its ends are.
-        explained = contains(corners_of(best), from_card(_ENDS, one.quad), 1.1).any(axis=0).all()
-        if not explained and not contains(stack(unread), centres(one.quad[None])).any():
-            if not contains(corners_of(best), centres(one.quad[None]), Filter.POOLED_REACH).any():
-                unread.append(one.quad)
+    unread = _unexplained(plausible, best)
+    for quad in hidden:
+        is_known = contains(stack(unread), centres(quad[None]), Filter.SAME_UNREAD).any()
+        if not is_known and not _is_accounted_for(quad, corners_of(best)):
+            unread.append(quad)
     return _named(best, plausible, pyramid), unread
 
 
@@ -75,19 +72,19 @@ def _outside_other_games(candidates: list[Candidate]) -> list[Candidate]:
     cardlike = [one for one in candidates if one.cardlike > 0.5]
     quads = stack([one.quad for one in cardlike])
     within = contains(others, centres(quads)) & (area(others)[:, None] > area(quads))
-    return [one for one, pip in zip(cardlike, within.any(axis=0), strict=True) if one.outlined or not pip]
+    return [one for one, pip in zip(cardlike, np.any(within, axis=0).tolist(), strict=True) if one.outlined or not pip]
 
 
 def _named(best: list[Candidate], plausible: list[Candidate], pyramid: Pyramid) -> list[Detection]:
     """A card for each of the best candidates, with its confidence once each doubt rule has been applied."""
-    pooled = with_board_colors(_pooled(best, plausible), corners_of(best), pyramid)
+    best = _pooled(best, plausible)
+    pooled = with_board_colors(np.reshape([one.attributes for one in best], (-1, 4, 3)), corners_of(best), pyramid)
     weighed = with_exposure_doubt(pooled, best)
     indices, confidences = assign_cards(weighed)
     washed = washed_out(best)
-    cut_off, shifted = could_hide_a_symbol(best, (pyramid.width, pyramid.height)), off_centre(best, plausible)
+    cut_off, covered = could_hide_a_symbol(best, (pyramid.width, pyramid.height)), could_be_under_another(best)
     confidences *= np.array([one.whole * one.view[CLEAR] for one in best]) * (1 - washed)
-    covered = could_be_under_another(best)
-    confidences[cut_off | shifted | covered] *= Filter.HIDDEN_SYMBOL_CONFIDENCE
+    confidences[cut_off | covered] *= Filter.HIDDEN_SYMBOL_CONFIDENCE
     twins, found = find_duplicates(weighed), []
     for at, (one, confidence) in enumerate(zip(best, confidences.tolist(), strict=True)):
         card, doubts = DECK[indices[at]], tuple[Doubt, ...]()
@@ -97,7 +94,6 @@ def _named(best: list[Candidate], plausible: list[Candidate], pyramid: Pyramid) 
             losses = _losses(one, attribute_losses(pooled[at], card), pyramid)
             losses[Doubt.CUT_OFF] += hidden * cut_off[at]
             losses[Doubt.COVERED] += hidden * covered[at]
-            losses[Doubt.GLARE] += hidden * shifted[at]
             losses[Doubt.OVER_EXPOSED] += washed[at] + np.abs(weighed[at] - pooled[at]).max()
             losses[Doubt.DUPLICATE] += (at in twins) * (1 - confidence)
             doubts = weightiest(losses)
@@ -107,11 +103,13 @@ def _named(best: list[Candidate], plausible: list[Candidate], pyramid: Pyramid) 
 
 def _losses(one: Candidate, of_attributes: dict[Doubt, float], pyramid: Pyramid) -> dict[Doubt, float]:
     """What the classifier's own doubts cost, each put down to its likeliest cause."""
-    losses = dict.fromkeys(Doubt, 0.0) | of_attributes | {Doubt.NOT_A_CARD: 1 - one.cardlike}
-    losses |= _hidden_by(one, pyramid)
+    hidden = _hidden_by(one, pyramid)
+    losses = dict.fromkeys(Doubt, 0.0) | hidden
+    if sum(hidden.values()) > 0.5:
+        return losses  # What is hidden makes every attribute a guess, so it alone is the reason.
     if is_blurred(crop_cards(pyramid, one.corners[None])[0]):
         losses[Doubt.BLURRED] = max(of_attributes.values())
-    return losses
+    return losses | of_attributes | {Doubt.NOT_A_CARD: 1 - one.cardlike}
 
 
 def _hidden_by(one: Candidate, pyramid: Pyramid) -> dict[Doubt, float]:
@@ -124,13 +122,8 @@ def _hidden_by(one: Candidate, pyramid: Pyramid) -> dict[Doubt, float]:
 
 def explain_unread(quad: Quad, candidates: list[Candidate], pyramid: Pyramid) -> tuple[Doubt, ...]:
     """Why something that `decide` left unread is so."""
-    for one in candidates:
-        if quad is one.corners or quad is one.quad:
-            losses = _losses(one, attribute_losses(one.attributes, one.card), pyramid)
-            hidden = _hidden_by(one, pyramid)
-            # What is hidden makes every attribute a guess, so it alone is the reason.
-            return weightiest(hidden if sum(hidden.values()) > 0.5 else losses)
-    return (Doubt.GLARE,)  # A blank card.
+    one = next(one for one in candidates if np.array_equal(quad, one.quad) or np.array_equal(quad, one.corners))
+    return weightiest(_losses(one, attribute_losses(one.attributes, one.card), pyramid))
 
 
 def _sure(candidates: list[Candidate]) -> list[Candidate]:
@@ -158,12 +151,14 @@ def _relative_sizes(quads: Array, sure: list[Candidate]) -> Array:
     return np.sqrt(area(quads) / np.sort(nearby, axis=1)[:, (nearby.shape[1] - 1) // 2])
 
 
-def _pooled(best: list[Candidate], candidates: list[Candidate]) -> Array:
-    """Each card's attributes, averaged over its whole candidates, so that disagreement shows as doubt."""
+def _pooled(best: list[Candidate], candidates: list[Candidate]) -> list[Candidate]:
+    """Each with its attributes and view averaged over its whole candidates, so that disagreement shows as doubt."""
     wholeness = np.array([one.whole**2 * (one.whole > Filter.POOLED_WHOLE) for one in candidates])
     weights = coincide(best, candidates, Filter.POOLED_REACH) * wholeness
-    attributes = np.array([one.attributes for one in candidates]).reshape(-1, 4, 3)
-    return np.tensordot(weights / weights.sum(axis=1, keepdims=True), attributes, axes=1)
+    weights = weights / weights.sum(axis=1, keepdims=True)
+    attributes = np.tensordot(weights, np.reshape([one.attributes for one in candidates], (-1, 4, 3)), axes=1)
+    views = weights @ np.reshape([one.view for one in candidates], (-1, len(VIEWS)))
+    return [replace(one, attributes=attributes[at], view=views[at]) for at, one in enumerate(best)]
 
 
 def _unexplained(candidates: list[Candidate], cards: list[Candidate]) -> list[Quad]:
@@ -180,15 +175,7 @@ def _unexplained(candidates: list[Candidate], cards: list[Candidate]) -> list[Qu
     return [one.corners for one in non_maximum_suppression([candidates[index] for index in np.flatnonzero(~on_card)])]
 
 
-def _blank_cards(blanks: Array, sure: list[Candidate], cards: list[Candidate], pyramid: Pyramid) -> list[Quad]:
-    """Outlines of a card's size, shape and white that show no ink: glare may have wiped it out."""
-    if not sure or not len(blanks):
-        return []
-    lengths, widths = (np.linalg.norm(axis, axis=1) for axis in axes(blanks))
-    on_card = contains(corners_of(cards), centres(blanks)).any(axis=0)
-    shaped = lengths < Filter.BLANK_ASPECT * widths
-    blanks = blanks[(np.abs(np.log(_relative_sizes(blanks, sure))) < Filter.BLANK_SIZE) & shaped & ~on_card]
-    if not len(blanks):
-        return []
-    whiteness = paper_white(crop_cards(pyramid, blanks)) / np.median([one.paper for one in sure], axis=0)
-    return list(blanks[whiteness.min(axis=1) > Filter.BLANK_WHITE])
+def _is_accounted_for(hidden: Quad, cards: Array) -> bool:
+    """A covered card's middle may lie under its cover, so its ends tell."""
+    under_cards = contains(cards, from_card(_ENDS, hidden), 1.1).any(axis=0).all()
+    return bool(under_cards or contains(cards, centres(hidden[None]), Filter.POOLED_REACH).any())

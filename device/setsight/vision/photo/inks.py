@@ -1,4 +1,4 @@
-"""The board as context for colour: one deck under one camera has three inks, and its clear cards show how each looks."""
+"""The board as context for colour: a deck has three inks, and the clear cards show how each looks in this light."""
 
 import cv2
 import numpy as np
@@ -10,7 +10,7 @@ from setsight.vision.photo.thresholds import Inks
 from setsight.vision.pyramid import Pyramid
 
 _COLOR = list(ATTRIBUTES).index("color")
-_WIDER_THAN_A_SYMBOL = np.ones((1, 31), np.uint8)
+_WIDER_THAN_A_SYMBOL = np.ones((1, 15), np.uint8)
 
 
 def with_board_colors(attributes: Array, cards: Array, pyramid: Pyramid) -> Array:
@@ -22,16 +22,15 @@ def with_board_colors(attributes: Array, cards: Array, pyramid: Pyramid) -> Arra
 
 def measure_inks(crops: Pixels) -> Array:
     """Each card's ink (count x 3): the share of all the light it absorbs that is blue, green and red."""
-    inks = []
-    for crop in crops:
-        # Cameras smear a thin line's colour, so the paper beside it counts too.
-        soft = cv2.blur(crop[8:-8, 5:-5], (3, 3))
-        paper = cv2.blur(cv2.morphologyEx(soft, cv2.MORPH_CLOSE, _WIDER_THAN_A_SYMBOL), (9, 9))
-        absorbed = np.log(paper + np.float32(Inks.BLACK)) - np.log(soft + np.float32(Inks.BLACK))
-        darkness = absorbed @ np.ones(3, np.float32)
-        total = absorbed[darkness >= Inks.INKED * np.percentile(darkness, 98)].sum(axis=0)
-        inks.append(total / max(total.sum(), 1e-6))
-    return np.array(inks)
+    # Halved, since cameras smear a thin line's colour over the paper beside it.
+    halves = cv2.resize(crops.reshape(-1, *crops.shape[2:]), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    paper = cv2.blur(cv2.morphologyEx(halves, cv2.MORPH_CLOSE, _WIDER_THAN_A_SYMBOL), (5, 3))
+    absorbed = np.log((paper + np.float32(Inks.BLACK)) / (halves + np.float32(Inks.BLACK)))
+    absorbed = absorbed.reshape(len(crops), -1, *halves.shape[1:])[:, 4:-4, 3:-3].reshape(len(crops), -1, 3)
+    darkness = absorbed @ np.ones(3, np.float32)
+    inked = darkness >= Inks.INKED * np.percentile(darkness, 98, axis=1, keepdims=True)
+    totals = (inked[:, None] @ absorbed)[:, 0]
+    return np.asarray(totals / np.maximum(totals.sum(axis=1, keepdims=True), 1e-6))
 
 
 def weigh_by_ink(attributes: Array, inks: Array) -> Array:

@@ -6,7 +6,7 @@ import numpy as np
 
 from setsight.arrays import Array
 from setsight.vision.classifier import Classifier
-from setsight.vision.geometry import area, centres, contains, stack
+from setsight.vision.geometry import area, axes, centres, contains, offsets, stack
 from setsight.vision.model import COVERED, GLARE
 from setsight.vision.photo.candidates import (
     Candidate,
@@ -31,14 +31,12 @@ class Pipeline:
     def __init__(self, pyramid: Pyramid, classifier: Classifier, known: Sequence[Candidate] = ()) -> None:
         self._pyramid, self._classifier = pyramid, classifier
         self.candidates: list[Candidate] = list(known)
-        self.blanks = stack([])
         self.hidden: list[Candidate] = []
         """Places where a card lies, though its ink may not show."""
 
     def coarse_pass(self) -> bool:
         """Search a small copy. False if it shows no card, or cards so small that it may have lost some."""
         proposer = ContourProposer(self._pyramid, COARSE, self._classifier.info.odd_shapes)
-        self.blanks = proposer.blanks
         outlines = proposer.outlines[~_nested(proposer.outlines)]
         if self._mostly_small(outlines):
             return False
@@ -56,13 +54,15 @@ class Pipeline:
 
     def seek_hidden_cards(self) -> bool:
         """Whether bare paper, glare or a gap in the rows gives another card away."""
-        if not (sure := non_maximum_suppression(self._sure())):
+        if not self._sure():
             return False
-        cards = corners_of(sure)
-        ends, glaring = propose_card_ends(self._pyramid, cards, np.array([one.paper for one in sure]))
+        named = non_maximum_suppression([one for one in self.candidates if one.nameable])
+        cards = corners_of(named)
         gaps = propose_gaps(cards)
+        ends, glaring = propose_card_ends(self._pyramid, cards, np.array([one.paper for one in named]), gaps)
         judged = self._classify(np.concatenate([ends, gaps]), False)
-        self.hidden = [one for one in judged if one.cardlike > Filter.CARDLIKE_IF_HIDDEN]
+        judged.sort(key=lambda one: -one.cardlike)
+        self.hidden = [one for one in judged if one.cardlike > 0.5 and not _lies_across(one, cards)]
         self.hidden += [hidden_candidate(quad, GLARE) for quad in glaring]
         self.hidden += [
             hidden_candidate(quad, COVERED) for quad in gaps[is_covered(gaps, cards, self._pyramid.picture)]
@@ -73,7 +73,6 @@ class Pipeline:
         """Search a larger copy. Of the coarse pass, only cards with an edge all round are taken on trust."""
         self.candidates = [one for one in self.candidates if one.outlined and one.confidence >= Search.CONFIRMED]
         proposer = ContourProposer(self._pyramid, FINE, self._classifier.info.odd_shapes)
-        self.blanks = proposer.blanks
         outer = ~_nested(proposer.outlines)
         self._classify_unconfirmed(proposer.outlines[outer], True)
         inner = proposer.outlines[~outer]
@@ -128,6 +127,15 @@ class Pipeline:
         latest = classify_candidates(self._pyramid, quads, np.broadcast_to(outlined, len(quads)), self._classifier)
         self.candidates = self.candidates + latest
         return latest
+
+
+def _lies_across(candidate: Candidate, cards: Array) -> bool:
+    """Whether it is card-like only because it takes in part of one of these cards."""
+    place = np.abs(offsets(centres(cards), candidate.quad[None])[0])
+    turns = np.angle(axes(cards)[0] @ (1, 1j) / (axes(candidate.quad)[0] @ (1, 1j)))
+    in_line = (np.abs(np.sin(turns)) < Filter.IN_LINE[0]) & (place[:, 1] < Filter.IN_LINE[1])
+    under = contains(cards, centres(candidate.quad[None]), 1.2)[:, 0]
+    return candidate.whole < Filter.WHOLE_IF_ACROSS and bool((under & ~in_line).any())
 
 
 def _nested(quads: Array) -> Array:

@@ -84,12 +84,12 @@ class _Findings:
 def _detect(pyramid: Pyramid, picture: Picture, known: Array, classifier: Classifier) -> _Findings:
     """`pyramid` is of the picture or a part of it, and `known` is where the picture's known cards lie in that."""
     pipeline = Pipeline(
-        pyramid, classifier, known_candidates(pyramid, stack(known), picture.known) if len(known) else ()
+        pyramid, classifier, known_candidates(pyramid, known.astype(np.float32), picture.known) if len(known) else ()
     )
 
     def conclude() -> _Findings:
         candidates = list(map(with_palette_doubt, pipeline.candidates)) if picture.few_colors else pipeline.candidates
-        cards, unread = decide(candidates, pipeline.blanks, pyramid, pipeline.hidden)
+        cards, unread = decide(candidates, stack([one.quad for one in pipeline.hidden]), pyramid)
         return _Findings(
             cards, unread, tuple(explain_unread(quad, pipeline.hidden + candidates, pyramid) for quad in unread)
         )

@@ -129,6 +129,8 @@ class Search:  # proposals/proposer.py, pipeline.py and reader.py
 class Filter:  # candidates.py and detections.py
     # Centres this close, in card coordinates, belong to one card. Overlapping cards' symbols are further apart.
     SAME_CARD = 0.72
+    # Two guesses at where an unread card lies may be further apart.
+    SAME_UNREAD = 1.4
     # Below this, naming the card would be a guess; it is reported as unread.
     WORTH_NAMING = 0.35
     # With no sure card to compare it with, a doubtful thing must be this card-like to count at all.
@@ -136,15 +138,18 @@ class Filter:  # candidates.py and detections.py
     # Against the sure cards nearby, in length. Perspective changes neighbours by far less.
     TOO_SMALL, TOO_LARGE = 0.55, 1.7
     CARDS_COMPARED = 5
+    # The probability from which an outline is a playing card.
     OTHER_GAME = 0.8
-    CARDLIKE_IF_HIDDEN = 0.5
+    # How often a card is hidden in play, against in training.
+    HIDDEN_IN_PLAY = 0.2
+    # A crop that lies across a card is card-like for that alone: unless it is this whole, or in line within a sine
+    # and a distance in card coordinates.
+    WHOLE_IF_ACROSS, IN_LINE = 0.3, (0.35, 0.45)
     HIDDEN_SYMBOL_CONFIDENCE = 0.6
     # With this share of a crop's symbol field on other cards, no symbol of its own could show.
     STRADDLING = 0.8
     # How near and how whole a candidate must be to add to a card's evidence.
     POOLED_REACH, POOLED_WHOLE = 0.4, 0.3
-    # A blank outline is a card lost in glare within this logarithm of size, this aspect and this whiteness.
-    BLANK_SIZE, BLANK_ASPECT, BLANK_WHITE = 0.25, 2.6, 0.85
 
 
 class Confidence:  # confidence.py and assignment.py
@@ -169,8 +174,6 @@ class Confidence:  # confidence.py and assignment.py
     # The weight of "the rule does not hold here": two decks mixed, or a picture of a card on the box.
     TWICE = 0.004
     ROUNDS, CONVERGED = 12, 0.01
-    # Symbols are off centre in an outline of their card's size (a logarithm) that lies so far along and across.
-    SAME_SIZE, SHIFT, IN_LINE = 0.25, (0.18, 0.7), 0.15
 
 
 class Inks:  # inks.py

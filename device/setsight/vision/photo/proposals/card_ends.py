@@ -1,6 +1,6 @@
-"""The card end cue: a strip of paper as wide as a card that no card accounts for. Its ink may be covered or in glare."""
+"""The card end cue: a strip of paper as wide as a card that no card accounts for. Its ink may be hidden."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import cv2
 import numpy as np
@@ -12,7 +12,7 @@ from setsight.vision.pyramid import Pyramid, scale_down, scale_up
 from setsight.vision.stages import note_stage
 
 
-def propose_card_ends(pyramid: Pyramid, cards: Array, papers: Array) -> tuple[Array, Array]:
+def propose_card_ends(pyramid: Pyramid, cards: Array, papers: Array, gaps: Iterable[Quad] = ()) -> tuple[Array, Array]:
     """A card's quad for each end that shows outside `cards`, and one for each patch of glare that could hide a card.
 
     `papers` are the cards' BGR colours. The end that shows is at x = -1 in its quad's card coordinates.
@@ -29,7 +29,8 @@ def propose_card_ends(pyramid: Pyramid, cards: Array, papers: Array) -> tuple[Ar
     glare = cv2.morphologyEx(burnt & paper, cv2.MORPH_OPEN, thinnest)
 
     ends = [quad for piece in _pieces(pieces, cards, Ends.SIZES[0]) for quad in _cards_ending_at(*piece)][: Ends.MOST]
-    glaring = [quad for piece in _pieces(glare, cards, Ends.LEAST_GLARE) for quad in _card_under(*piece, ends)]
+    places = ends + [scale_down(gap, shrink) for gap in gaps]
+    glaring = [quad for piece in _pieces(glare, cards, Ends.LEAST_GLARE) for quad in _card_under(*piece, places)]
     note_stage("card ends", pieces // 3, ends + glaring)
     return scale_up(clockwise(stack(ends)), shrink), scale_up(clockwise(stack(glaring)), shrink)
 
@@ -43,12 +44,12 @@ def _pieces(mask: Pixels, cards: Array, smallest: float) -> Iterator[tuple[Array
             yield rim, nearest
 
 
-def _card_under(rim: Array, neighbour: Quad, ends: list[Quad]) -> list[Quad]:
-    """Where a card would lie under this glare: as an end says, or else as its neighbour does."""
+def _card_under(rim: Array, neighbour: Quad, places: list[Quad]) -> list[Quad]:
+    """Where a card would lie under this glare: in one of these places, or else as its neighbour does."""
     middle = rim.mean(axis=0)
     if np.linalg.norm(middle - centres(neighbour)) > Ends.NEAR * np.linalg.norm(axes(neighbour)[0]):
         return []
-    ending = [quad for quad in ends if contains(quad[None], middle[None], 1.5).any()]
+    ending = [quad for quad in places if contains(quad[None], middle[None], 1.5).any()]
     return ending[:1] or [neighbour - centres(neighbour) + middle]
 
 

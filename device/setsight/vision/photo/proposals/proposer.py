@@ -28,8 +28,6 @@ class ContourProposer:
         self.inked = scale_up(outlines[inked], self._shrink)
         self.outlines = _both_ways(self.inked)[: Search.MOST_PER_CUE]
         """The inked outlines, with a turned copy of each that could lie either way."""
-        self.blanks = scale_up(outlines[~inked], self._shrink)
-        """Outlines with no ink to be seen: a napkin, the inside of a symbol, or a card lost in glare."""
 
     def inferred(self, outside: Array) -> Array:
         """The cards that ink suggests, but for those that have an outline, and ink that the given cards explain."""

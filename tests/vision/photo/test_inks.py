@@ -1,0 +1,25 @@
+import numpy as np
+
+from setsight import Card
+from setsight.sim.deck import draw_card
+from setsight.vision.medium import PHOTOS
+from setsight.vision.photo.inks import measure_inks, weigh_by_ink
+
+BOARD = [Card(number, color, "open", "oval") for color in ("red", "green", "purple") for number in (1, 2)]
+INKS = measure_inks(np.array([PHOTOS.model_input(draw_card(card)) for card in BOARD]))
+
+
+def colors_with_last(chances, rows=slice(None)):
+    attributes = np.eye(3)[[list(card.digits) for card in BOARD]]
+    attributes[-1, 1] = chances
+    return weigh_by_ink(attributes[rows], INKS[rows])[:, 1]
+
+
+def test_a_doubtful_colour_follows_the_card_whose_ink_it_shares():
+    colors = colors_with_last((0.6, 0, 0.4))
+    assert colors[-1, 2] > 0.9
+    assert colors.argmax(axis=1).tolist() == [0, 0, 1, 1, 2, 2]
+
+
+def test_an_ink_like_no_other_on_the_board_stays_in_doubt():
+    assert colors_with_last((0.6, 0, 0.4), [2, 3, 5])[-1].max() < 0.7
