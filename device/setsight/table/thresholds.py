@@ -26,7 +26,7 @@ class Tracking:  # tracking/track.py, tracker.py and visibility.py
     SHOWN, STILL_SHOWN = 0.5, 0.4
     # A sure card stays so down to this, or one that hovers about SURE would flicker.
     STILL_SURE = 0.7
-    # A card read this well twice is not classified again while its pixels stay as they are.
+    # A card read this well is not classified again while its pixels stay as they are.
     ESTABLISHED = 0.99
     # A card that is sure in two places gets this confidence, unless a person has named it.
     CONTESTED = 0.5

@@ -114,8 +114,9 @@ class Watcher:
         """One clear read can show that a set is there. Any other news waits until a second read agrees."""
         clear = not board.reading.unread and {s.card for s in board.cards} <= {s.card for s in latest.cards if s.sure}
         tired = self._reads_in_a_row >= Settling.MOST_READS_IN_A_ROW
-        # Even a table that has settled is read again, to pool evidence for what is new or doubtful.
-        self._read_again = not tired and (not clear or (news and self._reads_in_a_row == 1))
+        # Even a table that has settled is read again, to pool evidence for what is doubtful, or new and not plain.
+        plain = bool(board.sets) and set(board.cards) <= set(self.tracks.established)
+        self._read_again = not tired and (not clear or (news and self._reads_in_a_row == 1 and not plain))
         repeated = earlier is not None and earlier.board.summary == board.summary
         return not repeated and (moving or (news and not tired and not (clear and board.sets)))
 

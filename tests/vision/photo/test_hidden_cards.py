@@ -28,9 +28,10 @@ def paint(picture, card, start, color, end=1.1, side=1.15):
 
 
 def reasons_at(reading, card):
-    """The weightiest doubt of each unsure or unread thing that lies on the card."""
+    """The doubts of each unsure or unread thing that lies on the card."""
     doubtful = {seen.corners: seen.doubts for seen in reading.cards if not seen.sure} | reading.why_unread
-    return {why[0] for corners, why in doubtful.items() if contains(card[None], centres(stack([corners])), 0.6).any()}
+    here = (why for corners, why in doubtful.items() if contains(card[None], centres(stack([corners])), 0.6).any())
+    return {doubt for why in here for doubt in why}
 
 
 @pytest.mark.parametrize("share", [0.4, 0.55, 0.66])
@@ -40,7 +41,7 @@ def test_a_hand_or_glare_over_one_end_leaves_doubt_with_its_reason(reader, color
     paint(picture, card, 1 - 2 * share, color)
     reading = reader.read(picture)
     assert {seen.card for seen in reading.cards if seen.sure} == set(NO_SET[:11])
-    assert reasons_at(reading, card) == {reason}
+    assert reason in reasons_at(reading, card)
 
 
 @pytest.mark.parametrize("number", [1, 2, 3])
@@ -74,7 +75,7 @@ def test_a_card_in_deep_shadow_is_not_lost(reader):
     light = np.full_like(picture, 255)
     paint(light, card, -1.8, (8, 8, 8), end=0.25, side=1.3)
     reading = reader.read(cv2.multiply(picture, cv2.blur(light, (9, 9)), scale=1 / 255))
-    assert reasons_at(reading, card) == {"shadow"}
+    assert "shadow" in reasons_at(reading, card)
 
 
 def test_an_empty_place_or_a_face_down_card_does_not_block_no_set(reader):

@@ -23,7 +23,7 @@ class MotionGate:
         self._busy_frames = 0
         self._as_read = True
         self._stirred = np.zeros(first.pixels.shape[:2], bool)
-        self._renewed_at, self._drift = -math.inf, np.zeros(3)
+        self._renewed_at = -math.inf
         self.motion = self.change = first.since(first)
 
     def see(self, thumbnail: Thumbnail, time: float) -> None:
@@ -62,15 +62,12 @@ class MotionGate:
 
     def stirred(self) -> Change | None:
         """All that has changed since the last read, if only for a frame. None if every card is due a new look."""
-        drift = np.abs(self._drift + np.log(self.change.gains)).max()
-        due = drift > Motion.LIGHT_DRIFT or self._time - self._renewed_at >= Motion.REFRESH
+        due = self._time - self._renewed_at >= Motion.REFRESH
         return None if due else Change(self._stirred.copy(), self.change.gains)
 
     def mark_read(self) -> None:
         if self.stirred() is None:
-            self._renewed_at, self._drift = self._time, np.zeros(3)
-        else:
-            self._drift += np.log(self.change.gains)
+            self._renewed_at = self._time
         self._stirred[:] = False
         self._last_read, self._read_at = self._thumbnail, self._time
         self._as_read = True

@@ -45,10 +45,9 @@ class Tracks:
 
     @property
     def established(self) -> list[SeenCard]:
-        """The cards that the last two reads left in no doubt. Until their pixels change, they need no other."""
-        latest = (evidence.reads[-2:] for evidence in self.shown.values() if evidence.sure_card)
-        clear = ([r for r in two if isinstance(r, SeenCard) and r.confidence >= Tracking.ESTABLISHED] for two in latest)
-        return [two[1] for two in clear if len(two) == 2 and two[0].card == two[1].card]
+        """The cards that no pooled read has left in any doubt. Until their pixels change, they need no other."""
+        cards = (evidence.seen for evidence in self.shown.values() if evidence.reads[-1] is not Missed.NOTHING)
+        return [seen for seen in cards if seen and seen.confidence >= Tracking.ESTABLISHED]
 
     @property
     def prior(self) -> LayoutPrior:
