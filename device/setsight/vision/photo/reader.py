@@ -94,8 +94,10 @@ def _detect(pyramid: Pyramid, picture: Picture, known: Array, classifier: Classi
             cards, unread, tuple(explain_unread(quad, pipeline.hidden + candidates, pyramid) for quad in unread)
         )
 
-    plain = pipeline.coarse_pass() and (found := conclude()).all_read
-    if not plain or pipeline.has_residual_ink() or pipeline.seek_hidden_cards():
+    plain = pipeline.coarse_pass() and (found := conclude()).all_read and not pipeline.has_residual_ink()
+    if plain and pipeline.seek_hidden_cards():
+        plain = (found := conclude()).all_read
+    if not plain:
         pipeline.fine_pass()
         found = conclude()
     # A card that the frame cuts can make only "no set" false, so it is sought only then.

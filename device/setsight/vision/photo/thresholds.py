@@ -60,6 +60,8 @@ class Residual:  # proposals/residual_ink.py
     SMALLEST_INK, LARGEST_INK = 0.02, 0.5
     # Perimeter squared over area; a circle has about 10.
     ROUGHEST = 45
+    # Area over perimeter, in pixels, of a line that encloses nothing.
+    LINE_WIDTH = 1.2
     # In card widths.
     SYMBOL_LENGTHS = (0.45, 1.0)
     MOST_COLORED, MOST_DARK = 12, 8
@@ -77,6 +79,8 @@ class Ends:  # proposals/card_ends.py
     # The sine of twice the angle from which a piece does not lie as its neighbour does.
     ASKEW = 0.3
     MOST = 24
+    # The share of the table that may be as light as paper, where paper is to stand out.
+    SELDOM_ON_TABLE = 0.2
     # Glare is burnt out, and so much lighter than the cards. It hides a card from this size, within so many lengths.
     BURNT_OUT, ABOVE_PAPER, LEAST_GLARE, NEAR = 248, 1.03, 0.35, 1.6
 
@@ -142,6 +146,11 @@ class Filter:  # candidates.py and detections.py
     OTHER_GAME = 0.8
     # How often a card is hidden in play, against in training.
     HIDDEN_IN_PLAY = 0.2
+    # How card-like a crop must be where no ink suggests a card: a gap in the rows, then bare paper that stands out
+    # from the table beside other cards, and any other bare paper.
+    GAP, TELLING_END, OTHER_END = 0.65, 0.15, 0.9
+    # In card coordinates: how far the corner of a card beside another may be.
+    NEAR = 2
     # A crop that lies across a card is card-like for that alone: unless it is this whole, or in line within a sine
     # and a distance in card coordinates.
     WHOLE_IF_ACROSS, IN_LINE = 0.3, (0.35, 0.45)

@@ -6,10 +6,24 @@ import cv2
 import numpy as np
 
 from setsight.arrays import Array, Pixels, Quad
-from setsight.vision.geometry import CARD_ASPECT, SQUARE, area, axes, centres, clockwise, contains, nearest_first, stack
+from setsight.vision.geometry import (
+    CARD_ASPECT,
+    SQUARE,
+    area,
+    axes,
+    centres,
+    clockwise,
+    contains,
+    nearest_first,
+    sample,
+    stack,
+)
 from setsight.vision.photo.thresholds import Contours, Ends
 from setsight.vision.pyramid import Pyramid, scale_down, scale_up
 from setsight.vision.stages import note_stage
+
+# In card coordinates: points a little way outside a card.
+_AROUND = np.array([(x, y) for x in (-1.4, 0, 1.4) for y in (-1.6, 0, 1.6) if x or y])
 
 
 def propose_card_ends(pyramid: Pyramid, cards: Array, papers: Array, gaps: Iterable[Quad] = ()) -> tuple[Array, Array]:
@@ -33,6 +47,14 @@ def propose_card_ends(pyramid: Pyramid, cards: Array, papers: Array, gaps: Itera
     glaring = [quad for piece in _pieces(glare, cards, Ends.LEAST_GLARE) for quad in _card_under(*piece, places)]
     note_stage("card ends", pieces // 3, ends + glaring)
     return scale_up(clockwise(stack(ends)), shrink), scale_up(clockwise(stack(glaring)), shrink)
+
+
+def paper_stands_out(pyramid: Pyramid, cards: Array, papers: Array) -> bool:
+    """Whether the table around these cards is unlike their paper, so that a strip of paper means something."""
+    around = centres(cards)[:, None] + _AROUND @ np.stack(axes(cards), axis=1) / 2
+    like_paper = (sample(pyramid.picture, around) >= Ends.DARKEST * papers[:, None]).all(axis=2).ravel()
+    on_table = ~contains(cards, around.reshape(-1, 2), Ends.RIM).any(axis=0)
+    return bool(like_paper[on_table].sum() < Ends.SELDOM_ON_TABLE * on_table.sum())
 
 
 def _pieces(mask: Pixels, cards: Array, smallest: float) -> Iterator[tuple[Array, Quad]]:

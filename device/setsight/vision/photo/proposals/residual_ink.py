@@ -67,7 +67,8 @@ def _dark_symbols(darkness: Pixels, darkest: Pixels, card_area: float) -> list[A
     """Dark patches of a symbol's size, those with the cleanest paper around them first."""
     width = math.sqrt(card_area / CARD_ASPECT)
     patches = []
-    for contour in (contour for level in Residual.DARKNESS for contour in _patches(darkness, level, card_area)):
+    shortest = Residual.SYMBOL_LENGTHS[0] * width
+    for contour in (one for level in Residual.DARKNESS for one in _patches(darkness, level, card_area, shortest)):
         short, long = sorted(cv2.fitEllipse(contour)[1])
         if Residual.SYMBOL_LENGTHS[0] < long / width < Residual.SYMBOL_LENGTHS[1] and 1.3 * short < long < 3.5 * short:
             patches.append(contour)
@@ -79,16 +80,16 @@ def _dark_symbols(darkness: Pixels, darkest: Pixels, card_area: float) -> list[A
     ]
 
 
-def _patches(ink: Pixels, level: int, card_area: float) -> list[Array]:
+def _patches(ink: Pixels, level: int, card_area: float, shortest: float = 0) -> list[Array]:
     inked = cv2.threshold(ink, level, 255, cv2.THRESH_BINARY)[1]
-    # No shorter outline than a circle's can hold the smallest patch.
-    patches, fewest_points = [], max(12, math.sqrt(8 * Residual.SMALLEST_INK * card_area))
+    # No shorter outline than a circle's can hold the smallest patch, and an outline runs there and back.
+    patches, fewest_points = [], max(12, math.sqrt(8 * Residual.SMALLEST_INK * card_area), 1.5 * shortest)
     for contour in cv2.findContours(inked, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]:
         if len(contour) < fewest_points:
             continue
         size = -cv2.contourArea(contour, oriented=True)
-        if size >= 0 and _touches_frame(contour, inked):
-            # The frame cuts an open symbol's line, which then encloses nothing.
+        if 0 <= size < Residual.LINE_WIDTH * len(contour) or (size >= 0 and _touches_frame(contour, inked)):
+            # The frame or a cover cuts an open symbol's line, which then encloses nothing.
             size = cv2.contourArea(cv2.convexHull(contour))
             smooth = len(contour) ** 2 < 3 * Residual.ROUGHEST * size
         else:
