@@ -246,6 +246,7 @@ MOVED = {
     "setsight.vision.segment:Tracing(grain)": "scale",
     "setsight.vision.survey": "setsight.vision.photo.pipeline",
     "setsight.vision.survey:Survey": "setsight.vision.photo.pipeline:Pipeline",
+    "setsight.vision.survey:Survey.blanks": "setsight.vision.photo.pipeline:Pipeline.hidden_places",
     "setsight.vision.survey:Survey.looks": "setsight.vision.photo.pipeline:Pipeline.candidates",
     "setsight.vision.survey:Survey.search": "setsight.vision.photo.pipeline:Pipeline.fine_pass",
     "setsight.vision.survey:Survey.skim": "setsight.vision.photo.pipeline:Pipeline.coarse_pass",

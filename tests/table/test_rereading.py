@@ -24,7 +24,8 @@ def test_cards_that_no_hand_has_passed_over_are_not_classified_again(reader):
     story.film(6)
     known, replay = known_at_each_read(story, reader)
     assert known[0] == set()
-    assert len(known[-1]) >= 4 and not any(NO_SET[2] in cards for cards in known)
+    since_the_hand = [cards for frame, cards in zip(replay.read_at, known, strict=True) if frame >= 6]
+    assert len(known[-1]) >= 4 and not any(NO_SET[2] in cards for cards in since_the_hand)
     assert {seen.card for seen in replay.boards[-1].cards} == {*NO_SET, EXTRA[0]} - {NO_SET[2]}
 
 

@@ -20,6 +20,16 @@ class Motion:  # motion/
     LIGHT_DRIFT = 0.08
 
 
+class Cloth:  # tracking/bare_table.py
+    # The share of the sure cards that must have come since the table was bare.
+    DEALT_SINCE = 0.6
+    # Around a sure card, against its mean side: its edge and its shadow.
+    RIM = 0.1
+    # The share of a doubtful thing that must lie clear of the sure cards.
+    IN_VIEW = 0.25
+    BURNT = 245
+
+
 class Tracking:  # tracking/track.py, tracker.py and visibility.py
     READS_POOLED = 5
     # The share of the pooled reads that must find a thing for it to be shown, and for it to stay shown.

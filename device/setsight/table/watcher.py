@@ -14,6 +14,7 @@ from setsight.table.motion.gate import MotionGate
 from setsight.table.motion.thumbnail import Thumbnail
 from setsight.table.rulings import Sight
 from setsight.table.thresholds import Settling
+from setsight.table.tracking.bare_table import BareTable
 from setsight.table.tracking.camera_shift import is_new_view
 from setsight.table.tracking.tracker import Tracks
 from setsight.table.tracking.visibility import Observation, RestingHand
@@ -56,6 +57,7 @@ class Watcher:
         """Whether the referee has a game under way."""
         self._settled: Settled | None = None
         self._pending: Settled | None = None
+        self._bare: BareTable | None = None
         self._aim_gate(EMPTY_BOARD, thumbnail)
         self._disturbed = self._read_again = True
         self._reads_in_a_row, self._patient_until, self._calm_at = 0, math.inf, first.time
@@ -87,6 +89,7 @@ class Watcher:
         change, stirred = self._gate.change, self._gate.stirred()
         known = (s for s in self.tracks.established if stirred and not stirred.touches(thumbnail.region([s.corners])))
         latest = self._read(replace(frame.picture, known=tuple(known)))
+        latest = self._bare.without_cloth(latest, thumbnail) if self._bare else latest
         self.tracks = self.tracks.observed(latest, thumbnail, self._gate.since_read(), handled=self._disturbed)
         now = Observation(self.tracks, thumbnail, self._settings, self.in_game)
         self._gate.mark_read()
@@ -102,11 +105,19 @@ class Watcher:
             return None
         if moving:
             self._gate.ignore_lasting_motion()
+        self._note_bare_table(now)
         self._settled = settled = self._as_settled(now, frame.time)
         self.tracks, self._disturbed, self._patient_until = settled.tracks, False, math.inf
         self._aim_gate(settled.board, thumbnail)
         log.debug("frame %d: settled, with %d sure and %d hidden", frame.number, len(now.visible), len(now.hidden))
         return settled
+
+    def _note_bare_table(self, now: Observation) -> None:
+        before = len(self._settled.board.quads) if self._settled else MOST_LYING_ABOUT
+        if len(now.board.quads) <= min(before, MOST_LYING_ABOUT):
+            self._bare = BareTable(now.thumbnail, tuple(evidence.corners for evidence in self.tracks.shown.values()))
+        elif self._bare and now.shift is not None:
+            self._bare = self._bare.shifted(now.shift)
 
     def _needs_another_read(
         self, board: Board, latest: Reading, earlier: Settled | None, news: bool, moving: bool

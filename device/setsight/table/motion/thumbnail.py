@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Iterable
+from copy import copy
 from dataclasses import dataclass
+from typing import Self
 
 import cv2
 import numpy as np
@@ -40,7 +42,7 @@ class Thumbnail:
             cv2.addWeighted(self.pixels, 1 - Motion.TREMBLE, extreme(self.pixels, _AROUND), Motion.TREMBLE, 0)
             for extreme in (cv2.erode, cv2.dilate)
         )
-        self._probes = self.pixels[::7, ::7].reshape(-1, 3) + np.float32(2)
+        self._probes = _probes(self.pixels)
 
     def since(self, earlier: "Thumbnail") -> Change:
         gains = np.sort(self._probes / earlier._probes, axis=0)[len(self._probes) // 2]
@@ -63,6 +65,17 @@ class Thumbnail:
             mask[:, 0], mask[:, -1] = mask[:, 1], mask[:, -2]
         return Change(mask, gains)
 
+    def shifted(self, shift: Array) -> Self:
+        """`shift` is at full size."""
+        size, moved = self.pixels.shape[1::-1], copy(self)
+        warp = np.column_stack([np.eye(2), shift * size / self.full_size])
+        moved.pixels, moved._darkest, moved._lightest = (
+            cv2.warpAffine(plane, warp, size, borderMode=cv2.BORDER_REPLICATE)
+            for plane in (self.pixels, self._darkest, self._lightest)
+        )
+        moved._probes = _probes(moved.pixels)
+        return moved
+
     def region(self, quads: Iterable[Corners], margin: float = 0) -> Array:
         """A mask of quads given at full size, each grown on all sides by `margin` times its own mean side."""
         mask = np.zeros(self.pixels.shape[:2], np.uint8)
@@ -75,3 +88,7 @@ class Thumbnail:
                 reach = margin * np.linalg.norm(points - np.roll(points, 1, axis=0), axis=1).mean()
                 cv2.polylines(mask, [outline], True, (1,), max(2, round(2 * reach)))
         return mask.view(bool)
+
+
+def _probes(pixels: Pixels) -> Array:
+    return pixels[::7, ::7].reshape(-1, 3) + np.float32(2)

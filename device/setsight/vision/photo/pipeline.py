@@ -34,6 +34,10 @@ class Pipeline:
         self.hidden: list[Candidate] = []
         """Places where a card lies, though its ink may not show."""
 
+    @property
+    def hidden_places(self) -> Array:
+        return stack([one.quad for one in self.hidden])
+
     def coarse_pass(self) -> bool:
         """Search a small copy. False if it shows no card, or cards so small that it may have lost some."""
         proposer = ContourProposer(self._pyramid, COARSE, self._classifier.info.odd_shapes)

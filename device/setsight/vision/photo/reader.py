@@ -89,7 +89,7 @@ def _detect(pyramid: Pyramid, picture: Picture, known: Array, classifier: Classi
 
     def conclude() -> _Findings:
         candidates = list(map(with_palette_doubt, pipeline.candidates)) if picture.few_colors else pipeline.candidates
-        cards, unread = decide(candidates, stack([one.quad for one in pipeline.hidden]), pyramid)
+        cards, unread = decide(candidates, pipeline.hidden_places, pyramid)
         return _Findings(
             cards, unread, tuple(explain_unread(quad, pipeline.hidden + candidates, pyramid) for quad in unread)
         )

@@ -1,0 +1,73 @@
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from setsight.table.motion.thumbnail import Thumbnail
+from setsight.table.tracking.bare_table import BareTable
+from setsight.vision.reading import Doubt
+from tests.helpers import NO_SET
+from tests.table.stories import Replay, Story, cells
+
+SIZE = (1120, 630)
+
+
+@pytest.fixture(scope="module")
+def table(reader):
+    """A bare picture, one of twelve cards, and one with the first of them gone; and where that one lay."""
+    story = Story([])
+    story.film()
+    for cell, card in zip(cells(12), NO_SET, strict=True):
+        story.put(cell, card)
+    story.film()
+    story.table.lift((0, 0))
+    story.film()
+    place = next(seen.corners for seen in reader.read(story.pictures[1]).cards if seen.card == NO_SET[0])
+    return *story.pictures, place
+
+
+def doubting(reader, place):
+    """A reader that cannot make out what lies at this place."""
+
+    def read(picture):
+        reading = reader.read(picture)
+        cards = tuple(seen for seen in reading.cards if seen.card != NO_SET[0])
+        return replace(reading, cards=cards, unread=(place,), unread_doubts=((Doubt.COVERED,),)) if cards else reading
+
+    return read
+
+
+def unread_at_last(reader, place, first, last):
+    return len(Replay([first] * 3 + [last] * 8, doubting(reader, place)).boards[-1].reading.unread)
+
+
+def test_a_doubt_is_dropped_only_where_the_table_looks_as_it_did_bare(reader, table):
+    bare, dealt, vacated, place = table
+    assert unread_at_last(reader, place, bare, vacated) == 0
+    assert unread_at_last(reader, place, bare, dealt) == 1
+    assert unread_at_last(reader, place, vacated, vacated) == 1
+
+
+def test_glare_that_was_there_before_the_deal_may_still_hide_a_card(reader, table):
+    bare, dealt, _, place = table
+    burnt = [cv2.fillConvexPoly(picture.copy(), np.int32(place), (255, 255, 255)) for picture in (bare, dealt)]
+    reading = doubting(reader, place)(dealt)
+    assert BareTable(Thumbnail(burnt[0], SIZE), ()).without_cloth(reading, Thumbnail(burnt[1], SIZE)) == reading
+
+
+def test_cards_that_were_out_of_focus_are_no_bare_table(reader, table):
+    _, dealt, _, place = table
+    reading = doubting(reader, place)(dealt)
+    blurred = BareTable(Thumbnail(cv2.GaussianBlur(dealt, (0, 0), 2), SIZE), ())
+    assert blurred.without_cloth(reading, Thumbnail(dealt, SIZE)) == reading
+
+
+def test_it_follows_a_bump(reader, table):
+    bare, _, vacated, place = table
+    shift, bare = np.array([40.0, 23.0]), cv2.circle(bare.copy(), np.int32(np.mean(place, axis=0)), 20, (9, 9, 200), -1)
+    spotted = cv2.circle(vacated.copy(), np.int32(np.mean(place, axis=0)), 20, (9, 9, 200), -1)
+    moved = np.roll(spotted, (23, 40), axis=(0, 1))
+    reading, before = doubting(reader, tuple(map(tuple, place + shift)))(moved), BareTable(Thumbnail(bare, SIZE), ())
+    unread = [one.without_cloth(reading, Thumbnail(moved, SIZE)).unread for one in (before, before.shifted(shift))]
+    assert list(map(len, unread)) == [1, 0]
