@@ -39,6 +39,10 @@ class PhoneError(SetsightError):
     """A phone that cannot be reached, seen or tapped."""
 
 
+class StoreError(SetsightError):
+    """Stored games that cannot be read or written."""
+
+
 class UsageError(SetsightError):
     """An option's value that cannot be used. The command exits with 2, as for any misuse."""
 

@@ -5,9 +5,17 @@ import os
 import tempfile
 from pathlib import Path
 
+import platformdirs
+
 from setsight.errors import SetsightError, os_cause
 
 _LARGEST_TEXT = 1_000_000
+
+
+def state_folder() -> Path:
+    """systemd names the one folder that the service may keep things in."""
+    folder = os.environ.get("STATE_DIRECTORY", "").partition(":")[0]
+    return Path(folder) if folder else platformdirs.user_state_path("setsight", appauthor=False)
 
 
 def read_text(path: Path, kind: str, failure: type[SetsightError]) -> str:

@@ -6,6 +6,7 @@ import os
 import time
 from collections.abc import Callable
 from contextlib import ExitStack, closing
+from dataclasses import replace
 
 from rich.console import Console
 
@@ -13,16 +14,21 @@ from setsight.app.power import power_off
 from setsight.app.systemd import Supervisor
 from setsight.config.settings import Settings
 from setsight.errors import SetsightError, SourceError
+from setsight.game import Rules
+from setsight.match.host import Host
+from setsight.match.saver import Saver
+from setsight.match.store import GameStore, store_path
 from setsight.panel.gpio import open_gpio_panel
+from setsight.panel.score_wording import result, score_parts
 from setsight.panel.terminal import TerminalPanel
-from setsight.panel.wording import final_lines, ruling_lines
+from setsight.panel.wording import caption, final_lines, ruling_lines
 from setsight.sources.by_name import is_live, open_source
 from setsight.sources.filters import RealTimeReplay
 from setsight.sources.frame import OpenSource
 from setsight.table.board import BoardVerdict
 from setsight.table.loop import Loop, NewBoard, Notice, Taken
 from setsight.table.session import Session
-from setsight.table.state import Answer, Mode, TableState
+from setsight.table.state import QUIET_MODES, Answer, Mode, TableState
 from setsight.vision.medium import PHOTOS
 from setsight.vision.reader import Reader
 from setsight.vision.wording import headline
@@ -65,9 +71,20 @@ class Appliance:
             power_off(self._supervisor)
         return None
 
+    def in_words(self, event: NewBoard | Taken) -> str:
+        """The latest event, with no more of the table than the mode gives away."""
+        state = self._session.state
+        if isinstance(event, Taken):
+            return in_words(event)
+        quiet = state.mode in QUIET_MODES and state.answer != Answer.GAME_OVER
+        line = f"{len(event.board.cards)} cards: {caption(replace(state, ruling=None))}" if quiet else in_words(event)
+        return f"{line} [{', '.join(score_parts(state))}]" if state.scores else line
+
     def _watch(self, replay_fps: float | None, real_time: bool) -> None:
         settings, session, reader = self._settings, self._session, Reader(self._settings.model)
         with ExitStack() as opened:
+            saver = opened.enter_context(closing(Saver(GameStore(store_path())))) if _keeps_games(settings) else None
+            host = Host(session, settings.game.setup, saver, reader.words, Rules(full_deal=settings.table.full_deal))
             view = None
             if settings.web.enabled:
                 # Here, so that a Pi without the web view has none of it in memory.
@@ -75,7 +92,7 @@ class Appliance:
                 from setsight.web.view import open_web_view
 
                 photo_reader = Reader() if settings.model == PHOTOS.shipped_model else reader
-                view = opened.enter_context(open_web_view(settings, session, photo_reader.read))
+                view = opened.enter_context(open_web_view(settings, session, photo_reader.read, host=host))
                 log.info("the web view is at %s", view.link)
                 invite(view, session)
             if (source := self._open_source(replay_fps)) is None:
@@ -88,22 +105,22 @@ class Appliance:
             if self._terminal:
                 session.attach(opened.enter_context(closing(TerminalPanel(session.press, self._terminal))))
             paced = view is not None and real_time and not source.live
-            self._follow(RealTimeReplay(source) if paced else source, reader)
+            self._follow(RealTimeReplay(source) if paced else source, reader, host)
             if view and paced:
                 view.live.ended = True
                 log.info("the recording has ended; the web view stays until Ctrl-C")
                 self._idle(math.inf)
 
-    def _follow(self, source: OpenSource, reader: Reader) -> None:
+    def _follow(self, source: OpenSource, reader: Reader, host: Host) -> None:
         session, boards = self._session, 0
         self._supervisor.ready()
-        for event in Loop(source, reader.read, self._settings.table, session).run(self._supervisor.alive):
+        for event in Loop(source, reader.read, self._settings.table, session, judge=host).run(self._supervisor.alive):
             if isinstance(event, Notice):
                 log.warning("%s", event.text)
                 self._supervisor.status(event.text)
             else:
                 boards += isinstance(event, NewBoard)
-                self._supervisor.status(in_words(event))
+                self._supervisor.status(self.in_words(event))
                 self._report(event)
         if not boards and not source.live and not session.power_off_asked:
             if session.state.fault is not None:
@@ -138,13 +155,21 @@ class Appliance:
             time.sleep(0.1)
 
 
+def _keeps_games(settings: Settings) -> bool:
+    if settings.game.keep == "auto":
+        return is_live(settings.camera) and settings.camera.source.lower() != "sim"
+    return settings.game.keep
+
+
 def in_words(event: NewBoard | Taken) -> str:
     if isinstance(event, Taken):
         cards, remarks = ", ".join(map(str, event.ruling.cards)), "; ".join(ruling_lines(event.ruling))
-        return f"{'A set' if event.ruling.valid else 'Not a set'}: {cards}" + f" ({remarks})" * bool(remarks)
+        verdict = ("A set" if event.ruling.valid else "Not a set") + f" by {event.player}" * bool(event.player)
+        return f"{verdict}: {cards}" + f" ({remarks})" * bool(remarks)
     board, answer = event.board, TableState(tally=event.tally).with_board(event.board).answer
     if answer == Answer.GAME_OVER:
-        return f"Game over: {', '.join(final_lines(event.tally)).lower()}"
+        outcome = result(event.scoreboard)
+        return f"Game over: {', '.join(final_lines(event.tally)).lower()}" + f". {outcome}" * bool(outcome)
     if answer == Answer.WAITING and event.tally.deck == 0:
         return f"No set among {len(board.cards)}, and the deck is empty"
     if board.verdict == BoardVerdict.WAITING:

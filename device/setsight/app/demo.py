@@ -1,14 +1,22 @@
 """A simulated game through the real loop, in a browser."""
 
+import tempfile
 import threading
 from collections.abc import Callable
+from contextlib import ExitStack, closing
+from pathlib import Path
 
 import numpy as np
 
 from setsight.arrays import Pixels
-from setsight.config.settings import Settings
+from setsight.config.settings import Settings, Setup
 from setsight.errors import SetsightError
+from setsight.game.players import Player
+from setsight.match.host import Host
+from setsight.match.saver import Saver
+from setsight.match.store import FILE_NAME, GameStore
 from setsight.sim.faults import GameWithFaults
+from setsight.sim.game import SIZE
 from setsight.sim.scene import Setting, deal, draw_scene
 from setsight.sources.simulated import SimulatedSource
 from setsight.table.loop import Loop
@@ -19,8 +27,9 @@ from setsight.web.address import listen
 from setsight.web.invitation import invite, open_in_browser
 from setsight.web.view import open_web_view
 
-# In seconds. In hint mode, whoever is watching gets a chance to find the set first.
-_THINKING = {Mode.SHOW: 4, Mode.AIM: 4, Mode.HINT: 30}
+# In seconds. In the quiet modes, whoever is watching gets a chance to find the set first.
+_THINKING = {Mode.SHOW: 4, Mode.AIM: 4, Mode.HINT: 30, Mode.REFEREE: 20}
+_SETUP = Setup(players=(Player("Ann", "bottom"), Player("Ben", "top")), hint_after=8)
 # A well-lit game to open with. Later ones are on any table, in any light.
 _FIRST_SEED, _FIRST_SURFACE = 7, "wood"
 _WRONG_CLAIMS = 0.2
@@ -31,18 +40,26 @@ def serve_demo(settings: Settings, seed: int, announce: Callable[[str], None], o
     session, reader, paused = Session(), Reader(), threading.Event()
 
     def linger(seconds: float) -> bool:
-        return paused.is_set() or seconds < _THINKING[session.state.mode]
+        return paused.is_set() or (seconds < _THINKING[session.state.mode] and not session.state.scoreboard.called)
 
     def game(number: int) -> GameWithFaults:
-        surface = None if number else _FIRST_SURFACE
-        return GameWithFaults(_FIRST_SEED + seed + number, surface=surface, linger=linger, wrong_claims=_WRONG_CLAIMS)
+        rules, surface = host.referee.rules, None if number else _FIRST_SURFACE
+        played = GameWithFaults(_FIRST_SEED + seed + number, SIZE, surface, linger, _WRONG_CLAIMS, rules=rules)
+        played.called = lambda: session.state.scoreboard.called
+        played.give_up = lambda: host.referee.rules != rules
+        return played
 
-    with open_web_view(settings, session, reader.read, paused) as view:
+    with ExitStack() as opened:
+        # Its games are shown in the history, and go when it ends.
+        store = GameStore(Path(opened.enter_context(tempfile.TemporaryDirectory(prefix="setsight-"))) / FILE_NAME)
+        host = Host(session, _SETUP, opened.enter_context(closing(Saver(store))))
+        view = opened.enter_context(open_web_view(settings, session, reader.read, paused, host, store))
         announce(view.link)
         invite(view, session)
         if open_browser:
             open_in_browser(view.link)
-        for _ in Loop(SimulatedSource(settings.camera.fps, game=game), reader.read, settings.table, session).run():
+        source = SimulatedSource(settings.camera.fps, game=game)
+        for _ in Loop(source, reader.read, settings.table, session, judge=host).run():
             pass
 
 

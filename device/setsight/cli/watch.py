@@ -1,6 +1,7 @@
 """`setsight watch`."""
 
 import json
+from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -15,6 +16,18 @@ if TYPE_CHECKING:
     from setsight.table.loop import NewBoard, Taken
 
 
+_GAME = "The game"
+ModeName = StrEnum("ModeName", ["show", "hint", "referee", "aim"])
+RulesName = StrEnum("RulesName", ["standard", "junior"])
+Level = StrEnum("Level", ["none", "easy", "medium", "hard"])
+
+
+def _game_option(flags: str, explanation: str, **more: Any) -> Any:
+    return typer.Option(
+        flags, help=explanation, show_default=False, rich_help_panel=_GAME, case_sensitive=False, **more
+    )
+
+
 def watch(
     source: SourceOption = None,
     panel: PanelOption = None,
@@ -27,6 +40,25 @@ def watch(
     fps: FpsOption = None,
     config: ConfigOption = None,
     model: ModelOverride = None,
+    players: Annotated[
+        list[str] | None,
+        _game_option(
+            "--player",
+            "Once for each player. SIDE is left, right, top or bottom of the picture.",
+            metavar="NAME[@SIDE]",
+        ),
+    ] = None,
+    mode: Annotated[ModeName | None, _game_option("--mode", "`referee` rules on claims, and reveals nothing.")] = None,
+    hint_after: Annotated[
+        float | None, _game_option("--hint-after", "When referee mode begins to hint.", metavar="SECONDS")
+    ] = None,
+    rules: Annotated[RulesName | None, _game_option("--rules", "Junior is the solid cards, nine at a time.")] = None,
+    opponent: Annotated[Level | None, _game_option("--opponent", "setsight plays too.")] = None,
+    penalty: Annotated[bool | None, _game_option("--penalty/--no-penalty", "A wrong claim costs a point.")] = None,
+    hide_scores: Annotated[bool | None, _game_option("--hide-scores/--show-scores", "Until the end.")] = None,
+    keep: Annotated[
+        bool | None, _game_option("--keep/--no-keep", "Store the games. By default, only a camera's are stored.")
+    ] = None,
 ) -> None:
     """Follow a game through a camera, and show its sets. Ctrl-C ends it."""
     if address is not None and not web:
@@ -35,11 +67,31 @@ def watch(
         from setsight.config.load import settings_for
 
         settings = settings_for(config, source, fps, panel, model)
+        game = {"players": players or None, "rules": rules and rules.value, "opponent": opponent and opponent.value}
+        game_too = {"hint_after": hint_after, "penalty": penalty, "hide_scores": hide_scores, "keep": keep}
+        settings = _with_game(settings, game | game_too, mode)
         run_appliance(serving_at(settings, address) if web else settings, as_json, replay_fps=fps)
 
 
+def _with_game(settings: "Settings", options: dict[str, Any], mode: ModeName | None) -> "Settings":
+    from pydantic import ValidationError
+
+    given = {name: value for name, value in options.items() if value is not None}
+    try:
+        game = settings.game.model_validate(dict(settings.game) | given)
+    except ValidationError as error:
+        first = error.errors()[0]
+        flag = "--player" if first["loc"][0] == "players" else f"--{first['loc'][0]}".replace("_", "-")
+        cause = first["msg"].removeprefix("Value error, ").replace("Input should", "must")
+        raise typer.BadParameter(cause, param_hint=flag) from error
+    # There is no game against the opponent while the sets are on show.
+    usual = "referee" if game.opponent != "none" and settings.panel.mode == "show" else settings.panel.mode
+    panel = settings.panel.model_copy(update={"mode": mode.value if mode else usual})
+    return settings.model_copy(update={"game": game, "panel": panel})
+
+
 def run_appliance(settings: "Settings", as_json: bool, replay_fps: float | None = None) -> None:
-    from setsight.app.appliance import Appliance, in_words
+    from setsight.app.appliance import Appliance
 
     terminal = settings.panel.kind == "terminal" or (settings.panel.kind == "auto" and not as_json)
 
@@ -47,7 +99,7 @@ def run_appliance(settings: "Settings", as_json: bool, replay_fps: float | None 
         if as_json:
             say(json.dumps(event.to_dict()))
         elif not terminal:
-            say(f"frame {event.frame}: {printable(in_words(event))}")
+            say(f"frame {event.frame}: {printable(appliance.in_words(event))}")
 
     appliance = Appliance(settings, report, plain_console(stderr=as_json) if terminal else None)
     if fault := appliance.run(replay_fps, real_time=not as_json):

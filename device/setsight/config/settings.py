@@ -5,6 +5,8 @@ from typing import Annotated, Any, Literal, Self, get_origin
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo, field_validator, model_validator
 
+from setsight.game.players import LONE_PLAYER, OPPONENT, Player, Side, check_players
+
 FORMAT_VERSION = 1
 _HIGHEST_PIN = 27
 # BCM pins that the kernel holds once a port is on: clock, data in, data out and the chip selects.
@@ -25,7 +27,6 @@ Pin = Annotated[int, BeforeValidator(_pin)]
 OptionalPin = Annotated[int | None, BeforeValidator(_pin_or_none)]
 """`false` in the file leaves the part out."""
 Degrees = Literal[0, 90, 180, 270]
-Side = Literal["bottom", "top", "left", "right"]
 Share = Annotated[float, Field(ge=0, le=1)]
 
 
@@ -72,6 +73,44 @@ class TableSettings(_Section):
         return area
 
 
+def _player(value: Any) -> Any:
+    return Player.parse(value) if isinstance(value, str) else value
+
+
+class Setup(_Section):
+    """How a game is played. The page may change all of it, and it is stored with each game."""
+
+    players: Annotated[tuple[Annotated[Player, BeforeValidator(_player)], ...], Field(strict=False)] = ()
+    rules: Literal["standard", "junior"] = "standard"
+    opponent: Literal["none", "easy", "medium", "hard"] = "none"
+    penalty: bool = False
+    hide_scores: bool = False
+    hint_after: Annotated[float, Field(ge=1, le=3600)] = 45
+
+    @field_validator("players")
+    @classmethod
+    def _can_be_told_apart(cls, players: tuple[Player, ...]) -> tuple[Player, ...]:
+        check_players(players)
+        return players
+
+    @property
+    def people(self) -> tuple[Player, ...]:
+        return self.players or (() if self.opponent == "none" else (Player(LONE_PLAYER),))
+
+    @property
+    def names(self) -> list[str]:
+        """Of all who score."""
+        return [player.name for player in self.people] + [OPPONENT] * (self.opponent != "none")
+
+
+class GameSettings(Setup):
+    keep: bool | Literal["auto"] = "auto"
+
+    @property
+    def setup(self) -> Setup:
+        return Setup(**{name: getattr(self, name) for name in Setup.model_fields})
+
+
 class LcdSettings(_Section):
     enabled: bool = True
     spi_port: Literal[0, 1] = 0
@@ -100,6 +139,11 @@ class LedSettings(_Section):
     red: OptionalPin = 23
 
 
+class BuzzerSettings(_Section):
+    enabled: bool = False
+    pin: Pin = 12
+
+
 class ButtonSettings(_Section):
     enabled: bool = True
     hint: OptionalPin = 5
@@ -118,11 +162,12 @@ class ButtonSettings(_Section):
 
 class PanelSettings(_Section):
     kind: Literal["auto", "gpio", "terminal", "none"] = "auto"
-    mode: Literal["show", "hint", "aim"] = "show"
+    mode: Literal["show", "hint", "aim", "referee"] = "show"
     lcd: LcdSettings = LcdSettings()
     matrix: MatrixSettings = MatrixSettings()
     leds: LedSettings = LedSettings()
     buttons: ButtonSettings = ButtonSettings()
+    buzzer: BuzzerSettings = BuzzerSettings()
 
     @property
     def pins(self) -> dict[str, int]:
@@ -132,6 +177,7 @@ class PanelSettings(_Section):
             "matrix": ("din", "clk", "cs"),
             "leds": ("green", "red"),
             "buttons": ("hint", "next", "mode"),
+            "buzzer": ("pin",),
         }
         return {
             f"panel.{part}.{signal}": pin
@@ -172,5 +218,6 @@ class Settings(_Section):
     model: Annotated[str, Field(min_length=1)] = "table"
     camera: CameraSettings = CameraSettings()
     table: TableSettings = TableSettings()
+    game: GameSettings = GameSettings()
     panel: PanelSettings = PanelSettings()
     web: WebSettings = WebSettings()

@@ -15,3 +15,4 @@ class Rules:
 
 
 STANDARD_RULES = Rules()
+JUNIOR_RULES = Rules(frozenset(card for card in DECK if card.fill == "solid"), 9)

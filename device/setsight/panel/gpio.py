@@ -16,7 +16,8 @@ from setsight.panel.lcd import draw_lcd
 from setsight.panel.leds import led_frames
 from setsight.panel.matrix import matrix_frames
 from setsight.panel.parts import Parts
-from setsight.panel.workers import Animation, ButtonPoll, Worker, WorkerClock
+from setsight.panel.sounds import sound_of
+from setsight.panel.workers import Animation, ButtonPoll, Buzzing, Worker, WorkerClock
 from setsight.table.aim import WHOLE_PICTURE, Area
 from setsight.table.display import Display, Press
 from setsight.table.state import Mode, TableState
@@ -52,6 +53,9 @@ class _GpioPanel:
             animations.append(Animation(lcd, lambda: [self._draw_lcd(lcd.size)], self._lcd_caught_up))
         self._animations = {animation.name: animation for animation in animations}
         self._workers = {animation.name: Worker(animation, self._clock, warn) for animation in animations}
+        if parts.buzzer:
+            buzzing = Buzzing(parts.buzzer, lambda: sound_of(self._state))
+            self._workers[buzzing.name] = Worker(buzzing, self._clock, warn)
         if parts.buttons:
             poll = ButtonPoll(parts.buttons, settings.buttons.power_off_seconds, press)
             self._workers[poll.name] = Worker(poll, self._clock, warn)
@@ -64,6 +68,8 @@ class _GpioPanel:
             self._veil_stale_lcd()
         for name in self._animations:
             self._redraw(name)
+        if buzzer := self._parts.buzzer:
+            self._workers[buzzer.name].wake()
 
     def preview(self, picture: Pixels) -> None:
         now = self._clock.now()

@@ -11,6 +11,8 @@ from setsight.panel.canvas import Box, fill, text_width, write
 from setsight.panel.faces import seen_face
 from setsight.panel.qr_code import draw_link
 from setsight.panel.referee_screens import draw_count, draw_final_count, draw_ruling
+from setsight.panel.score_screens import draw_result, draw_scores, with_drawable_names
+from setsight.panel.score_wording import credit_line, result
 from setsight.panel.spots import Spot, card_size, grid_size, spots
 from setsight.panel.wording import caption, count_parts, fault_message
 from setsight.table.aim import WHOLE_PICTURE, Area
@@ -31,6 +33,7 @@ _GREY = (150, 158, 170)
 _WHITE = (255, 255, 255)
 _BANNERS = {
     Answer.SET: ((0, 124, 58), _WHITE),
+    Answer.CALLED: ((20, 96, 200), _WHITE),
     Answer.NO_SET: ((196, 28, 36), _WHITE),
     Answer.UNSURE: (DOUBT, _BACKGROUND),
     Answer.GAME_OVER: ((104, 40, 178), _WHITE),
@@ -48,7 +51,7 @@ def draw_lcd(
 ) -> Image.Image:
     """An RGB picture of `size`. Aim mode uses `picture`, the camera's frame at any scale, and the play `area`."""
     screen = np.full((size[1], size[0], 3), _BACKGROUND, np.uint8)
-    stage = screen[:-BANNER_HEIGHT]
+    stage, state = screen[:-BANNER_HEIGHT], with_drawable_names(state)
     if state.link is not None and state.shows_link:
         draw_link(stage, state.link)
     elif state.answer == Answer.FAULT:
@@ -56,17 +59,29 @@ def draw_lcd(
     elif state.mode == Mode.AIM:
         _draw_aim(stage, state, picture, area)
     elif ruling := state.announced:
-        draw_ruling(stage, ruling)
+        draw_ruling(stage, ruling, credit_line(state))
+    elif state.answer == Answer.GAME_OVER and result(state.scoreboard):
+        draw_result(stage, state)
     elif state.answer == Answer.GAME_OVER:
         draw_final_count(stage, state.tally)
     elif state.board.quads:
-        if parts := count_parts(state.tally):
+        if parts := _count(state):
             draw_count(stage[-_COUNT_HEIGHT - 2 :], parts)
+        if state.scores:
+            draw_scores(stage[len(stage) - _strips_height(state) - 2 :][:_COUNT_HEIGHT], state)
         _draw_layout(stage, state)
     else:
         _draw_empty_table(stage)
     _draw_banner(screen[-BANNER_HEIGHT:], state)
     return Image.fromarray(screen)
+
+
+def _count(state: TableState) -> list[str]:
+    return count_parts(state.tally) + ["not stored"] * bool(state.scoreboard.trouble)
+
+
+def _strips_height(state: TableState) -> int:
+    return _COUNT_HEIGHT * (bool(_count(state)) + bool(state.scores))
 
 
 def _draw_banner(banner: Pixels, state: TableState) -> None:
@@ -115,7 +130,7 @@ def _draw_layout(stage: Pixels, state: TableState) -> None:
 def card_boxes(state: TableState, size: tuple[int, int] = LCD_SIZE) -> list[Box]:
     """Where each card, and then each unread thing, is drawn on a screen of `size`."""
     layout = spots(state)
-    room = np.array([size[0], size[1] - BANNER_HEIGHT - _COUNT_HEIGHT * bool(count_parts(state.tally))]) - 2 * _MARGIN
+    room = np.array([size[0], size[1] - BANNER_HEIGHT - _strips_height(state)]) - 2 * _MARGIN
     shape = np.array(card_size(state.board.upright))
     if all(spot.place.row is not None for spot in layout):
         most = room / grid_size(layout)[::-1]

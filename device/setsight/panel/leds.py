@@ -19,6 +19,7 @@ class LedSignals(NamedTuple):
 
 _SIGNALS = {
     Answer.SET: LedSignals(green=Signal.ON),
+    Answer.CALLED: LedSignals(Signal.ON, Signal.BLINKING),
     Answer.NO_SET: LedSignals(red=Signal.ON),
     Answer.UNSURE: LedSignals(red=Signal.BLINKING),
     Answer.GAME_OVER: LedSignals(Signal.ON, Signal.ON),

@@ -56,7 +56,7 @@ def _frames(state: TableState) -> list[Dots]:
         return [_CORNERS]
     everything = _dots(layout, layout)
     match state.answer:
-        case Answer.SET if state.lit:
+        case Answer.SET | Answer.CALLED if state.lit:
             return [_dots((spot for spot in layout if spot.lit), layout)] * 4 + [everything] * 2
         case Answer.SET:
             return [_TICK] * 4 + [everything] * 4

@@ -5,7 +5,7 @@ from typing import Any, Protocol, TypeVar
 
 from setsight.config.settings import PanelSettings
 from setsight.panel.drivers.lcd import Lcd
-from setsight.panel.drivers.leds_and_buttons import Buttons, Leds
+from setsight.panel.drivers.leds_and_buttons import Buttons, Buzzer, Leds
 from setsight.panel.drivers.matrix import Matrix
 from setsight.panel.drivers.pins import Pins
 
@@ -35,6 +35,7 @@ class Parts:
             on_failure.callback(self.close)
             self.leds = self._added(Leds(pins, settings.leds)) if settings.leds.enabled else None
             self.buttons = Buttons(pins, settings.buttons) if settings.buttons.enabled else None
+            self.buzzer = self._added(Buzzer(pins, settings.buzzer)) if settings.buzzer.enabled else None
             self.matrix = self._added(Matrix(pins, settings.matrix)) if settings.matrix.enabled else None
             self.lcd = self._added(Lcd(pins, settings.lcd)) if settings.lcd.enabled else None
             on_failure.pop_all()

@@ -12,10 +12,10 @@ _GAP = 10
 _LONGEST_LINE = 32
 
 
-def draw_ruling(stage: Pixels, ruling: Ruling) -> None:
+def draw_ruling(stage: Pixels, ruling: Ruling, credit: str | None = None) -> None:
     """The three cards, above what there is to say of them."""
     height, width = stage.shape[:2]
-    lines = [part for line in ruling_lines(ruling) for part in _broken(line)]
+    lines = [part for line in ruling_lines(ruling) for part in _broken(line)] + ([credit] if credit else [])
     size = max(14, 29 - 3 * len(lines))
     pitch = round(1.25 * size)
     card_width = min(88, (width - 4 * _GAP) // 3)

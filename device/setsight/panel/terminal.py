@@ -12,9 +12,19 @@ from rich.live import Live
 from rich.text import Text
 
 from setsight.arrays import Pixels
+from setsight.files import printable
 from setsight.panel.leds import Signal, led_signals
+from setsight.panel.score_wording import credit_line, result, score_parts, trouble_lines
 from setsight.panel.spots import Spot, grid_size, spots
-from setsight.panel.wording import caption, count_parts, doubt_lines, fault_message, final_lines, ruling_lines
+from setsight.panel.wording import (
+    advice_lines,
+    caption,
+    count_parts,
+    doubt_lines,
+    fault_message,
+    final_lines,
+    ruling_lines,
+)
 from setsight.table.card_names import own_words
 from setsight.table.display import Press
 from setsight.table.state import Answer, TableState
@@ -106,7 +116,9 @@ def _remarks(state: TableState) -> list[str]:
         remarks = ["; ".join(ruling_lines(ruling)), "Taken: " + ", ".join(map(str, ruling.cards))]
     else:
         remarks = [" | ".join((final_lines if state.answer == Answer.GAME_OVER else count_parts)(state.tally))]
-    return [remark for remark in remarks if remark]
+    outcome = result(state.scoreboard) if state.answer == Answer.GAME_OVER else None
+    of_players = [credit_line(state), outcome, " | ".join(score_parts(state)), *trouble_lines(state.scoreboard)]
+    return [remark for remark in [*advice_lines(state), *remarks, *(printable(r or "") for r in of_players)] if remark]
 
 
 def _encodable(text: str, console: Console) -> str:

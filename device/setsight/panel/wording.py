@@ -1,7 +1,9 @@
 """The words that go with the cards, the same on every display."""
 
+from setsight.game.players import OPPONENT
 from setsight.table.rulings import Ruling, Tally
 from setsight.table.state import Answer, Mode, TableState
+from setsight.vision.reading import Doubt
 from setsight.vision.wording import counted, remedies, unread_sentences, why_unsure
 
 
@@ -13,7 +15,19 @@ def caption(state: TableState) -> str:
         return f"{counted(len(board.cards), 'card')} in view" if state.settled else "Aim the camera"
     if ruling := state.announced:
         return "Yes, a set!" if ruling.valid else "Not a set"
+    strangers = sum(Doubt.OUT_OF_DECK in seen.doubts for seen in board.cards)
+    if strangers and state.answer in (Answer.UNSURE, Answer.WITHHELD):
+        return f"{counted(strangers, 'card')} of another deck"
+    return _answer_in_words(state)
+
+
+def _answer_in_words(state: TableState) -> str:
+    board = state.board
     match state.answer:
+        case Answer.CALLED:
+            return f"{OPPONENT} calls SET!"
+        case Answer.WITHHELD:
+            return "Find a set"
         case Answer.GAME_OVER:
             return "Game over"
         case Answer.SET if state.mode == Mode.SHOW:
@@ -30,6 +44,8 @@ def caption(state: TableState) -> str:
         case Answer.NO_CARDS:
             return "No cards"
         case _:
+            if state.lifted and state.settled:
+                return f"Waiting for {counted(len(state.lifted), 'card')}"
             return "Looking..." if board.quads else "Starting"
 
 
@@ -38,6 +54,10 @@ def doubt_lines(state: TableState) -> list[str]:
     reading = state.board.reading
     unsure = dict.fromkeys(f"The {seen} {why_unsure(seen)}." for seen in reading.cards if not seen.sure)
     return [*unsure, *unread_sentences(reading), *remedies(reading)]
+
+
+def advice_lines(state: TableState) -> list[str]:
+    return ["Clear the lit cards away for it."] if state.answer == Answer.CALLED and not state.announced else []
 
 
 def ruling_lines(ruling: Ruling) -> list[str]:

@@ -3,6 +3,7 @@
 import math
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Generic, Protocol, TypeVar
@@ -10,6 +11,7 @@ from typing import Generic, Protocol, TypeVar
 from setsight.panel.drivers.leds_and_buttons import Buttons
 from setsight.panel.drivers.pins import reason
 from setsight.panel.parts import Output
+from setsight.panel.sounds import REST_SECONDS, Sound
 from setsight.table.display import Press
 from setsight.table.state import Button
 
@@ -73,6 +75,31 @@ class Animation(Generic[Content]):
         """A part that cannot be kept up to date goes dark."""
         self._output.switch_off()
         self.outdated, self._frames, self._shown = True, (), None
+
+
+class Buzzing:
+    """Plays each new sound's rhythm, to its end or until the next sound."""
+
+    def __init__(self, buzzer: Output[bool], sound: Callable[[], Sound | None]) -> None:
+        self.name = buzzer.name
+        self._buzzer, self._sound = buzzer, sound
+        self._played: Sound | None = None
+        self._levels: deque[tuple[bool, float]] = deque()
+        self._until = 0.0
+
+    def step(self, now: float) -> float:
+        if (sound := self._sound()) and sound != self._played:
+            self._played, self._until = sound, now
+            self._levels = deque(level for _, long in sound.notes for level in ((True, long), (False, REST_SECONDS)))
+        if self._levels and now >= self._until:
+            sounding, seconds = self._levels.popleft()
+            self._buzzer.write(sounding)
+            self._until = now + seconds
+        return self._until if self._levels else math.inf
+
+    def reset(self) -> None:
+        self._buzzer.switch_off()
+        self._levels.clear()
 
 
 class PressDetector:

@@ -1,15 +1,15 @@
 """A simulated game with all that a referee must cope with: wrong claims, slow hands, a bumped camera, a swept table."""
 
 from collections import Counter
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from itertools import combinations
 
 import numpy as np
 
-from setsight.game import DECK, Card, find_sets, is_set
-from setsight.sim.game import FPS, FULL_DEAL, SIZE, Cell, Linger, Shot, SimulatedGame, SimulatedPlayer
+from setsight.game import STANDARD_RULES, Card, Rules, find_sets, is_set
+from setsight.game.players import Side
+from setsight.sim.game import FPS, SIZE, Cell, Linger, Shot, SimulatedGame, SimulatedPlayer
 from setsight.sim.noise import Size
-from setsight.sim.scene import deal
 
 # In seconds: a glance at the table, a look at the referee's verdict, and a hand left lying until it passes for a mug.
 _MOMENT, _LOOK, _AGES = 0.5, 4, 17
@@ -28,17 +28,26 @@ class GameWithFaults(SimulatedGame):
         linger: Linger = lambda seconds: False,
         wrong_claims: float = 0.1,
         hurried: bool = False,
+        rules: Rules = STANDARD_RULES,
+        four_seats: bool = False,
     ) -> None:
         """Hurried players need few frames: their hands fly, they skip the verdicts, and they may abandon a game."""
-        super().__init__(seed, size, surface, linger)
+        super().__init__(seed, size, surface, linger, rules, four_seats)
         self._wrong_claims, self._hurried = wrong_claims, hurried
         if hurried:
             self._hand_speed, self._thinking = 4, (5, 7)
         self._table.remember_bare()
         self.claims: list[frozenset[Card]] = []
         """Each three cards that were picked up as a set, rightly or not."""
+        self.takers: list[Side | None] = []
+        """Whose each of the claims was. None is for a set that was cleared away for the opponent."""
+        self.called: Callable[[], frozenset[Card]] = frozenset
+        """Gives a set that the opponent has called. The players clear that one away."""
+        self.give_up: Callable[[], bool] = bool
+        """Whether the players should sweep the table after this turn."""
         self.happenings: Counter[str] = Counter()
-        self.sets_taken = 0
+        self.sets_taken = self.sets_swept = 0
+        """In this game, and in the last one."""
         self.thinking = False
         """Whether a turn is over and the next has not begun."""
 
@@ -50,12 +59,12 @@ class GameWithFaults(SimulatedGame):
 
     def _play(self, turns: int | None) -> Iterator[Shot]:
         yield from self._pause()
-        yield from self._deal(FULL_DEAL)
+        yield from self._deal(self._rules.full_deal)
         while True:
             self.thinking = True
             yield from self._stare()
             self.thinking = False
-            if self.sets_taken == turns or not (self._deck or find_sets(self._layout.values())):
+            if self.sets_taken == turns or self.give_up() or not (self._deck or find_sets(self._layout.values())):
                 break
             yield from self._disturb()
             yield from self._turn()
@@ -66,19 +75,24 @@ class GameWithFaults(SimulatedGame):
         cells = list(self._layout)
         if not (sets := find_sets(self._layout.values())):
             yield from self._deal(3)
-        elif len(cells) > 3 and self._chance(self._wrong_claims):
+        elif len(cells) > 3 and not self._called_cells() and self._chance(self._wrong_claims):
             yield from self._claim_wrongly()
         else:
             player = self._someone()
-            cards = yield from self._pick_up(player, [cells[at] for at in sets[self._rng.integers(len(sets))]])
+            own = [cells[at] for at in sets[self._rng.integers(len(sets))]]
+            cards = yield from self._pick_up(player, self._called_cells() or own)
             self.sets_taken += 1
             yield from self._stow(player, cards)
-            if self._deck and len(self._layout) < FULL_DEAL and self._chance(0.5):
+            if self._deck and len(self._layout) < self._rules.full_deal and self._chance(0.5):
                 self.happenings["dealt before the table settled"] += 1
             else:
                 yield from self._withdraw()
                 yield from self._pause()
             yield from self._refill()
+
+    def _called_cells(self) -> list[Cell]:
+        cells = [cell for cell, card in self._layout.items() if card in self.called()]
+        return cells if len(cells) == 3 else []
 
     def _claim_wrongly(self) -> Iterator[Shot]:
         """Half of the mistakes are as near to a set as the table allows, as people's are."""
@@ -113,6 +127,7 @@ class GameWithFaults(SimulatedGame):
             yield from self._reach(player, self._centre(cell))
             cards.append(self._lift(cell))
         self.claims.append(frozenset(cards))
+        self.takers.append(None if self.claims[-1] == self.called() else player.side)
         return cards
 
     def _disturb(self) -> Iterator[Shot]:
@@ -173,7 +188,7 @@ class GameWithFaults(SimulatedGame):
                 yield from self._pause()
         yield from self._reach(player, player.winnings)
         self._table.clear_piles()
-        self._deck, self.sets_taken = deal(len(DECK), self._rng), 0
+        self._deck, self.sets_swept, self.sets_taken = self._shuffled(), self.sets_taken, 0
         yield from self._withdraw()
         yield from self._pause()
 

@@ -7,7 +7,8 @@ from itertools import count
 import numpy as np
 
 from setsight.arrays import Pixels
-from setsight.game import DECK, Card, find_sets
+from setsight.game import DECK, STANDARD_RULES, Card, Rules, find_sets
+from setsight.game.players import Side
 from setsight.sim.deck import CARD_ASPECT, STANDARD
 from setsight.sim.hand import Arm
 from setsight.sim.noise import Size
@@ -23,6 +24,8 @@ Linger = Callable[[float], bool]
 _ROWS, _MOST_COLUMNS, FULL_DEAL = 3, 7, 12
 # In card lengths a frame: about half a metre a second.
 _HAND_SPEED = 0.9
+# In card lengths, from the edge of the view.
+_SEAT_DISTANCE = 3.6
 _THINKING = (6, 14)
 """The range of frames for which the players look at the cards."""
 
@@ -44,13 +47,26 @@ class SimulatedPlayer:
     winnings: complex
     face_up: bool
 
+    @property
+    def side(self) -> Side:
+        if abs(self.seat.real) > abs(self.seat.imag):
+            return "right" if self.seat.real > 0 else "left"
+        return "bottom" if self.seat.imag > 0 else "top"
+
 
 class SimulatedGame:
     """The same seed gives the same game, unless the players linger."""
 
     def __init__(
-        self, seed: int, size: Size = SIZE, surface: str | None = None, linger: Linger = lambda seconds: False
+        self,
+        seed: int,
+        size: Size = SIZE,
+        surface: str | None = None,
+        linger: Linger = lambda seconds: False,
+        rules: Rules = STANDARD_RULES,
+        four_seats: bool = False,
     ) -> None:
+        self._rules = rules
         self._linger, self._hand_speed, self._thinking = linger, _HAND_SPEED, _THINKING
         self._rng = rng = np.random.default_rng(seed)
         upright, gap = rng.random() < 0.65, rng.uniform(0.08, 0.22)
@@ -66,19 +82,22 @@ class SimulatedGame:
             )
             for side, up in ((1, True), (-1, rng.random() < 0.5))
         ]
+        for way in (-1, 1) if four_seats else ():  # They keep their winnings out of the picture.
+            seat = complex(way * (view.real + _SEAT_DISTANCE), rng.uniform(-1.2, 1.2))
+            self._players.append(SimulatedPlayer(Arm.random(rng), seat, seat - way, False))
         for height in range(6):
             self._table.pile(
                 None, complex(1.8 - view.real, 0) + 0.012 * height * (1 + 1j), np.pi / 2 + rng.normal(0, 0.03)
             )
         self._table.put_box(DECK[rng.integers(len(DECK))], complex(0.65 - view.real, 0), np.pi / 2)
-        self._deck = deal(len(DECK), rng)
+        self._deck = self._shuffled()
         self._layout: dict[Cell, Card] = {}
         self._frames = count()
         self._hand: tuple[SimulatedPlayer, complex] | None = None
 
     def shots(self) -> Iterator[Shot]:
         yield from self._wait(5)
-        yield from self._deal(FULL_DEAL)
+        yield from self._deal(self._rules.full_deal)
         while True:
             yield from self._think()
             cells = list(self._layout)
@@ -89,6 +108,9 @@ class SimulatedGame:
                 yield from self._deal(3)
             else:
                 return
+
+    def _shuffled(self) -> list[Card]:
+        return [card for card in deal(len(DECK), self._rng) if card in self._rules.deck]
 
     def _stare(self) -> Iterator[Shot]:
         yield from self._wait(int(self._rng.integers(*self._thinking)))
@@ -127,7 +149,7 @@ class SimulatedGame:
             self._table.pile(card if player.face_up else None, player.winnings + self._jitter(0.05), angle)
 
     def _refill(self) -> Iterator[Shot]:
-        if len(self._layout) < FULL_DEAL:
+        if len(self._layout) < self._rules.full_deal:
             yield from self._deal(min(3, len(self._deck)))
         elif self._rng.random() < 0.6:
             # The extra cards fill the gaps. Other families leave them.
@@ -194,4 +216,6 @@ class SimulatedGame:
 
 def _at_rest(player: SimulatedPlayer) -> complex:
     """Where the palm is when only the fingertips show."""
+    if player.side in ("left", "right"):
+        return player.seat - 0.75 * _SEAT_DISTANCE * np.sign(player.seat.real)
     return complex(player.seat.real, 0.55 * player.seat.imag)

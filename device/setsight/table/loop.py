@@ -1,6 +1,5 @@
 """The appliance's loop: a source's frames through a Watcher and the Referee into a Session."""
 
-import logging
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -10,16 +9,18 @@ from setsight.errors import PictureError
 from setsight.game.rules import Rules
 from setsight.sources.frame import Frame, Outage, Skipped, Source
 from setsight.table.board import Board, Place, with_places
-from setsight.table.referee.phases import Phase, Referee
+from setsight.table.judge import Judge
+from setsight.table.referee.phases import Phase
 from setsight.table.rulings import Ruling, Tally
+from setsight.table.scoreboard import Scoreboard
 from setsight.table.session import Session
-from setsight.table.state import TableState
-from setsight.table.thresholds import Judging
+from setsight.table.state import Mode, TableState
+from setsight.table.thresholds import Tracking
 from setsight.table.tracking.tracker import Tracks
 from setsight.table.watcher import Disturbed, Settled, Watcher
+from setsight.vision.load import Picture
 from setsight.vision.reader import Read
-
-log = logging.getLogger(__name__)
+from setsight.vision.reading import Doubt, Reading
 
 _NOWHERE = Place(None, None, 0, 0)
 """For a taken card that never had a place in the layout."""
@@ -30,9 +31,11 @@ class NewBoard:
     frame: int
     board: Board
     tally: Tally = field(default_factory=Tally)
+    scoreboard: Scoreboard = field(default_factory=Scoreboard)
 
     def to_dict(self) -> dict[str, Any]:
-        return {"event": "board", "frame": self.frame, **self.board.to_dict(), "game": self.tally.to_dict()}
+        game = {**self.tally.to_dict(), "scores": self.scoreboard.scores}
+        return {"event": "board", "frame": self.frame, **self.board.to_dict(), "game": game}
 
 
 @dataclass(frozen=True)
@@ -41,11 +44,12 @@ class Taken:
     ruling: Ruling
     places: tuple[Place, ...]
     """Where its cards last lay."""
+    player: str | None = None
 
     def to_dict(self) -> dict[str, Any]:
         described = self.ruling.to_dict()
         cards = with_places(described["cards"], self.places)
-        return {"event": "taken", "frame": self.frame, **described, "cards": cards}
+        return {"event": "taken", "frame": self.frame, **described, "cards": cards, "player": self.player}
 
 
 @dataclass(frozen=True)
@@ -60,18 +64,22 @@ Event = NewBoard | Taken | Notice
 
 class Loop:
     def __init__(
-        self, source: Source, read: Read, settings: TableSettings, session: Session, rules: Rules | None = None
+        self,
+        source: Source,
+        read: Read,
+        settings: TableSettings,
+        session: Session,
+        rules: Rules | None = None,
+        judge: Judge | None = None,
     ) -> None:
-        """Without `rules`, the deck is the standard one, and the settings give the size of a deal."""
-        rules = rules or Rules(full_deal=settings.full_deal)
-        self._source, self._read, self._session = source, read, session
-        self._settings = settings.model_copy(update={"full_deal": rules.full_deal})
+        """A `judge` has its own rules. Without either, the deck is the standard one, in deals as the settings say."""
+        self._judge = judge or Judge(session, rules or Rules(full_deal=settings.full_deal))
+        self._source, self._read, self._session, self._settings = source, read, session, settings
+        self._rules = self._judge.referee.rules
         self._watcher: Watcher | None = None
         self._tracks, self._size = Tracks(), (0, 0)  # They outlast a lost picture, unlike the watcher.
         self._announced: Board | None = None
         self._fault: str | None = None
-        self._referee = Referee(rules=rules)
-        self._ruling_until = 0.0
 
     def run(self, heartbeat: Callable[[], None] = lambda: None) -> Iterator[Event]:
         """Go on until the source ends or a long press asks to power off."""
@@ -95,47 +103,59 @@ class Loop:
     def _follow(self, frame: Frame) -> Iterator[Event]:
         self._session.preview(frame.pixels)
         self._session.pass_on(frame)
-        if self._watcher is None or self._size != frame.size:
-            tracks = self._tracks.without_view(same_size=self._size == frame.size)
-            self._watcher, self._size = Watcher(self._read, self._settings, frame, tracks), frame.size
-            if self._fault is None:
-                self._session.update(TableState.forgotten)
+        watcher, state = self._watcher_for(frame), self._session.state
         while self._session.corrections:
-            self._watcher.correct(*self._session.corrections.popleft())
-        self._tracks, self._watcher.in_game = self._watcher.tracks, self._referee.phase is Phase.PLAYING
+            watcher.correct(*self._session.corrections.popleft())
+        self._tracks, watcher.in_game = watcher.tracks, self._judge.referee.phase is Phase.PLAYING
+        watcher.discreet = state.mode == Mode.REFEREE
+        watcher.follows_arms = any(player.seat for player in state.scoreboard.setup.players)
         try:
-            outcome = self._watcher.see(frame)
+            outcome = watcher.see(frame)
         except PictureError as error:
             self._watcher = None
             yield from self._fail(error.cause)
             self._source.tune(frame, [])  # A locked exposure may be what has drained the colour.
             return
-        self._tracks = self._watcher.tracks
+        self._tracks = watcher.tracks
         if self._fault is not None:
             self._fault = None
             self._session.update(TableState.forgotten)
             yield Notice("the picture is back")
-        if self._session.state.ruling and frame.time >= self._ruling_until:
-            self._session.update(lambda state: replace(state, ruling=None))
-        match outcome:
-            case Disturbed(cards):
-                self._session.update(lambda state: state.stirred(cards))
-            case Settled(board):
-                yield from self._settle(frame, outcome)
-                self._source.tune(frame, [seen.corners for seen in board.cards])
+        if isinstance(outcome, Disturbed):
+            self._session.update(lambda state: state.stirred(outcome.cards))
+        self._judge.tick(frame.time)
+        if isinstance(outcome, Settled):
+            yield from self._settle(frame, outcome)
+            self._source.tune(frame, [seen.corners for seen in outcome.board.cards])
+
+    def _watcher_for(self, frame: Frame) -> Watcher:
+        rules = self._judge.referee.rules
+        if self._watcher is None or self._size != frame.size or rules != self._rules:
+            tracks = self._tracks.without_view(same_size=self._size == frame.size)
+            settings = self._settings.model_copy(update={"full_deal": rules.full_deal})
+            self._watcher = Watcher(self._read_within_deck, settings, frame, tracks)
+            self._size, self._rules = frame.size, rules
+            if self._fault is None:
+                self._session.update(TableState.forgotten)
+        return self._watcher
+
+    def _read_within_deck(self, picture: Picture) -> Reading:
+        """A card that the rules leave out is in doubt, so it is pointed out and makes no set."""
+        reading, deck = self._read(picture), self._rules.deck
+        cards = tuple(
+            seen if seen.card in deck else replace(seen, confidence=Tracking.CONTESTED, doubts=(Doubt.OUT_OF_DECK,))
+            for seen in reading.cards
+        )
+        return reading if cards == reading.cards else replace(reading, cards=cards)
 
     def _settle(self, frame: Frame, settled: Settled) -> Iterator[NewBoard | Taken]:
-        self._referee = self._referee.after(settled.sight)
-        log.debug("frame %d: the game is %s", frame.number, self._referee.phase)
-        board, tally, rulings = settled.board, self._referee.tally, self._referee.rulings
-        self._session.update(lambda state: state.with_board(board).refereed(tally, rulings))
+        claims, board = self._judge.settle(settled), settled.board
         places = {track.card: track.place for track in settled.tracks.all if track.place}
-        for ruling in rulings:
-            self._ruling_until = frame.time + (Judging.SET_SECONDS if ruling.valid else Judging.WRONG_CLAIM_SECONDS)
-            yield Taken(frame.number, ruling, tuple(places.get(seen.card, _NOWHERE) for seen in ruling.cards))
+        for ruling, player in claims:
+            yield Taken(frame.number, ruling, tuple(places.get(seen.card, _NOWHERE) for seen in ruling.cards), player)
         if self._announced is None or self._announced.summary != board.summary:
             self._announced = board
-            yield NewBoard(frame.number, board, tally)
+            yield NewBoard(frame.number, board, self._judge.referee.tally, self._session.state.scoreboard)
 
     def _fail(self, cause: str) -> Iterator[Notice]:
         self._session.update(lambda state: state.forgotten(fault=cause))

@@ -4,9 +4,10 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Self
 
-from setsight.game import Card
-from setsight.table.board import EMPTY_BOARD, Board, BoardVerdict
+from setsight.game import Card, find_sets
+from setsight.table.board import EMPTY_BOARD, Board, BoardVerdict, is_whole_deal
 from setsight.table.rulings import Ruling, Tally
+from setsight.table.scoreboard import Scoreboard
 
 __all__ = ["Answer", "Button", "Mode", "TableState"]
 
@@ -15,6 +16,11 @@ class Mode(StrEnum):
     SHOW = "show"
     HINT = "hint"
     AIM = "aim"
+    REFEREE = "referee"
+
+
+QUIET_MODES = (Mode.HINT, Mode.REFEREE)
+"""Those in which nothing that is shown may depend on which cards make a set, but the hints."""
 
 
 class Button(StrEnum):
@@ -36,6 +42,10 @@ class Answer(StrEnum):
     LOOKING = "looking"
     """Nothing has been read yet, or hands have touched what the last answer rested on."""
     FAULT = "fault"
+    WITHHELD = "withheld"
+    """In referee mode, until a hint is due."""
+    CALLED = "called"
+    """The opponent has found a set."""
 
 
 _ANSWERS = {
@@ -67,19 +77,48 @@ class TableState:
     tally: Tally = field(default_factory=Tally)
     ruling: Ruling | None = None
     """The referee's latest, for the few seconds that it is announced."""
+    scoreboard: Scoreboard = field(default_factory=Scoreboard)
+    hint_due: bool = False
+    """Whether referee mode may say if there is a set."""
+    quiet_mode: Mode = Mode.HINT
+    """The quiet mode that was last left. The Mode button leads back to it."""
+    lifted: frozenset[Card] = frozenset()
+    """Up to three cards, but no set, that are covered or off the table while the others wait for them."""
 
     @property
     def answer(self) -> Answer:
         if self.fault is not None:
             return Answer.FAULT
+        if self._called:
+            return Answer.CALLED
+        if self.withholds:
+            return Answer.WITHHELD
         # A set holds for as long as its own cards lie untouched. Every other answer rests on the whole layout.
         holds = self.disturbed.isdisjoint(self._chosen_set) if self.board.sets else self.settled
+        if self.mode in QUIET_MODES:  # Or pointing at a card, or lifting it, would tell whether it is in the set.
+            holds = holds and not self.disturbed and not self.lifted
         unread_deal = self.board.doubts > 0 and len(self.board.quads) >= self.board.full_deal
         if self.tally.over and not (self.board.sets or unread_deal):
             return Answer.GAME_OVER
         if holds and self.board.verdict == BoardVerdict.NO_SET and self.tally.deck == 0:
             return Answer.WAITING  # For a wrong three to be put back: there is nothing to deal.
         return _ANSWERS[self.board.verdict] if holds else Answer.LOOKING
+
+    @property
+    def withholds(self) -> bool:
+        """Whether it is a secret, for now, if there is a set. So then is the end of the game."""
+        return self.mode == Mode.REFEREE and not self.hint_due and len(self.board.quads) >= 3
+
+    @property
+    def over(self) -> bool:
+        """Whether the players may know that the game is over."""
+        return self.tally.over and not self.withholds
+
+    @property
+    def scores(self) -> dict[str, int | None]:
+        """None for each while they are hidden."""
+        hidden = self.scoreboard.setup.hide_scores and not self.over
+        return {name: None if hidden else points for name, points in self.scoreboard.scores.items()}
 
     @property
     def announced(self) -> Ruling | None:
@@ -89,9 +128,9 @@ class TableState:
     @property
     def lit(self) -> tuple[int, ...]:
         """The positions in `board.cards` to highlight."""
-        if self.answer != Answer.SET or self.mode == Mode.AIM:
+        if self.mode == Mode.AIM or self.answer not in (Answer.SET, Answer.CALLED):
             return ()
-        return self._chosen_set[: self.hints] if self.mode == Mode.HINT else self._chosen_set
+        return self._called or (self._chosen_set[: self.hints] if self.mode in QUIET_MODES else self._chosen_set)
 
     @property
     def shows_link(self) -> bool:
@@ -106,9 +145,8 @@ class TableState:
         sets: list[list[Card]] = [[board.cards[position].card for position in members] for members in board.sets]
         kept = next((number for number, cards in enumerate(sets) if set(cards) == set(before)), None)
         hints = self.hints if kept is not None and sets[kept][: self.hints] == before[: self.hints] else 0
-        return replace(
-            self, board=board, settled=True, disturbed=frozenset(), fault=None, chosen=kept or 0, hints=hints
-        )
+        settled = replace(self, board=board, settled=True, disturbed=frozenset(), fault=None)
+        return replace(settled, chosen=kept or 0, hints=hints, lifted=self._lifted_from(board))
 
     def refereed(self, tally: Tally, rulings: tuple[Ruling, ...]) -> Self:
         """A ruling is no longer announced once its cards are all back."""
@@ -121,26 +159,40 @@ class TableState:
 
     def forgotten(self, fault: str | None = None) -> Self:
         """Nothing is known of the table any more."""
-        return type(self)(mode=self.mode, fault=fault, link=self.link, link_asked=self.link_asked, tally=self.tally)
+        kept = ("mode", "link", "link_asked", "tally", "scoreboard", "quiet_mode")
+        return type(self)(fault=fault, **{name: getattr(self, name) for name in kept})
 
     def in_mode(self, mode: Mode) -> Self:
-        return self if mode == self.mode else replace(self, mode=mode, hints=0, link_asked=False)
+        if mode == self.mode:
+            return self
+        quiet = self.mode if self.mode in QUIET_MODES else self.quiet_mode
+        return replace(self, mode=mode, hints=0, hint_due=False, link_asked=False, quiet_mode=quiet)
 
     def pressed(self, button: Button) -> Self:
         if self.announced and button != Button.MODE:
             return replace(self, ruling=None)
         if button == Button.MODE:
-            modes = list(Mode)
-            return self.in_mode(modes[(modes.index(self.mode) + 1) % len(modes)])
+            return self.in_mode({Mode.SHOW: self.quiet_mode, Mode.AIM: Mode.SHOW}.get(self.mode, Mode.AIM))
         if button == Button.NEXT and self.mode == Mode.AIM and self.link is not None:
             return replace(self, link_asked=not self.link_asked)
         if self.mode == Mode.AIM or self.answer != Answer.SET:
             return self
-        if button == Button.NEXT:
+        if button == Button.NEXT and self.mode != Mode.REFEREE:
             return replace(self, chosen=(self.chosen + 1) % len(self.board.sets), hints=0)
-        if button == Button.HINT and self.mode == Mode.HINT:
+        if button == Button.HINT and self.mode in QUIET_MODES:
             return replace(self, hints=min(self.hints + 1, 3))
         return self
+
+    def _lifted_from(self, board: Board) -> frozenset[Card]:
+        before, now = ({seen.card for seen in one.cards if seen.sure} for one in (self.board, board))
+        gone = self.lifted.union(before) - now
+        waiting = now <= self.lifted | before and len(now) >= 3 and not is_whole_deal(len(now), board.full_deal)
+        return gone if waiting and len(gone) <= 3 and not find_sets(gone) else frozenset()
+
+    @property
+    def _called(self) -> tuple[int, ...]:
+        called = self.scoreboard.called
+        return tuple(position for position, seen in enumerate(self.board.cards) if seen.sure and seen.card in called)
 
     @property
     def _chosen_set(self) -> tuple[int, ...]:

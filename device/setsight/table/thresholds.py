@@ -30,6 +30,17 @@ class Cloth:  # tracking/bare_table.py
     BURNT = 245
 
 
+class Reaching:  # motion/arms.py
+    # The share of a card that may differ while it still counts as lying there.
+    INTACT = 0.06
+    # In pixels of the thumbnail, where an arm crosses the picture's edge.
+    THINNEST = 5
+    # The cosine of 25 degrees: an arm that points this nearly away from a side may have come from there.
+    ALONG = 0.9
+    # On how many of a claim's cards the arm must have been seen.
+    FEWEST_SEEN = 2
+
+
 class Tracking:  # tracking/track.py, tracker.py and visibility.py
     READS_POOLED = 5
     # The share of the pooled reads that must find a thing for it to be shown, and for it to stay shown.
@@ -38,7 +49,7 @@ class Tracking:  # tracking/track.py, tracker.py and visibility.py
     STILL_SURE = 0.7
     # A card read this well is not classified again while its pixels stay as they are.
     ESTABLISHED = 0.99
-    # A card that is sure in two places gets this confidence, unless a person has named it.
+    # A card that is sure in two places, or is outside the deck, gets this confidence unless a person has named it.
     CONTESTED = 0.5
     # In card coordinates: how far a corrected card may have been nudged. A neighbour's centre is at 2 or beyond.
     NUDGED = 1.5

@@ -2,14 +2,17 @@
 
 import logging
 import math
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from setsight.config.settings import TableSettings
 from setsight.game import Card, find_sets
+from setsight.game.players import Side
 from setsight.sources.frame import Frame
 from setsight.table.board import EMPTY_BOARD, MOST_LYING_ABOUT, Board, BoardVerdict
+from setsight.table.motion.arms import Arms
 from setsight.table.motion.gate import MotionGate
 from setsight.table.motion.thumbnail import Thumbnail
 from setsight.table.rulings import Sight
@@ -34,6 +37,8 @@ class Settled:
     sight: Sight
     """What the referee is told."""
     tracks: Tracks
+    arms: Mapping[Card, frozenset[Side]] = field(default_factory=dict)
+    """For each card that has gone, the sides whose arms were on it."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +60,9 @@ class Watcher:
         self._area = thumbnail.region([((left, top), (right, top), (right, bottom), (left, bottom))])
         self.in_game = True
         """Whether the referee has a game under way."""
+        self.discreet = False
+        """Whether even the time that it takes to settle must not tell if there is a set."""
+        self.follows_arms, self._arms = False, Arms()
         self._settled: Settled | None = None
         self._pending: Settled | None = None
         self._bare: BareTable | None = None
@@ -76,6 +84,8 @@ class Watcher:
         if moving := self._gate.motion.touches(self._zone):
             self._disturbed = self._read_again = True
             self._reads_in_a_row, self._patient_until = 0, math.inf
+        if self.follows_arms and self._disturbed:
+            self._arms.see(thumbnail)
         eager = self._read_again or frame.time >= self._patient_until
         due = self._gate.wants_read(self._zone, self._area, eager)
         settled = self._read_table(frame, thumbnail, moving) if due else None
@@ -109,6 +119,8 @@ class Watcher:
         self._settled = settled = self._as_settled(now, frame.time)
         self.tracks, self._disturbed, self._patient_until = settled.tracks, False, math.inf
         self._aim_gate(settled.board, thumbnail)
+        if self.follows_arms:
+            self._arms.settle(thumbnail, settled.sight.cards)
         log.debug("frame %d: settled, with %d sure and %d hidden", frame.number, len(now.visible), len(now.hidden))
         return settled
 
@@ -126,21 +138,25 @@ class Watcher:
         clear = not board.reading.unread and {s.card for s in board.cards} <= {s.card for s in latest.cards if s.sure}
         tired = self._reads_in_a_row >= Settling.MOST_READS_IN_A_ROW
         # Even a table that has settled is read again, to pool evidence for what is doubtful, or new and not plain.
-        plain = bool(board.sets) and set(board.cards) <= set(self.tracks.established)
+        plain = self._may_show_a_set(board) and set(board.cards) <= set(self.tracks.established)
         self._read_again = not tired and (not clear or (news and self._reads_in_a_row == 1 and not plain))
         repeated = earlier is not None and earlier.board.summary == board.summary
-        return not repeated and (moving or (news and not tired and not (clear and board.sets)))
+        return not repeated and (moving or (news and not tired and not (clear and self._may_show_a_set(board))))
+
+    def _may_show_a_set(self, board: Board) -> bool:
+        return bool(board.sets) and not self.discreet
 
     def _waits_for_a_hand(self, now: Observation, time: float) -> bool:
         if self._settled is None or _is_another_layout(now.board, self._settled.board):
             return False
         hand, patient = now.hand(self._settled.thumbnail), time < self._patient_until
-        if _may_be_under_a_sleeve(now.board, self._settled.board):
+        may_be_no_set = now.board.complete if self.discreet else now.board.verdict == BoardVerdict.NO_SET
+        if may_be_no_set and _may_be_under_a_sleeve(now.board, self._settled.board):
             waits = patient or hand is RestingHand.OVER_A_CARD
             self._pending = self._as_settled(now, time) if waits and not hand else None
         else:
             # An arm beside a whole deal cannot make a set wrong, but it may hide the card that would make one.
-            harmless = hand is RestingHand.BESIDE and bool(now.board.sets) and now.board.complete
+            harmless = hand is RestingHand.BESIDE and self._may_show_a_set(now.board) and now.board.complete
             waits = patient and bool(hand) and not harmless
         if waits:
             self._disturbed, self._read_again = True, False
@@ -164,7 +180,7 @@ class Watcher:
         # The last board stands while nothing has changed, so that the displays do not tremble.
         if last and _lies_as(board, last.board):
             board = last.board
-        return Settled(board, now.everything, now.thumbnail, sight, now.settled_tracks())
+        return Settled(board, now.everything, now.thumbnail, sight, now.settled_tracks(), self._arms.sides)
 
     def _aim_gate(self, board: Board, thumbnail: Thumbnail) -> None:
         last_deal = self.tracks.last_deal
@@ -194,7 +210,7 @@ def _may_be_under_a_sleeve(board: Board, last: Board) -> bool:
     """Whether "no set" comes of losing cards that are no set. Players take only sets, and a sleeve may not show."""
     left = {seen.card for seen in board.cards}
     gone = [old for old in last.cards if old.sure and old.card not in left]
-    if board.verdict != BoardVerdict.NO_SET or not gone or not left < {old.card for old in last.cards}:
+    if not gone or not left < {old.card for old in last.cards}:
         return False
     places = [seen.corners for seen in gone]
     # Three that lay apart were under no one sleeve, so they are a wrong claim.

@@ -9,6 +9,7 @@ import numpy as np
 
 from setsight.arrays import Pixels
 from setsight.errors import PictureError
+from setsight.game.words import Words
 from setsight.vision.classifier import Classifier
 from setsight.vision.geometry import axes, stack
 from setsight.vision.load import GREYSCALE, Picture, load_picture
@@ -36,6 +37,11 @@ class Reader:
         self._classifier = Classifier(PHOTOS.shipped_model if model is None else model, threads)
         self._medium = medium_of(self._classifier.info.screens)
         self._for_screens = cache(partial(Classifier, SCREENS.shipped_model, threads)) if model is None else None
+
+    @property
+    def words(self) -> Words:
+        """What the model's deck calls its cards."""
+        return self._classifier.info.words
 
     def read(self, source: Pixels | Picture | str | PathLike[str]) -> Reading:
         """Read a file, or a height x width x 3 array of uint8 in BGR order. Raises PictureError on a bad one."""

@@ -40,6 +40,7 @@ class Doubt(StrEnum):
     NOT_A_CARD = "not-a-card"
     UNKNOWN_DECK = "unknown-deck"
     WRONG_MODEL = "wrong-model"
+    OUT_OF_DECK = "out-of-deck"
 
 
 @dataclass(frozen=True)

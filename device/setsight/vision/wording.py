@@ -26,6 +26,7 @@ _PHRASES = {
     Doubt.NOT_A_CARD: "may be something other than a card",
     Doubt.UNKNOWN_DECK: "may be of a deck that the model does not know",
     Doubt.WRONG_MODEL: "may need another model",
+    Doubt.OUT_OF_DECK: "does not belong to this game's deck",
 }
 # For something that cannot be read, at a place.
 _UNREAD = {
@@ -39,6 +40,7 @@ _REMEDIES = {
     Doubt.CUT_OFF: "Bring every card into the picture",
     Doubt.GLARE: "Move the lamp or the camera to one side",
     Doubt.SHADOW: "Light the table more evenly",
+    Doubt.OUT_OF_DECK: "Take it out, and deal another",
 }
 
 

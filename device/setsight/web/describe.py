@@ -1,22 +1,23 @@
 """What the page is told of a table. Of the sets it learns only the cards that are lit, so a hint spoils nothing."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
+from setsight.panel.score_wording import credit_line
 from setsight.panel.spots import lit_cards, spots
-from setsight.panel.wording import caption, doubt_lines, duration, fault_message, ruling_lines
+from setsight.panel.wording import advice_lines, caption, doubt_lines, duration, fault_message, ruling_lines
 from setsight.table.aim import Check
 from setsight.table.board import Board
 from setsight.table.card_names import own_words, standard_look
 from setsight.table.rulings import Ruling, Tally
-from setsight.table.state import Answer, Mode, TableState
+from setsight.table.state import QUIET_MODES, Answer, Mode, TableState
 from setsight.vision.reading import SeenCard
 
 
 def describe_board(board: Board) -> dict[str, Any]:
     """`things` are the cards, and then whatever is unread."""
     reading = board.reading.to_dict()
-    cards = [{**seen.to_dict(), **_face(seen)} for seen in board.cards]
+    cards = [{**seen.to_dict(), **describe_face(seen)} for seen in board.cards]
     unread = [{"sure": False, "corners": corners} for corners in reading["unread"]]
     things = [
         {**thing, "row": spot.row, "column": spot.column}
@@ -36,24 +37,25 @@ def describe_state(state: TableState, checks: list[Check]) -> dict[str, Any]:
         "fault": fault_message(state),
         "settled": state.settled,
         "board": describe_board(state.board),
-        "notes": doubt_lines(state),
+        "notes": advice_lines(state) + doubt_lines(state),
         "lit": lit_cards(state),
-        "can_hint": playing and state.mode == Mode.HINT and state.hints < 3,
-        "can_next": playing and (state.mode == Mode.HINT or len(state.board.sets) > 1),
+        "can_hint": playing and state.mode in QUIET_MODES and state.hints < 3,
+        "can_next": playing and (state.mode == Mode.HINT or (state.mode == Mode.SHOW and len(state.board.sets) > 1)),
         "checks": [asdict(check) for check in checks],
-        "ruling": _describe_ruling(ruling) if (ruling := state.announced) else None,
-        "game": _describe_game(state.tally),
+        "ruling": _describe_ruling(ruling, credit_line(state)) if (ruling := state.announced) else None,
+        "game": _describe_game(replace(state.tally, over=state.over)),
     }
 
 
-def _face(seen: SeenCard) -> dict[str, Any]:
+def describe_face(seen: SeenCard) -> dict[str, Any]:
     """`look` is what the page may draw. Without it, the page writes the deck's `words`."""
     look = standard_look(seen)
     return {"label": str(seen), "words": own_words(seen)._asdict(), "look": asdict(look) if look else None}
 
 
-def _describe_ruling(ruling: Ruling) -> dict[str, Any]:
-    return {"valid": ruling.valid, "lines": ruling_lines(ruling), "cards": list(map(_face, ruling.cards))}
+def _describe_ruling(ruling: Ruling, credit: str | None) -> dict[str, Any]:
+    lines = ruling_lines(ruling) + ([credit] if credit else [])
+    return {"valid": ruling.valid, "lines": lines, "cards": list(map(describe_face, ruling.cards))}
 
 
 def _describe_game(tally: Tally) -> dict[str, Any]:
@@ -67,7 +69,10 @@ def _describe_game(tally: Tally) -> dict[str, Any]:
     if tally.wrong_claims:
         figures["Wrong claims"] = str(tally.wrong_claims)
     finds = [
-        {"cards": list(map(_face, ruling.cards)), "time": "" if ruling.seconds is None else duration(ruling.seconds)}
+        {
+            "cards": list(map(describe_face, ruling.cards)),
+            "time": "" if ruling.seconds is None else duration(ruling.seconds),
+        }
         for ruling in tally.sets
     ]
     title = "The final count" if tally.over else "This game" if tally.from_start else "This game, joined under way"

@@ -1,15 +1,12 @@
 """The secret that lets another device in. It is kept in a file, so that links outlive a restart."""
 
 import json
-import os
 import re
 import secrets
 from pathlib import Path
 
-import platformdirs
-
 from setsight.errors import SetsightError, os_cause
-from setsight.files import write_atomically
+from setsight.files import state_folder, write_atomically
 from setsight.web.address import Address
 
 _FORMAT = 1
@@ -17,9 +14,7 @@ _NAME = "web-token.json"
 
 
 def token_path() -> Path:
-    """systemd names the one folder that the service may keep things in."""
-    folder = os.environ.get("STATE_DIRECTORY", "").partition(":")[0]
-    return (Path(folder) if folder else platformdirs.user_state_path("setsight", appauthor=False)) / _NAME
+    return state_folder() / _NAME
 
 
 def token_for(address: Address) -> str | None:

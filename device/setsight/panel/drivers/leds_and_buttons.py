@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from setsight.config.settings import ButtonSettings, LedSettings
+from setsight.config.settings import ButtonSettings, BuzzerSettings, LedSettings
 from setsight.panel.drivers.pins import Pins
 from setsight.table.state import Button
 
@@ -28,6 +28,21 @@ class Leds:
             if pin is not None:
                 with suppress(Exception):
                     self._gpio.output(pin, False)
+
+
+class Buzzer:
+    name = "buzzer"
+
+    def __init__(self, pins: Pins, settings: BuzzerSettings) -> None:
+        self._gpio, self._pin = pins.gpio, settings.pin
+        pins.claim_output(self.name, self._pin)
+
+    def write(self, sounding: bool) -> None:
+        self._gpio.output(self._pin, sounding)
+
+    def switch_off(self) -> None:
+        with suppress(Exception):
+            self.write(False)
 
 
 class Buttons:

@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 
 from setsight.arrays import Array, Corners
-from setsight.config.settings import Side
+from setsight.game.players import Side
 from setsight.table.board import Place
 from setsight.table.thresholds import Grid
 from setsight.vision.geometry import area, axes, contains, same_place, stack

@@ -104,6 +104,13 @@ class GameInPlay:
             turn=self.turn.after({}, [new], 0),
         )
 
+    def without(self, claim: frozenset[Card]) -> Self:
+        if is_set(*claim):
+            tally = replace(self.tally, sets=tuple(won for won in self.tally.sets if won.names != claim))
+        else:
+            tally = replace(self.tally, wrong_claims=self.tally.wrong_claims - 1)
+        return replace(self, tally=tally, rulings=())
+
     def _is_refilled(self, move: _Move) -> bool:
         return bool(move.arrived) and move.size >= max(self.rules.full_deal, len(move.before))
 

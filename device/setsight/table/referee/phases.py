@@ -1,15 +1,19 @@
 """When a game begins, is swept away, comes back and ends. docs/architecture.md has the diagram."""
 
+import math
+from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass, field, replace
 from enum import StrEnum
 from typing import Self
 
 from setsight.game import STANDARD_RULES, Card, Rules
 from setsight.table.board import MOST_LYING_ABOUT
+from setsight.table.referee.deck_count import DeckCount
 from setsight.table.referee.game import GameInPlay
 from setsight.table.referee.turn import Cards
 from setsight.table.rulings import Ruling, Sight, Tally
 from setsight.table.thresholds import Judging
+from setsight.vision.reading import SeenCard
 
 
 class Phase(StrEnum):
@@ -37,12 +41,34 @@ class Referee:
     _: KW_ONLY
     rules: Rules = STANDARD_RULES
     phase: Phase = Phase.STARTING
+    games: int = 0
+    """How many games it has seen begin."""
     _game: GameInPlay = field(default_factory=GameInPlay)
     _bare_since: float = 0
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "full_deal", self.full_deal or self.rules.full_deal)
         object.__setattr__(self, "rules", replace(self.rules, full_deal=self.full_deal))
+
+    @classmethod
+    def awaiting_a_deal(cls, rules: Rules) -> Self:
+        """For when someone says that a game begins, so that the next whole deal is its first."""
+        return cls(rules=rules, phase=Phase.BARE, _bare_since=-math.inf)
+
+    @property
+    def dealt(self) -> frozenset[Card] | None:
+        """The cards that have left the deck, where they are all known."""
+        return self._game.deck.dealt if self._game.deck.gone_unread == 0 else None
+
+    def resumed(self, tally: Tally, layout: Iterable[SeenCard], dealt: frozenset[Card] | None) -> Self:
+        """In the middle of a game that was broken off."""
+        cards = {seen.card: seen for seen in layout}
+        deck = DeckCount(tally.won.union(cards, dealt or ()), (), None if dealt is None else 0, self.rules.deck)
+        return self._playing(GameInPlay(self.rules, tally, cards, deck))
+
+    def without(self, claim: frozenset[Card]) -> Self:
+        """As if it had not ruled on these three cards."""
+        return self._with(replace(self._game, tally=self.tally, layout=self.layout).without(claim), self.phase)
 
     def after(self, sight: Sight) -> Self:
         game = replace(self._game, rules=self.rules, tally=self.tally, layout=self.layout, rulings=())
@@ -83,7 +109,8 @@ class Referee:
         shuffled = self.tally.over or bool(sight.names & self.tally.won)
         much_played = len(self._game.deck.dealt) >= Judging.MUCH_PLAYED * len(self.rules.deck)
         may_go_on = much_played or bool(self.tally.sets and sight.names & set(self.layout))
-        return self._playing(GameInPlay.dealt(self.rules, sight, saw_the_deal and (shuffled or not may_go_on)))
+        game = GameInPlay.dealt(self.rules, sight, saw_the_deal and (shuffled or not may_go_on))
+        return replace(self._playing(game), games=self.games + 1)
 
     def _is_new_deal(self, sight: Sight) -> bool:
         cards = sight.names

@@ -14,7 +14,7 @@ from starlette.routing import Route
 
 from setsight.errors import PictureError, os_cause
 from setsight.table.session import Session
-from setsight.table.state import Mode
+from setsight.table.state import QUIET_MODES
 from setsight.vision.reader import Read
 from setsight.web.malloc import return_free_memory
 from setsight.web.photo import Photo
@@ -79,7 +79,7 @@ class PhotoRoutes:
 
     def _hints(self, request: Request) -> int | None:
         """None for every set. Unless the request says, the table's mode decides."""
-        hints = request.query_params.get("hints", "0" if self._session.state.mode == Mode.HINT else "all")
+        hints = request.query_params.get("hints", "0" if self._session.state.mode in QUIET_MODES else "all")
         if hints not in ("0", "1", "2", "3", "all"):
             raise HTTPException(400, "hints must be 0, 1, 2, 3 or all")
         return None if hints == "all" else int(hints)

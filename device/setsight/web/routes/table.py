@@ -15,6 +15,7 @@ from starlette.routing import Route
 from setsight.table.session import Session
 from setsight.table.state import Button, Mode, TableState
 from setsight.web.describe import describe_state
+from setsight.web.describe_match import describe_match
 from setsight.web.guard import VIEWER_HEADER
 from setsight.web.live import Live
 
@@ -63,6 +64,7 @@ class TableRoutes:
 
     async def _describe(self, state: TableState) -> dict[str, Any]:
         described = describe_state(state, await self._live.checks(state))
+        described["match"] = describe_match(state)
         described |= {"area": self._live.area, "ended": self._live.ended, "stale_after": self._stale_after}
         return {**described, "tag": f"{zlib.crc32(json.dumps(described).encode()):x}"}
 

@@ -32,6 +32,12 @@ export async function ask(path, { method = "GET", body, seconds = 6 } = {}) {
 
 export const askJson = async (path, options) => (await ask(path, options)).json();
 
+export const reasonFor = (error) => (error instanceof Refusal ? error.message : "setsight cannot be reached.");
+
+/** Asks for a change. Gives the reason if it was not made, and otherwise null. */
+export const tell = (path, method, content) =>
+  ask(path, { method, body: JSON.stringify(content) }).then(() => null, reasonFor);
+
 export const pictureIn = async (response) => createImageBitmap(await response.blob());
 
 export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));

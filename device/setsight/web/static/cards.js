@@ -6,8 +6,10 @@ import { face } from "./faces.js";
 const MOST_COLUMNS = 8;
 const WRAPPED_COLUMNS = 5;
 
-/** `numbered` gives each unsure card the number that a photo's notes call it by. */
-export function showCards(list, board, lit, { numbered = false } = {}) {
+export const cardPicture = (card) => html("div", { role: "img", "aria-label": card.label, title: card.label }, face(card));
+
+/** `numbered` gives each unsure card the number that a photo's notes call it by. `onPick` makes each a button. */
+export function showCards(list, board, lit, { numbered = false, onPick = null } = {}) {
   const inUse = (key) => [...new Set(board.things.map((thing) => thing[key]))].sort((a, b) => a - b);
   const [rows, columns] = [inUse("row"), inUse("column")];
   const inPlace = columns.length <= MOST_COLUMNS;
@@ -22,6 +24,10 @@ export function showCards(list, board, lit, { numbered = false } = {}) {
       const picture = html("div", { role: "img", "aria-label": words, title: words }, face(thing, board.upright));
       const item = html("li", { class: isLit ? "lit" : thing.sure ? "" : "doubt" }, picture);
       if (!thing.sure) item.append(html("span", { class: "tag" }, numbered && thing.label ? `${position + 1} ?` : "?"));
+      if (onPick) {
+        item.append(html("button", { class: "pick", "aria-label": `Correct: ${words}`, title: words }));
+        item.lastChild.addEventListener("click", () => onPick(thing));
+      }
       if (inPlace) item.style.gridArea = `${rows.indexOf(thing.row) + 1} / ${columns.indexOf(thing.column) + 1}`;
       return item;
     }),

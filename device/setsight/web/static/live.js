@@ -3,16 +3,22 @@
 import { showAim } from "./aim.js";
 import { ask, askJson, keepAsking, pictureIn } from "./api.js";
 import { showCards } from "./cards.js";
+import { correct } from "./correct.js";
 import { allow, byId, html, onPress, say } from "./dom.js";
 import { showReferee } from "./referee.js";
+import { showScores } from "./scores.js";
+import { knowSetup } from "./setup.js";
+import { hear } from "./sound.js";
 import { Stage } from "./stage.js";
 
 const page = byId("live");
 const stage = new Stage(byId("stage"), "The camera's picture");
 const modeButtons = document.querySelectorAll("[data-mode]");
+export const isQuiet = (mode) => mode === "hint" || mode === "referee";
 const watching = () => !page.hidden && !document.hidden;
 
 let state = null;
+let listed = "";
 let failure = null;
 let picture = { tag: "", takenAt: null };
 let watchingSince = performance.now();
@@ -36,7 +42,7 @@ async function followState(onState) {
   const latest = await askJson(`state?after=${first ? "" : state.tag}`, { seconds: 4 });
   if (!first && latest.tag === state.tag) return;
   // After a restart setsight is in its configured mode, which may show the set that these players are looking for.
-  if (first && state?.mode === "hint" && latest.mode !== "hint") return ask("mode/hint", { method: "POST" });
+  if (first && isQuiet(state?.mode) && latest.mode !== state.mode) return ask(`mode/${state.mode}`, { method: "POST" });
   await onState(latest, first);
   [state, failure] = [latest, null];
   showTable();
@@ -56,16 +62,20 @@ function showTable() {
   const looking = state.answer === "looking";
   const outline = mode !== "aim" ? null : state.settled ? "sure" : "moving";
   stage.mark(looking && !outline ? { ...board, things: [] } : board, lit, { outline });
-  showCards(byId("cards"), board, lit);
+  // Only on a change, or a tap on a card could be lost.
+  if (listed !== (listed = JSON.stringify([board, lit]))) showCards(byId("cards"), board, lit, { onPick: correct });
   byId("cards").classList.toggle("muted", looking);
   byId("notes").hidden = !state.notes.length;
   byId("notes").replaceChildren(...state.notes.map((note) => html("li", {}, note)));
   byId("ended").hidden = !state.ended;
-  byId("hint").hidden = mode !== "hint";
-  byId("next").hidden = mode === "aim";
+  byId("hint").hidden = mode !== "hint" && !state.can_hint;
+  byId("next").hidden = mode === "aim" || mode === "referee";
   for (const button of modeButtons) button.setAttribute("aria-pressed", button.dataset.mode === mode);
   showAim(state);
   showReferee(state);
+  showScores(state.match);
+  knowSetup(state.match.setup);
+  hear(state.match.sound);
 }
 
 function showAnswer() {
@@ -81,6 +91,7 @@ function showAnswer() {
   allow(byId("hint"), !trouble && !!state?.can_hint);
   allow(byId("next"), !trouble && !!state?.can_next);
   for (const button of [...modeButtons, byId("pause")]) allow(button, !failure);
+  allow(byId("open-setup"), !failure && !!state);
 }
 
 const kindOfAnswer = ({ ruling, answer }) => (!ruling ? answer : ruling.valid ? "good-claim" : "wrong-claim");

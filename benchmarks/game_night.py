@@ -1,0 +1,85 @@
+"""Unruly simulated games with players: is each set credited to the right one, and is the final score right?
+
+Usage: python -m benchmarks.game_night [seats|junior|opponent [GAMES [FIRST_SEED]]]
+"""
+
+import sys
+from collections import Counter
+
+from benchmarks.referee import Score, Table, summary
+from setsight import Reader, find_sets
+from setsight.config.settings import Setup, TableSettings
+from setsight.game.players import LONE_PLAYER, OPPONENT, SIDES, Player
+from setsight.match.host import Host
+from setsight.match.record import GameRecord
+from setsight.sim.faults import GameWithFaults
+from setsight.table.loop import Loop, Taken
+from setsight.table.session import Session
+from setsight.table.state import Mode
+from setsight.vision.reader import Read
+
+GAMES = {"seats": 50, "junior": 20, "opponent": 20}
+FOUR = tuple(Player(side, side) for side in SIDES)
+SETUPS = {
+    "seats": Setup(players=FOUR),
+    "junior": Setup(players=FOUR, rules="junior"),
+    "opponent": Setup(opponent="hard"),
+}
+# How long the lone player looks on every other turn. The hard opponent often needs less.
+PATIENT_SECONDS = 8
+
+
+def play(kind: str, seed: int, read: Read) -> Counter[str]:
+    session, score, counts = Session(Mode.REFEREE), Score(), Counter[str](games=1)
+    host = Host(session, SETUPS[kind])
+
+    def linger(seconds: float) -> bool:
+        patient = kind == "opponent" and game.sets_taken % 2 and not session.state.scoreboard.called
+        return bool(patient) and seconds < PATIENT_SECONDS
+
+    game = GameWithFaults(seed, linger=linger, hurried=True, rules=host.referee.rules, four_seats=kind != "opponent")
+    game.called = lambda: session.state.scoreboard.called
+    table = Table(game, game.shots(), session, score)
+    for event in Loop(table, read, TableSettings(), session, judge=host).run():
+        if isinstance(event, Taken):
+            score.verdict(event.frame, event.ruling)
+            truth = dict(zip(game.claims, takers(game, kind), strict=True)).get(event.ruling.names)
+            counts.update(
+                sets_credited=event.ruling.valid and event.player == truth,
+                wrong_credits=event.player not in (None, truth),
+            )
+    score.end()
+    sets = [taker for cards, taker in zip(game.claims, takers(game, kind), strict=True) if find_sets(cards)]
+    counts.update(sets=len(sets), opponents_sets=sets.count(OPPONENT))
+    counts.update(final_score(host.record, Counter(sets[-game.sets_swept :])))
+    return counts + score.counts
+
+
+def takers(game: GameWithFaults, kind: str) -> list[str]:
+    return [OPPONENT if side is None else LONE_PLAYER if kind == "opponent" else side for side in game.takers]
+
+
+def final_score(record: GameRecord, truth: Counter[str]) -> Counter[str]:
+    """With no tap on a name. A score that lacks only what is shown as uncredited is one tap from right."""
+    board = record.scoreboard
+    short = [truth[name] - points for name, points in board.scores.items()]
+    return Counter(
+        ended=int(record.over),
+        right_scores=int(record.over and not any(short)),
+        right_once_tapped=int(record.over and min(short) >= 0 and sum(short) == board.uncredited),
+    )
+
+
+def main(kinds: list[str], games: int | None = None, first_seed: int = 2000) -> None:
+    reader = Reader()
+    for kind in kinds:
+        total = Counter[str]()
+        for seed in range(first_seed, first_seed + (games or GAMES[kind])):
+            total.update(counts := play(kind, seed, reader.read))
+            names = ("sets", "sets_credited", "wrong_credits", "missed", "ended", "right_scores")
+            print(f"{kind} {seed}: {', '.join(f'{counts[name]} {name}' for name in names)}", flush=True)
+        print(f"{kind}: {total['sets_credited'] / total['sets']:.1%} of sets credited. {summary(total)}")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:2] or list(GAMES), *map(int, sys.argv[2:]))

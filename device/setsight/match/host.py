@@ -1,0 +1,167 @@
+"""Runs a game night around the referee: credits each claim, times the hints and the opponent, and keeps the record."""
+
+import secrets
+import threading
+from dataclasses import replace
+from datetime import datetime
+
+from setsight.config.settings import Setup
+from setsight.game import Card, Rules
+from setsight.game.players import OPPONENT
+from setsight.game.rules import JUNIOR_RULES, STANDARD_RULES
+from setsight.game.words import STANDARD_WORDS, Words
+from setsight.match import opponent
+from setsight.match.hints import Search, with_due_hints
+from setsight.match.record import GameRecord, taker
+from setsight.match.saver import Saver
+from setsight.table.judge import Judge
+from setsight.table.motion.arms import side_of
+from setsight.table.referee import Phase, Referee
+from setsight.table.rulings import Ruling, Sight
+from setsight.table.session import Session
+from setsight.table.state import Mode, TableState
+from setsight.table.watcher import Settled
+
+
+class Host(Judge):
+    """The loop's thread calls `tick` and `settle`. Any thread may call the rest."""
+
+    def __init__(
+        self,
+        session: Session,
+        setup: Setup,
+        saver: Saver | None = None,
+        words: Words = STANDARD_WORDS,
+        standard: Rules = STANDARD_RULES,
+    ) -> None:
+        """`standard` are the rules wherever Junior is not chosen."""
+        self._rules = {"standard": standard, "junior": JUNIOR_RULES}
+        super().__init__(session, self._rules[setup.rules])
+        self.saver, self._words, self._lock = saver, words, threading.RLock()
+        self._unfinished = saver.unfinished() if saver else None
+        self._settled: Settled | None = None
+        self._search, self._called = Search(), frozenset[Card]()
+        self._begin(setup)
+        self._show()
+
+    def tick(self, time: float) -> None:
+        with self._lock:
+            super().tick(time)
+            state, level = self._session.state, self.record.setup.opponent
+            # A hand at the table may be taking that very set.
+            free = state.settled and not state.lifted and self.referee.phase is Phase.PLAYING
+            if level != "none" and free and not self._called:
+                self._called = opponent.call(level, state.board, time - self._search.since, self.record.key)
+            self._session.update(self._with_match)
+
+    def settle(self, settled: Settled) -> list[tuple[Ruling, str | None]]:
+        with self._lock:
+            self._settled = settled
+            if self._unfinished and not self.record.claims and self._unfinished.lies_as(settled.sight.names):
+                self._resume(self._unfinished)
+                settled = replace(settled, sight=replace(settled.sight, interrupted=True))
+            return super().settle(settled)
+
+    def set_up(self, setup: Setup) -> None:
+        """Other rules begin a new game, as other players do once a game has been won."""
+        with self._lock:
+            before = self.record.setup
+            if setup.opponent != before.opponent:
+                self._called, self._search = frozenset(), replace(self._search, since=self._time)
+                self._hide_sets_from(setup)
+            if setup.rules != before.rules or (self.record.over and before.names and setup != before):
+                self._restart(setup)
+            else:
+                self._keep(self.record.with_setup(setup))
+            self._show()
+
+    def credit(self, claim_id: int, player: str | None) -> bool:
+        """False if there is no such claim or player."""
+        with self._lock:
+            known = any(claim.id == claim_id for claim in self.record.claims)
+            if known := known and player in (None, *self.record.setup.names):
+                self._keep(self.record.credited(claim_id, player))
+                self._show()
+            return known
+
+    def undo(self, claim_id: int) -> bool:
+        """False unless that is the last claim, so that two people who both undo it lose no other."""
+        with self._lock:
+            if not self.record.claims or (claim := self.record.claims[-1]).id != claim_id:
+                return False
+            self.referee = self.referee.without(frozenset(claim.cards))
+            self._keep(self.record.without(claim))
+            self._session.update(lambda state: replace(state, ruling=None))
+            self._show()
+            return True
+
+    def new_game(self) -> None:
+        with self._lock:
+            self._restart(self.record.setup)
+            self._show()
+
+    def _restart(self, setup: Setup) -> None:
+        rules, self._unfinished = self._rules[setup.rules], None
+        self.referee = Referee.awaiting_a_deal(rules)
+        self._begin(setup)
+        self._session.update(lambda state: replace(state, ruling=None))
+        if (last := self._settled) and last.sight.names <= rules.deck:
+            sight = Sight(last.sight.cards, self._time, self._time, doubts=last.sight.doubts)
+            self.referee = self.referee.after(sight)
+            self._score(replace(last, sight=sight))
+
+    def _begin(self, setup: Setup) -> None:
+        self.record = GameRecord(secrets.token_hex(8), datetime.now().astimezone(), setup, self._words)
+        self._game_number, self._called = self.referee.games, frozenset()
+        self._search = replace(self._search, since=self._time)
+
+    def _resume(self, stored: GameRecord) -> None:
+        """Players who have been named since the start stand. Otherwise the stored game's come back with it."""
+        setup, self._unfinished = self.record.setup, None
+        other_players = setup.names and set(setup.names) != set(stored.setup.names)
+        rules_chosen = setup.names or setup.rules != Setup().rules
+        if other_players or (rules_chosen and setup.rules != stored.setup.rules):
+            return
+        self.record = replace(stored, setup=setup if setup.names else stored.setup)
+        self.referee = stored.resumed(Referee(rules=self._rules[stored.setup.rules]))
+        self._game_number = self.referee.games
+        if not setup.names:
+            self._hide_sets_from(stored.setup)
+
+    def _hide_sets_from(self, setup: Setup) -> None:
+        """There is no game against the opponent while the sets are on show."""
+        if setup.opponent != "none":
+            self._session.update(lambda state: state.in_mode(Mode.REFEREE) if state.mode == Mode.SHOW else state)
+
+    def _score(self, settled: Settled) -> list[str | None]:
+        referee, sight = self.referee, settled.sight
+        if referee.games != self._game_number:
+            self._begin(self.record.setup)
+        record, players = self.record, []
+        for ruling in referee.rulings:
+            side = side_of(ruling.names, settled.arms)
+            players.append(OPPONENT if ruling.names == self._called else taker(record.setup, side))
+            record = record.with_claim(ruling, players[-1])
+        self._keep(record.with_table(settled.board, referee))
+        before = self._search
+        self._search = before.after(sight.names, any(ruling.valid for ruling in referee.rulings), sight.time)
+        # Its cards may be cleared one by one, so a call lasts until the game has moved on without them.
+        moved_on = self._search is not before or not referee.layout
+        if moved_on and not self._called <= sight.names | sight.hidden:
+            self._called = frozenset()
+        return players
+
+    def _keep(self, record: GameRecord) -> None:
+        """A game is stored from its first claim."""
+        if self.saver and record.claims_made and record != self.record:
+            self.saver.save(record)
+        self.record = record
+
+    def _show(self) -> None:
+        self._session.update(lambda state: self._with_match(replace(state, tally=self.referee.tally)))
+
+    def _with_match(self, state: TableState) -> TableState:
+        trouble = self.saver.trouble if self.saver else None
+        scoreboard = replace(self.record.scoreboard, called=self._called, trouble=trouble)
+        state = state if scoreboard == state.scoreboard else replace(state, scoreboard=scoreboard)
+        return with_due_hints(state, self._time - self._search.since, self.record.setup.hint_after)

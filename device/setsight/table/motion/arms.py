@@ -1,0 +1,86 @@
+"""From which side of the picture the arm came that took each card."""
+
+from collections.abc import Iterable, Mapping
+
+import cv2
+import numpy as np
+
+from setsight.arrays import Array
+from setsight.game import Card
+from setsight.game.players import Side
+from setsight.table.motion.thumbnail import Thumbnail
+from setsight.table.thresholds import Reaching
+from setsight.vision.reading import SeenCard
+
+_INWARDS: dict[Side, complex] = {"left": 1, "right": -1, "top": 1j, "bottom": -1j}
+_BRIDGE = np.ones((3, 3), np.uint8)
+
+
+class Arms:
+    """An arm is whatever differs from the settled table and runs out of the picture.
+
+    A card goes under an arm and does not look the same again. Arms that come once its place has lain open, such as
+    the dealer's, do not count.
+    """
+
+    def __init__(self) -> None:
+        self.sides: dict[Card, frozenset[Side]] = {}
+        """For each card that no longer lies as it did, the sides of the arms that were on it as it went."""
+        self._settled: Thumbnail | None = None
+        self._regions: dict[Card, Array] = {}
+        self._lain_open: set[Card] = set()
+
+    def settle(self, thumbnail: Thumbnail, cards: Iterable[SeenCard]) -> None:
+        self._settled, self._lain_open = thumbnail, set()
+        self._regions = {seen.card: np.flatnonzero(thumbnail.region([seen.corners])) for seen in cards}
+        self.sides = {card: sides for card, sides in self.sides.items() if card not in self._regions}
+
+    def see(self, thumbnail: Thumbnail) -> None:
+        if self._settled is None:
+            return
+        changed = thumbnail.since(self._settled).mask
+        _, blobs = cv2.connectedComponents(cv2.dilate(changed.astype(np.uint8), _BRIDGE))
+        entries = _entries(blobs)
+        for card, region in self._regions.items():
+            differs = changed.take(region)
+            if np.count_nonzero(differs) <= Reaching.INTACT * len(region):
+                self.sides = {other: sides for other, sides in self.sides.items() if other != card}
+                self._lain_open.discard(card)
+            elif card not in self._lain_open:
+                y, x = np.divmod(region, blobs.shape[1])
+                on_it = np.unique(blobs.take(region)[differs]).tolist()
+                arms = [entry for blob in on_it for entry in entries.get(blob, ())]
+                sides = {side for entry in arms for side in _possible_sides(*entry, complex(x.mean(), y.mean()))}
+                self.sides = self.sides | {card: self.sides.get(card, frozenset()) | sides}
+                if not sides and self.sides[card]:
+                    self._lain_open.add(card)
+
+
+def side_of(cards: Iterable[Card], sides: Mapping[Card, frozenset[Side]]) -> Side | None:
+    """The one side that was on each of these cards, or None where that is unclear."""
+    seen = [sides[card] for card in cards if sides.get(card)]
+    common = frozenset.intersection(*seen) if len(seen) >= Reaching.FEWEST_SEEN else frozenset()
+    return next(iter(common)) if len(common) == 1 else None
+
+
+def _entries(blobs: Array) -> dict[int, list[tuple[Side, complex]]]:
+    """For each blob, the edges that it crosses, and where."""
+    height, width = blobs.shape
+    edges: dict[Side, tuple[Array, complex, complex]] = {
+        "left": (blobs[:, 0], 0, 1j),
+        "right": (blobs[:, -1], width - 1, 1j),
+        "top": (blobs[0], 0, 1),
+        "bottom": (blobs[-1], (height - 1) * 1j, 1),
+    }
+    entries: dict[int, list[tuple[Side, complex]]] = {}
+    for side, (line, start, step) in edges.items():
+        for blob in np.unique(line[line > 0]).tolist():
+            if len(crossing := np.flatnonzero(line == blob)) >= Reaching.THINNEST:
+                entries.setdefault(blob, []).append((side, start + step * float(crossing.mean())))
+    return entries
+
+
+def _possible_sides(edge: Side, entry: complex, card: complex) -> list[Side]:
+    """An arm that runs along the edge which it came in by may belong to someone round the corner."""
+    heading = (card - entry) / (abs(card - entry) or 1)
+    return [side for side, inwards in _INWARDS.items() if side == edge or (heading / inwards).real > Reaching.ALONG]

@@ -1,0 +1,52 @@
+// The stored games, and each player's wins and best time.
+
+import { askJson, reasonFor } from "./api.js";
+import { byId, html, onPress, say } from "./dom.js";
+import { outcome, seconds, showRecap, when } from "./recap.js";
+
+let oldest = null;
+
+export function startHistory() {
+  onPress(byId("older-games"), () => attempt(() => addGames(`games/before/${oldest}`)));
+}
+
+/** `which` is a game's id or "current". With none, all are listed. */
+export function showGames(which) {
+  byId("history").hidden = byId("recap").hidden = true;
+  attempt(async () => {
+    const game = which && (await askJson(`games/${which}`));
+    if (game) showRecap(game, which);
+    else await addGames("games", true);
+    byId(game ? "recap" : "history").hidden = false;
+  });
+}
+
+async function attempt(action) {
+  byId("games-error").hidden = true;
+  try {
+    await action();
+  } catch (error) {
+    say(byId("games-error"), reasonFor(error));
+    byId("games-error").hidden = false;
+  }
+}
+
+async function addGames(path, first = false) {
+  const { players, games, more } = await askJson(path);
+  const row = ({ name, games: played, wins, best_seconds }) => {
+    const cells = [played, wins, seconds(best_seconds)].map((figure) => html("td", {}, `${figure}`));
+    return html("tr", {}, html("th", { scope: "row" }, name), ...cells);
+  };
+  byId("standings").replaceChildren(...players.map(row));
+  byId("standings-box").hidden = !players.length;
+  if (first) byId("game-list").replaceChildren();
+  byId("game-list").append(...games.map(gameItem));
+  byId("older-games").hidden = !more;
+  oldest = games.at(-1)?.id;
+}
+
+function gameItem(game) {
+  const scores = Object.entries(game.scores).map(([name, points]) => html("bdi", {}, `${name} ${points}`));
+  const lines = [html("strong", {}, outcome(game)), html("span", { class: "quiet" }, when(game))];
+  return html("li", {}, html("a", { href: `#games/${game.id}` }, ...lines, html("span", {}, ...scores)));
+}

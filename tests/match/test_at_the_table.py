@@ -1,0 +1,104 @@
+"""Drawn pictures through the reader and the loop."""
+
+import numpy as np
+import pytest
+
+from benchmarks.game_night import play
+from setsight import Card
+from setsight.config.settings import Setup, TableSettings
+from setsight.game.rules import JUNIOR_RULES
+from setsight.match.host import Host
+from setsight.panel.wording import caption, doubt_lines
+from setsight.sim.hand import Arm
+from setsight.sources.frame import Frame
+from setsight.table.loop import Loop, Taken
+from setsight.table.session import Session
+from setsight.table.state import Mode
+from tests.helpers import NO_SET
+from tests.table.stories import EXTRA, Story, cells, centre
+
+pytestmark = pytest.mark.slow
+
+WITH_A_SET = [*NO_SET[:11], EXTRA[0]]
+ITS_CELLS = [cells(12)[position] for position in (0, 8, 11)]
+SHOULDERS = {"left": -8, "right": 8, "top": -6j, "bottom": 6j}
+SEATED = Setup(players=[f"{side}@{side}" for side in SHOULDERS])
+
+
+class Filmed:
+    def __init__(self, story, read, setup=SEATED, mode=Mode.SHOW):
+        self._pictures, self.session, self.states = story.pictures, Session(mode), []
+        loop = Loop(self, read, TableSettings(), self.session, judge=Host(self.session, setup))
+        self.players = [event.player for event in loop.run() if isinstance(event, Taken)]
+
+    def frames(self):
+        for number, picture in enumerate(self._pictures):
+            yield Frame(picture, number, number / 10)
+            self.states.append(self.session.state)
+
+    def tune(self, frame, cards):
+        pass
+
+
+def taking(*sides):
+    story = Story(WITH_A_SET)
+    story.film(3)
+    for cell, side in zip(ITS_CELLS, sides, strict=True):
+        story.film(palm=centre(cell), shoulder=SHOULDERS[side])
+        story.table.lift(cell)
+    return story
+
+
+@pytest.mark.parametrize("side", SHOULDERS)
+def test_the_taker_is_credited_and_not_the_dealer_who_follows(reader, side):
+    story = taking(side, side, side)
+    story.film()
+    dealer = SHOULDERS["top" if side == "bottom" else "bottom"]
+    for cell, card in zip(ITS_CELLS, [NO_SET[11], *EXTRA[1:]], strict=True):
+        story.film(palm=centre(cell), shoulder=dealer)
+        story.put(cell, card)
+    story.film(5)
+    assert Filmed(story, reader.read).players == [side]
+
+
+def test_cards_that_go_to_two_sides_are_credited_to_nobody(reader):
+    story = taking("left", "right", "right")
+    story.film(5)
+    assert Filmed(story, reader.read).players == [None]
+
+
+def test_two_arms_on_the_same_cards_are_credited_to_nobody(reader):
+    story, other = taking("bottom", "bottom", "bottom"), Arm((70, 90, 140), (20, 140, 200))
+    for number, cell in enumerate(ITS_CELLS, 3):
+        shoulder, palm = (complex(*point) for point in story.table._pixels(np.array([-6j, centre(cell)])))
+        story.pictures[number] = other.drawn_over(story.pictures[number], shoulder, palm, 150)
+    story.film(5)
+    assert Filmed(story, reader.read).players == [None]
+
+
+def test_referee_mode_takes_as_long_to_settle_with_a_set_as_without(reader):
+    def settling(cards):
+        story = Story(cards)
+        story.film(4)
+        story.film(6, palm=centre((3, 2)) + 0.6j)
+        story.film(3)
+        return [state.settled for state in Filmed(story, reader.read, mode=Mode.REFEREE).states]
+
+    assert settling(WITH_A_SET) == settling(NO_SET) and len(set(settling(NO_SET))) == 2
+
+
+def test_junior_points_out_a_card_from_outside_its_deck(reader):
+    solid = [card for card in JUNIOR_RULES.deck if card.number > 1 and card.shape != "oval" and card.color != "red"]
+    story = Story([*sorted(solid, key=str), Card(1, "red", "open", "oval")])
+    story.film(8)
+    state = Filmed(story, reader.read, Setup(rules="junior")).session.state
+    assert caption(state) == "1 card of another deck"
+    assert doubt_lines(state) == [
+        "The 1 red open oval does not belong to this game's deck.",
+        "Take it out, and deal another.",
+    ]
+
+
+def test_a_whole_junior_game_with_four_seats_ends_with_the_right_score(reader):
+    counts = play("junior", 2001, reader.read)
+    assert (counts["right_scores"], counts["sets_credited"], counts["wrong_credits"]) == (1, counts["sets"], 0)

@@ -1,0 +1,143 @@
+import pytest
+
+from setsight.config.settings import Setup
+from setsight.game.players import Player
+from setsight.panel.score_wording import credit_line, result, score_parts
+from setsight.panel.wording import caption
+from setsight.table.state import Answer
+from tests.match.evening import FAMILY, Evening
+
+
+def changed(**changes):
+    return Setup(**dict(FAMILY) | changes)
+
+
+@pytest.mark.parametrize(
+    ("sides", "player"),
+    [(["left"], "Ann"), (["right"], "Ben"), (["top"], None), (["bottom"], None), (["left", "right"], None), ([], None)],
+)
+def test_a_set_goes_to_the_only_player_on_the_arms_side(sides, player):
+    evening = Evening()
+    assert evening.turn(*sides) == player
+    assert evening.state.scores == {name: int(name == player) for name in FAMILY.names}
+    assert credit_line(evening.state) == (f"A point to {player}" if player else "Who took it?")
+
+
+def test_a_tap_settles_or_corrects_a_credit():
+    evening = Evening()
+    evening.turn("top")
+    evening.turn("left")
+    assert evening.host.credit(1, "Di") and evening.host.credit(2, "Ben")
+    assert not evening.host.credit(3, "Ben") and not evening.host.credit(1, "Zed")
+    assert score_parts(evening.state) == ["Ann 0", "Ben 1", "Cy 0", "Di 1"]
+
+
+@pytest.mark.parametrize(("penalty", "points"), [(False, 0), (True, -1)])
+def test_a_wrong_claim_may_cost_a_point(penalty, points):
+    evening = Evening(changed(penalty=penalty))
+    assert evening.take(evening.no_set, "right") == "Ben"
+    assert evening.state.scores["Ben"] == points
+
+
+def test_the_winner_is_named_once_no_open_credit_could_change_it():
+    evening = Evening()
+    turns = evening.play_out(lambda turn: "left" if turn < 3 else "right" if turn < 5 else "top")
+    assert evening.state.answer == Answer.GAME_OVER
+    assert result(evening.state.scoreboard) == f"{turns - 5} claims to credit"
+    for claim in evening.state.scoreboard.claims[5:-1]:
+        evening.host.credit(claim.id, "Di")
+    assert result(evening.state.scoreboard) == "Winner: Di"
+
+
+def test_hidden_scores_come_out_at_the_end():
+    evening = Evening(changed(hide_scores=True))
+    evening.turn("right")
+    assert set(evening.state.scores.values()) == {None}
+    turns = evening.play_out()
+    assert evening.state.scores == {"Ann": turns, "Ben": 1, "Cy": 0, "Di": 0}
+
+
+def test_undo_takes_back_only_the_last_ruling_and_only_once():
+    evening = Evening(changed(penalty=True))
+    evening.turn("left")
+    before = evening.table
+    evening.take(evening.no_set, "right")
+    assert [evening.host.undo(claim) for claim in (1, 2, 2)] == [False, True, False]
+    assert (evening.state.tally.wrong_claims, evening.state.scores["Ben"], evening.state.ruling) == (0, 0, None)
+    evening.lay(before)
+    assert evening.host.undo(1)
+    turns = evening.play_out()
+    assert (len(evening.state.tally.sets), evening.state.scores["Ann"], evening.state.over) == (turns, turns, True)
+
+
+def test_a_set_that_is_put_back_comes_off_the_score():
+    evening = Evening()
+    before = evening.table
+    evening.take(evening.sets[0], "left")
+    assert evening.state.scores["Ann"] == 1
+    evening.lay(before)
+    assert evening.state.scores["Ann"] == 0
+
+
+def test_a_new_game_keeps_the_players_and_counts_from_the_cards_that_lie_there():
+    evening = Evening()
+    evening.turn("left")
+    evening.host.new_game()
+    assert (evening.state.scores["Ann"], evening.state.tally.sets, evening.state.tally.deck) == (0, (), 69)
+    assert evening.turn("right") == "Ben"
+
+
+def test_the_next_deal_begins_at_nought():
+    evening = Evening()
+    evening.play_out()
+    finished = evening.host.record
+    evening.lay([])
+    assert evening.host.record == finished
+    evening.lay(Evening(seed=2).table)
+    assert (set(evening.state.scores.values()), evening.host.record.over) == ({0}, False)
+
+
+def test_a_mended_name_keeps_its_points_and_a_dropped_one_frees_them():
+    evening = Evening()
+    evening.turn("left")
+    evening.host.set_up(Setup(players=["Anne@left", "Ben", "Cy", "Di"]))
+    assert evening.state.scores["Anne"] == 1
+    evening.host.set_up(Setup(players=["Ben", "Cy"]))
+    assert evening.state.scoreboard.uncredited == 1
+
+
+def test_junior_is_counted_to_its_end():
+    evening = Evening(changed(rules="junior"))
+    assert (len(evening.table), evening.state.tally.deck) == (9, 18)
+    turns = evening.play_out()
+    assert (caption(evening.state), evening.state.scores["Ann"], evening.state.tally.deck) == ("Game over", turns, 0)
+
+
+@pytest.mark.parametrize(
+    ("text", "player"),
+    [
+        (" Ann  Lee @ LEFT", Player("Ann Lee", "left")),
+        ("a@b.org@", Player("a@b.org")),
+        ("Zoe\u0308", Player("Zo\u00eb")),
+        ("<b>\U0001f469\u200d\U0001f467'; --", Player("<b>\U0001f469\u200d\U0001f467'; --")),
+    ],
+)
+def test_a_name_is_any_text(text, player):
+    assert Setup(players=[text]).players == (player,)
+
+
+@pytest.mark.parametrize(
+    ("players", "cause"),
+    [
+        (["x" * 25], "1 to 24 characters"),
+        (["@left"], "1 to 24 characters"),
+        (["Ann@north"], "a seat is left"),
+        (["Ann", "ANN@top"], "two players are called"),
+        (["SetSight"], "the opponent's name"),
+        (["\x1b[31m"], "control character"),
+        (list("abcdefg"), "at most 6"),
+    ],
+)
+def test_players_who_cannot_be_are_refused(players, cause):
+    with pytest.raises(ValueError, match=cause):
+        Setup(players=players)
