@@ -30,7 +30,11 @@ def test_the_example_gives_every_setting_its_default():
     ("text", "complaint"),
     [
         ("[camera]\nsorce = 'sim'", "unknown key camera.sorce (did you mean camera.source?)"),
-        ("players = 'top'", "unknown key players (did you mean table.players?)"),
+        ("full_deal = 9", "unknown key full_deal (did you mean table.full_deal?)"),
+        ("[game]\nplayers = ['Ann@north']", 'game.players = "Ann@north": a seat is left'),
+        ("[game]\nplayers = 'Ann'", 'game.players = "Ann": must be a list'),
+        ("[game]\nkeep = 'yes'", 'game.keep = "yes": must be true, false or "auto"'),
+        ("[panel.buzzer]\nenabled = true\npin = 22", "panel.buzzer.pin"),
         ("[lcd]\ndc = 4", "unknown key lcd (did you mean panel.lcd?)"),
         ("[table]\nplayers = 'north'", 'table.players = "north": must be "bottom", "top", "left" or "right"'),
         ("[camera]\nfps = 0", "camera.fps = 0: must be greater than or equal to 0.2"),

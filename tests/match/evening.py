@@ -19,7 +19,7 @@ FAMILY = Setup(players=["Ann@left", "Ben@right", "Cy@top", "Di@top"])
 
 
 class Evening:
-    def __init__(self, setup=FAMILY, mode=Mode.SHOW, saver=None, seed=1, table=None):
+    def __init__(self, setup=FAMILY, mode=Mode.SHOW, saver=None, seed=4, table=None):
         """With a `table`, it is switched on at that one. Otherwise it sees a deal."""
         self.session, self.time, self._settled = Session(mode), 0.0, False
         self.host = Host(self.session, setup, saver)

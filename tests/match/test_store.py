@@ -111,7 +111,7 @@ def test_a_damaged_store_stops_no_game_and_is_left_as_it_is(store, harm, cause, 
         turns = evening.play_out()
     evening.wait(1)
     assert evening.state.scores["Ann"] == turns and store.path.read_bytes() == content
-    assert cause in trouble_lines(evening.state.scoreboard)[0] and caplog.text.count(cause) == 1
+    assert cause in trouble_lines(evening.state.scoreboard)[0] and len(caplog.records) == 1
 
 
 @pytest.mark.parametrize(("limit", "cause"), [("max_page_count = 1", "full"), ("query_only = ON", "readonly")])

@@ -14,7 +14,7 @@ from setsight.panel.workers import BEAT_SECONDS, RETRY_SECONDS
 from setsight.table.state import TableState
 from tests.fakes.lgpio import PULL_DOWN, PULL_UP
 from tests.fakes.panel import PI_4, PI_5, ZERO_2_W, FakePi
-from tests.panel.tables import AIM, EVERY_SCREEN, FAULT, FOUND, LOOKING, NONE, UNSURE
+from tests.panel.tables import AIM, EVERY_SCREEN, FAULT, FOUND, GOOD_CLAIM, LOOKING, NONE, UNSURE, WRONG_CLAIM
 
 GREEN, RED, BOTH, OFF = (True, False), (False, True), (True, True), (False, False)
 
@@ -68,6 +68,21 @@ def test_nothing_is_sent_until_something_visible_changes(fake_pi):
     show(fake_pi, panel, replace(LOOKING, disturbed=frozenset({0})))
     fake_pi.advance(3)
     assert (fake_pi.st7789.frames, fake_pi.max7219.writes) == before
+
+
+def test_the_buzzer_plays_each_sounds_rhythm_once():
+    with FakePi(PanelSettings(buzzer={"enabled": True})) as pi:
+        panel, heard = pi.open_panel(), []
+        pi.chip.listeners.append(lambda pin, level: pin == 12 and heard.append((pi.clock.now(), bool(level))))
+        for state in (GOOD_CLAIM, LOOKING, GOOD_CLAIM, WRONG_CLAIM):
+            show(pi, panel, state)
+            pi.advance(2)
+        times, levels = zip(*heard, strict=True)
+        assert levels == (True, False) * 3 and np.diff(times)[::2] == pytest.approx([0.08, 0.2, 0.6])
+        show(pi, panel, NONE)
+        assert pi.chip.levels[12]
+        panel.close()
+        assert heard[-1][1] is False and pi.released
 
 
 def test_drawing_is_off_the_callers_thread(fake_pi):

@@ -72,7 +72,7 @@ def test_twenty_one_cards_fit_80_by_24(columns):
 
 def test_no_change_is_lost_and_none_is_repeated():
     states = list(EVERY_SCREEN.values()) * 5
-    output = printed(*(same for state in states for same in (state, replace(state, disturbed=state.disturbed | {1}))))
+    output = printed(*(same for state in states for same in (state, replace(state, link_asked=True))))
     assert [line.split("   (")[0] for line in output.splitlines() if " mode)" in line] == list(map(caption, states))
     assert "\x1b" not in output
 

@@ -1,4 +1,4 @@
-"""Files in format 1, as the first release wrote or read them. Nothing in `stored/` may ever be changed."""
+"""Files in format 1, as the release that brought each in wrote or read it. Nothing in `stored/` may ever be changed."""
 
 import shutil
 import tomllib
@@ -10,6 +10,8 @@ from setsight import Reader
 from setsight.config.load import load_settings
 from setsight.dataset.folders import read_dataset
 from setsight.dataset.store import Store
+from setsight.match.recap import recap
+from setsight.match.store import GameStore
 from setsight.phone.profile import load_profile
 from setsight.sources.folder import FolderSource
 from setsight.vision.classifier import Classifier
@@ -58,6 +60,13 @@ def test_dataset(tmp_path):
 
 def test_web_token(tmp_path):
     assert load_token(Path(shutil.copy(STORED / "web-token.json", tmp_path))) == "only-for-tests-0123456"
+
+
+def test_games(tmp_path):
+    store = GameStore(Path(shutil.copy(STORED / "games.db", tmp_path)))
+    game, summary = store.load(1), store.summaries()[1]
+    assert game.scoreboard.scores == summary.scores == {"Ann": 4, "Zo\xeb": 2}
+    assert (len(recap(game)["steps"]), game.setup.rules, summary.winners) == (9, "junior", ["Ann"])
 
 
 def test_models(scene):

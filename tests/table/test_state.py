@@ -1,3 +1,4 @@
+from setsight import Card
 from setsight.config.settings import TableSettings
 from setsight.table.layout.in_play import lay_out
 from setsight.table.state import Answer, Button, Mode, TableState
@@ -51,7 +52,9 @@ def test_the_set_on_show_outlasts_other_changes():
 def test_hints_do_not_spoil_the_next_board():
     hinted = WITH_SETS.pressed(Button.MODE).pressed(Button.HINT)
     assert hinted.with_board(hinted.board).lit == hinted.lit
-    after = hinted.with_board(board_of([card for card in NO_SET + EXTRA if card not in lit_cards(hinted)]))
+    lifted = hinted.with_board(board_of(rest := [card for card in NO_SET + EXTRA if card not in lit_cards(hinted)]))
+    assert (lifted.answer, lifted.lit) == (Answer.LOOKING, ())
+    after = lifted.with_board(board_of([*rest, Card(3, "purple", "solid", "squiggle")]))
     assert (after.answer, after.lit) == (Answer.SET, ())
 
 

@@ -87,6 +87,13 @@ class Setup(_Section):
     hide_scores: bool = False
     hint_after: Annotated[float, Field(ge=1, le=3600)] = 45
 
+    @field_validator("players", mode="before")
+    @classmethod
+    def _is_a_list(cls, players: Any) -> Any:
+        if not isinstance(players, list | tuple):
+            raise ValueError('must be a list, such as ["Ann@left", "Ben"]')
+        return players
+
     @field_validator("players")
     @classmethod
     def _can_be_told_apart(cls, players: tuple[Player, ...]) -> tuple[Player, ...]:
@@ -103,8 +110,14 @@ class Setup(_Section):
         return [player.name for player in self.people] + [OPPONENT] * (self.opponent != "none")
 
 
+def _yes_no_or_auto(value: Any) -> Any:
+    if not isinstance(value, bool) and value != "auto":
+        raise ValueError('must be true, false or "auto"')
+    return value
+
+
 class GameSettings(Setup):
-    keep: bool | Literal["auto"] = "auto"
+    keep: Annotated[bool | Literal["auto"], BeforeValidator(_yes_no_or_auto)] = "auto"
 
     @property
     def setup(self) -> Setup:
@@ -218,6 +231,6 @@ class Settings(_Section):
     model: Annotated[str, Field(min_length=1)] = "table"
     camera: CameraSettings = CameraSettings()
     table: TableSettings = TableSettings()
-    game: GameSettings = GameSettings()
     panel: PanelSettings = PanelSettings()
     web: WebSettings = WebSettings()
+    game: GameSettings = GameSettings()

@@ -33,8 +33,8 @@ class Cloth:  # tracking/bare_table.py
 class Reaching:  # motion/arms.py
     # The share of a card that may differ while it still counts as lying there.
     INTACT = 0.06
-    # In pixels of the thumbnail, where an arm crosses the picture's edge.
-    THINNEST = 5
+    # Where an arm crosses the picture's edge, against a card's mean side. A child's wrist is wider, and a thumb is not.
+    THINNEST = 0.55
     # The cosine of 25 degrees: an arm that points this nearly away from a side may have come from there.
     ALONG = 0.9
     # On how many of a claim's cards the arm must have been seen.

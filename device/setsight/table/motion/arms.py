@@ -1,5 +1,6 @@
 """From which side of the picture the arm came that took each card."""
 
+import math
 from collections.abc import Iterable, Mapping
 
 import cv2
@@ -36,11 +37,12 @@ class Arms:
         self.sides = {card: sides for card, sides in self.sides.items() if card not in self._regions}
 
     def see(self, thumbnail: Thumbnail) -> None:
-        if self._settled is None:
+        if self._settled is None or not self._regions:
             return
         changed = thumbnail.since(self._settled).mask
         _, blobs = cv2.connectedComponents(cv2.dilate(changed.astype(np.uint8), _BRIDGE))
-        entries = _entries(blobs)
+        card_side = math.sqrt(np.median([len(region) for region in self._regions.values()]))
+        entries = _entries(blobs, Reaching.THINNEST * card_side)
         for card, region in self._regions.items():
             differs = changed.take(region)
             if np.count_nonzero(differs) <= Reaching.INTACT * len(region):
@@ -63,7 +65,7 @@ def side_of(cards: Iterable[Card], sides: Mapping[Card, frozenset[Side]]) -> Sid
     return next(iter(common)) if len(common) == 1 else None
 
 
-def _entries(blobs: Array) -> dict[int, list[tuple[Side, complex]]]:
+def _entries(blobs: Array, thinnest: float) -> dict[int, list[tuple[Side, complex]]]:
     """For each blob, the edges that it crosses, and where."""
     height, width = blobs.shape
     edges: dict[Side, tuple[Array, complex, complex]] = {
@@ -75,7 +77,7 @@ def _entries(blobs: Array) -> dict[int, list[tuple[Side, complex]]]:
     entries: dict[int, list[tuple[Side, complex]]] = {}
     for side, (line, start, step) in edges.items():
         for blob in np.unique(line[line > 0]).tolist():
-            if len(crossing := np.flatnonzero(line == blob)) >= Reaching.THINNEST:
+            if len(crossing := np.flatnonzero(line == blob)) >= thinnest:
                 entries.setdefault(blob, []).append((side, start + step * float(crossing.mean())))
     return entries
 

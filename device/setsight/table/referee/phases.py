@@ -64,7 +64,7 @@ class Referee:
         """In the middle of a game that was broken off."""
         cards = {seen.card: seen for seen in layout}
         deck = DeckCount(tally.won.union(cards, dealt or ()), (), None if dealt is None else 0, self.rules.deck)
-        return self._playing(GameInPlay(self.rules, tally, cards, deck))
+        return self._playing(GameInPlay(self.rules, replace(tally, deck=deck.left(0)), cards, deck))
 
     def without(self, claim: frozenset[Card]) -> Self:
         """As if it had not ruled on these three cards."""

@@ -75,7 +75,7 @@ function showTable() {
   showReferee(state);
   showScores(state.match);
   knowSetup(state.match.setup);
-  hear(state.match.sound);
+  hear(state.match);
 }
 
 function showAnswer() {

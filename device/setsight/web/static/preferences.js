@@ -10,10 +10,11 @@ export function startPreferences() {
 }
 
 function remember(control, property, apply) {
-  control.addEventListener("change", () => apply(control[property]));
+  control.addEventListener("change", () => (control.classList.add("chosen"), apply(control[property])));
   try {
     const stored = localStorage.getItem(control.id);
     if (stored !== null) control[property] = JSON.parse(stored);
+    control.classList.toggle("chosen", stored !== null);
     control.addEventListener("change", () => localStorage.setItem(control.id, JSON.stringify(control[property])));
   } catch {
     // Storage is blocked, so the choice lasts until the page is closed.

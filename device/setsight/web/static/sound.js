@@ -14,14 +14,16 @@ export function startSound() {
 }
 
 /** What had sounded before the page opened is not played. */
-export function hear(sound) {
+export function hear({ sound, scores }) {
+  // Until someone says otherwise, there is sound in a game with players.
+  if (!byId("sound").classList.contains("chosen")) byId("sound").checked = scores.length > 0;
   if (sound && played !== undefined && sound.id !== played) play(sound);
   played = sound?.id ?? played ?? null;
   keepAwake();
 }
 
 function wakeAudio() {
-  if (byId("sound").checked) (audio ??= new AudioContext()).resume();
+  (audio ??= new AudioContext()).resume();
 }
 
 function play({ notes, rest }) {

@@ -1,0 +1,83 @@
+import json
+
+import cv2
+import pytest
+
+from setsight.config.settings import Setup
+from setsight.match.store import GameStore
+from tests.helpers import setsight
+from tests.match.evening import Evening
+from tests.match.test_at_the_table import taking
+from tests.recordings.make import ONE_TURN
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture
+def store(tmp_path, monkeypatch):
+    monkeypatch.setenv("STATE_DIRECTORY", str(tmp_path))
+    return GameStore(tmp_path / "games.db")
+
+
+@pytest.fixture(scope="module")
+def a_set_taken(tmp_path_factory):
+    story, folder = taking("left", "left", "left"), tmp_path_factory.mktemp("frames")
+    story.film(5)
+    for number, picture in enumerate(story.pictures):
+        cv2.imwrite(str(folder / f"{number:02}.jpg"), picture)
+    return folder
+
+
+def lines(*arguments):
+    result = setsight(*arguments, "--json")
+    assert (result.returncode, result.stderr) == (0, "")
+    return list(map(json.loads, result.stdout.splitlines()))
+
+
+def test_a_replay_is_scored_and_is_stored_only_on_request(store, a_set_taken):
+    watch = ("watch", "--source", a_set_taken, "--player", "Ann@left", "--player", "Ben")
+    events = lines(*watch)
+    assert [event["player"] for event in events if event["event"] == "taken"] == ["Ann"]
+    assert (events[-1]["game"]["scores"], store.path.exists()) == ({"Ann": 1, "Ben": 0}, False)
+    assert lines(*watch, "--keep") == events
+    assert [(game["id"], game["scores"], game["over"]) for game in lines("games")] == [(1, {"Ann": 1, "Ben": 0}, False)]
+
+
+def test_the_history_the_recap_and_deleting(store):
+    evening = Evening(Setup(players=["[bold]Ann@left", "Ben@right"]))
+    turns = evening.play_out()
+    store.save(evening.host.record)
+    assert "won by [bold]Ann" in setsight("games").stdout
+    recap = setsight("games", 1).stdout
+    assert recap.count("A set by [bold]Ann") == turns and "Unseen: " in recap
+    assert lines("games", 1)[0]["steps"][-1]["scores"] == {"[bold]Ann": turns, "Ben": 0}
+    assert (lines("games", 1, "--delete"), lines("games")) == ([{"deleted": 1}], [])
+    result = setsight("games", 1)
+    assert (result.returncode, "there is no game 1" in result.stderr) == (1, True)
+
+
+def test_a_damaged_store_is_named_and_the_game_goes_on(store, a_set_taken):
+    store.path.write_bytes(content := b"no database" * 99)
+    listing, game = setsight("games"), setsight("watch", "--source", a_set_taken, "--keep", "--panel", "none")
+    assert (listing.returncode, game.returncode, "A set" in game.stdout) == (1, 0, True)
+    assert all("games.db: the stored games are damaged" in result.stderr for result in (listing, game))
+    assert store.path.read_bytes() == content
+
+
+@pytest.mark.parametrize("panel", ["none", "terminal"])
+def test_referee_mode_prints_no_word_of_the_sets(panel):
+    text = setsight("watch", "--source", ONE_TURN, "--mode", "referee", "--panel", panel).stdout
+    assert "Find a set" in text and not any(words in text for words in ("Set 1", "1 set", "sets among", "No set"))
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (["--player", "Ann@north"], "a seat is left"),
+        (["--hint-after", "0"], "--hint-after"),
+        (["--rules", "x"], "junior"),
+    ],
+)
+def test_a_bad_option_is_misuse(options, cause):
+    result = setsight("watch", "--source", ONE_TURN, *options)
+    assert (result.returncode, cause in result.stderr) == (2, True)

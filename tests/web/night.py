@@ -1,0 +1,91 @@
+"""A game night as `watch --web --keep` runs it, at a drawn table where the test is the players' hands."""
+
+import queue
+import random
+import threading
+from contextlib import ExitStack, closing
+
+from setsight import find_sets
+from setsight.config.settings import CameraSettings, Settings, Setup, WebSettings
+from setsight.game.rules import JUNIOR_RULES
+from setsight.match.host import Host
+from setsight.match.saver import Saver
+from setsight.match.store import GameStore
+from setsight.sources.frame import Frame
+from setsight.table.loop import Loop
+from setsight.table.session import Session
+from setsight.web.view import open_web_view
+from tests.table.stories import Story, cells, centre
+from tests.web.served import PATIENCE
+
+SHOULDERS = {"left": -8, "right": 8, "top": -6j, "bottom": 6j}
+
+
+class Night:
+    def __init__(self, read, path):
+        self._read, self.store, self.port = read, GameStore(path), 0
+        self._story, self._filmed, self.layout = Story([]), 0, {}
+        self.deck = random.Random(0).sample(sorted(JUNIOR_RULES.deck, key=str), 27)
+        self.start()
+
+    def start(self):
+        self._opened, self.session, self._frames = ExitStack(), Session(), queue.Queue()
+        self._seen = threading.Semaphore(0)
+        settings = Settings(camera=CameraSettings(fps=0.2), web=WebSettings(port=self.port))
+        self.host = Host(self.session, Setup(), self._opened.enter_context(closing(Saver(self.store))))
+        view = open_web_view(settings, self.session, self._read, host=self.host, store=self.store)
+        self.port = self._opened.enter_context(view).address.port
+        self.url = f"http://127.0.0.1:{self.port}/"
+        loop = Loop(self, self._read, settings.table, self.session, judge=self.host)
+        (thread := threading.Thread(target=list, args=[loop.run()])).start()
+        self._opened.callback(thread.join)
+        self._opened.callback(self._frames.put, None)
+        self.wait(4)
+
+    def close(self):
+        self._opened.close()
+
+    def frames(self):
+        for frame in iter(self._frames.get, None):
+            yield frame
+            self._seen.release()
+
+    def tune(self, frame, cards):
+        pass
+
+    def wait(self, frames=5, **arm):
+        """Each frame is half a second."""
+        for _ in range(frames):
+            self._story.film(**arm)
+            self._filmed += 1
+            self._frames.put(Frame(self._story.pictures.pop(), self._filmed, self._filmed / 2))
+            assert self._seen.acquire(timeout=PATIENCE)
+
+    @property
+    def sets(self):
+        cards = list(self.layout.values())
+        return [[cards[position] for position in members] for members in find_sets(cards)]
+
+    def put(self, cards):
+        for cell, card in zip([cell for cell in cells(21) if cell not in self.layout], cards, strict=False):
+            self._story.put(cell, card)
+            self.layout[cell] = card
+        self.wait()
+
+    def deal(self, count=3):
+        self.put([self.deck.pop() for _ in range(min(count, len(self.deck)))])
+
+    def take(self, cards, side):
+        for cell in [cell for cell, card in self.layout.items() if card in cards]:
+            self.wait(1, palm=centre(cell), shoulder=SHOULDERS[side])
+            self._story.table.lift(cell)
+            del self.layout[cell]
+        self.wait()
+
+    def turn(self, side):
+        """Gives whether a set was taken."""
+        if sets := self.sets:
+            self.take(sets[0], side)
+        if len(self.layout) < 9 or not sets:
+            self.deal()
+        return bool(sets)

@@ -1,0 +1,149 @@
+import re
+from contextlib import closing
+from dataclasses import replace
+from itertools import combinations
+
+import pytest
+from playwright.sync_api import expect
+
+from setsight import find_sets
+from tests.web.chromium import PHONE
+from tests.web.night import Night
+from tests.web.served import eventually
+
+MARKUP = "<b>Zo\u00eb</b> & 'co'"
+# Notes each tone that the page starts.
+LISTEN = """() => {
+  window.tones = [];
+  const start = OscillatorNode.prototype.start;
+  OscillatorNode.prototype.start = function (when) { tones.push(this.frequency.value); start.call(this, when); };
+}"""
+
+
+@pytest.fixture
+def night(reader, tmp_path):
+    with closing(Night(reader.read, tmp_path / "games.db")) as opened:
+        yield opened
+
+
+def on_a_phone(visit, night):
+    page = visit(night.url, **PHONE)
+    page.on("dialog", lambda question: question.accept())
+    expect(page.locator("#answer")).to_have_text("No cards")
+    return page
+
+
+def set_up(page, players, **choices):
+    page.get_by_role("button", name="Set up a game").tap()
+    for number, (name, seat) in enumerate(players, 1):
+        if number > 2:
+            page.get_by_role("button", name="Add a player").tap()
+        page.get_by_label(f"Player {number}").fill(name)
+        page.get_by_label(f"Seat {number}").select_option(seat)
+    for name, value in choices.items():
+        page.locator(f"#setup [name={name}]").select_option(value)
+    page.get_by_role("button", name="Save", exact=True).tap()
+
+
+def fits(page):
+    return page.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"]
+
+
+def correct(page, card, **attribute):
+    page.locator(f"#cards [aria-label*='{card}'].pick").tap()
+    for value in attribute.values():
+        page.locator("#correct").get_by_label(str(value), exact=True).check()
+    page.get_by_role("button", name="That is it").tap()
+    expect(page.locator("#correct")).to_be_hidden()
+
+
+def test_a_game_from_the_names_to_the_recap(night, visit):
+    page = on_a_phone(visit, night)
+    points = page.locator("#names strong")
+    set_up(page, [("Ann", "left"), (MARKUP, "right"), ("Gran", "")], rules="junior")
+    expect(page.locator("#names bdi")).to_have_text(["Ann", MARKUP, "Gran"])
+    night.deal(9)
+
+    assert night.turn("left") and night.turn("top")
+    expect(points).to_have_text(["1", "0", "0"])
+    expect(page.locator("#claim-words")).to_have_text("Who took it?")
+    page.locator("#names button").nth(2).tap()
+    expect(points).to_have_text(["1", "0", "1"])
+
+    # A correction outlasts a hand, and can itself be corrected.
+    card, other = next(
+        (card, other)
+        for card in night.layout.values()
+        for number in (1, 2, 3)
+        if (other := replace(card, number=number)) in night.deck
+    )
+    for old, new in ((card, other), (other, card)):
+        correct(page, old, number=new.number)
+        night.wait(2, palm=0j)
+        night.wait()
+        expect(page.locator(f"#cards .pick[aria-label*='{new}']")).to_have_count(1)
+        expect(page.locator(f"#cards .pick[aria-label*='{old}']")).to_have_count(0)
+
+    wrong = next(cards for cards in combinations(night.layout.values(), 3) if not find_sets(cards))
+    night.take(wrong, "right")
+    expect(page.locator("#figures")).to_contain_text("Wrong claims")
+    page.get_by_role("button", name="Undo last ruling").tap()
+    expect(page.locator("#figures")).not_to_contain_text("Wrong claims")
+    night.put(wrong)
+
+    night.close()
+    expect(page.locator("#trouble-title")).to_have_text("Connection lost")
+    night.start()
+    expect(page.locator("#trouble")).to_be_hidden()
+    expect(points).to_have_text(["1", "0", "1"])
+
+    won = 0
+    while night.sets or night.deck:
+        won += night.turn("right")
+    night.wait(8)
+    expect(page.locator("#result")).to_have_text(f"Winner: {MARKUP}")
+    expect(points).to_have_text(["1", str(won), "1"])
+    assert fits(page)
+
+    page.get_by_role("link", name="See the recap").tap()
+    expect(page.locator("#step-words")).to_have_text(re.compile(r"A set by Ann after \d"))
+    expect(page.locator("#recap-cards li")).to_have_count(9)
+    page.get_by_label("The board after").tap()
+    expect(page.locator("#step-words")).to_contain_text("A set by Gran")
+    expect(page.locator(".legend strong")).to_have_text(["1", "0", "1"])
+    assert fits(page) and not page.locator("main b").count()
+
+    eventually(lambda: night.store.summaries()[1].over)
+    page.get_by_role("link", name="Games", exact=True).tap()
+    expect(page.locator("#standings tr").first).to_contain_text(f"{MARKUP}11")
+    page.locator("#game-list a").tap()
+    page.get_by_role("button", name="Delete this game").tap()
+    expect(page.get_by_text("None yet. Each game")).to_be_visible()
+    assert night.store.summaries() == {}
+
+
+def test_a_refused_set_up_says_why_and_keeps_what_was_typed(night, visit):
+    page = on_a_phone(visit, night)
+    set_up(page, [("Ann", ""), ("ann", "top")])
+    expect(page.locator("#setup-error")).to_have_text("Not saved: two players are called Ann")
+    expect(page.get_by_label("Player 2")).to_have_value("ann")
+
+
+def test_the_opponent_is_heard_until_the_sound_is_off(night, visit):
+    page = on_a_phone(visit, night)
+    page.evaluate(LISTEN)
+    set_up(page, [], opponent="hard", rules="junior")
+    expect(page.locator("#names bdi")).to_have_text(["You", "setsight"])
+    night.deal(9)
+    expect(page.locator("#answer")).to_have_text("Find a set")
+    night.wait(36)
+    expect(page.locator("#answer")).to_have_text("setsight calls SET!")
+    assert page.evaluate("tones") == [880] * 4
+
+    page.get_by_label("Sound").uncheck()
+    night.take(night.session.state.scoreboard.called, "left")
+    expect(page.locator("#names strong")).to_have_text(["0", "1"])
+    assert page.evaluate("tones") == [880] * 4
+
+    page.get_by_role("button", name="New game").tap()
+    expect(page.locator("#names strong")).to_have_text(["0", "0"])

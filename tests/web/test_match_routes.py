@@ -1,0 +1,88 @@
+import json
+from contextlib import closing
+
+import pytest
+
+from setsight.config.settings import Settings, Setup, WebSettings
+from setsight.match.saver import Saver
+from setsight.match.store import GameStore
+from setsight.web.view import open_web_view
+from tests.match.evening import FAMILY, Evening
+from tests.web.served import ask, eventually
+
+
+@pytest.fixture
+def store(tmp_path):
+    return GameStore(tmp_path / "games.db")
+
+
+@pytest.fixture
+def evening(reader, store):
+    with closing(Saver(store)) as saver:
+        played = Evening(saver=saver)
+        played.turn("left")
+        settings = Settings(web=WebSettings(port=0))
+        with open_web_view(settings, played.session, reader.read, host=played.host, store=store) as view:
+            played.ask = lambda *request, **headers: ask(view.address.port, *request, **headers)
+            eventually(store.summaries)
+            yield played
+
+
+A_CARD = json.dumps({"card": {"number": 1, "color": "red", "fill": "open", "shape": "oval"}})
+
+
+@pytest.mark.parametrize(
+    ("path", "method", "body", "status", "cause"),
+    [
+        ("setup", "PUT", "{", 400, "not JSON"),
+        ("setup", "PUT", "[" * 9000, 400, "not JSON"),
+        ("setup", "PUT", " " * 20_000, 413, "Too large"),
+        ("setup", "PUT", '{"keep": false}', 400, "keep"),
+        ("setup", "PUT", '{"hint_after": NaN}', 400, "hint_after"),
+        ("setup", "PUT", '{"players": [{"name": "\\ud800"}]}', 400, "name"),
+        ("setup", "PUT", '{"players": [{"name": "Ann", "seat": "north"}]}', 400, "seat"),
+        ("claims/1", "PUT", '{"player": "Zed"}', 409, "no longer in the game"),
+        ("claims/2", "DELETE", None, 409, "no longer the last"),
+        ("cards/999", "PUT", A_CARD, 409, "left the table"),
+        ("cards/1", "PUT", A_CARD.replace("red", "blue"), 400, "color"),
+        ("games/" + "9" * 30, "GET", None, 404, "no longer stored"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_a_refusal_names_its_cause_and_changes_nothing(evening, path, method, body, status, cause):
+    before = evening.host.record
+    response = evening.ask(f"/api/{path}", method, body)
+    assert (response.status, cause in response.text, evening.host.record) == (status, True, before), response.text
+
+
+def test_another_site_cannot_end_the_game(evening):
+    assert evening.ask("/api/new-game", "POST", Origin="http://other.test").status == 403
+    assert evening.ask("/api/games/1", "DELETE", Setsight_Viewer=None).status == 403
+    assert evening.state.scores["Ann"] == 1
+
+
+def test_hidden_scores_are_in_no_answer_until_the_end(evening, store):
+    assert evening.ask("/api/games").json["games"][0]["scores"]["Ann"] == 1
+    evening.host.set_up(Setup(**dict(FAMILY) | {"hide_scores": True}))
+    assert [evening.ask(f"/api/games/{which}").status for which in (1, "current")] == [409, 409]
+    assert evening.ask("/api/games").json["games"][0]["scores"] == {}
+    assert {score["points"] for score in evening.ask("/api/state").json["match"]["scores"]} == {None}
+    evening.play_out()
+    assert evening.ask("/api/games/current").json["winners"] == ["Ann"]
+
+
+def test_the_history_comes_twenty_games_at_a_time(evening, store):
+    for _ in range(24):
+        evening.host.new_game()
+        evening.turn("right")
+        evening.deck = [card for card in Evening().deck if card not in evening.table]
+    eventually(lambda: len(store.summaries()) == 25)
+    first, rest = evening.ask("/api/games").json, evening.ask("/api/games/before/6").json
+    assert [game["id"] for game in first["games"] + rest["games"]] == list(range(25, 0, -1))
+    assert (first["more"], rest["more"]) == (True, False)
+
+
+def test_a_damaged_store_is_named(evening, store):
+    store.path.write_bytes(b"no database" * 99)
+    response = evening.ask("/api/games")
+    assert response.status == 409 and "games.db: the stored games are damaged" in response.text
