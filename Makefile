@@ -33,6 +33,9 @@ bench: $(DEV)/installed
 	$(DEV)/bin/python -m benchmarks.games
 	$(DEV)/bin/python -m benchmarks.referee
 	$(DEV)/bin/python -m benchmarks.referee_photos $(DATA) 2
+	$(DEV)/bin/python -m benchmarks.game_night
+	$(DEV)/bin/python -m benchmarks.history
+	$(DEV)/bin/python -m benchmarks.watch_cpu
 	$(DEV)/bin/python -m benchmarks.soak
 	$(DEV)/bin/python -m benchmarks.viewers
 	$(DEV)/bin/python -m benchmarks.teach $(DATA)
@@ -43,7 +46,7 @@ bench: $(DEV)/installed
 	$(DEV)/bin/python -m benchmarks.search_methods
 
 model: $(DEV)/installed
-	$(DEV)/bin/setsight train $(DATA)/crops-train $(DATA)/crops-train-more --steps 28000 --out models/table.onnx
+	$(DEV)/bin/setsight train $(DATA)/crops-train $(DATA)/crops-train-more --steps 24000 --out models/table.onnx
 
 phone-model: $(DEV)/installed
 	$(DEV)/bin/setsight train --screens --from table --steps 9000 --out models/phone.onnx

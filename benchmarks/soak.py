@@ -2,9 +2,11 @@
 
 Usage: python -m benchmarks.soak [FRAMES]
 
-A simulated game is recorded at the Pi camera's size, and then replayed round and round in a process of its own.
+A simulated game is recorded at the Pi camera's size, and then replayed round and round in a process of its own,
+with players, the opponent and stored games.
 """
 
+import os
 import re
 import subprocess
 import sys
@@ -51,12 +53,15 @@ class Carousel:
 
 def replay(folder: Path, frames: int) -> None:
     from setsight.app import appliance
-    from setsight.config.settings import PanelSettings, Settings
+    from setsight.cli.watch import run_appliance
+    from setsight.config.settings import GameSettings, PanelSettings, Settings
     from tests.fakes.panel import FakePi
 
     appliance.open_source = lambda *_: Carousel(folder, frames)
-    with FakePi(), tempfile.TemporaryFile("w+") as log, redirect_stdout(log):
-        appliance.run_appliance(Settings(panel=PanelSettings(kind="gpio")), as_json=True)
+    game = GameSettings(players=["Ann@top", "Ben@bottom"], opponent="easy", keep=True)
+    panel = PanelSettings(kind="gpio", buzzer={"enabled": True})
+    with FakePi(panel), tempfile.TemporaryFile("w+") as log, redirect_stdout(log):
+        run_appliance(Settings(panel=panel, game=game), as_json=True)
         log.seek(0)
         print(f"{sum(1 for _ in log)} boards; peak {megabytes('VmHWM'):.0f} MB", file=sys.stderr)
 
@@ -64,7 +69,8 @@ def replay(folder: Path, frames: int) -> None:
 def main(frames: int = 50_000) -> None:
     from setsight.sim.game import SimulatedGame
 
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryDirectory() as state:
+        os.environ["STATE_DIRECTORY"] = state
         for number, shot in enumerate(islice(SimulatedGame(0, SIZE).shots(), RECORDED_FRAMES)):
             shot.picture.tofile(f"{folder}/{number:05}")
         child = "import sys, pathlib, benchmarks.soak as soak; soak.replay(pathlib.Path(sys.argv[1]), int(sys.argv[2]))"

@@ -1,4 +1,4 @@
-"""Draws the pictures in panel.md and referee.md with the panel's own code: python docs/draw_screens.py"""
+"""Draws the pictures in panel.md, referee.md and game-night.md: python docs/draw_screens.py"""
 
 from dataclasses import replace
 from itertools import groupby
@@ -8,6 +8,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from setsight import Card
+from setsight.config.settings import Setup
 from setsight.game import DECK
 from setsight.game.words import Words
 from setsight.panel.lcd import LCD_SIZE, draw_lcd
@@ -17,6 +18,7 @@ from setsight.panel.wiring_pattern import draw_test_card, matrix_test_frames
 from setsight.sim.scene import Setting, draw_scene
 from setsight.table.board import Board, Place
 from setsight.table.rulings import Ruling, Tally
+from setsight.table.scoreboard import Claim, Scoreboard
 from setsight.table.state import Mode, TableState
 from setsight.vision.reading import Reading, SeenCard
 
@@ -85,6 +87,32 @@ def referee_screens(found: TableState) -> list[Image.Image]:
     return [screen(title, state) for title, state in states.items()]
 
 
+def game_night_screens(found: TableState) -> list[Image.Image]:
+    good = ruling("1 red solid diamond", "2 green striped oval", "3 purple open squiggle")
+    cards = (good.cards[0].card, good.cards[1].card, good.cards[2].card)
+
+    def scored(state: TableState, setup: Setup, takers: list[str | None], over: bool = False) -> TableState:
+        claims = tuple(Claim(number, cards, 12, taker) for number, taker in enumerate(takers))
+        tally = Tally((good,) * len(claims), 0, True, 0 if over else 69 - 3 * len(claims), over)
+        return replace(state, mode=Mode.REFEREE, hint_due=over, tally=tally, scoreboard=Scoreboard(setup, claims))
+
+    three, six = (Setup(players=["Ann", "Ben", "Gran", "Maximilian", "Jo", "Zo\u00eb"][:count]) for count in (3, 6))
+    playing, alone = scored(found, three, ["Ann", "Ben", "Ann"]), scored(found, Setup(opponent="easy"), ["You"])
+    called = frozenset(found.board.cards[position].card for position in found.lit)
+    states = {
+        "Referee mode": playing,
+        "A point": replace(playing, ruling=good),
+        "Nobody is credited": replace(scored(found, three, [None]), ruling=good),
+        "A hint is due": replace(playing, hint_due=True, hints=1),
+        "The opponent calls": replace(alone, scoreboard=replace(alone.scoreboard, called=called)),
+        "Hidden scores": scored(found, three.model_copy(update={"hide_scores": True}), ["Ann"]),
+        "Six players": scored(found, six, [*six.names, "Jo"]),
+        "The winner": scored(table(NO_SET[:9]), three, ["Ann", "Gran", "Ben", "Gran"] * 6, over=True),
+        "A tie": scored(table(NO_SET[:9]), six, [*six.names * 3, *six.names[:2] * 3], over=True),
+    }
+    return [screen(title, state) for title, state in states.items()]
+
+
 def cell(title: str, lcd: Image.Image, frames: tuple[Image.Image, ...], leds: str) -> Image.Image:
     """The LCD, and under it each different picture that the matrix takes turns to show."""
     picture = Image.new("RGB", (CELL[0], CELL[1] + lcd.height - LCD_SIZE[1]), PAPER)
@@ -143,6 +171,7 @@ def main() -> None:
         ],
     )
     save("screens-referee.png", referee_screens(found))
+    save("screens-game-night.png", game_night_screens(found))
     save(
         "screens-layouts.png",
         [

@@ -62,6 +62,7 @@ def test_a_game_from_the_names_to_the_recap(night, visit):
     points = page.locator("#names strong")
     set_up(page, [("Ann", "left"), (MARKUP, "right"), ("Gran", "")], rules="junior")
     expect(page.locator("#names bdi")).to_have_text(["Ann", MARKUP, "Gran"])
+    night.wait()
     night.deal(9)
 
     assert night.turn("left") and night.turn("top")

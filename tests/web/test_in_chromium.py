@@ -146,7 +146,9 @@ def test_the_page_says_why_a_card_is_unsure(served, visit):
     reading = replace(NONE.board.reading, cards=(replace(first, confidence=0.5, doubts=(Doubt.COVERED,)), *rest))
     served.show(NONE.with_board(replace(NONE.board, reading=reading)))
     page = visit(served.url, **PHONE)
-    expect(page.locator("#notes")).to_have_text(f"The {first} may be partly covered.")
+    expect(page.locator("#notes li")).to_have_text(
+        [f"The {first} may be partly covered.", "Spread the cards out, and keep hands clear."]
+    )
     served.show(NONE)
     expect(page.locator("#notes")).to_be_hidden()
 
