@@ -87,6 +87,18 @@ def test_referee_mode_takes_as_long_to_settle_with_a_set_as_without(reader):
     assert settling(WITH_A_SET) == settling(NO_SET) and len(set(settling(NO_SET))) == 2
 
 
+def test_hint_mode_takes_as_long_to_settle_whichever_card_is_lifted(reader):
+    def settling(cell):
+        story = Story(WITH_A_SET)
+        story.film(4)
+        story.film(palm=centre(cell))
+        story.table.lift(cell)
+        story.film(4)
+        return [caption(state) for state in Filmed(story, reader.read, mode=Mode.HINT).states]
+
+    assert settling(ITS_CELLS[1]) == settling((1, 1)) and settling((1, 1))[-1] == "Waiting for 1 card"
+
+
 def test_junior_points_out_a_card_from_outside_its_deck(reader):
     solid = [card for card in JUNIOR_RULES.deck if card.number > 1 and card.shape != "oval" and card.color != "red"]
     story = Story([*sorted(solid, key=str), Card(1, "red", "open", "oval")])

@@ -3,8 +3,9 @@ import pytest
 from setsight.config.settings import Setup
 from setsight.game.players import Player
 from setsight.panel.score_wording import credit_line, result, score_parts
+from setsight.panel.sounds import sound_of
 from setsight.panel.wording import caption
-from setsight.table.state import Answer
+from setsight.table.state import Answer, Mode
 from tests.match.evening import FAMILY, Evening
 
 
@@ -130,6 +131,7 @@ def test_a_name_is_any_text(text, player):
     ("players", "cause"),
     [
         (["x" * 25], "1 to 24 characters"),
+        (["\u200b"], "1 to 24 characters"),
         (["@left"], "1 to 24 characters"),
         (["Ann@north"], "a seat is left"),
         (["Ann", "ANN@top"], "two players are called"),
@@ -141,3 +143,60 @@ def test_a_name_is_any_text(text, player):
 def test_players_who_cannot_be_are_refused(players, cause):
     with pytest.raises(ValueError, match=cause):
         Setup(players=players)
+
+
+def test_changing_the_set_up_at_the_end_keeps_the_result():
+    evening = Evening(mode=Mode.REFEREE)
+    turns = evening.play_out()
+    evening.host.set_up(changed(hint_after=1))
+    evening.wait(1)
+    evening.host.set_up(changed(players=[*FAMILY.players, "Gran"], hint_after=1))
+    assert (evening.state.scores["Ann"], result(evening.state.scoreboard)) == (turns, "Winner: Ann")
+    evening.host.set_up(Setup(players=["Eve", "Fay"]))
+    assert evening.state.scores == {"Eve": 0, "Fay": 0}
+
+
+def test_the_players_can_end_a_game_early():
+    evening = Evening(changed(hide_scores=True), Mode.REFEREE)
+    evening.turn("right")
+    evening.host.end_game()
+    assert evening.turn("left") is None
+    assert (caption(evening.state), evening.state.lit, score_parts(evening.state)[:2]) == (
+        "Game over",
+        (),
+        ["Ann 0", "Ben 1"],
+    )
+    evening.lay([])
+    evening.lay(Evening(seed=2).table)
+    assert (evening.state.over, evening.state.tally.deck) == (False, 69)
+
+
+def test_the_opponents_points_pass_to_nobody():
+    evening = Evening(Setup(players=["Ann"], opponent="hard"))
+    evening.wait(30)
+    evening.take(evening.state.scoreboard.called)
+    assert evening.state.scores["setsight"] == 1
+    evening.host.set_up(Setup(players=["Ann", "Ben"]))
+    assert evening.state.scores == {"Ann": 0, "Ben": 0}
+
+
+@pytest.mark.parametrize("rules", ["standard", "junior"])
+def test_the_last_set_can_be_undone_and_played_again(rules):
+    evening = Evening(changed(rules=rules))
+    turns = evening.play_out()
+    last = evening.state.scoreboard.claims[-1]
+    evening.host.undo(last.id)
+    evening.lay([*evening.table, *last.cards])
+    assert not evening.state.over and evening.take(last.cards, "right") == "Ben"
+    assert (evening.state.over, evening.state.scores["Ann"]) == (True, turns - 1)
+
+
+def test_a_claim_that_is_made_again_after_an_undo_is_heard_again():
+    evening, sounds = Evening(), set()
+    for claim in (1, 2):
+        table = evening.table
+        evening.take(evening.no_set)
+        sounds.add(sound_of(evening.state))
+        evening.host.undo(claim)
+        evening.lay(table)
+    assert [sound.name for sound in sounds] == ["wrong", "wrong"]

@@ -82,6 +82,17 @@ def test_tables_that_differ_in_where_the_set_lies_look_the_same(mode, seed, orde
         assert all(other == first for other in others)
 
 
+def test_a_hint_outlasts_the_lifting_of_any_card():
+    evening = Evening(Setup(), Mode.HINT, table=(cards := with_a_set(0)))
+    evening.session.press(Button.HINT)
+    lit = evening.state.lit
+    for card in cards:
+        evening.lay([other for other in cards if other != card])
+        assert evening.state.lit == ()
+        evening.lay(cards)
+        assert evening.state.lit == lit != ()
+
+
 def test_referee_mode_says_whether_and_then_where():
     evening, said = Evening(Setup(hint_after=HINT_AFTER), Mode.REFEREE, table=with_a_set(0)), []
     for seconds in (44, 1, 15, 15, 15, 60):

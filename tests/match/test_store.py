@@ -66,6 +66,37 @@ def test_other_cards_or_other_players_start_afresh(store):
             assert Evening(setup, saver=saver, table=cards).state.scores["Ann"] == 0
 
 
+def test_what_the_page_changed_comes_back_with_the_game(store):
+    with closing(Saver(store)) as saver:
+        before = Evening(saver=saver)
+        before.host.set_up(on_the_page := Setup(players=["Ann@left", "Gran@top"], hide_scores=True))
+        before.turn("top")
+    with closing(Saver(store)) as saver:
+        board = Evening(saver=saver, table=before.table).state.scoreboard
+    assert (board.setup, board.scores) == (on_the_page, {"Ann": 0, "Gran": 1})
+
+
+def test_a_game_that_was_left_stays_so_and_a_secret_end_comes_back(store):
+    for finish, comes_back in ((lambda one: one.host.new_game(), False), (Evening.play_out, True)):
+        with closing(Saver(store)) as saver:
+            before = Evening(saver=saver)
+            before.turn("left")
+            finish(before)
+        with closing(Saver(store)) as saver:
+            after = Evening(saver=saver, table=before.table).state
+        assert (after.scores["Ann"] > 0, after.over) == (comes_back, comes_back)
+
+
+def test_no_fresh_junior_deal_is_taken_for_the_stored_game(store):
+    stored = played(store, 1, junior := Setup(players=["Ann"], rules="junior")).host.record
+    with closing(Saver(store)) as saver:
+        for seed in range(100, 300):
+            evening = Evening(junior, saver=saver, seed=seed, table=[])
+            for _ in range(3):
+                evening.deal()
+            assert evening.host.record.key != stored.key
+
+
 def test_a_game_that_is_deleted_while_it_is_played_stays_deleted(store):
     with closing(Saver(store)) as saver:
         evening = Evening(saver=saver)

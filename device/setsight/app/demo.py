@@ -23,6 +23,7 @@ from setsight.table.loop import Loop
 from setsight.table.session import Session
 from setsight.table.state import Mode
 from setsight.vision.reader import Reader
+from setsight.vision.reading import Doubt
 from setsight.web.address import listen
 from setsight.web.invitation import invite, open_in_browser
 from setsight.web.view import open_web_view
@@ -40,7 +41,10 @@ def serve_demo(settings: Settings, seed: int, announce: Callable[[str], None], o
     session, reader, paused = Session(), Reader(), threading.Event()
 
     def linger(seconds: float) -> bool:
-        return paused.is_set() or (seconds < _THINKING[session.state.mode] and not session.state.scoreboard.called)
+        at_once = session.state.scoreboard.called or any(
+            Doubt.OUT_OF_DECK in s.doubts for s in session.state.board.cards
+        )
+        return paused.is_set() or (seconds < _THINKING[session.state.mode] and not at_once)
 
     def game(number: int) -> GameWithFaults:
         rules, surface = host.referee.rules, None if number else _FIRST_SURFACE

@@ -22,9 +22,12 @@ class Player:
 
     def __post_init__(self) -> None:
         name = " ".join(unicodedata.normalize("NFC", self.name).split())
-        if not 0 < len(name) <= LONGEST_NAME:
+        if len(name) > LONGEST_NAME or all(unicodedata.category(char)[0] in "CZ" for char in name):
             raise ValueError(f"a name needs 1 to {LONGEST_NAME} characters")
-        if any(unicodedata.category(char) in ("Cc", "Cs") for char in name):
+        if any(
+            unicodedata.category(char) in ("Cc", "Cs") or unicodedata.bidirectional(char) in ("LRO", "RLO")
+            for char in name
+        ):
             raise ValueError("a name cannot hold a control character, or bytes that are not text")
         if name.casefold() == OPPONENT:
             raise ValueError(f"{OPPONENT} is the opponent's name")

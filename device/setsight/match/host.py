@@ -38,7 +38,7 @@ class Host(Judge):
         self._rules = {"standard": standard, "junior": JUNIOR_RULES}
         super().__init__(session, self._rules[setup.rules])
         self.saver, self._words, self._lock = saver, words, threading.RLock()
-        self._unfinished = saver.unfinished() if saver else None
+        self._stored, self._launched_with = saver.latest() if saver else None, setup
         self._settled: Settled | None = None
         self._search, self._called = Search(), frozenset[Card]()
         self._begin(setup)
@@ -56,9 +56,12 @@ class Host(Judge):
 
     def settle(self, settled: Settled) -> list[tuple[Ruling, str | None]]:
         with self._lock:
-            self._settled = settled
-            if self._unfinished and not self.record.claims and self._unfinished.lies_as(settled.sight.names):
-                self._resume(self._unfinished)
+            sight, self._settled = settled.sight, settled
+            # Cards that are dealt before its eyes are a new game's, however like the stored ones.
+            dealing = self.referee.phase is Phase.DEALING or (self.referee.phase is Phase.BARE and not sight.bumped)
+            stored = None if self.record.claims or (dealing and not sight.interrupted) else self._stored
+            if stored and stored.lies_as(sight.names, sight.doubts):
+                self._resume(stored)
                 settled = replace(settled, sight=replace(settled.sight, interrupted=True))
             return super().settle(settled)
 
@@ -69,7 +72,8 @@ class Host(Judge):
             if setup.opponent != before.opponent:
                 self._called, self._search = frozenset(), replace(self._search, since=self._time)
                 self._hide_sets_from(setup)
-            if setup.rules != before.rules or (self.record.over and before.names and setup != before):
+            others = self._session.state.over and not set(before.names) <= set(setup.names)
+            if setup.rules != before.rules or others:
                 self._restart(setup)
             else:
                 self._keep(self.record.with_setup(setup))
@@ -95,13 +99,21 @@ class Host(Judge):
             self._show()
             return True
 
+    def end_game(self) -> None:
+        with self._lock:
+            self.referee, self._called = self.referee.ended(), frozenset()
+            self._keep(replace(self.record, over=True, closed=True))
+            self._session.update(lambda state: replace(state, ruling=None))
+            self._show()
+
     def new_game(self) -> None:
         with self._lock:
             self._restart(self.record.setup)
             self._show()
 
     def _restart(self, setup: Setup) -> None:
-        rules, self._unfinished = self._rules[setup.rules], None
+        rules, self._stored = self._rules[setup.rules], None
+        self._keep(replace(self.record, closed=True))
         self.referee = Referee.awaiting_a_deal(rules)
         self._begin(setup)
         self._session.update(lambda state: replace(state, ruling=None))
@@ -111,22 +123,25 @@ class Host(Judge):
             self._score(replace(last, sight=sight))
 
     def _begin(self, setup: Setup) -> None:
-        self.record = GameRecord(secrets.token_hex(8), datetime.now().astimezone(), setup, self._words)
+        key, now = secrets.token_hex(8), datetime.now().astimezone()
+        self.record = GameRecord(key, now, setup, self._words, launched_with=self._launched_with)
         self._game_number, self._called = self.referee.games, frozenset()
         self._search = replace(self._search, since=self._time)
 
     def _resume(self, stored: GameRecord) -> None:
-        """Players who have been named since the start stand. Otherwise the stored game's come back with it."""
-        setup, self._unfinished = self.record.setup, None
-        other_players = setup.names and set(setup.names) != set(stored.setup.names)
-        rules_chosen = setup.names or setup.rules != Setup().rules
-        if other_players or (rules_chosen and setup.rules != stored.setup.rules):
+        """It comes back as it was set up, unless something else has been asked for. Other players start afresh."""
+        setup, self._stored, launch = self.record.setup, None, stored.launched_with
+        as_before = (Setup(), launch, launch and launch.model_copy(update={"rules": stored.setup.rules}))
+        if setup in as_before:
+            setup = stored.setup
+        elif setup.rules != stored.setup.rules or set(setup.names) not in (set(), set(stored.setup.names)):
             return
-        self.record = replace(stored, setup=setup if setup.names else stored.setup)
-        self.referee = stored.resumed(Referee(rules=self._rules[stored.setup.rules]))
+        elif not setup.names:
+            setup = setup.model_copy(update={"players": stored.setup.players, "opponent": stored.setup.opponent})
+        self._hide_sets_from(setup)
+        self.record = replace(stored, setup=setup, launched_with=self._launched_with)
+        self.referee = stored.resumed(Referee(rules=self._rules[setup.rules]))
         self._game_number = self.referee.games
-        if not setup.names:
-            self._hide_sets_from(stored.setup)
 
     def _hide_sets_from(self, setup: Setup) -> None:
         """There is no game against the opponent while the sets are on show."""

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import NamedTuple, Self
 
 from setsight.config.settings import Setup
-from setsight.game import Card
+from setsight.game import Card, is_set
 from setsight.game.players import Side
 from setsight.game.words import STANDARD_WORDS, Words
 from setsight.table.board import Board, is_whole_deal
@@ -53,6 +53,10 @@ class GameRecord:
     dealt: frozenset[Card] | None = None
     """The cards that have left the deck, where they are all known."""
     claims_made: int = 0
+    closed: bool = False
+    """Whether the players have ended it, or left it for a new one."""
+    launched_with: Setup | None = None
+    """What the options and the config said, before the page changed anything."""
 
     @property
     def claims(self) -> tuple[Claim, ...]:
@@ -60,7 +64,7 @@ class GameRecord:
 
     @property
     def scoreboard(self) -> Scoreboard:
-        return Scoreboard(self.setup, self.claims, self.words)
+        return Scoreboard(self.setup, self.claims, self.words, ended=self.closed and self.over)
 
     def with_claim(self, ruling: Ruling, player: str | None) -> Self:
         first, second, third = (seen.card for seen in ruling.cards)
@@ -95,16 +99,19 @@ class GameRecord:
     def with_setup(self, setup: Setup) -> Self:
         """A name that is replaced by a new one passes its claims on, as when its spelling is mended."""
         old, new = self.setup.names, setup.names
-        left, joined = [name for name in old if name not in new], [name for name in new if name not in old]
-        heirs = dict(zip(left, joined, strict=True)) if len(left) == len(joined) else {}
-        players = {claim.id: heirs.get(claim.player) for claim in self.claims if claim.player in left}
+        rows = zip(self.setup.people, setup.people, strict=False)
+        heirs = {before.name: now.name for before, now in rows if now.name not in old}
+        players = {c.id: heirs.get(c.player) for c in self.claims if c.player and c.player not in new}
         return replace(self._with_players(players), setup=setup)
 
-    def lies_as(self, cards: frozenset[Card]) -> bool:
+    def lies_as(self, cards: frozenset[Card], doubts: int = 0) -> bool:
         """Whether these cards on the table are this game's, at most one turn on."""
         layout, won = cards_of(self.layout), {card for claim in self.claims if claim.valid for card in claim.cards}
-        kept = len(layout & cards)
-        return kept >= max(3, len(layout) - _ONE_TURN) and len(cards) - kept <= _ONE_TURN and won.isdisjoint(cards)
+        gone = layout - cards
+        if self.over or self.closed:  # In referee mode, the players may not know yet that it is over.
+            return not self.closed and len(cards) >= 3 and cards == layout
+        one_turn = len(gone) <= min(doubts, _ONE_TURN) or (len(gone) == 3 and is_set(*gone))
+        return one_turn and len(layout & cards) >= 3 and len(cards - layout) <= _ONE_TURN and won.isdisjoint(cards)
 
     def resumed(self, referee: Referee) -> Referee:
         """The referee as it was when this was stored."""

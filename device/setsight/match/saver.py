@@ -19,14 +19,12 @@ class Saver:
         self._unsaved: dict[str, GameRecord] = {}
         self._deleted: set[str] = set()
 
-    def unfinished(self) -> GameRecord | None:
-        """The last game, unless it was played to its end."""
+    def latest(self) -> GameRecord | None:
         try:
-            record = self._store.latest()
+            return self._store.latest()
         except StoreError as error:
             self._fail(error)
             return None
-        return None if record is None or record.over else record
 
     def save(self, record: GameRecord) -> None:
         self._unsaved[record.key] = record

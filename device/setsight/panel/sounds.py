@@ -34,7 +34,9 @@ def sound_of(state: TableState) -> Sound | None:
     if state.mode == Mode.AIM:
         return None
     if ruling := state.announced:
-        return Sound("set" if ruling.valid else "wrong", turn)
+        return Sound(
+            "set" if ruling.valid else "wrong", f"{turn} {[claim.id for claim in state.scoreboard.claims[-1:]]}"
+        )
     match state.answer:
         case Answer.GAME_OVER:
             return Sound("over", "")

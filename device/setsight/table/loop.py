@@ -14,7 +14,7 @@ from setsight.table.referee.phases import Phase
 from setsight.table.rulings import Ruling, Tally
 from setsight.table.scoreboard import Scoreboard
 from setsight.table.session import Session
-from setsight.table.state import Mode, TableState
+from setsight.table.state import QUIET_MODES, TableState
 from setsight.table.thresholds import Tracking
 from setsight.table.tracking.tracker import Tracks
 from setsight.table.watcher import Disturbed, Settled, Watcher
@@ -107,7 +107,7 @@ class Loop:
         while self._session.corrections:
             watcher.correct(*self._session.corrections.popleft())
         self._tracks, watcher.in_game = watcher.tracks, self._judge.referee.phase is Phase.PLAYING
-        watcher.discreet = state.mode == Mode.REFEREE
+        watcher.discreet = state.mode in QUIET_MODES
         watcher.follows_arms = any(player.seat for player in state.scoreboard.setup.players)
         try:
             outcome = watcher.see(frame)

@@ -31,6 +31,8 @@ class Scoreboard:
     """The set that the opponent has called, and is waiting for."""
     trouble: str | None = None
     """Why the game is not being stored."""
+    ended: bool = False
+    """Whether the players have ended the game, whatever lies on the table."""
 
     @cached_property
     def scores(self) -> dict[str, int]:

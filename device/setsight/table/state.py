@@ -84,11 +84,15 @@ class TableState:
     """The quiet mode that was last left. The Mode button leads back to it."""
     lifted: frozenset[Card] = frozenset()
     """Up to three cards, but no set, that are covered or off the table while the others wait for them."""
+    held_set: tuple[Card, ...] = ()
+    """The set that was being hinted at before they were lifted. Its hints come back with them."""
 
     @property
     def answer(self) -> Answer:
         if self.fault is not None:
             return Answer.FAULT
+        if self.scoreboard.ended:
+            return Answer.GAME_OVER
         if self._called:
             return Answer.CALLED
         if self.withholds:
@@ -112,7 +116,7 @@ class TableState:
     @property
     def over(self) -> bool:
         """Whether the players may know that the game is over."""
-        return self.tally.over and not self.withholds
+        return self.scoreboard.ended or (self.tally.over and not self.withholds)
 
     @property
     def scores(self) -> dict[str, int | None]:
@@ -141,12 +145,14 @@ class TableState:
 
     def with_board(self, board: Board) -> Self:
         """The table has settled. The set on show, and the hints given, stay for as long as its cards do."""
-        before = [self.board.cards[position].card for position in self._chosen_set]
+        before = list(self.held_set) or [self.board.cards[position].card for position in self._chosen_set]
         sets: list[list[Card]] = [[board.cards[position].card for position in members] for members in board.sets]
         kept = next((number for number, cards in enumerate(sets) if set(cards) == set(before)), None)
         hints = self.hints if kept is not None and sets[kept][: self.hints] == before[: self.hints] else 0
         settled = replace(self, board=board, settled=True, disturbed=frozenset(), fault=None)
-        return replace(settled, chosen=kept or 0, hints=hints, lifted=self._lifted_from(board))
+        if (lifted := self._lifted_from(board)) and self.mode in QUIET_MODES:
+            return replace(settled, chosen=kept or 0, lifted=lifted, held_set=tuple(before))
+        return replace(settled, chosen=kept or 0, hints=hints, lifted=lifted, held_set=())
 
     def refereed(self, tally: Tally, rulings: tuple[Ruling, ...]) -> Self:
         """A ruling is no longer announced once its cards are all back."""

@@ -28,6 +28,7 @@ def describe_match(state: TableState) -> dict[str, Any]:
         "scores": [{"name": name, "points": points} for name, points in state.scores.items()],
         "claims": claims,
         "last_claim": board.claims[-1].id if board.claims else None,
+        "over": state.over,
         "result": result(board) if state.over else None,
         "notes": trouble_lines(board),
         "sound": sound and {"id": f"{sound.name} {sound.occasion}", "notes": sound.notes, "rest": REST_SECONDS},

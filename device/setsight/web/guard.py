@@ -25,6 +25,7 @@ _HEADERS = {
     "Cache-Control": "no-store",
 }
 _LOCKED_PAGE_NEEDS = ("/static/base.css", "/static/icon.svg")
+_LONGEST_PATH = 500
 _COOKIE_SECONDS = 400 * 24 * 3600  # The most that browsers allow.
 
 
@@ -46,6 +47,8 @@ class Guard:
         host, _ = split_address(request.headers.get("host", ""))
         if not host or not self._address.answers_to(host, request.scope["server"][0]):
             return PlainTextResponse("setsight does not answer to this name. To add it, set web.name.", 403)
+        if len(path) > _LONGEST_PATH:
+            return PlainTextResponse("The address is too long.", 414)
         if _is_cross_site(request):
             return PlainTextResponse("setsight does not answer other sites.", 403)
         if self._token is not None and path not in _LOCKED_PAGE_NEEDS:

@@ -45,6 +45,7 @@ class Referee:
     """How many games it has seen begin."""
     _game: GameInPlay = field(default_factory=GameInPlay)
     _bare_since: float = 0
+    _undone: frozenset[Card] = frozenset()
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "full_deal", self.full_deal or self.rules.full_deal)
@@ -68,15 +69,21 @@ class Referee:
 
     def without(self, claim: frozenset[Card]) -> Self:
         """As if it had not ruled on these three cards."""
-        return self._with(replace(self._game, tally=self.tally, layout=self.layout).without(claim), self.phase)
+        game = replace(self._game, tally=self.tally, layout=self.layout).without(claim)
+        return replace(self._with(game, self.phase), _undone=claim)
+
+    def ended(self) -> Self:
+        """The players say that the game is over."""
+        return replace(self, tally=replace(self.tally, over=True), rulings=(), phase=Phase.OVER, _undone=frozenset())
 
     def after(self, sight: Sight) -> Self:
         game = replace(self._game, rules=self.rules, tally=self.tally, layout=self.layout, rulings=())
         for old, new in sight.corrections:
             game = game.corrected(old, new)
         new_view = sight.interrupted or (sight.bumped and not self.layout)
-        # A corrected card may make a set in a game that seemed over.
-        playing = game.layout and (sight.corrections or not self.tally.over)
+        # A corrected card may make a set in a game that seemed over, as may a last set that is undone and put back.
+        put_back = self.tally.over and self._undone and self._undone <= sight.names - self.tally.won
+        playing = (game.layout and (sight.corrections or not self.tally.over)) or put_back
         referee = self._with(game, Phase.PLAYING if playing else Phase.STARTING if new_view else self.phase)
         if referee._is_new_deal(sight):
             return referee._begun(sight, watched=not new_view)
@@ -110,7 +117,7 @@ class Referee:
         much_played = len(self._game.deck.dealt) >= Judging.MUCH_PLAYED * len(self.rules.deck)
         may_go_on = much_played or bool(self.tally.sets and sight.names & set(self.layout))
         game = GameInPlay.dealt(self.rules, sight, saw_the_deal and (shuffled or not may_go_on))
-        return replace(self._playing(game), games=self.games + 1)
+        return replace(self._playing(game), games=self.games + 1, _undone=frozenset())
 
     def _is_new_deal(self, sight: Sight) -> bool:
         cards = sight.names

@@ -14,7 +14,7 @@ from setsight.match.recap import Summary, standings
 from setsight.match.record import GameRecord
 from setsight.match.store import GameStore
 from setsight.table.session import Session
-from setsight.table.state import Mode
+from setsight.table.state import QUIET_MODES
 from setsight.web.describe_match import describe_recap
 
 _PAGE = 20
@@ -52,7 +52,7 @@ class GameRoutes:
 
     def _has_secrets(self) -> bool:
         state = self._session.state
-        return not state.over and (state.scoreboard.setup.hide_scores or state.mode == Mode.REFEREE)
+        return not state.over and (state.scoreboard.setup.hide_scores or state.mode in QUIET_MODES)
 
     def _current(self, request: Request) -> Response:
         return self._described(self._host.record)

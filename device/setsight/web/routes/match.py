@@ -34,6 +34,7 @@ class MatchRoutes:
             Route("/api/claims/{id:int}", self._credit, methods=["PUT"]),
             Route("/api/claims/{id:int}", self._undo, methods=["DELETE"]),
             Route("/api/cards/{track:int}", self._correct, methods=["PUT"]),
+            Route("/api/end-game", self._end_game, methods=["POST"]),
             Route("/api/new-game", self._new_game, methods=["POST"]),
         ]
 
@@ -58,6 +59,10 @@ class MatchRoutes:
         if card not in self._host.referee.rules.deck:
             raise HTTPException(400, "Junior has only the solid cards.")
         self._session.correct(track, card, str(self._host.record.words.label(card)))
+        return Response(status_code=204)
+
+    async def _end_game(self, request: Request) -> Response:
+        self._host.end_game()
         return Response(status_code=204)
 
     async def _new_game(self, request: Request) -> Response:

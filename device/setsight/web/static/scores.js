@@ -11,7 +11,8 @@ export function startScores() {
   onPress(byId("earlier-claim"), () => step(-1));
   onPress(byId("later-claim"), () => step(1));
   onPress(byId("undo"), () => act(`claims/${match.last_claim}`, "DELETE"));
-  onPress(byId("new-game"), () => confirm("End this game, and start a new one?") && act("new-game", "POST"));
+  onPress(byId("new-game"), () => (match.over || confirm("Leave this game unfinished?")) && act("new-game", "POST"));
+  onPress(byId("end-game"), () => confirm("End this game as it stands?") && act("end-game", "POST"));
 }
 
 export function showScores(latest) {
@@ -49,6 +50,7 @@ function draw() {
   byId("result").hidden = byId("to-recap").hidden = !result;
   say(byId("result"), result ?? "");
   say(byId("store-note"), notes.join(" "));
+  byId("end-game").hidden = match.over || !scores.length;
   allow(byId("undo"), match.last_claim !== null);
   drawNames(scores, claim);
   byId("claim").hidden = !claim;
