@@ -4,49 +4,69 @@ import logging
 import math
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import ExitStack, closing
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from rich.console import Console
 
+from setsight.app.cameras import CameraOrBrowser
 from setsight.app.power import power_off
+from setsight.app.rig import Rig, table_models
 from setsight.app.systemd import Supervisor
+from setsight.config.page_settings import KEYS, PageSettings, settings_path
 from setsight.config.settings import Settings
-from setsight.errors import SetsightError, SourceError
-from setsight.game import Rules
-from setsight.match.host import Host
+from setsight.errors import SetsightError
 from setsight.match.saver import Saver
 from setsight.match.store import GameStore, store_path
 from setsight.panel.gpio import open_gpio_panel
 from setsight.panel.score_wording import result, score_parts
 from setsight.panel.terminal import TerminalPanel
 from setsight.panel.wording import caption, final_lines, ruling_lines
-from setsight.sources.by_name import is_live, open_source
+from setsight.sources.browser import BrowserCamera
+from setsight.sources.by_name import is_browser, is_live, open_source
 from setsight.sources.filters import RealTimeReplay
 from setsight.sources.frame import OpenSource
 from setsight.table.board import BoardVerdict
-from setsight.table.loop import Loop, NewBoard, Notice, Taken
+from setsight.table.loop import NewBoard, Notice, Taken
 from setsight.table.session import Session
 from setsight.table.state import QUIET_MODES, Answer, Mode, TableState
-from setsight.vision.medium import PHOTOS
-from setsight.vision.reader import Reader
 from setsight.vision.wording import headline
+
+if TYPE_CHECKING:
+    from setsight.web.view import WebView
 
 log = logging.getLogger(__name__)
 
 # Long enough to read, and to hold a button to power off. Then systemd tries again.
 _FAULT_SHOWN_SECONDS = 15
 _CAMERA_RETRY_SECONDS = 5
+_MOST_BROWSER_FPS = 15
+_WARNING = "its browser will warn once that the connection is not private: choose Advanced or Show Details, and go on"
 
 
 class Appliance:
     def __init__(
-        self, settings: Settings, report: Callable[[NewBoard | Taken], None], terminal: Console | None = None
+        self,
+        settings: Settings,
+        report: Callable[[NewBoard | Taken], None],
+        terminal: Console | None = None,
+        flagged: Collection[str] = (),
     ) -> None:
-        """`report` is told each board and claim. With a `terminal`, the panel is drawn there."""
-        self._settings, self._report, self._terminal = settings, report, terminal
-        self._supervisor, self._session = Supervisor(os.environ), Session(Mode(settings.panel.mode))
+        """`report` is told each board and claim. With a `terminal`, the panel is drawn there.
+
+        `flagged` are the keys that options have set. Those that were set on the page replace any other.
+        """
+        self._page_settings = PageSettings(settings, table_models, settings_path(), flagged)
+        if keys := [key for key in KEYS if self._page_settings.origin(key) == "page"]:
+            log.info("as set on the page: %s", ", ".join(keys))
+        self._settings, self._report, self._terminal = self._page_settings.current, report, terminal
+        mode = Mode(self._settings.panel.mode)
+        # There is no game against the opponent while the sets are on show.
+        if mode == Mode.SHOW and settings.game.opponent != "none" and "panel.mode" not in flagged:
+            mode = Mode.REFEREE
+        self._supervisor, self._session = Supervisor(os.environ), Session(mode)
 
     def run(self, replay_fps: float | None = None, real_time: bool = True) -> SetsightError | None:
         """Gives a fault that the panel has shown, and raises any other. `real_time` paces a replay for viewers."""
@@ -81,40 +101,65 @@ class Appliance:
         return f"{line} [{', '.join(score_parts(state))}]" if state.scores else line
 
     def _watch(self, replay_fps: float | None, real_time: bool) -> None:
-        settings, session, reader = self._settings, self._session, Reader(self._settings.model)
+        settings, session = self._settings, self._session
         with ExitStack() as opened:
             saver = opened.enter_context(closing(Saver(GameStore(store_path())))) if _keeps_games(settings) else None
-            host = Host(session, settings.game.setup, saver, reader.words, Rules(full_deal=settings.table.full_deal))
-            view = None
+            rig, view, source = Rig(self._page_settings, session, saver), None, None
             if settings.web.enabled:
-                # Here, so that a Pi without the web view has none of it in memory.
-                from setsight.web.invitation import invite
-                from setsight.web.view import open_web_view
-
-                photo_reader = Reader() if settings.model == PHOTOS.shipped_model else reader
-                view = opened.enter_context(open_web_view(settings, session, photo_reader.read, host=host))
-                log.info("the web view is at %s", view.link)
-                invite(view, session)
-            if (source := self._open_source(replay_fps)) is None:
-                return
+                view, source = self._serve(rig, opened)
+            if source is None:
+                source = open_source(settings.camera, replay_fps)
+                if source.live:
+                    log.info("watching %s", source.description)
             opened.callback(source.close)
             # Closing a broken camera can be slow, and no answer may stay lit meanwhile.
             opened.callback(session.update, TableState.forgotten)
-            if source.live:
-                log.info("watching %s", source.description)
             if self._terminal:
                 session.attach(opened.enter_context(closing(TerminalPanel(session.press, self._terminal))))
             paced = view is not None and real_time and not source.live
-            self._follow(RealTimeReplay(source) if paced else source, reader, host)
+            self._follow(RealTimeReplay(source) if paced else source, rig)
             if view and paced:
                 view.live.ended = True
                 log.info("the recording has ended; the web view stays until Ctrl-C")
                 self._idle(math.inf)
 
-    def _follow(self, source: OpenSource, reader: Reader, host: Host) -> None:
+    def _serve(self, rig: Rig, opened: ExitStack) -> "tuple[WebView, OpenSource | None]":
+        """Gives the source too, if it is live: the page reads photos without a camera, and a browser can film."""
+        # Here, so that a Pi without the web view has none of it in memory.
+        from setsight.web.invitation import invite
+        from setsight.web.view import open_web_view
+
+        settings, session, page = self._settings, self._session, self._page_settings
+        browser = BrowserCamera(min(settings.camera.fps, _MOST_BROWSER_FPS))
+        serving = open_web_view(settings, session, rig.read_photo, host=rig.host, page_settings=page, camera=browser)
+        view = opened.enter_context(serving)
+        if is_browser(settings.camera):
+            log.info("to film the table, open %s on a phone", link := view.serve_https())
+            log.info("%s", _WARNING)
+            log.info("the web view is at %s", view.link)
+            invite(view, session, link)
+            return view, browser
+        log.info("the web view is at %s", view.link)
+        invite(view, session)
+
+        def offer_to_film() -> None:
+            log.info("waiting for the camera; meanwhile the web view can read photos, or film with a phone")
+            try:
+                if not view.address.loopback:  # A browser trusts its own computer without HTTPS.
+                    view.serve_https()
+            except SetsightError as error:
+                log.warning("a phone cannot film: %s", error)
+
+        if not is_live(settings.camera):
+            return view, None
+        return view, CameraOrBrowser(
+            lambda: page.current.camera, open_source, browser, offer_to_film, _CAMERA_RETRY_SECONDS
+        )
+
+    def _follow(self, source: OpenSource, rig: Rig) -> None:
         session, boards = self._session, 0
         self._supervisor.ready()
-        for event in Loop(source, reader.read, self._settings.table, session, judge=host).run(self._supervisor.alive):
+        for event in rig.loop(source).run(self._supervisor.alive):
             if isinstance(event, Notice):
                 log.warning("%s", event.text)
                 self._supervisor.status(event.text)
@@ -126,20 +171,6 @@ class Appliance:
             if session.state.fault is not None:
                 raise SetsightError("no frame could be read", self._settings.camera.source)
             log.warning("the table never lay still for two frames; for separate photos, use `setsight solve`")
-
-    def _open_source(self, replay_fps: float | None) -> OpenSource | None:
-        """The web view reads photos without a camera, so it waits for one. None if a long press ends the wait."""
-        while not self._session.power_off_asked:
-            try:
-                return open_source(self._settings.camera, replay_fps)
-            except SourceError as error:
-                if not (self._settings.web.enabled and is_live(self._settings.camera)):
-                    raise
-                if str(error) != self._session.state.fault:
-                    log.warning("%s", error)
-                    log.info("waiting for the camera; the web view can read photos meanwhile")
-                self._show_fault(str(error), _CAMERA_RETRY_SECONDS)
-        return None
 
     def _show_fault(self, message: str, seconds: float) -> None:
         """Nobody reads an appliance's log, so the LCD says what is wrong."""

@@ -8,21 +8,20 @@ from pathlib import Path
 
 import numpy as np
 
+from setsight.app.rig import Rig, table_models
 from setsight.arrays import Pixels
-from setsight.config.settings import Settings, Setup
+from setsight.config.page_settings import PageSettings
+from setsight.config.settings import GameSettings, Settings
 from setsight.errors import SetsightError
 from setsight.game.players import Player
-from setsight.match.host import Host
 from setsight.match.saver import Saver
 from setsight.match.store import FILE_NAME, GameStore
 from setsight.sim.faults import GameWithFaults
 from setsight.sim.game import SIZE
 from setsight.sim.scene import Setting, deal, draw_scene
 from setsight.sources.simulated import SimulatedSource
-from setsight.table.loop import Loop
 from setsight.table.session import Session
 from setsight.table.state import Mode
-from setsight.vision.reader import Reader
 from setsight.vision.reading import Doubt
 from setsight.web.address import listen
 from setsight.web.invitation import invite, open_in_browser
@@ -30,7 +29,7 @@ from setsight.web.view import open_web_view
 
 # In seconds. In the quiet modes, whoever is watching gets a chance to find the set first.
 _THINKING = {Mode.SHOW: 4, Mode.AIM: 4, Mode.HINT: 30, Mode.REFEREE: 20}
-_SETUP = Setup(players=(Player("Ann", "bottom"), Player("Ben", "top")), hint_after=8)
+_GAME = GameSettings(players=(Player("Ann", "bottom"), Player("Ben", "top")), hint_after=8)
 # A well-lit game to open with. Later ones are on any table, in any light.
 _FIRST_SEED, _FIRST_SURFACE = 7, "wood"
 _WRONG_CLAIMS = 0.2
@@ -38,7 +37,8 @@ _WRONG_CLAIMS = 0.2
 
 def serve_demo(settings: Settings, seed: int, announce: Callable[[str], None], open_browser: bool) -> None:
     """`announce` is given the link."""
-    session, reader, paused = Session(), Reader(), threading.Event()
+    session, paused = Session(), threading.Event()
+    page_settings = PageSettings(settings.model_copy(update={"game": _GAME}), table_models)
 
     def linger(seconds: float) -> bool:
         at_once = session.state.scoreboard.called or any(
@@ -56,14 +56,17 @@ def serve_demo(settings: Settings, seed: int, announce: Callable[[str], None], o
     with ExitStack() as opened:
         # Its games are shown in the history, and go when it ends.
         store = GameStore(Path(opened.enter_context(tempfile.TemporaryDirectory(prefix="setsight-"))) / FILE_NAME)
-        host = Host(session, _SETUP, opened.enter_context(closing(Saver(store))))
-        view = opened.enter_context(open_web_view(settings, session, reader.read, paused, host, store))
+        rig = Rig(page_settings, session, opened.enter_context(closing(Saver(store))))
+        host = rig.host
+        view = opened.enter_context(
+            open_web_view(settings, session, rig.read_photo, paused, host, store, page_settings)
+        )
         announce(view.link)
         invite(view, session)
         if open_browser:
             open_in_browser(view.link)
         source = SimulatedSource(settings.camera.fps, game=game)
-        for _ in Loop(source, reader.read, settings.table, session, judge=host).run():
+        for _ in rig.loop(source).run():
             pass
 
 

@@ -40,7 +40,9 @@ def _text_option(flag: str, metavar: str, explanation: str) -> Any:
 
 _SOURCES = "`picamera`, a webcam number, a stream URL, a video, a folder of frames,"
 _MODELS = "a taught model's name, or the path of an .onnx file."
-SourceOption = Annotated[str | None, _text_option("--source", "S", f"{_SOURCES} or `sim`.")]
+SourceOption = Annotated[
+    str | None, _text_option("--source", "S", f"{_SOURCES} `sim`, or for `watch` a phone's `browser`.")
+]
 SourceOrPhoneOption = Annotated[str | None, _text_option("--source", "S", f"{_SOURCES} `sim`, or `phone`.")]
 SerialOption = Annotated[str | None, _text_option("--serial", "S", "Which phone, as `adb devices` lists them.")]
 FpsOption = Annotated[
@@ -89,7 +91,10 @@ def serving_at(settings: "Settings", address: str | None) -> "Settings":
         host, port = split_address(address if ":" in address else f":{address}")
         if port is None or (":" in address and not host):
             raise typer.BadParameter("expected [HOST:]PORT, such as 8181 or 0.0.0.0:8181", param_hint="--web")
-        changes |= {"host": host or settings.web.host, "port": port}
+        changes |= {"port": port, **({"host": host} if host else {})}
+    # A phone cannot reach this computer's loopback.
+    if settings.camera.source.lower() == "browser" and "host" not in settings.web.model_fields_set:
+        changes.setdefault("host", "0.0.0.0")
     return settings.model_copy(update={"web": settings.web.model_copy(update=changes)})
 
 

@@ -1,6 +1,7 @@
 """`setsight watch`."""
 
 import json
+from collections.abc import Collection
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -70,7 +71,10 @@ def watch(
         game = {"players": players or None, "rules": rules and rules.value, "opponent": opponent and opponent.value}
         game_too = {"hint_after": hint_after, "penalty": penalty, "hide_scores": hide_scores, "keep": keep}
         settings = _with_game(settings, game | game_too, mode)
-        run_appliance(serving_at(settings, address) if web else settings, as_json, replay_fps=fps)
+        if web or settings.camera.source.lower() == "browser":
+            settings = serving_at(settings, address)
+        flagged = [key for key, value in (("model", model), ("panel.mode", mode), ("game.rules", rules)) if value]
+        run_appliance(settings, as_json, fps, flagged)
 
 
 def _with_game(settings: "Settings", options: dict[str, Any], mode: ModeName | None) -> "Settings":
@@ -78,30 +82,38 @@ def _with_game(settings: "Settings", options: dict[str, Any], mode: ModeName | N
 
     given = {name: value for name, value in options.items() if value is not None}
     try:
-        game = settings.game.model_validate(dict(settings.game) | given)
+        game = settings.game.model_validate(
+            {name: getattr(settings.game, name) for name in settings.game.model_fields_set} | given
+        )
     except ValidationError as error:
         first = error.errors()[0]
         flag = "--player" if first["loc"][0] == "players" else f"--{first['loc'][0]}".replace("_", "-")
         cause = first["msg"].removeprefix("Value error, ").replace("Input should", "must")
         raise typer.BadParameter(cause, param_hint=flag) from error
-    # There is no game against the opponent while the sets are on show.
-    usual = "referee" if game.opponent != "none" and settings.panel.mode == "show" else settings.panel.mode
-    panel = settings.panel.model_copy(update={"mode": mode.value if mode else usual})
+    panel = settings.panel.model_copy(update={"mode": mode.value} if mode else {})
     return settings.model_copy(update={"game": game, "panel": panel})
 
 
-def run_appliance(settings: "Settings", as_json: bool, replay_fps: float | None = None) -> None:
+def run_appliance(
+    settings: "Settings", as_json: bool, replay_fps: float | None = None, flagged: Collection[str] = ()
+) -> None:
     from setsight.app.appliance import Appliance
 
     terminal = settings.panel.kind == "terminal" or (settings.panel.kind == "auto" and not as_json)
 
+    last_line = ""
+
     def report(event: "NewBoard | Taken") -> None:
+        nonlocal last_line
         if as_json:
             say(json.dumps(event.to_dict()))
         elif not terminal:
-            say(f"frame {event.frame}: {printable(appliance.in_words(event))}")
+            # While the last cards are cleared away, each board is still the end of that one game.
+            if (line := appliance.in_words(event)) != last_line or not line.startswith("Game over"):
+                say(f"frame {event.frame}: {printable(line)}")
+            last_line = line
 
-    appliance = Appliance(settings, report, plain_console(stderr=as_json) if terminal else None)
+    appliance = Appliance(settings, report, plain_console(stderr=as_json) if terminal else None, flagged)
     if fault := appliance.run(replay_fps, real_time=not as_json):
         raise typer.Exit(1) from fault
 

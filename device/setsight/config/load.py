@@ -14,7 +14,7 @@ log = logging.getLogger(__name__)
 
 EXAMPLE = Path(__file__).with_name("example.toml")
 SYSTEM_CONFIG = Path("/etc/setsight/config.toml")
-_NAMED_SOURCES = ("auto", "picamera", "sim")
+_NAMED_SOURCES = ("auto", "browser", "picamera", "sim")
 
 
 def user_folder() -> Path:

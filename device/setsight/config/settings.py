@@ -181,6 +181,7 @@ class PanelSettings(_Section):
     leds: LedSettings = LedSettings()
     buttons: ButtonSettings = ButtonSettings()
     buzzer: BuzzerSettings = BuzzerSettings()
+    sound: bool = True
 
     @property
     def pins(self) -> dict[str, int]:

@@ -14,6 +14,7 @@ from setsight.match import opponent
 from setsight.match.hints import Search, with_due_hints
 from setsight.match.record import GameRecord, taker
 from setsight.match.saver import Saver
+from setsight.table.board import Board
 from setsight.table.judge import Judge
 from setsight.table.motion.arms import side_of
 from setsight.table.referee import Phase, Referee
@@ -110,6 +111,19 @@ class Host(Judge):
         with self._lock:
             self._restart(self.record.setup)
             self._show()
+
+    def use_words(self, words: Words) -> None:
+        """Another deck begins a new game."""
+        with self._lock:
+            if words != self._words:
+                self._words, self._settled = words, None
+                self.new_game()
+
+    def follow(self, board: Board) -> None:
+        with self._lock:
+            names = frozenset(seen.card for seen in board.cards if seen.sure)
+            self._search = self._search.after(names, False, self._time)
+            super().follow(board)
 
     def _restart(self, setup: Setup) -> None:
         rules, self._stored = self._rules[setup.rules], None

@@ -101,7 +101,7 @@ class _GpioPanel:
 
     def _draw_lcd(self, size: tuple[int, int]) -> Image.Image:
         self._drawn_for_lcd = self._state
-        return draw_lcd(self._drawn_for_lcd, size, self._picture, self._area)
+        return draw_lcd(self._drawn_for_lcd, size, self._picture, self._drawn_for_lcd.area or self._area)
 
     def _lcd_caught_up(self) -> None:
         self._on_lcd = self._drawn_for_lcd

@@ -31,7 +31,7 @@ class Sound:
 
 def sound_of(state: TableState) -> Sound | None:
     turn = f"{len(state.tally.sets)} {state.tally.wrong_claims}"
-    if state.mode == Mode.AIM:
+    if state.mode == Mode.AIM or state.muted:
         return None
     if ruling := state.announced:
         return Sound(

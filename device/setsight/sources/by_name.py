@@ -18,7 +18,9 @@ from setsight.sources.stream import NetworkCamera
 from setsight.sources.video import VideoSource
 from setsight.sources.webcam import Webcam
 
-_KINDS = "a source is auto, picamera, sim, a webcam number, a stream URL such as rtsp://..., a video or a folder"
+_KINDS = (
+    "a source is auto, picamera, browser, sim, a webcam number, a stream URL such as rtsp://..., a video or a folder"
+)
 
 
 def open_source(settings: CameraSettings, replay_fps: float | None = None) -> OpenSource:
@@ -29,7 +31,11 @@ def open_source(settings: CameraSettings, replay_fps: float | None = None) -> Op
 
 def is_live(settings: CameraSettings) -> bool:
     """Whether a source that cannot be opened now may be there later."""
-    return _live_opener(settings) is not None
+    return is_browser(settings) or _live_opener(settings) is not None
+
+
+def is_browser(settings: CameraSettings) -> bool:
+    return settings.source.lower() == "browser"
 
 
 def _live_opener(settings: CameraSettings) -> Callable[[], OpenSource] | None:
@@ -40,6 +46,8 @@ def _live_opener(settings: CameraSettings) -> Callable[[], OpenSource] | None:
         return lambda: PiCamera(settings)
     if name.lower() == "sim":
         return lambda: SimulatedSource(settings.fps)
+    if is_browser(settings):
+        raise SourceError("only `setsight watch` can take its pictures from a browser")
     if re.fullmatch("[0-9]{1,3}", name):
         return lambda: _webcam(int(name), settings)
     if name.startswith(("/dev/video", "/dev/v4l/")) and name.isprintable():

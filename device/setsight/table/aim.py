@@ -36,25 +36,37 @@ class Check:
     advice: str = ""
 
 
-def check_aim(picture: Picture, cards: Sequence[Corners], area: Area = WHOLE_PICTURE) -> list[Check]:
-    """Light and focus are judged on the cards, and on the whole play area where none is known."""
+def check_aim(
+    picture: Picture, cards: Sequence[Corners], area: Area = WHOLE_PICTURE, in_view: Sequence[Corners] = ()
+) -> list[Check]:
+    """Light and focus are judged on the cards, and on the whole play area where none is known.
+
+    `in_view` has the cards that are not in play too, since the area's edge may be what has dropped them.
+    """
     quads, size = stack(cards), np.array([picture.width, picture.height])
     length = float(np.median(np.linalg.norm(axes(quads)[0], axis=1))) if cards else 0
     samples = _card_samples(picture, quads, length) if cards else [_area_sample(picture.pixels, area)]
     checks = [_light(samples), _glare(samples, bool(cards)), _focus(samples), _size(length)]
 
-    def beyond(bounds: Area) -> int:
-        low, high = np.reshape(bounds, (2, 2)) * size + np.array([[-1], [1]]) * _OVERHANG * length
-        return int(((quads < low) | (quads > high)).any(axis=(1, 2)).sum())
+    def edge(name: str, bounds: Area, others: Sequence[Corners], advice: str) -> Check:
+        count = max(_crossing(stack(some), np.reshape(bounds, (2, 2)) * size) for some in (cards, others))
+        return _judged(name, not count if cards or count else None, advice.format(counted(count, "card")))
 
-    def edge(name: str, bounds: Area, advice: str) -> Check:
-        count = beyond(bounds)
-        return _judged(name, not count if cards else None, advice.format(counted(count, "card")))
-
-    checks.append(edge("Whole cards", WHOLE_PICTURE, "The picture cuts off {}: move the camera back, or the cards in."))
+    checks.append(
+        edge("Whole cards", WHOLE_PICTURE, (), "The picture cuts off {}: move the camera back, or the cards in.")
+    )
     if area != WHOLE_PICTURE:
-        checks.append(edge("Play area", area, "The play area's edge crosses {}: keep the cards inside the blue frame."))
+        checks.append(
+            edge("Play area", area, in_view, "The play area's edge crosses {}: keep the cards inside the blue frame.")
+        )
     return checks
+
+
+def _crossing(quads: Array, box: Array) -> int:
+    """How many reach both into and out of a box, which is given by its least and greatest corners."""
+    (low, high), slack = box, _OVERHANG * np.linalg.norm(axes(quads)[0], axis=1)[:, None, None]
+    outside = ((quads < low - slack) | (quads > high + slack)).any(axis=(1, 2))
+    return int((outside & ((quads > low + slack) & (quads < high - slack)).all(axis=2).any(axis=1)).sum())
 
 
 def _judged(name: str, passed: bool | None, advice: str) -> Check:

@@ -4,6 +4,7 @@ import logging
 from dataclasses import replace
 
 from setsight.game import Rules
+from setsight.table.board import Board
 from setsight.table.referee.phases import Referee
 from setsight.table.rulings import Ruling
 from setsight.table.session import Session
@@ -35,8 +36,17 @@ class Judge:
         tally, rulings, players = self.referee.tally, self.referee.rulings, self._score(settled)
         for ruling in rulings:
             self._ruling_until = self._time + (Judging.SET_SECONDS if ruling.valid else Judging.WRONG_CLAIM_SECONDS)
-        self._session.update(lambda state: self._with_match(state.with_board(settled.board).refereed(tally, rulings)))
+        in_view = tuple(seen.corners for seen in settled.everything.cards)
+        self._session.update(
+            lambda state: self._with_match(
+                replace(state.with_board(settled.board).refereed(tally, rulings), in_view=in_view)
+            )
+        )
         return list(zip(rulings, players, strict=True))
+
+    def follow(self, board: Board) -> None:
+        """Shows a board of which the referee is not told, because the camera is moving."""
+        self._session.update(lambda state: self._with_match(replace(state.with_board(board), in_view=())))
 
     def _score(self, settled: Settled) -> list[str | None]:
         return [None] * len(self.referee.rulings)

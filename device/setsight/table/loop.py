@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from setsight.config.settings import TableSettings
 from setsight.errors import PictureError
@@ -16,6 +16,7 @@ from setsight.table.scoreboard import Scoreboard
 from setsight.table.session import Session
 from setsight.table.state import QUIET_MODES, TableState
 from setsight.table.thresholds import Tracking
+from setsight.table.tracking.follower import Follower
 from setsight.table.tracking.tracker import Tracks
 from setsight.table.watcher import Disturbed, Settled, Watcher
 from setsight.vision.load import Picture
@@ -62,6 +63,11 @@ class Notice:
 Event = NewBoard | Taken | Notice
 
 
+class _Means(NamedTuple):
+    read: Read
+    settings: TableSettings
+
+
 class Loop:
     def __init__(
         self,
@@ -74,12 +80,18 @@ class Loop:
     ) -> None:
         """A `judge` has its own rules. Without either, the deck is the standard one, in deals as the settings say."""
         self._judge = judge or Judge(session, rules or Rules(full_deal=settings.full_deal))
-        self._source, self._read, self._session, self._settings = source, read, session, settings
+        self._source, self._session = source, session
+        self._wanted = self._in_use = _Means(read, settings)
+        self._follower: Follower | None = None
         self._rules = self._judge.referee.rules
         self._watcher: Watcher | None = None
         self._tracks, self._size = Tracks(), (0, 0)  # They outlast a lost picture, unlike the watcher.
         self._announced: Board | None = None
         self._fault: str | None = None
+
+    def use(self, read: Read, settings: TableSettings) -> None:
+        """From the next frame on. Any thread may call it."""
+        self._wanted = _Means(read, settings)
 
     def run(self, heartbeat: Callable[[], None] = lambda: None) -> Iterator[Event]:
         """Go on until the source ends or a long press asks to power off."""
@@ -92,7 +104,6 @@ class Loop:
                 case Skipped(cause):
                     yield Notice(cause)
                 case Outage(cause):
-                    self._watcher = None
                     yield from self._fail(cause)
                 case Frame():
                     last = item
@@ -103,45 +114,76 @@ class Loop:
     def _follow(self, frame: Frame) -> Iterator[Event]:
         self._session.preview(frame.pixels)
         self._session.pass_on(frame)
+        if self._size != frame.size:
+            self._follower = None
+        try:
+            followed = self._follow_by_hand(frame)
+            outcome = self._watch(frame) if not followed or followed.at_rest else None
+        except PictureError as error:
+            yield from self._fail(error.cause)
+            self._source.tune(frame, [])  # A locked exposure may be what has drained the colour.
+            return
+        if self._fault is not None:
+            self._fault = None
+            self._session.update(TableState.forgotten)
+            yield Notice("the picture is back")
+        if isinstance(outcome, Disturbed) and not followed:
+            self._session.update(lambda state: state.stirred(outcome.cards))
+        self._judge.tick(frame.time)
+        if isinstance(outcome, Settled):
+            self._follower = None
+            yield from self._settle(frame, outcome)
+            self._source.tune(frame, [seen.corners for seen in outcome.board.cards])
+        elif followed:
+            self._judge.follow(followed.board)
+            yield from self._announce(frame, followed.board)
+
+    def _watch(self, frame: Frame) -> Settled | Disturbed | None:
         watcher, state = self._watcher_for(frame), self._session.state
         while self._session.corrections:
             watcher.correct(*self._session.corrections.popleft())
         self._tracks, watcher.in_game = watcher.tracks, self._judge.referee.phase is Phase.PLAYING
         watcher.discreet = state.mode in QUIET_MODES
         watcher.follows_arms = any(player.seat for player in state.scoreboard.setup.players)
-        try:
-            outcome = watcher.see(frame)
-        except PictureError as error:
-            self._watcher = None
-            yield from self._fail(error.cause)
-            self._source.tune(frame, [])  # A locked exposure may be what has drained the colour.
-            return
+        outcome = watcher.see(frame)
         self._tracks = watcher.tracks
-        if self._fault is not None:
-            self._fault = None
-            self._session.update(TableState.forgotten)
-            yield Notice("the picture is back")
-        if isinstance(outcome, Disturbed):
-            self._session.update(lambda state: state.stirred(outcome.cards))
-        self._judge.tick(frame.time)
-        if isinstance(outcome, Settled):
-            yield from self._settle(frame, outcome)
-            self._source.tune(frame, [seen.corners for seen in outcome.board.cards])
+        if watcher.swaying and not self._follower:
+            self._follower = Follower(self._read_within_deck, self._settings_in_use)
+        return outcome
+
+    def _follow_by_hand(self, frame: Frame) -> Follower | None:
+        """The follower, while the camera moves and until the table has settled again."""
+        if (follower := self._follower) is None:
+            return None
+        was_held = follower.held
+        follower.see(frame)
+        if not follower.held:
+            if was_held:
+                self._session.update(TableState.forgotten)
+            self._follower = None if follower.given_up else follower
+            return None
+        if not follower.at_rest:
+            self._watcher = None
+        return follower
 
     def _watcher_for(self, frame: Frame) -> Watcher:
         rules = self._judge.referee.rules
-        if self._watcher is None or self._size != frame.size or rules != self._rules:
+        means = self._wanted
+        if self._watcher is None or self._size != frame.size or (rules, means) != (self._rules, self._in_use):
             tracks = self._tracks.without_view(same_size=self._size == frame.size)
-            settings = self._settings.model_copy(update={"full_deal": rules.full_deal})
-            self._watcher = Watcher(self._read_within_deck, settings, frame, tracks)
-            self._size, self._rules = frame.size, rules
-            if self._fault is None:
+            self._size, self._rules, self._in_use = frame.size, rules, means
+            self._watcher = Watcher(self._read_within_deck, self._settings_in_use, frame, tracks)
+            if self._fault is None and not self._follower:
                 self._session.update(TableState.forgotten)
         return self._watcher
 
+    @property
+    def _settings_in_use(self) -> TableSettings:
+        return self._in_use.settings.model_copy(update={"full_deal": self._rules.full_deal})
+
     def _read_within_deck(self, picture: Picture) -> Reading:
         """A card that the rules leave out is in doubt, so it is pointed out and makes no set."""
-        reading, deck = self._read(picture), self._rules.deck
+        reading, deck = self._in_use.read(picture), self._rules.deck
         cards = tuple(
             seen if seen.card in deck else replace(seen, confidence=Tracking.CONTESTED, doubts=(Doubt.OUT_OF_DECK,))
             for seen in reading.cards
@@ -153,13 +195,16 @@ class Loop:
         places = {track.card: track.place for track in settled.tracks.all if track.place}
         for ruling, player in claims:
             yield Taken(frame.number, ruling, tuple(places.get(seen.card, _NOWHERE) for seen in ruling.cards), player)
+        yield from self._announce(frame, board)
+
+    def _announce(self, frame: Frame, board: Board) -> Iterator[NewBoard]:
         if self._announced is None or self._announced.summary != board.summary:
             self._announced = board
             yield NewBoard(frame.number, board, self._judge.referee.tally, self._session.state.scoreboard)
 
     def _fail(self, cause: str) -> Iterator[Notice]:
         self._session.update(lambda state: state.forgotten(fault=cause))
-        self._announced = None
+        self._watcher = self._follower = self._announced = None
         if cause != self._fault:
             self._fault = cause
             yield Notice(cause)

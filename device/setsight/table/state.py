@@ -4,7 +4,9 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Self
 
+from setsight.arrays import Corners
 from setsight.game import Card, find_sets
+from setsight.table.aim import Area
 from setsight.table.board import EMPTY_BOARD, Board, BoardVerdict, is_whole_deal
 from setsight.table.rulings import Ruling, Tally
 from setsight.table.scoreboard import Scoreboard
@@ -86,6 +88,11 @@ class TableState:
     """Up to three cards, but no set, that are covered or off the table while the others wait for them."""
     held_set: tuple[Card, ...] = ()
     """The set that was being hinted at before they were lifted. Its hints come back with them."""
+    in_view: tuple[Corners, ...] = ()
+    """Every card in the picture, in play or not."""
+    area: Area | None = None
+    """The play area, where it may change while the displays are open."""
+    muted: bool = False
 
     @property
     def answer(self) -> Answer:
@@ -165,7 +172,7 @@ class TableState:
 
     def forgotten(self, fault: str | None = None) -> Self:
         """Nothing is known of the table any more."""
-        kept = ("mode", "link", "link_asked", "tally", "scoreboard", "quiet_mode")
+        kept = ("mode", "link", "link_asked", "tally", "scoreboard", "quiet_mode", "area", "muted")
         return type(self)(fault=fault, **{name: getattr(self, name) for name in kept})
 
     def in_mode(self, mode: Mode) -> Self:

@@ -41,6 +41,17 @@ class Reaching:  # motion/arms.py
     FEWEST_SEEN = 2
 
 
+class Handheld:  # motion/thumbnail.py, motion/gate.py and tracking/follower.py
+    # A cell of the thumbnail, in pixels, and how much of the picture's strongest contrast makes one count.
+    CELL, DETAILED = 12, 0.5
+    # The share of those cells that must move, on so many frames within so many seconds.
+    MOST_CELLS, FRAMES, WITHIN = 0.7, 2, 1
+    # In seconds: how long the cards must keep their places before the referee is back, and how long they may be lost.
+    AT_REST, BLIND = 3, 1
+    # In card coordinates: how far a card may be from where its neighbours' move would put it.
+    ASTRAY = 0.6
+
+
 class Tracking:  # tracking/track.py, tracker.py and visibility.py
     READS_POOLED = 5
     # The share of the pooled reads that must find a thing for it to be shown, and for it to stay shown.

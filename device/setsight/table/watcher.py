@@ -75,6 +75,10 @@ class Watcher:
         """The latest read, if it is held until a second one agrees, or while a dark sleeve may be covering cards."""
         return None if self._gate.motion.touches(self._zone) else self._pending
 
+    @property
+    def swaying(self) -> bool:
+        return self._gate.swaying
+
     def correct(self, track: int, card: Card, label: str | None = None) -> None:
         self.tracks, self._read_again = self.tracks.corrected(track, card, label), True
 

@@ -85,11 +85,16 @@ def shipped_models() -> dict[str, Path]:
     return {path.stem: path for path in _SHIPPED.glob("*.onnx")}
 
 
+def installed_models() -> dict[str, Path]:
+    """The shipped and the taught ones, by name."""
+    with suppress(OSError, RuntimeError):  # A service may have no home.
+        return {path.stem: path for path in taught_model_path("").parent.glob("*.onnx")} | shipped_models()
+    return shipped_models()
+
+
 def find_model(model: str | PathLike[str]) -> Path:
     """The file for a shipped or taught model's name, or for a path."""
-    named = shipped_models()
-    with suppress(OSError, RuntimeError):  # A service may have no home.
-        named = {path.stem: path for path in taught_model_path("").parent.glob("*.onnx")} | named
+    named = installed_models()
     if isinstance(model, str) and model in named:
         return named[model]
     path = Path(model)

@@ -25,6 +25,7 @@ class Address:
     """What links call this computer."""
     port: int
     loopback: bool
+    scheme: str = "http"
 
     @classmethod
     def of(cls, bound: tuple[str, int], name: str = "") -> "Address":
@@ -36,7 +37,7 @@ class Address:
 
     @property
     def url(self) -> str:
-        return f"http://{_joined(self.host, self.port)}/"
+        return f"{self.scheme}://{_joined(self.host, self.port)}/"
 
     def link(self, token: str | None) -> str:
         return self.url + (f"?token={token}" if token else "")

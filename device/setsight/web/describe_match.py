@@ -24,6 +24,7 @@ def describe_match(state: TableState) -> dict[str, Any]:
         for claim in board.scoring_claims
     ]
     return {
+        "words": board.words.to_dict(),
         "setup": board.setup.model_dump(),
         "scores": [{"name": name, "points": points} for name, points in state.scores.items()],
         "claims": claims,

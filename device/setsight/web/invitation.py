@@ -12,13 +12,14 @@ from setsight.table.session import Session
 from setsight.web.view import WebView
 
 
-def invite(view: WebView, session: Session) -> None:
+def invite(view: WebView, session: Session, link: str | None = None) -> None:
     """Show a link that is for other devices as a QR code, on the LCD and on a terminal."""
     if view.address.loopback:
         return
-    session.update(lambda state: replace(state, link=view.link))
+    link = link or view.link
+    session.update(lambda state: replace(state, link=link))
     if sys.stderr.isatty() and sys.stderr.encoding.lower() == "utf-8":
-        segno.make_qr(view.link).terminal(sys.stderr, compact=True)
+        segno.make_qr(link).terminal(sys.stderr, compact=True)
 
 
 def open_in_browser(link: str) -> None:

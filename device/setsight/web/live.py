@@ -39,7 +39,7 @@ class Live:
     """A Display for the loop's thread. Its coroutines are for the server's."""
 
     def __init__(self, area: Area) -> None:
-        self.area = area
+        self._area = area
         self.state = TableState()
         self.ended = False
         """Whether a replay is over, so that its last picture stands."""
@@ -64,6 +64,10 @@ class Live:
 
     def close(self) -> None:
         self._worker.shutdown(cancel_futures=True)
+
+    @property
+    def area(self) -> Area:
+        return self.state.area or self._area
 
     @property
     def frame(self) -> Frame | None:
@@ -97,8 +101,8 @@ class Live:
             self._checks, self._check_at = [], -math.inf
         elif time.monotonic() >= self._check_at:
             self._check_at = time.monotonic() + _CHECK_SECONDS
-            cards = state.board.quads if state.settled else ()
-            self._checks = await self.work(lambda: check_aim(frame.picture, cards, self.area))
+            cards, in_view = (state.board.quads, state.in_view) if state.settled else ((), ())
+            self._checks = await self.work(lambda: check_aim(frame.picture, cards, self.area, in_view))
         return self._checks
 
     async def work(self, job: Callable[[], Result]) -> Result:

@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from setsight.arrays import Array, Corners, Pixels
-from setsight.table.thresholds import Motion
+from setsight.table.thresholds import Handheld, Motion
 
 _AROUND = np.ones((3, 3), np.uint8)
 
@@ -64,6 +64,18 @@ class Thumbnail:
             mask[0], mask[-1] = mask[1], mask[-2]
             mask[:, 0], mask[:, -1] = mask[:, 1], mask[:, -2]
         return Change(mask, gains)
+
+    def moves_all_over(self, motion: Change) -> bool:
+        """Whether nearly every part with much detail is in motion, as when the camera moves and not a hand."""
+        if not motion.mask.any():
+            return False
+        cell = np.ones((Handheld.CELL,) * 2, np.uint8)
+        contrast, moving = (
+            cv2.dilate(plane, cell)[Handheld.CELL // 2 :: Handheld.CELL, Handheld.CELL // 2 :: Handheld.CELL]
+            for plane in (cv2.subtract(self._lightest, self._darkest)[..., 1], motion.mask.view(np.uint8))
+        )
+        detailed = contrast >= Handheld.DETAILED * contrast.max(initial=0)
+        return bool(moving[detailed].sum() > Handheld.MOST_CELLS * detailed.sum())
 
     def shifted(self, shift: Array) -> Self:
         """`shift` is at full size."""

@@ -1,21 +1,18 @@
 """What the players tell the page: who plays, who took a set, what a card is, and that a ruling or a game is void."""
 
-import json
-from typing import TypeVar
-
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from setsight.config.page_settings import PageSettings
 from setsight.config.settings import Setup
 from setsight.game import Card
 from setsight.match.host import Host
 from setsight.table.session import Session
-
-_LARGEST_BODY = 10_000
-Body = TypeVar("Body", bound=BaseModel)
+from setsight.web.bodies import json_in
+from setsight.web.routes.settings import attempt
 
 
 class _Credit(BaseModel):
@@ -27,8 +24,8 @@ class _Correction(BaseModel):
 
 
 class MatchRoutes:
-    def __init__(self, host: Host, session: Session) -> None:
-        self._host, self._session = host, session
+    def __init__(self, host: Host, session: Session, settings: PageSettings | None = None) -> None:
+        self._host, self._session, self._settings = host, session, settings
         self.routes = [
             Route("/api/setup", self._set_up, methods=["PUT"]),
             Route("/api/claims/{id:int}", self._credit, methods=["PUT"]),
@@ -39,11 +36,14 @@ class MatchRoutes:
         ]
 
     async def _set_up(self, request: Request) -> Response:
-        self._host.set_up(await _body(request, Setup))
+        setup = await json_in(request, Setup)
+        if self._settings and setup.rules != self._host.record.setup.rules:
+            await attempt(self._settings.change, "game.rules", setup.rules)
+        self._host.set_up(setup)
         return Response(status_code=204)
 
     async def _credit(self, request: Request) -> Response:
-        if not self._host.credit(request.path_params["id"], (await _body(request, _Credit)).player):
+        if not self._host.credit(request.path_params["id"], (await json_in(request, _Credit)).player):
             raise HTTPException(409, "That claim or that player is no longer in the game.")
         return Response(status_code=204)
 
@@ -53,7 +53,7 @@ class MatchRoutes:
         return Response(status_code=204)
 
     async def _correct(self, request: Request) -> Response:
-        track, card = request.path_params["track"], (await _body(request, _Correction)).card
+        track, card = request.path_params["track"], (await json_in(request, _Correction)).card
         if track not in self._session.state.board.tracks:
             raise HTTPException(409, "That card has left the table.")
         if card not in self._host.referee.rules.deck:
@@ -68,18 +68,3 @@ class MatchRoutes:
     async def _new_game(self, request: Request) -> Response:
         self._host.new_game()
         return Response(status_code=204)
-
-
-async def _body(request: Request, kind: type[Body]) -> Body:
-    content = b""
-    async for chunk in request.stream():
-        if len(content := content + chunk) > _LARGEST_BODY:
-            raise HTTPException(413, f"Too large: the limit is {_LARGEST_BODY} bytes.")
-    try:
-        return kind.model_validate(json.loads(content))
-    except ValidationError as error:
-        first = error.errors()[0]
-        cause = first["msg"].removeprefix("Value error, ")
-        raise HTTPException(400, cause if first["type"] == "value_error" else f"{first['loc']}: {cause}") from error
-    except (ValueError, RecursionError) as error:
-        raise HTTPException(400, "The request is not JSON.") from error

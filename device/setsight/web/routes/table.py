@@ -12,12 +12,14 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
+from setsight.config.page_settings import PageSettings
 from setsight.table.session import Session
 from setsight.table.state import Button, Mode, TableState
 from setsight.web.describe import describe_state
 from setsight.web.describe_match import describe_match
 from setsight.web.guard import VIEWER_HEADER
 from setsight.web.live import Live
+from setsight.web.routes.settings import attempt
 
 _WAIT_SECONDS = 1
 _BUTTONS = (Button.HINT, Button.NEXT, Button.MODE)
@@ -41,7 +43,17 @@ class Viewers:
 
 
 class TableRoutes:
-    def __init__(self, live: Live, session: Session, viewers: Viewers, fps: float) -> None:
+    def __init__(
+        self,
+        live: Live,
+        session: Session,
+        viewers: Viewers,
+        fps: float,
+        settings: PageSettings | None = None,
+        more: Callable[[], dict[str, Any]] = dict,
+    ) -> None:
+        """`more` gives what else the page is told with each state."""
+        self._settings, self._more = settings, more
         self._live, self._session, self._viewers = live, session, viewers
         self._stale_after = max(3, 2.5 / fps)
         self.routes = [
@@ -64,7 +76,7 @@ class TableRoutes:
 
     async def _describe(self, state: TableState) -> dict[str, Any]:
         described = describe_state(state, await self._live.checks(state))
-        described["match"] = describe_match(state)
+        described |= {"match": describe_match(state), **self._more()}
         described |= {"area": self._live.area, "ended": self._live.ended, "stale_after": self._stale_after}
         return {**described, "tag": f"{zlib.crc32(json.dumps(described).encode()):x}"}
 
@@ -82,6 +94,8 @@ class TableRoutes:
         if (name := request.path_params["button"]) not in _BUTTONS:
             raise HTTPException(404, "No such button.")
         self._session.press(Button(name))
+        if name == Button.MODE:
+            await self._keep_mode()
         return Response(status_code=204)
 
     async def _set_mode(self, request: Request) -> Response:
@@ -89,7 +103,14 @@ class TableRoutes:
         if (name := request.path_params["mode"]) not in list(Mode):
             raise HTTPException(404, "No such mode.")
         self._session.update(lambda state: state.in_mode(Mode(name)))
+        await self._keep_mode()
         return Response(status_code=204)
+
+    async def _keep_mode(self) -> None:
+        """Or a restart would show the set that the players are looking for. Aiming is only a detour."""
+        mode = self._session.state.mode
+        if self._settings and mode != Mode.AIM and self._settings.origin("panel.mode") != "option":
+            await attempt(self._settings.change, "panel.mode", mode.value)
 
     def _admit(self, request: Request) -> None:
         if not self._viewers.admit(request.headers[VIEWER_HEADER]):

@@ -1,0 +1,68 @@
+"""The reader, the host and the loop of one table, kept as the settings say while they change."""
+
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from setsight.config.page_settings import PageSettings
+from setsight.config.settings import Settings
+from setsight.errors import ModelError
+from setsight.game import Rules
+from setsight.match.host import Host
+from setsight.match.saver import Saver
+from setsight.sources.frame import Source
+from setsight.table.loop import Loop
+from setsight.table.session import Session
+from setsight.table.state import Mode
+from setsight.vision.classifier import Classifier
+from setsight.vision.load import Picture
+from setsight.vision.medium import PHOTOS
+from setsight.vision.model import installed_models
+from setsight.vision.reader import Reader
+from setsight.vision.reading import Reading
+
+
+class Rig:
+    def __init__(self, settings: PageSettings, session: Session, saver: Saver | None = None) -> None:
+        self.settings, self._session, now = settings, session, settings.current
+        self._use_model(now.model)
+        self._loop: Loop | None = None
+        self.host = Host(session, now.game.setup, saver, self._reader.words, Rules(full_deal=now.table.full_deal))
+        session.update(lambda state: replace(state, area=now.table.area, muted=not now.panel.sound))
+        settings.on_change = self._apply
+
+    def loop(self, source: Source) -> Loop:
+        self._loop = Loop(source, self._reader.read, self.settings.current.table, self._session, judge=self.host)
+        return self._loop
+
+    def read_photo(self, picture: Picture) -> Reading:
+        return self._photo_reader().read(picture)
+
+    def _use_model(self, model: str) -> None:
+        self._reader = reader = Reader(model)
+        # With the shipped model, a screenshot is read as one.
+        self._photo_reader = cache(lambda: Reader() if model == PHOTOS.shipped_model else reader)
+
+    def _apply(self, key: str, settings: Settings) -> None:
+        if key == "model":
+            self._use_model(settings.model)
+            self.host.use_words(self._reader.words)
+        elif key == "game.rules":
+            self.host.set_up(self.host.record.setup.model_copy(update={"rules": settings.game.rules}))
+        elif key == "panel.mode":
+            self._session.update(lambda state: state.in_mode(Mode(settings.panel.mode)))
+        self._session.update(lambda state: replace(state, area=settings.table.area, muted=not settings.panel.sound))
+        if self._loop:
+            self._loop.use(self._reader.read, settings.table)
+
+
+def table_models() -> list[str]:
+    """The installed models that read a camera's pictures."""
+
+    def reads_photos(path: Path) -> bool:
+        try:
+            return not Classifier(path).info.screens
+        except ModelError:
+            return False
+
+    return sorted(name for name, path in installed_models().items() if reads_photos(path))

@@ -1,0 +1,148 @@
+"""The few settings that the page may change. Options on the command line win over them, and they over the config."""
+
+import json
+import logging
+import os
+import threading
+from collections.abc import Callable, Collection
+from functools import reduce
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+
+from setsight.config.settings import Settings
+from setsight.errors import ConfigError, SetsightError, os_cause
+from setsight.files import read_text, state_folder, write_atomically
+
+log = logging.getLogger(__name__)
+
+FORMAT_VERSION = 1
+KEYS = ("table.area", "table.players", "panel.mode", "panel.sound", "game.rules", "model", "camera.mains_hz")
+"""None of them is a path, a pin, an address or a say in who may connect."""
+
+
+def settings_path() -> Path:
+    return state_folder() / "page-settings.json"
+
+
+class PageSettings:
+    """Any thread may call it."""
+
+    def __init__(
+        self,
+        base: Settings,
+        models: Callable[[], Collection[str]],
+        path: Path | None = None,
+        flagged: Collection[str] = (),
+    ) -> None:
+        """`base` has the config and the options, and `flagged` the options' keys. With no `path`, nothing is stored."""
+        self._base, self.models, self._path, self._flagged = base, models, path, flagged
+        self._lock = threading.Lock()
+        self._chosen: dict[str, Any] = {}
+        self.trouble: str | None = None
+        """What has gone wrong with the file."""
+        self.on_change: Callable[[str, Settings], None] = lambda key, settings: None
+        """Puts one changed key into effect. If it raises SetsightError, the change is dropped."""
+        if path and os.path.lexists(path):
+            self._load(path)
+        self.current = self._with(self._chosen)
+
+    def value(self, key: str) -> Any:
+        return _value(self.current, key)
+
+    def origin(self, key: str) -> str:
+        """Where its value comes from: option, page, config or default."""
+        section, _, name = key.rpartition(".")
+        in_config = name in (getattr(self._base, section) if section else self._base).model_fields_set
+        if key in self._flagged:
+            return "option"
+        return "page" if key in self._chosen else "config" if in_config else "default"
+
+    def change(self, key: str, value: Any) -> None:
+        """Raises ConfigError for a key or a value that the page may not set."""
+        with self._lock:
+            self._take(key, self._chosen | {key: self._checked(key, value)})
+
+    def reset(self, key: str) -> None:
+        _check_key(key)
+        with self._lock:
+            self._take(key, {other: value for other, value in self._chosen.items() if other != key})
+
+    def _take(self, key: str, chosen: dict[str, Any]) -> None:
+        if key in self._flagged:
+            raise ConfigError("an option on the command line has set this")
+        self.on_change(key, settings := self._with(chosen))
+        changed, self._chosen, self.current = chosen != self._chosen, chosen, settings
+        if self._path and changed:
+            try:
+                write_atomically(self._path, json.dumps({"format": FORMAT_VERSION, "settings": chosen}).encode())
+                self.trouble = None
+            except SetsightError as error:
+                self._fail(f"{error}. Changes last only until setsight stops")
+
+    def _checked(self, key: str, value: Any) -> Any:
+        _check_key(key)
+        try:
+            value = _value(_changed(self._base, key, value), key)
+        except ValidationError as error:
+            cause = error.errors()[0]["msg"].removeprefix("Value error, ").replace("Input should", "must")
+            raise ConfigError(f"{key}: {cause}") from error
+        if key == "model" and value not in self.models():
+            raise _NoSuchModelError("that model is not installed")
+        return value
+
+    def _with(self, chosen: dict[str, Any]) -> Settings:
+        heeded = (item for item in chosen.items() if item[0] not in self._flagged)
+        return reduce(lambda settings, item: _changed(settings, *item), heeded, self._base)
+
+    def _load(self, path: Path) -> None:
+        try:
+            stored = json.loads(read_text(path, "settings", ConfigError))
+            if stored["format"] > FORMAT_VERSION:
+                self._path = None
+                self._fail(f"{path}: settings format {stored['format']} needs a newer setsight, so it is not used")
+                return
+            for key, value in stored["settings"].items():
+                try:
+                    self._chosen[key] = self._checked(key, value)
+                except _NoSuchModelError:
+                    self._fail(f"the model {value!r}, which was chosen on the page, is no longer installed")
+        except (ConfigError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            self._chosen = {}
+            self._set_aside(path)
+
+    def _set_aside(self, path: Path) -> None:
+        aside = next(name for number in count(1) if not (name := path.with_suffix(f".damaged-{number}")).exists())
+        try:
+            path.rename(aside)
+            self._fail(f"{path} is damaged, and has been set aside as {aside.name}")
+        except OSError as error:
+            self._path = None
+            self._fail(f"{path} is damaged, and cannot be set aside: {os_cause(error)}")
+
+    def _fail(self, trouble: str) -> None:
+        log.warning("%s", trouble)
+        self.trouble = trouble
+
+
+class _NoSuchModelError(ConfigError):
+    pass
+
+
+def _check_key(key: str) -> None:
+    if key not in KEYS:
+        raise ConfigError("the page cannot change that setting")
+
+
+def _value(settings: Settings, key: str) -> Any:
+    return reduce(getattr, key.split("."), settings)
+
+
+def _changed(section: Any, key: str, value: Any) -> Any:
+    name, _, rest = key.partition(".")
+    assert isinstance(section, BaseModel)
+    return section.model_validate(
+        dict(section) | {name: _changed(getattr(section, name), rest, value) if rest else value}
+    )

@@ -1,0 +1,33 @@
+"""Takes pictures from the browser that films."""
+
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from setsight.errors import PictureError, SourceError
+from setsight.sources.browser import ASLEEP, LARGEST_FRAME, STOPPED, BrowserCamera, TooSoonError
+from setsight.web.bodies import bytes_in
+from setsight.web.guard import VIEWER_HEADER
+
+
+class CameraRoutes:
+    def __init__(self, camera: BrowserCamera) -> None:
+        self._camera = camera
+        self.routes = [
+            Route("/api/camera", self._take, methods=["POST"]),
+            Route("/api/camera", self._leave, methods=["DELETE"]),
+        ]
+
+    async def _take(self, request: Request) -> Response:
+        try:
+            self._camera.offer(request.headers[VIEWER_HEADER], await bytes_in(request, LARGEST_FRAME))
+        except PictureError as error:
+            raise HTTPException(400, str(error)) from error
+        except SourceError as error:
+            raise HTTPException(429 if isinstance(error, TooSoonError) else 409, str(error)) from error
+        return Response(status_code=204)
+
+    async def _leave(self, request: Request) -> Response:
+        self._camera.leave(request.headers[VIEWER_HEADER], ASLEEP if "asleep" in request.query_params else STOPPED)
+        return Response(status_code=204)

@@ -1,0 +1,50 @@
+"""The settings that the page may change."""
+
+from collections.abc import Callable
+from typing import Any
+
+from pydantic import BaseModel
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+
+from setsight.config.page_settings import KEYS, PageSettings
+from setsight.errors import SetsightError
+from setsight.web.bodies import json_in
+
+
+class _Change(BaseModel):
+    value: Any
+
+
+class SettingsRoutes:
+    def __init__(self, settings: PageSettings) -> None:
+        self._settings = settings
+        self.routes = [
+            Route("/api/settings", self._list),
+            Route("/api/settings/{key}", self._change, methods=["PUT"]),
+            Route("/api/settings/{key}", self._reset, methods=["DELETE"]),
+        ]
+
+    def _list(self, request: Request) -> Response:
+        settings = self._settings
+        listed = {key: {"value": settings.value(key), "origin": settings.origin(key)} for key in KEYS}
+        return JSONResponse({"settings": listed, "models": list(settings.models()), "trouble": settings.trouble})
+
+    async def _change(self, request: Request) -> Response:
+        await attempt(self._settings.change, request.path_params["key"], (await json_in(request, _Change)).value)
+        return Response(status_code=204)
+
+    async def _reset(self, request: Request) -> Response:
+        await attempt(self._settings.reset, request.path_params["key"])
+        return Response(status_code=204)
+
+
+async def attempt(change: Callable[..., None], *arguments: Any) -> None:
+    """Off the server's loop, since it writes a file and may load a model."""
+    try:
+        await run_in_threadpool(change, *arguments)
+    except SetsightError as error:
+        raise HTTPException(400, str(error)) from error
