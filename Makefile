@@ -36,6 +36,9 @@ bench: $(DEV)/installed
 	$(DEV)/bin/python -m benchmarks.game_night
 	$(DEV)/bin/python -m benchmarks.history
 	$(DEV)/bin/python -m benchmarks.watch_cpu
+	$(DEV)/bin/python -m benchmarks.handheld $(DATA)
+	$(DEV)/bin/python -m benchmarks.browser_camera delay
+	$(DEV)/bin/python -m benchmarks.browser_camera memory
 	$(DEV)/bin/python -m benchmarks.soak
 	$(DEV)/bin/python -m benchmarks.viewers
 	$(DEV)/bin/python -m benchmarks.teach $(DATA)

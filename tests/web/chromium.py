@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 from playwright.sync_api import sync_playwright
@@ -15,10 +16,10 @@ PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touc
 
 
 @contextmanager
-def chromium():
+def chromium(*flags):
     path = program("chromium")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path, args=[*FLAGS, NAMES], timeout=120_000)
+        browser = playwright.chromium.launch(executable_path=path, args=[*FLAGS, NAMES, *flags], timeout=120_000)
         try:
             yield browser
         finally:
@@ -27,15 +28,27 @@ def chromium():
 
 @contextmanager
 def running(*arguments, **options):
+    with started(*arguments, **options) as (_, link):
+        yield link
+
+
+@contextmanager
+def started(*arguments, **options):
     """A `setsight` command that serves, and the link that it printed. It must end quietly on SIGTERM."""
     command = [sys.executable, "-m", "setsight", *map(str, arguments)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, **options) as process:
+    piped, rest = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}, ""
+    with subprocess.Popen(command, **piped, **options) as process, ThreadPoolExecutor(1) as pool:
         try:
-            first = process.stdout.readline()
-            links = [word for word in first.split() if word.startswith("http://")]
-            assert links, first
-            yield links[0]
+            for line in process.stdout:
+                rest += line
+                if links := [word for word in line.split() if word.startswith(("http://", "https://"))]:
+                    break
+            else:
+                raise AssertionError(rest)
+            reading = pool.submit(process.stdout.read)  # Or a long run would fill the pipe.
+            yield process, links[0]
         finally:
             process.terminate()
-            rest = process.communicate(timeout=60)[0]
+            process.wait(60)
+        rest += reading.result()
     assert (process.returncode, "Traceback" in rest) == (0, False), rest

@@ -47,8 +47,8 @@ def visit(browser):
     """Opens a page in a fresh profile. A script's error, or a breach of the page's own policy, fails the test."""
     errors = []
 
-    def opened(url, **device):
-        page = contexts.enter_context(closing(browser.new_context(**device))).new_page()
+    def opened(url, using=browser, **device):
+        page = contexts.enter_context(closing(using.new_context(**device))).new_page()
         page.set_default_timeout(1000 * PATIENCE)
         page.on("pageerror", errors.append)
         page.on("console", lambda message: "Content Security Policy" in message.text and errors.append(message.text))

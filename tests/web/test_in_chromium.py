@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from setsight.table.state import Mode
 from setsight.vision.reading import Doubt, SeenCard
-from tests.panel.tables import AIM, FOUND, NONE, UNSURE
+from tests.panel.tables import AIM, FOUND, NONE, UNSURE, WRONG_CLAIM
 from tests.web.chromium import PHONE, running
 from tests.web.served import eventually
 
@@ -93,12 +93,38 @@ def test_aiming(served, camera, visit):
     camera.color = (12, 10, 8)
     page = visit(served.url)
     expect(page.locator("#checks .failed")).to_have_text(["Too dark: turn on a lamp."])
-    page.get_by_role("button", name="Mark a play area").click()
-    box = page.locator("#stage").bounding_box()
-    for (x, y), then in (((0.9, 0.2), page.mouse.down), ((0.25, 0.8), page.mouse.up)):
-        page.mouse.move(box["x"] + x * box["width"], box["y"] + y * box["height"])
-        then()
-    expect(page.locator("#area-line")).to_have_text("area = [0.25, 0.20, 0.90, 0.80]")
+
+
+def test_a_lost_connection_leaves_no_set_marked(served, camera, visit):
+    page = visit(served.url)
+    expect(page.locator("#cards .lit")).to_have_count(3)
+    served.close()
+    expect(page.locator("#cards .lit, #cards [aria-label*='in the set']")).to_have_count(0)
+
+
+def test_on_a_phone_a_ruling_covers_no_card_and_a_long_fault_is_folded(served, camera, visit):
+    served.show(WRONG_CLAIM)
+    page = visit(served.url, **PHONE)
+    expect(page.locator("#ruling")).to_be_visible()
+    picture, ruling = (page.locator(part).bounding_box() for part in ("#stage", "#ruling"))
+    assert ruling["y"] >= picture["y"] + picture["height"]
+    served.show(replace(FOUND, fault="run sudo this and that; " * 9))
+    expect(page.get_by_text("Why?")).to_be_visible()
+    expect(page.get_by_text("run sudo")).to_be_hidden()
+
+
+def test_hints_only_hides_the_photo_on_show_and_outlasts_a_reload(served, visit, photo):
+    page = visit(served.url + "#photo", **PHONE)
+    page.set_input_files("#file", photo)
+    page.locator("#photo-sets button").last.tap()
+    expect(page.locator("#photo-stage")).to_be_in_viewport(ratio=0.95)
+    page.route("**/annotated", lambda route: route.abort())
+    page.locator("#photo-save").evaluate("button => (scrollTo(0, 9999), button.click())")
+    expect(page.locator("#photo-error")).to_be_in_viewport()
+    page.locator("#photo-hints").check()
+    expect(page.locator("#photo .lit, #photo-sets button")).to_have_count(0)
+    page.reload()
+    expect(page.locator("#photo-hints")).to_be_checked()
 
 
 def test_a_stale_picture_shows_no_answer(serve, visit):

@@ -134,6 +134,7 @@ class Appliance:
         serving = open_web_view(settings, session, rig.read_photo, host=rig.host, page_settings=page, camera=browser)
         view = opened.enter_context(serving)
         if is_browser(settings.camera):
+            browser.wanted = True
             log.info("to film the table, open %s on a phone", link := view.serve_https())
             log.info("%s", _WARNING)
             log.info("the web view is at %s", view.link)

@@ -41,10 +41,9 @@ def serve_demo(settings: Settings, seed: int, announce: Callable[[str], None], o
     page_settings = PageSettings(settings.model_copy(update={"game": _GAME}), table_models)
 
     def linger(seconds: float) -> bool:
-        at_once = session.state.scoreboard.called or any(
-            Doubt.OUT_OF_DECK in s.doubts for s in session.state.board.cards
-        )
-        return paused.is_set() or (seconds < _THINKING[session.state.mode] and not at_once)
+        state = session.state
+        at_once = state.scoreboard.called or any(Doubt.OUT_OF_DECK in seen.doubts for seen in state.board.cards)
+        return paused.is_set() or (seconds < _THINKING[state.mode] and not at_once)
 
     def game(number: int) -> GameWithFaults:
         rules, surface = host.referee.rules, None if number else _FIRST_SURFACE

@@ -49,7 +49,9 @@ def check_aim(
     checks = [_light(samples), _glare(samples, bool(cards)), _focus(samples), _size(length)]
 
     def edge(name: str, bounds: Area, others: Sequence[Corners], advice: str) -> Check:
-        count = max(_crossing(stack(some), np.reshape(bounds, (2, 2)) * size) for some in (cards, others))
+        box = np.reshape(bounds, (2, 2)) * size
+        (outside, _), (partly_outside, partly_inside) = _against(quads, box), _against(stack(others), box)
+        count = int(max(outside.sum(), (partly_outside & partly_inside).sum()))
         return _judged(name, not count if cards or count else None, advice.format(counted(count, "card")))
 
     checks.append(
@@ -62,11 +64,11 @@ def check_aim(
     return checks
 
 
-def _crossing(quads: Array, box: Array) -> int:
-    """How many reach both into and out of a box, which is given by its least and greatest corners."""
+def _against(quads: Array, box: Array) -> tuple[Array, Array]:
+    """Which have a corner outside a box, and which one inside. The box is its least and greatest corners."""
     (low, high), slack = box, _OVERHANG * np.linalg.norm(axes(quads)[0], axis=1)[:, None, None]
     outside = ((quads < low - slack) | (quads > high + slack)).any(axis=(1, 2))
-    return int((outside & ((quads > low + slack) & (quads < high - slack)).all(axis=2).any(axis=1)).sum())
+    return outside, ((quads > low + slack) & (quads < high - slack)).all(axis=2).any(axis=1)
 
 
 def _judged(name: str, passed: bool | None, advice: str) -> Check:

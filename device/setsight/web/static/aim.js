@@ -1,11 +1,13 @@
 // Aiming help: the checks of the camera's view, and the play area.
 
+import { tell } from "./api.js";
 import { byId, html, onPress, say, svg } from "./dom.js";
 import { layer, shade } from "./stage.js";
 
 const SMALLEST_SIDE = 0.06;
-const [stage, button] = [byId("stage"), byId("mark-area")];
+const stage = byId("stage");
 const areaLayer = layer();
+areaLayer.classList.add("area-layer");
 
 let configured = [0, 0, 1, 1];
 let marked = null;
@@ -17,10 +19,10 @@ export function showAim({ mode, checks, area }) {
   const listed = checks.filter((check) => aiming || check.passed === false);
   byId("aim").hidden = !aiming && !listed.length;
   byId("checks").replaceChildren(...listed.map(checkItem));
-  byId("area-tool").hidden = !aiming;
+  byId("mark-area").hidden = !aiming;
+  if (area.join() !== configured.join() && !start) marked = null;
   configured = area;
-  if (!aiming) setMarking(false);
-  areaLayer.toggleAttribute("hidden", !aiming);
+  areaLayer.classList.toggle("aiming", aiming);
   if (!areaLayer.isConnected) stage.append(areaLayer);
   drawArea();
 }
@@ -36,12 +38,25 @@ function drawArea() {
   areaLayer.replaceChildren(shade(1, 1, [corners]), svg("polygon", { class: "area", points: corners.join(" ") }));
 }
 
+export function startMarking() {
+  setMarking(true);
+  say(byId("area-help"), "Drag across the picture, around where the cards are dealt.");
+  byId("answer").scrollIntoView();
+}
+
 function setMarking(marking) {
   marked = start = null;
   stage.classList.toggle("marking", marking);
-  button.setAttribute("aria-pressed", marking);
-  say(byId("area-help"), marking ? "Drag across the picture, around where the cards are dealt." : "");
-  byId("area-line").hidden = true;
+  byId("marking").hidden = !marking;
+  drawArea();
+}
+
+async function saveArea() {
+  start = null;
+  if (!marked) return;
+  const refusal = await tell("settings/table.area", "PUT", { value: marked });
+  say(byId("area-help"), refusal ? `Not saved: ${refusal}` : "Saved. Only cards inside the frame are in play.");
+  if (refusal) marked = null;
   drawArea();
 }
 
@@ -51,7 +66,8 @@ function pointOf(event) {
   return [share((event.clientX - box.left) / box.width), share((event.clientY - box.top) / box.height)];
 }
 
-onPress(button, () => setMarking(!stage.classList.contains("marking")));
+onPress(byId("mark-area"), startMarking);
+onPress(byId("stop-marking"), () => setMarking(false));
 
 stage.addEventListener("pointerdown", (event) => {
   if (!stage.classList.contains("marking")) return;
@@ -64,10 +80,7 @@ stage.addEventListener("pointermove", (event) => {
   const [[x0, y0], [x1, y1]] = [start, pointOf(event)];
   if (Math.min(Math.abs(x1 - x0), Math.abs(y1 - y0)) < SMALLEST_SIDE) return;
   marked = [Math.min(x0, x1), Math.min(y0, y1), Math.max(x0, x1), Math.max(y0, y1)];
-  say(byId("area-help"), "To use it, set this under [table] in the config file, and restart setsight.");
-  say(byId("area-line"), `area = [${marked.map((share) => share.toFixed(2)).join(", ")}]`);
-  byId("area-line").hidden = false;
   drawArea();
 });
 
-stage.addEventListener("lostpointercapture", () => (start = null));
+stage.addEventListener("lostpointercapture", saveArea);

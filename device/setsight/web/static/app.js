@@ -1,15 +1,17 @@
 // Starts the parts, switches between the pages, and takes the keys.
 
 import { askJson } from "./api.js";
-import { setWords, startCorrecting } from "./correct.js";
+import { startCamera } from "./camera.js";
+import { startCorrecting } from "./correct.js";
 import { redrawPanel, setDemo, startDemo } from "./demo.js";
 import { byId } from "./dom.js";
 import { showGames, startHistory } from "./history.js";
 import { isQuiet, press, startLive } from "./live.js";
-import { setLargestUpload, startPhoto } from "./photo.js";
+import { hideSets, setLargestUpload, startPhoto } from "./photo.js";
 import { startPreferences } from "./preferences.js";
 import { startRecap } from "./recap.js";
 import { startScores } from "./scores.js";
+import { startSettings } from "./settings.js";
 import { setLimits, startSetup } from "./setup.js";
 import { startSound } from "./sound.js";
 
@@ -40,10 +42,9 @@ async function onState(state, first) {
     setDemo(about.demo);
     setLargestUpload(about.largest_upload);
     setLimits(about);
-    setWords(about.words);
   }
   // A family that plays with hints wants no more from a photo.
-  if (state.mode !== mode && [state.mode, mode].some(isQuiet)) byId("photo-hints").checked = isQuiet(state.mode);
+  if (state.mode !== mode && [state.mode, mode].some(isQuiet)) hideSets(isQuiet(state.mode));
   mode = state.mode;
   redrawPanel(state);
 }
@@ -56,6 +57,8 @@ startPhoto();
 startDemo();
 startScores();
 startSetup();
+startSettings();
+startCamera();
 startCorrecting();
 startSound();
 startHistory();

@@ -2,8 +2,9 @@
 
 import { showAim } from "./aim.js";
 import { ask, askJson, keepAsking, pictureIn } from "./api.js";
+import { showCamera } from "./camera.js";
 import { showCards } from "./cards.js";
-import { correct } from "./correct.js";
+import { correct, setWords } from "./correct.js";
 import { allow, byId, html, onPress, say } from "./dom.js";
 import { showReferee } from "./referee.js";
 import { showScores } from "./scores.js";
@@ -11,6 +12,7 @@ import { knowSetup } from "./setup.js";
 import { hear } from "./sound.js";
 import { Stage } from "./stage.js";
 
+const LONGEST_CAUSE = 120;
 const page = byId("live");
 const stage = new Stage(byId("stage"), "The camera's picture");
 const modeButtons = document.querySelectorAll("[data-mode]");
@@ -62,8 +64,6 @@ function showTable() {
   const looking = state.answer === "looking";
   const outline = mode !== "aim" ? null : state.settled ? "sure" : "moving";
   stage.mark(looking && !outline ? { ...board, things: [] } : board, lit, { outline });
-  // Only on a change, or a tap on a card could be lost.
-  if (listed !== (listed = JSON.stringify([board, lit]))) showCards(byId("cards"), board, lit, { onPick: correct });
   byId("cards").classList.toggle("muted", looking);
   byId("notes").hidden = !state.notes.length;
   byId("notes").replaceChildren(...state.notes.map((note) => html("li", {}, note)));
@@ -75,7 +75,15 @@ function showTable() {
   showReferee(state);
   showScores(state.match);
   knowSetup(state.match.setup);
+  setWords(state.match.words);
   hear(state.match);
+}
+
+function listCards(lit) {
+  // Only on a change, or a tap on a card could be lost.
+  const things = state.board.things.map(({ corners, confidence, ...thing }) => thing);
+  if (listed === (listed = JSON.stringify([things, state.board.upright, lit]))) return;
+  showCards(byId("cards"), state.board, lit, { onPick: things.every(({ track }) => track) ? correct : null });
 }
 
 function showAnswer() {
@@ -85,13 +93,17 @@ function showAnswer() {
   byId("trouble").hidden = !trouble;
   say(byId("trouble-title"), trouble?.title ?? "");
   say(byId("trouble-text"), trouble?.text ?? "");
+  say(byId("trouble-cause"), trouble?.cause ?? "");
+  byId("trouble-more").hidden = !trouble?.cause;
+  if (state) listCards(trouble ? [] : state.lit);
+  showCamera(failure ? null : state?.camera);
   byId("trouble-photo").hidden = !trouble?.offerPhoto;
   say(byId("answer"), trouble ? "Not live" : (state?.caption ?? "Connecting..."));
   byId("answer").dataset.answer = trouble || !state || state.mode === "aim" ? "" : kindOfAnswer(state);
   allow(byId("hint"), !trouble && !!state?.can_hint);
   allow(byId("next"), !trouble && !!state?.can_next);
   for (const button of [...modeButtons, byId("pause")]) allow(button, !failure);
-  allow(byId("open-setup"), !failure && !!state);
+  for (const id of ["open-setup", "open-settings"]) allow(byId(id), !failure && !!state);
 }
 
 const kindOfAnswer = ({ ruling, answer }) => (!ruling ? answer : ruling.valid ? "good-claim" : "wrong-claim");
@@ -101,7 +113,11 @@ function findTrouble() {
   if (failure?.status === 429) return { title: "Waiting for a turn", text: failure.message };
   if (failure) return { title: "Connection lost", text: "Is setsight still running? This page reconnects by itself." };
   if (!state) return null;
-  if (state.answer === "fault") return { title: "No picture from the camera", text: state.fault, offerPhoto: true };
+  if (state.answer === "fault") {
+    // A long cause is a remedy for whoever set the computer up, and would crowd the rest out.
+    const shown = state.fault.length > LONGEST_CAUSE ? "cause" : "text";
+    return { title: "No picture from the camera", [shown]: state.fault, offerPhoto: true };
+  }
   const secondsSince = (time) => (performance.now() - time) / 1000;
   // A tab that has just come back into view gets a moment to catch up.
   const age = secondsSince(picture.takenAt ?? watchingSince);

@@ -40,6 +40,7 @@ export function startPhoto() {
     upload(event.dataTransfer.files[0]);
   });
   addEventListener("paste", (event) => upload(event.clipboardData.files[0]));
+  byId("photo-hints").addEventListener("change", ({ target }) => hideSets(target.checked));
   onPress(byId("photo-hint"), () => reveal(photo.hints + 1));
   onPress(byId("photo-reveal"), () => reveal("all"));
   onPress(byId("photo-next"), () => choose((chosen + 1) % photo.sets.length));
@@ -48,6 +49,12 @@ export function startPhoto() {
 
 export function setLargestUpload(bytes) {
   largestUpload = bytes;
+}
+
+/** For the photo on show too. */
+export function hideSets(hidden) {
+  byId("photo-hints").checked = hidden;
+  if (photo && hidden === (photo.hints === null)) reveal(hidden ? 0 : "all");
 }
 
 async function upload(file) {
@@ -95,6 +102,7 @@ function complain(error) {
   const cause = error instanceof Refusal ? error.message : "it did not get through; is setsight still running?";
   byId("photo-error").hidden = false;
   say(byId("photo-error"), `${fileName}: ${cause}`);
+  byId("photo-error").scrollIntoView({ block: "nearest" });
 }
 
 function showBusy(busy) {
@@ -127,7 +135,7 @@ function setButton({ name, cards }, number, things) {
   const members = cards.map((position) => things[position]);
   const words = `Set ${name}: ${members.map((card) => card.label).join(", ")}`;
   const button = html("button", { "aria-label": words }, html("span", {}, name), ...members.map((card) => face(card)));
-  onPress(button, () => choose(number));
+  onPress(button, () => (choose(number), byId("photo-stage").scrollIntoView({ block: "nearest" })));
   return button;
 }
 

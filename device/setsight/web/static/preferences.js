@@ -5,6 +5,7 @@ import { byId } from "./dom.js";
 export function startPreferences() {
   const root = document.documentElement;
   remember(byId("letters"), "checked", (on) => root.classList.toggle("letters", on));
+  remember(byId("photo-hints"), "checked", () => {});
   remember(byId("sound"), "checked", () => {});
   remember(byId("theme"), "value", (theme) => (root.dataset.theme = theme));
 }

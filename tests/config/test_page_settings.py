@@ -1,0 +1,100 @@
+import json
+
+import pytest
+
+from setsight.config.page_settings import PageSettings
+from setsight.config.settings import Settings
+from setsight.errors import ConfigError, ModelError
+
+CONFIGURED = Settings.model_validate({"table": {"players": "top"}, "game": {"rules": "junior"}})
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "page-settings.json"
+
+
+def opened(path, flagged=(), models=("table", "hearts")):
+    return PageSettings(CONFIGURED, lambda: models, path, flagged)
+
+
+def test_options_win_over_the_page_and_the_page_over_the_config(path):
+    def found(settings):
+        return [
+            (settings.value(key), settings.origin(key)) for key in ("table.players", "game.rules", "camera.mains_hz")
+        ]
+
+    settings = opened(path)
+    assert found(settings) == [("top", "config"), ("junior", "config"), (50, "default")]
+    settings.change("table.players", "left")
+    settings.change("game.rules", "standard")
+    settings = opened(path, ["game.rules"])
+    assert found(settings) == [("left", "page"), ("junior", "option"), (50, "default")]
+    with pytest.raises(ConfigError, match="command line"):
+        settings.change("game.rules", "standard")
+    settings.reset("table.players")
+    assert found(opened(path))[:2] == [("top", "config"), ("standard", "page")]
+
+
+@pytest.mark.parametrize(
+    ("key", "value", "cause"),
+    [
+        ("camera.source", "sim", "cannot change"),
+        ("web.host", "0.0.0.0", "cannot change"),
+        ("panel.leds.green", 4, "cannot change"),
+        ("model", "/etc/table.onnx", "not installed"),
+        ("model", ["table"], "valid string"),
+        ("table.area", [0.5, 0, 0.5, 1], "right beyond left"),
+        ("table.area", [0, 0, float("nan"), 1], "table.area"),
+        ("camera.mains_hz", False, "not a switch"),
+    ],
+)
+def test_what_the_page_may_not_set(path, key, value, cause):
+    with pytest.raises(ConfigError, match=cause):
+        opened(path).change(key, value)
+    assert not path.exists()
+
+
+def test_a_change_that_cannot_take_effect_is_dropped(path):
+    def refuse(key, settings):
+        raise ModelError("damaged")
+
+    settings = opened(path)
+    settings.on_change = refuse
+    with pytest.raises(ModelError):
+        settings.change("model", "hearts")
+    assert (settings.value("model"), path.exists()) == ("table", False)
+
+
+@pytest.mark.parametrize(
+    "content", [b"", b"\xff{", b"[]", b'{"format": 1}', b'{"format": 1, "settings": {"web.host": "0.0.0.0"}}']
+)
+def test_a_damaged_file_is_named_and_set_aside(path, content, caplog):
+    for number in (1, 2):
+        path.write_bytes(content)
+        assert opened(path).current == CONFIGURED
+        assert (path.with_suffix(f".damaged-{number}").read_bytes(), path.exists()) == (content, False)
+    assert f"{path} is damaged" in caplog.text
+
+
+def test_a_newer_file_is_left_alone(path):
+    path.write_text(content := json.dumps({"format": 2, "settings": {}}))
+    (settings := opened(path)).change("panel.sound", False)
+    assert "needs a newer setsight" in settings.trouble and path.read_text() == content
+
+
+def test_a_model_that_has_gone_costs_no_other_setting(path):
+    (settings := opened(path)).change("model", "hearts")
+    settings.change("panel.sound", False)
+    settings = opened(path, models=["table"])
+    assert (settings.value("model"), settings.value("panel.sound"), "hearts" in settings.trouble) == (
+        "table",
+        False,
+        True,
+    )
+
+
+def test_a_change_holds_for_the_run_where_it_cannot_be_stored(path):
+    path.touch()
+    (settings := opened(path / "inside")).change("panel.mode", "hint")
+    assert settings.value("panel.mode") == "hint" and "only until setsight stops" in settings.trouble
