@@ -60,9 +60,7 @@ def delay() -> None:
         page.goto(link)
         page.locator("#film").wait_for()
         times = page.evaluate(_LAPS, [pictures, LAPS])
-    print(
-        f"From a new card to its set lit: median {statistics.median(times):.0f} ms, slowest {max(times):.0f}"
-    )
+    print(f"From a new card to its set lit: median {statistics.median(times):.0f} ms, slowest {max(times):.0f}")
 
 
 def memory(minutes: int = 60) -> None:

@@ -14,9 +14,13 @@ import typer
 from setsight.app import appliance
 from setsight.cli.watch import run_appliance
 from setsight.config.load import settings_for
+from setsight.config.settings import Settings
 from setsight.errors import SourceError
 from setsight.game import is_set
+from setsight.game.rules import JUNIOR_RULES
 from setsight.panel.lcd import draw_lcd
+from setsight.sim.faults import GameWithFaults
+from setsight.sources.frame import Frame
 from setsight.table.state import TableState
 from tests.fakes.picamera2 import Rig
 from tests.helpers import NO_SET, setsight
@@ -197,3 +201,13 @@ def test_under_systemd_a_missing_camera_is_on_the_lcd_before_the_exit(fake_pi, m
     assert (lcd == np.array(draw_lcd(TableState(fault=fault)))).all()
     assert (caught.value.exit_code, log) == (1, f"setsight: {fault}\n")
     assert fake_pi.dark
+
+
+@pytest.mark.slow
+def test_the_end_of_a_game_is_printed_once(monkeypatch, capsys):
+    shots = GameWithFaults(2001, surface="wood", hurried=True, rules=JUNIOR_RULES).shots()
+    frames = (Frame(shot.picture, number, number / 10) for number, shot in enumerate(shots))
+    source = SimpleNamespace(live=False, frames=lambda: frames, tune=lambda *_: None, close=lambda: None)
+    monkeypatch.setattr(appliance, "open_source", lambda *_: source)
+    run_appliance(Settings.model_validate({"panel": {"kind": "none"}, "game": {"rules": "junior"}}), as_json=False)
+    assert capsys.readouterr().out.count("Game over") == 1

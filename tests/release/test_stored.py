@@ -1,5 +1,6 @@
 """Files in format 1, as the release that brought each in wrote or read it. Nothing in `stored/` may ever be changed."""
 
+import json
 import shutil
 import tomllib
 from pathlib import Path
@@ -8,6 +9,8 @@ import pytest
 
 from setsight import Reader
 from setsight.config.load import load_settings
+from setsight.config.page_settings import PageSettings
+from setsight.config.settings import Settings
 from setsight.dataset.folders import read_dataset
 from setsight.dataset.store import Store
 from setsight.match.recap import recap
@@ -67,6 +70,12 @@ def test_games(tmp_path):
     game, summary = store.load(1), store.summaries()[1]
     assert game.scoreboard.scores == summary.scores == {"Ann": 4, "Zo\xeb": 2}
     assert (len(recap(game)["steps"]), game.setup.rules, summary.winners) == (9, "junior", ["Ann"])
+
+
+def test_page_settings(tmp_path):
+    path = Path(shutil.copy(STORED / "page-settings.json", tmp_path))
+    settings, written = PageSettings(Settings(), lambda: ["hearts"], path), json.loads(path.read_text())["settings"]
+    assert json.loads(json.dumps({key: settings.value(key) for key in written})) == written
 
 
 def test_models(scene):

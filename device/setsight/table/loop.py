@@ -1,5 +1,6 @@
 """The appliance's loop: a source's frames through a Watcher and the Referee into a Session."""
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
@@ -8,14 +9,14 @@ from setsight.config.settings import TableSettings
 from setsight.errors import PictureError
 from setsight.game.rules import Rules
 from setsight.sources.frame import Frame, Outage, Skipped, Source
-from setsight.table.board import Board, Place, with_places
+from setsight.table.board import EMPTY_BOARD, Board, Place, with_places
 from setsight.table.judge import Judge
 from setsight.table.referee.phases import Phase
 from setsight.table.rulings import Ruling, Tally
 from setsight.table.scoreboard import Scoreboard
 from setsight.table.session import Session
 from setsight.table.state import QUIET_MODES, TableState
-from setsight.table.thresholds import Tracking
+from setsight.table.thresholds import Handheld, Tracking
 from setsight.table.tracking.follower import Follower
 from setsight.table.tracking.tracker import Tracks
 from setsight.table.watcher import Disturbed, Settled, Watcher
@@ -83,6 +84,7 @@ class Loop:
         self._source, self._session = source, session
         self._wanted = self._in_use = _Means(read, settings)
         self._follower: Follower | None = None
+        self._follow_from = -math.inf
         self._rules = self._judge.referee.rules
         self._watcher: Watcher | None = None
         self._tracks, self._size = Tracks(), (0, 0)  # They outlast a lost picture, unlike the watcher.
@@ -114,11 +116,11 @@ class Loop:
     def _follow(self, frame: Frame) -> Iterator[Event]:
         self._session.preview(frame.pixels)
         self._session.pass_on(frame)
-        if self._size != frame.size:
+        if self._is_outdated(frame):
             self._follower = None
         try:
-            followed = self._follow_by_hand(frame)
-            outcome = self._watch(frame) if not followed or followed.at_rest else None
+            outcome = self._watch(frame) if not self._follower or self._follower.at_rest else None
+            followed = None if isinstance(outcome, Settled) else self._follow_by_hand(frame)
         except PictureError as error:
             yield from self._fail(error.cause)
             self._source.tune(frame, [])  # A locked exposure may be what has drained the colour.
@@ -136,7 +138,8 @@ class Loop:
             self._source.tune(frame, [seen.corners for seen in outcome.board.cards])
         elif followed:
             self._judge.follow(followed.board)
-            yield from self._announce(frame, followed.board)
+            if followed.held:
+                yield from self._announce(frame, followed.board)
 
     def _watch(self, frame: Frame) -> Settled | Disturbed | None:
         watcher, state = self._watcher_for(frame), self._session.state
@@ -147,31 +150,32 @@ class Loop:
         watcher.follows_arms = any(player.seat for player in state.scoreboard.setup.players)
         outcome = watcher.see(frame)
         self._tracks = watcher.tracks
-        if watcher.swaying and not self._follower:
-            self._follower = Follower(self._read_within_deck, self._settings_in_use)
         return outcome
 
     def _follow_by_hand(self, frame: Frame) -> Follower | None:
         """The follower, while the camera moves and until the table has settled again."""
-        if (follower := self._follower) is None:
+        state, follower = self._session.state, self._follower
+        if not follower and frame.time >= self._follow_from and self._watcher and self._watcher.swaying:
+            board = state.board if state.settled else EMPTY_BOARD
+            self._follower = follower = Follower(self._read_within_deck, self._settings_in_use, board, frame.time)
+        if not follower:
             return None
-        was_held = follower.held
         follower.see(frame)
-        if not follower.held:
-            if was_held:
-                self._session.update(TableState.forgotten)
-            self._follower = None if follower.given_up else follower
-            return None
         if not follower.at_rest:
             self._watcher = None
-        return follower
+        if follower.given_up:
+            self._follower, self._follow_from = None, frame.time + Handheld.RETRY
+            if follower.held:
+                self._session.update(TableState.forgotten)
+        return follower if self._follower and follower.following else None
+
+    def _is_outdated(self, frame: Frame) -> bool:
+        return (self._size, self._rules, self._in_use) != (frame.size, self._judge.referee.rules, self._wanted)
 
     def _watcher_for(self, frame: Frame) -> Watcher:
-        rules = self._judge.referee.rules
-        means = self._wanted
-        if self._watcher is None or self._size != frame.size or (rules, means) != (self._rules, self._in_use):
+        if self._watcher is None or self._is_outdated(frame):
             tracks = self._tracks.without_view(same_size=self._size == frame.size)
-            self._size, self._rules, self._in_use = frame.size, rules, means
+            self._size, self._rules, self._in_use = frame.size, self._judge.referee.rules, self._wanted
             self._watcher = Watcher(self._read_within_deck, self._settings_in_use, frame, tracks)
             if self._fault is None and not self._follower:
                 self._session.update(TableState.forgotten)

@@ -41,11 +41,13 @@ class Reaching:  # motion/arms.py
     FEWEST_SEEN = 2
 
 
-class Handheld:  # motion/thumbnail.py, motion/gate.py and tracking/follower.py
+class Handheld:  # motion/thumbnail.py and tracking/follower.py
     # A cell of the thumbnail, in pixels, and how much of the picture's strongest contrast makes one count.
     CELL, DETAILED = 12, 0.5
-    # The share of those cells that must move, on so many frames within so many seconds.
-    MOST_CELLS, FRAMES, WITHIN = 0.7, 2, 1
+    # The share of those cells that must move.
+    MOST_CELLS = 0.7
+    # In seconds: how soon a second move must come to be no bump, and the wait before trying again to follow.
+    NEXT_MOVE, RETRY = 0.35, 0.5
     # In seconds: how long the cards must keep their places before the referee is back, and how long they may be lost.
     AT_REST, BLIND = 3, 1
     # In card coordinates: how far a card may be from where its neighbours' move would put it.

@@ -77,7 +77,8 @@ class Watcher:
 
     @property
     def swaying(self) -> bool:
-        return self._gate.swaying
+        """Whether the whole picture has just moved."""
+        return self._gate.moves_all_over
 
     def correct(self, track: int, card: Card, label: str | None = None) -> None:
         self.tracks, self._read_again = self.tracks.corrected(track, card, label), True

@@ -1,7 +1,6 @@
 """The motion gate: says which frames are worth reading."""
 
 import math
-from collections import deque
 from dataclasses import replace
 
 import cv2
@@ -9,7 +8,7 @@ import numpy as np
 
 from setsight.arrays import Array
 from setsight.table.motion.thumbnail import Change, Thumbnail
-from setsight.table.thresholds import Handheld, Motion
+from setsight.table.thresholds import Motion
 
 
 class MotionGate:
@@ -26,12 +25,6 @@ class MotionGate:
         self._stirred = np.zeros(first.pixels.shape[:2], bool)
         self._renewed_at = -math.inf
         self.motion = self.change = first.since(first)
-        self._swayed_at = deque([-math.inf], Handheld.FRAMES)
-
-    @property
-    def swaying(self) -> bool:
-        """Whether the whole picture is moving, and not for the first time of late: a bump is over at once."""
-        return self._swayed_at[-1] == self._time and self._time - self._swayed_at[0] <= Handheld.WITHIN
 
     def see(self, thumbnail: Thumbnail, time: float) -> None:
         change = thumbnail.since(self._last_read)
@@ -39,14 +32,16 @@ class MotionGate:
         was_as_read, self._as_read = self._as_read, not change.mask.any()
         # Two frames in a row that are both like the one last read need not be compared with each other.
         motion = change if was_as_read and self._as_read else thumbnail.since(self._thumbnail)
-        if thumbnail.moves_all_over(motion):
-            self._swayed_at.append(time)
         if self._ignored is not None and motion.touches(self._ignored):
             self._restless_at = time
         if time - self._restless_at > Motion.RESTLESS:
             self._ignored = None
         self.motion, self.change = self._heeded(motion), self._heeded(change)
         self._thumbnail, self._time = thumbnail, time
+
+    @property
+    def moves_all_over(self) -> bool:
+        return self._thumbnail.moves_all_over(self.motion)
 
     def wants_read(self, zone: Array, area: Array, eager: bool) -> bool:
         """Motion in `zone` delays a read. Elsewhere in `area` it does not, or a fidgeting player would stop reads."""

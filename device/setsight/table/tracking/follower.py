@@ -1,6 +1,5 @@
 """Follows the cards while the camera is held in the hand. Pixels cannot then be compared, so every frame is read."""
 
-import math
 from dataclasses import replace
 
 import cv2
@@ -10,8 +9,8 @@ from setsight.arrays import Array, Corners
 from setsight.config.settings import TableSettings
 from setsight.sources.frame import Frame
 from setsight.table.aim import WHOLE_PICTURE
-from setsight.table.board import EMPTY_BOARD
-from setsight.table.layout.in_play import lay_out
+from setsight.table.board import EMPTY_BOARD, Board
+from setsight.table.layout.in_play import LayoutPrior, lay_out
 from setsight.table.thresholds import Handheld, Occlusion, Tracking
 from setsight.table.tracking.camera_shift import camera_shift
 from setsight.table.tracking.track import Evidence, Missed
@@ -23,36 +22,46 @@ from setsight.vision.reading import Doubt, Reading, SeenCard
 class Follower:
     """The cards are its landmarks: how they have moved tells where each place's evidence now lies."""
 
-    def __init__(self, read: Read, settings: TableSettings) -> None:
+    def __init__(self, read: Read, settings: TableSettings, board: Board, time: float) -> None:
+        """`board` is how the cards lay in the frame before, if that is known."""
         # A part of the picture is no part of the table any more.
         self._read, self._settings = read, settings.model_copy(update={"area": WHOLE_PICTURE})
-        self.board = EMPTY_BOARD
-        self.held = False
-        """Whether the cards have been seen to move together, and are not lost. Only then is `board` to be shown."""
-        self.at_rest = self.given_up = False
-        self._places: list[Evidence] = []
-        self._resting: tuple[SeenCard, ...] = ()
-        self._moved_at = self._found_at = -math.inf
+        self.board, self._places = board, _pooled([], board.reading)
+        self._resting, self._moves, self._reads = board.cards, 0, 0
+        self._time = self._moved_at = self._found_at = time
+
+    @property
+    def following(self) -> bool:
+        """Whether the cards have moved together. Only then is `board` to be shown."""
+        return self._moves > 0
+
+    @property
+    def held(self) -> bool:
+        """Whether they have done so more than once, which a bump does not explain."""
+        return self._moves > 1
+
+    @property
+    def at_rest(self) -> bool:
+        return not self.held or self._found_at - self._moved_at >= Handheld.AT_REST
+
+    @property
+    def given_up(self) -> bool:
+        if self.held:
+            return self._time - self._found_at > Handheld.BLIND
+        return self._time - self._moved_at > Handheld.NEXT_MOVE and self._reads > 2
 
     def see(self, frame: Frame) -> None:
-        reading, first = self._read(frame.picture), self._found_at == -math.inf
-        warp = _warp(self._landmarks, reading.cards)
-        if warp is None and not first and sum(seen.sure for seen in reading.cards) < Occlusion.FEWEST_LANDMARKS:
-            self.given_up = not self.held or frame.time - self._found_at > Handheld.BLIND
-            self.held, self.at_rest = not self.given_up, False
+        reading, self._time, self._reads = self._read(frame.picture), frame.time, self._reads + 1
+        if (warp := _warp(self._landmarks, reading.cards)) is None:
+            if sum(seen.sure for seen in reading.cards) >= Occlusion.FEWEST_LANDMARKS:
+                # Other cards. As at rest, one read alone makes no board.
+                self.board, self._places, self._resting = EMPTY_BOARD, _pooled([], reading), reading.cards
             return
-        self._places = _pooled([] if warp is None else [_moved(place, warp) for place in self._places], reading)
-        self._found_at = frame.time
-        if warp is None or camera_shift(self._resting, reading.cards) is not None:
-            self._resting, self._moved_at = reading.cards, frame.time
-            self.held |= warp is not None
-        self.at_rest = frame.time - self._moved_at >= Handheld.AT_REST
-        self.given_up = not self.held and frame.time - self._moved_at >= Handheld.WITHIN
-        # As at rest, one read alone makes no board.
-        if warp is not None:
-            self.board = lay_out(self._reading(*frame.size), self._settings)
-        elif self.held:
-            self.board = EMPTY_BOARD
+        self._places, self._found_at = _pooled([_moved(place, warp) for place in self._places], reading), frame.time
+        if camera_shift(self._resting, reading.cards) is not None:
+            self._resting, self._moved_at, self._moves = reading.cards, frame.time, self._moves + 1
+        deal = tuple(_warped(seen.corners, warp) for seen in self.board.cards) if self.board.complete else ()
+        self.board = lay_out(self._reading(*frame.size), self._settings, LayoutPrior(deal))
 
     @property
     def _landmarks(self) -> list[SeenCard]:
@@ -84,8 +93,12 @@ def _warp(before: list[SeenCard], now: tuple[SeenCard, ...]) -> Array | None:
     return cv2.estimateAffinePartial2D(centres(old), centres(new), ransacReprojThreshold=reach)[0]
 
 
+def _warped(corners: Corners, warp: Array) -> Corners:
+    return tuple(map(tuple, (np.array(corners) @ warp[:, :2].T + warp[:, 2]).tolist()))
+
+
 def _moved(place: Evidence, warp: Array) -> Evidence:
-    corners = tuple(map(tuple, (np.array(place.corners) @ warp[:, :2].T + warp[:, 2]).tolist()))
+    corners = _warped(place.corners, warp)
     return replace(place, corners=corners, seen=place.seen and replace(place.seen, corners=corners))
 
 
