@@ -89,6 +89,8 @@ def classify_candidates(pyramid: Pyramid, quads: Array, outlined: Array, classif
     # Training hides cards far more often than play does, which makes any blob more like a hidden card than it is.
     odds = np.where(np.arange(3) == OTHER, 1, np.interp(views[:, CLEAR, None], (0, 1), (Filter.HIDDEN_IN_PLAY, 1)))
     wholeness = predicted.wholeness * odds / (predicted.wholeness * odds).sum(axis=1, keepdims=True)
+    views = views * np.where(np.arange(len(VIEWS)) == CLEAR, 1, Filter.HIDDEN_IF_A_CARD)
+    views /= views.sum(axis=1, keepdims=True)
     whole, cardlike = wholeness[:, WHOLE], 1 - wholeness[:, OTHER]
     confidence = whole * views[:, CLEAR] * predicted.attributes.max(axis=2).prod(axis=1)
     corrected = clockwise(stack([from_card(*pair) for pair in zip(predicted.corners, quads, strict=True)]))

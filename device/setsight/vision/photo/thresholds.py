@@ -144,8 +144,9 @@ class Filter:  # candidates.py and detections.py
     CARDS_COMPARED = 5
     # The probability from which an outline is a playing card.
     OTHER_GAME = 0.8
-    # How often a card is hidden in play, against in training.
-    HIDDEN_IN_PLAY = 0.2
+    # How often a card is hidden in play, against in training: to tell it from other things, and from a clear card.
+    # The second is higher, since a hidden card that passes for clear makes false sets.
+    HIDDEN_IN_PLAY, HIDDEN_IF_A_CARD = 0.2, 0.4
     # How card-like a crop must be where no ink suggests a card: a gap in the rows, then bare paper that stands out
     # from the table beside other cards, and any other bare paper.
     GAP, TELLING_END, OTHER_END = 0.65, 0.15, 0.9
