@@ -61,4 +61,9 @@ $(DEV)/installed: pyproject.toml
 	$(DEV)/bin/pip install --quiet --editable ".[dev]"
 # The tests run it over a fake of the lgpio that it would pull in.
 	$(DEV)/bin/pip install --quiet --no-deps rpi-lgpio==0.6
+# The tests run each of these over a stub of libcamera: one that is too old, Bookworm's, and the newest.
+	rm -rf $(DEV)/picamera2
+	$(DEV)/bin/pip install --quiet --no-deps --target $(DEV)/picamera2/0.3.18 picamera2==0.3.18 v4l2-python3
+	$(DEV)/bin/pip install --quiet --no-deps --target $(DEV)/picamera2/0.3.31 picamera2==0.3.31 videodev2
+	$(DEV)/bin/pip install --quiet --no-deps --target $(DEV)/picamera2/newest picamera2 videodev2
 	touch $@

@@ -17,7 +17,7 @@ from setsight.sources.exposure import Paper
 from setsight.sources.folder import FolderSource
 from setsight.sources.frame import Frame, Outage
 from setsight.sources.picamera import PiCamera
-from tests.fakes.picamera2 import Rig
+from tests.fakes.pi_camera import Rig
 from tests.helpers import scene_of
 
 PICTURE = np.full((48, 64, 3), (10, 90, 200), np.uint8)

@@ -18,7 +18,7 @@ from setsight.errors import SourceError
 from setsight.game import is_set
 from setsight.panel.lcd import draw_lcd
 from setsight.table.state import TableState
-from tests.fakes.picamera2 import Rig
+from tests.fakes.pi_camera import Rig
 from tests.helpers import NO_SET, setsight
 from tests.recordings.make import ONE_TURN
 from tests.table.stories import EXTRA, Story, cells

@@ -7,7 +7,7 @@ import pytest
 
 @pytest.fixture(autouse=True)
 def no_real_camera(monkeypatch):
-    """Even on a Pi, no test reaches a camera: a test that wants one installs a fake."""
+    """Even on a Pi, no test reaches a camera: a test that wants one installs a stub."""
     monkeypatch.setitem(sys.modules, "picamera2", None)
     real = cv2.VideoCapture
 

@@ -1,7 +1,7 @@
 import pytest
 
 from setsight.sources.frame import FrameLimiter
-from tests.fakes.picamera2 import FakeClock
+from tests.fakes.clock import FakeClock
 
 
 def test_work_counts_towards_the_wait_and_lateness_brings_no_burst():

@@ -1,3 +1,5 @@
+import gc
+import os
 import sys
 import threading
 from contextlib import ExitStack, closing
@@ -14,8 +16,7 @@ from setsight.sources import pi_setup
 from setsight.sources.by_name import open_source
 from setsight.sources.frame import Frame, Outage
 from setsight.sources.picamera import PiCamera
-from tests.fakes import picamera2
-from tests.fakes.picamera2 import Rig
+from tests.fakes.pi_camera import TOO_OLD, VERSIONS, Rig
 from tests.helpers import names, scene_of
 
 
@@ -57,10 +58,15 @@ class Bench:
         return np.median([frame.pixels[y, x] for x, y in spots], axis=0)
 
 
+@pytest.fixture(params=VERSIONS)
+def version(request):
+    return request.param
+
+
 @pytest.fixture
-def bench(dark, monkeypatch):
+def bench(dark, version, monkeypatch):
     def start(model="imx708", scene=dark, world=(), **settings):
-        rig = Rig(scene.picture, model).install(monkeypatch)
+        rig = Rig(scene.picture, model, version).install(monkeypatch)
         vars(rig).update(world)
         bench = Bench(rig, scene, settings)
         opened.enter_context(closing(bench.source))
@@ -103,19 +109,19 @@ def test_burnt_out_cards_are_brought_back_until_the_reader_is_sure(bench, dark, 
     reading = reader.read(camera.frame().pixels)
     assert names(reading) == names(dark)
     assert all(seen.sure for seen in reading.cards)
-    assert camera.rig.camera.shutter.lens == pytest.approx(1000 / 300)
+    assert camera.rig.shutter.lens == pytest.approx(1000 / 300)
 
 
 def test_a_lock_holds_under_a_sleeve_and_a_still_table_changes_nothing(bench, dark):
     camera = bench()
     camera.tune()
-    locked, changes = camera.rig.camera.shutter, len(camera.rig.changes)
+    locked, changes = camera.rig.shutter, len(camera.rig.changes)
     camera.rig.show(np.full_like(dark.picture, (250, 250, 120)))
     list(islice(camera.items, 8))
     camera.rig.show(dark.picture)
     for camera.rig.light in (1.1, 0.9, 1):
         camera.tune()
-    assert (camera.rig.camera.shutter, len(camera.rig.changes)) == (locked, changes)
+    assert (camera.rig.shutter, len(camera.rig.changes)) == (locked, changes)
 
 
 @pytest.mark.parametrize(
@@ -162,7 +168,7 @@ def test_it_goes_back_to_automatic_when_the_cards_go_and_locks_on_the_next_deal(
     camera.rig.show(dark.picture)
     camera.rig.light, camera.rig.distance_mm = 0.3, 600
     assert camera.paper(camera.tune()[-1]) == pytest.approx([200] * 3, abs=14)
-    assert camera.rig.camera.shutter.lens == pytest.approx(1000 / 600)
+    assert camera.rig.shutter.lens == pytest.approx(1000 / 600)
 
 
 def test_it_recovers_from_light_that_hides_every_card(bench):
@@ -201,7 +207,7 @@ def test_it_focuses_on_cards_that_lie_off_centre(bench, dark):
     cards = [((x, 30), (x + 210, 30), (x + 210, 180), (x, 180)) for x in (30, 270, 510)]
     camera.source.tune(camera.frame(), cards)
     camera.frame(), camera.frame()
-    assert camera.rig.camera.shutter.lens == pytest.approx(1000 / 420)
+    assert camera.rig.shutter.lens == pytest.approx(1000 / 420)
 
 
 @pytest.mark.parametrize(("model", "focus_mm", "lens"), [("imx708", 250, 4), ("imx708_wide", 1, 15)])
@@ -209,6 +215,13 @@ def test_a_set_focus_is_never_swept(model, focus_mm, lens, bench):
     camera = bench(model, focus_mm=focus_mm)
     camera.tune()
     assert {shutter.lens for shutter in camera.rig.copied} == {lens}
+
+
+@pytest.mark.parametrize(("model", "warned"), [("imx519", True), ("imx708", False), ("imx219", False)])
+def test_a_motor_with_no_autofocus_is_a_warning_and_the_cards_are_still_metered(model, warned, bench, caplog):
+    camera = bench(model)
+    assert camera.paper(camera.tune()[-1]) == pytest.approx([200] * 3, abs=14)
+    assert ("cannot focus this camera" in caplog.text) == warned
 
 
 @pytest.mark.parametrize("sweep", ["fails", "never ends"])
@@ -247,8 +260,9 @@ def test_a_ribbon_that_comes_loose_ends_the_run_and_the_camera_still_closes(fps,
 
 def test_a_signal_in_the_middle_of_a_sweep_still_closes_the_camera(bench, monkeypatch):
     def interrupted(seconds):
-        if camera.rig.camera.shutter.af_state:
+        if camera.rig.shutter.af_state:
             raise Stopped
+        camera.rig.clock.now += seconds
 
     camera = bench()
     monkeypatch.setattr(camera.rig.clock, "sleep", interrupted)
@@ -261,29 +275,58 @@ def test_a_signal_in_the_middle_of_a_sweep_still_closes_the_camera(bench, monkey
 def test_closing_gives_up_on_a_stuck_driver(bench, monkeypatch):
     camera, unstuck = bench(), threading.Event()
     monkeypatch.setattr(pi_setup, "_CLOSE_SECONDS", 0.01)
-    monkeypatch.setattr(camera.rig.camera, "stop", unstuck.wait)
+    monkeypatch.setattr(camera.rig.device, "release", unstuck.wait)
     camera.source.close()
     assert camera.rig.camera.is_open
     unstuck.set()
+    for thread in threading.enumerate():
+        if thread.name == "setsight-camera-close":
+            thread.join()
 
 
-@pytest.mark.parametrize("version", ["0.3.36", "0.3.38"])
 @pytest.mark.parametrize(
     ("world", "message"),
     [
         ({"model": None}, "no Pi camera found: .* ribbon .* group video"),
         ({"model": None, "usb_webcam": True}, "no Pi camera found"),
         ({"busy": True}, "busy: .*systemctl stop setsight"),
+        ({"heap_forbidden": True}, "Permission denied.*dma_heap.* group video"),
         ({"ribbon_loose": True}, "ribbon"),
         ({"model": "mono"}, "monochrome"),
     ],
 )
+@pytest.mark.filterwarnings("ignore:(?s).*DmaAllocator.__del__")  # picamera2's own, when the heap cannot be opened.
 def test_a_camera_that_cannot_start_gives_the_remedy_and_is_let_go(version, world, message, bare, monkeypatch):
     rig = Rig(bare, version=version).install(monkeypatch)
     vars(rig).update(world)
     with pytest.raises(SourceError, match=message):
         open_source(CameraSettings(source="picamera"))
-    assert rig.camera is None or not rig.camera.is_open
+    gc.collect()
+    assert rig.device is None or not rig.device.acquired
+
+
+def test_trying_a_busy_camera_again_and_again_leaks_nothing_and_it_opens_once_free(version, bare, monkeypatch):
+    def open_files_after(tries):
+        for _ in range(tries):
+            with pytest.raises(SourceError, match="busy"):
+                pi_setup.open_camera()
+        gc.collect()
+        return len(os.listdir("/proc/self/fd"))  # noqa: PTH208
+
+    rig = Rig(bare, "imx296", version).install(monkeypatch)
+    rig.busy = True
+    before = open_files_after(1)
+    assert open_files_after(20) < before + 5
+    rig.busy = False
+    with closing(PiCamera(CameraSettings(), rig.clock)) as source:
+        assert isinstance(next(source.frames()), Frame)
+
+
+def test_a_picamera2_that_is_too_old_is_named(bare, monkeypatch):
+    rig = Rig(bare, version=TOO_OLD).install(monkeypatch)
+    with pytest.raises(SourceError, match=r"older than 0\.3\.20: .*apt install python3-picamera2"):
+        open_source(CameraSettings(source="picamera"))
+    assert rig.camera is None
 
 
 @pytest.mark.parametrize(
@@ -302,24 +345,19 @@ def test_a_library_that_does_not_load_gives_the_remedy(failure, remedy, tmp_path
         open_source(CameraSettings(source="picamera"))
 
 
-def test_the_fake_sets_the_traps_that_the_library_does(bare, monkeypatch):
-    rig = Rig(bare, "imx219").install(monkeypatch)
-    camera = sys.modules["picamera2"].Picamera2()
-    with pytest.raises(RuntimeError, match="not advertised"):
-        camera.set_controls({"AfMode": 0})
-    camera.set_controls({"ExposureTime": 1000})
-    camera.configure(camera.create_preview_configuration(main={"size": (1920, 1080)}))
-    camera.start()
-    camera.set_controls({"AnalogueGain": 8.0})
-    seen = []
-    for _ in range(picamera2.DELAY):
-        with camera.captured_request() as request:
-            seen.append(request.get_metadata())
-    assert [metadata["AnalogueGain"] == 8 for metadata in seen] == [False, False, False, True]
-    assert seen[-1]["ExposureTime"] > 2000
-    assert pi_setup.describe(camera, seen[-1]).endswith("cropped to 59% x 44% of the sensor")
-    rig.ribbon_loose = True
-    with pytest.raises(TimeoutError), camera.captured_request(wait=2.0):
-        pass
-    with pytest.raises(AssertionError, match="would hang"):
-        camera.stop()
+def test_the_stub_sets_the_traps_that_libcamera_does(version, bare, monkeypatch):
+    def metadata():
+        with camera.captured_request(wait=2.0) as request:
+            return request.get_metadata()
+
+    Rig(bare, "imx219", version).install(monkeypatch)
+    with sys.modules["picamera2"].Picamera2() as camera:
+        with pytest.raises(RuntimeError, match="not advertised"):
+            camera.set_controls({"AfMode": 0})
+        camera.start(camera.create_preview_configuration(main={"size": (1920, 1080)}, buffer_count=3, queue=False))
+        camera.set_controls({"AnalogueGain": 8.0})
+        assert [metadata()["AnalogueGain"] == 8 for _ in range(4)] == [False, False, False, True]
+        assert pi_setup.describe(camera, metadata()).endswith("cropped to 59% x 44% of the sensor")
+        camera.set_controls({"ExposureTime": 1000.5})
+        with pytest.raises(RuntimeError, match="Unable to cast"):
+            metadata()

@@ -12,7 +12,7 @@ from setsight.errors import SourceError
 from setsight.sources.by_name import open_source
 from setsight.sources.frame import Frame, Skipped
 from setsight.sources.simulated import SimulatedSource
-from tests.fakes.picamera2 import FakeClock
+from tests.fakes.clock import FakeClock
 
 
 def flat(level, size=(64, 48)):

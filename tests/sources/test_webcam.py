@@ -14,7 +14,7 @@ from setsight.sources import webcam
 from setsight.sources.by_name import open_source
 from setsight.sources.feed import Feed, Patience
 from setsight.sources.frame import Frame, Outage
-from tests.fakes.picamera2 import Rig
+from tests.fakes.pi_camera import Rig
 
 MJPG, YUYV = (cv2.VideoWriter.fourcc(*code) for code in ("MJPG", "YUYV"))
 

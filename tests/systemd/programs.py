@@ -4,13 +4,14 @@ import shutil
 import pytest
 
 
+def missing(reason):
+    """Skips the test, except under .ci/run, where it fails."""
+    (pytest.fail if os.environ.get("SETSIGHT_REQUIRE_PROGRAMS") else pytest.skip)(reason)
+
+
 def program(name):
-    """The path of a system program. Without it the test is skipped, except under .ci/run, where it fails."""
-    path = shutil.which(name)
-    if path is None:
-        stop = pytest.fail if os.environ.get("SETSIGHT_REQUIRE_PROGRAMS") else pytest.skip
-        stop(f"{name} is not installed")
-    return path
+    """The path of a system program."""
+    return shutil.which(name) or missing(f"{name} is not installed")
 
 
 def only_these(folder, names):

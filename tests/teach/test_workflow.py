@@ -8,7 +8,7 @@ from setsight.sources.picamera import PiCamera
 from setsight.teach.pictures import frames
 from setsight.teach.workflow import Workflow
 from setsight.web.review import serve
-from tests.fakes.picamera2 import Rig
+from tests.fakes.pi_camera import Rig
 from tests.helpers import scene_of
 
 

@@ -29,19 +29,20 @@ def open_camera() -> Any:
     try:
         # libcamera lists USB webcams too, after the others.
         if any("/usb" not in camera["Id"] for camera in library.Picamera2.global_camera_info()):
-            return library.Picamera2(0)
-    except IndexError:  # No camera, before picamera2 0.3.38.
+            return _construct(library.Picamera2)
+    except IndexError:  # The camera has just gone, before picamera2 0.3.38.
         pass
     except (RuntimeError, OSError) as error:
-        if "acquire" in str(error.__cause__):
+        cause = _root_cause(error)
+        if "acquire" in str(cause):
             raise SourceError(
                 "the Pi camera is busy: close the program that uses it (`sudo systemctl stop setsight` stops the "
                 "service)"
             ) from error
         if "No camera number" not in str(error):
             raise SourceError(
-                f"the Pi camera cannot be opened ({error.__cause__ or error}): check that this user is in the group "
-                "video, and that `rpicam-hello --list-cameras` works"
+                f"the Pi camera cannot be opened ({cause}): check that this user is in the group video, and "
+                "that `rpicam-hello --list-cameras` works"
             ) from error
     raise NoPiCameraError(f"no Pi camera found: {RIBBON}, and check that this user is in the group video")
 
@@ -81,6 +82,28 @@ def close_camera(camera: Any) -> None:
     closing.join(_CLOSE_SECONDS)
 
 
+def _construct(kind: Any) -> Any:
+    """A Picamera2 that fails part way keeps a pipe open, and perhaps the camera. `watch` tries again without end."""
+    camera = kind.__new__(kind)
+    try:
+        camera.__init__(0)
+    except Exception:
+        with suppress(AttributeError, OSError, RuntimeError):  # It may fail before it has all that these need.
+            if camera.is_open:
+                camera.close()
+            else:
+                os.close(camera.notifyme_w)
+        raise
+    return camera
+
+
+def _root_cause(error: BaseException) -> BaseException:
+    """picamera2 wraps libcamera's error in its own, and before 0.3.35 does not name it as the cause."""
+    while isinstance(inner := error.__cause__ or error.__context__, RuntimeError | OSError):
+        error = inner
+    return error
+
+
 def _configure(camera: Any, mode: tuple[int, int]) -> None:
     shrink = math.ceil(math.sqrt(math.prod(mode) / _LARGEST_FRAME))
     size = tuple(side // shrink // 2 * 2 for side in mode)
@@ -109,5 +132,10 @@ def _library() -> Any:
         else:
             cause = f"picamera2 cannot be loaded ({error}): use apt's python3-picamera2, not pip's"
         raise NoPiCameraError(cause) from error
+    # It has no version number of its own. This method came in 0.3.20, with the time-outs that every capture needs.
+    if not hasattr(library.Picamera2, "cancel_all_and_flush"):
+        raise NoPiCameraError(
+            "picamera2 is older than 0.3.20: run `sudo apt update && sudo apt install python3-picamera2`"
+        )
     logging.getLogger("picamera2").setLevel(logging.CRITICAL)  # It logs each error that it raises.
     return library

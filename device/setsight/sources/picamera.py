@@ -1,5 +1,6 @@
 """The Pi's camera as a source: it captures, and carries out what `metering` and `exposure` decide."""
 
+import logging
 import time
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import contextmanager
@@ -15,6 +16,8 @@ from setsight.sources import pi_setup
 from setsight.sources.exposure import LONGEST_US, Exposure, Limits, Paper, corrected
 from setsight.sources.frame import Frame, FrameLimiter, OpenSource, Outage
 from setsight.sources.metering import Step, Tuner
+
+log = logging.getLogger(__name__)
 
 Metadata = dict[str, Any]
 Work = Iterator[None]
@@ -81,7 +84,6 @@ class PiCamera(OpenSource):
         flicker_us = round(500_000 / self._settings.mains_hz) if self._settings.mains_hz else 0
         least_gain, most_gain, _ = offered["AnalogueGain"]
         self._limits = Limits(offered["ExposureTime"][0], least_gain, most_gain, flicker_us)
-        self._tuner = Tuner(can_focus="AfMode" in offered and not self._settings.focus_mm)
 
         # picamera2 handles every frame that the sensor makes, and a flushed capture takes about three.
         controls: Metadata = {"FrameDurationLimits": (round(1e6 / max(30, 3 * self._settings.fps)), LONGEST_US + 3000)}
@@ -97,6 +99,11 @@ class PiCamera(OpenSource):
         self.description = pi_setup.describe(self._camera, self._metadata(_FIRST_CAPTURE_SECONDS))
         for _ in self._await_automatic():
             pass
+        # libcamera offers AfMode for any lens motor, but moves it only if the sensor's tuning has autofocus.
+        lens_moves = "AfMode" in offered and "AfState" in self._metadata()
+        if "AfMode" in offered and not lens_moves:
+            log.warning("libcamera cannot focus this camera: install its maker's tuning file, or the cards may blur")
+        self._tuner = Tuner(can_focus=lens_moves and not self._settings.focus_mm)
 
     def _adjust(self, step: Step) -> Iterator[Outage]:
         work = {Step.METER: self._meter, Step.FOCUS: self._focus, Step.UNLOCK: self._unlock}[step]
