@@ -19,6 +19,8 @@ __all__ = ["Card", "Doubt", "Reader", "Reading", "Rules", "SeenCard", "SetsightE
 
 # onnxruntime reads this once, when it is imported. Every module of ours passes through here first.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+# Without this, a webcam on Windows can take minutes to open. It counts only if it is set before OpenCV is imported.
+os.environ.setdefault("OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", "0")
 _moved.install()
 
 

@@ -1,4 +1,5 @@
 import os
+import struct
 from contextlib import closing
 from itertools import islice, pairwise
 
@@ -113,6 +114,25 @@ def test_a_video_plays_on_its_own_clock_unless_given_another(name, codec, tmp_pa
     assert [frame.number for frame in frames] == list(range(10))
     assert [frame.time for frame in frames] == pytest.approx(np.arange(10) / 5)
     assert [frame.time for frame in replay(video, fps=20)] == pytest.approx(np.arange(10) / 20)
+
+
+def test_a_portrait_video_comes_out_upright(tmp_path):
+    """A phone stores it on its side, with a matrix that says to turn it. OpenCV 4.11 ignores that unless asked."""
+    video = write_video(tmp_path / "a.mp4", codec="mp4v")
+    level, turned = (struct.pack(">5i", *(n << 16 for n in matrix)) for matrix in [(1, 0, 0, 0, 1), (0, 1, 0, -1, 0)])
+    before, marker, track = video.read_bytes().partition(b"tkhd")
+    video.write_bytes(before + marker + track.replace(level, turned, 1))
+    with opened(video) as source:
+        assert (source.description, next(source.frames()).size) == ("video, 48x64", (48, 64))
+
+
+def test_an_opencv_without_ffmpeg_is_named_and_the_video_or_stream_is_not_blamed(tmp_path, refusing_port, monkeypatch):
+    video = write_video(tmp_path / "a.avi")
+    monkeypatch.setattr(cv2.videoio_registry, "hasBackend", lambda backend: backend != cv2.CAP_FFMPEG)
+    for name in (video, f"rtsp://ann:hunter2@127.0.0.1:{refusing_port}/"):
+        with pytest.raises(SourceError, match=r"built without FFmpeg.*pip install") as caught:
+            opened(name)
+        assert "hunter" not in str(caught.value)
 
 
 def test_a_video_with_uneven_frames_keeps_their_times(tmp_path):

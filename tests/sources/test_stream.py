@@ -1,3 +1,5 @@
+import socket
+import sys
 import threading
 from contextlib import closing, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -126,6 +128,20 @@ def test_a_stream_that_gives_no_video_is_an_error_with_no_password_in_it(url, se
         open_source(CameraSettings(source=url.format(host=server.host, refusing=refusing_port)))
     assert "hunter" not in str(caught.value)
     assert capfd.readouterr().err == ""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems' wheels may have SRT")
+def test_srt_is_said_to_be_missing_from_opencv():
+    with socket.socket(type=socket.SOCK_DGRAM) as camera:
+        camera.bind(("127.0.0.1", 0))
+        with pytest.raises(SourceError, match=r"cannot read SRT.* RTSP"):
+            open_source(CameraSettings(source=f"SRT://127.0.0.1:{camera.getsockname()[1]}"))
+        with pytest.raises(BlockingIOError):  # Nothing came, so the message is true of this OpenCV.
+            camera.recv(1, socket.MSG_DONTWAIT)
+
+
+def test_a_read_that_has_timed_out_counts_as_stale():
+    assert Patience().stall < Patience().stale < min(stream._TIME_OUTS[1::2]) / 1000
 
 
 @pytest.mark.parametrize(

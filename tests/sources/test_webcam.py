@@ -1,4 +1,5 @@
 import os
+import sys
 import threading
 import time
 from contextlib import closing
@@ -189,6 +190,28 @@ def test_a_webcam_that_never_sends_is_an_error(usb):
     usb.flowing.clear()
     with pytest.raises(SourceError, match="busy, or not a camera"):
         feed(start=0.05, close=0.01)
+
+
+def test_a_webcam_on_windows_has_time_for_its_slow_start(usb, monkeypatch):
+    """Opening it and each of the three settings take 4 s there. The test's seconds are 50 times shorter."""
+
+    class SlowCapture(Capture):
+        def __init__(self, number, backend):
+            assert (number, backend) == (0, cv2.CAP_ANY)
+            time.sleep(4 / 50)
+            super().__init__(usb, str(usb.node), cv2.CAP_V4L2)
+
+        def set(self, key, value):
+            time.sleep(4 / 50)
+            return super().set(key, value)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "platform", "win32")
+        start = Patience().start / 50
+    monkeypatch.setattr(webcam, "_LINUX", False)
+    monkeypatch.setattr(cv2, "VideoCapture", SlowCapture)
+    with feed(start=start) as source:
+        assert source.description == "webcam 0, 640x480"
 
 
 def test_auto_prefers_the_pi_camera_and_falls_back_only_when_there_is_none(usb, scene, monkeypatch):

@@ -1,10 +1,11 @@
 """A webcam or a stream, drained by a thread of its own so that no backlog forms and no read can block the caller."""
 
 import io
+import sys
 import threading
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import count
 from typing import Protocol
 
@@ -32,16 +33,23 @@ class CaptureDevice(Protocol):
         """Why it gives no frames, and what to do."""
 
 
+def _seconds_to_start() -> float:
+    """On Windows, opening a webcam and each change of its format or size can take 4 seconds."""
+    return 45 if sys.platform == "win32" else 15
+
+
 @dataclass(frozen=True)
 class Patience:
     """In seconds."""
 
-    start: float = 15
+    start: float = field(default_factory=_seconds_to_start)
     stall: float = 1.5
     """No frame for so long is an outage."""
     retry: float = 1
     close: float = 7
     """Longer than the devices' own time-outs: a thread that is still inside OpenCV can abort Python's exit."""
+    stale: float = 5
+    """A frame that takes so long ends the connection. This is just short of a stream's own time-out."""
 
 
 class Feed(OpenSource):
@@ -127,7 +135,11 @@ class Feed(OpenSource):
 
     def _drain(self, capture: cv2.VideoCapture) -> None:
         for grabbed in count(1):
+            asked = time.monotonic()
             if self._closing.is_set() or not capture.grab():
+                return
+            # When a read times out, FFmpeg hands over the frames that it still holds as if they were new.
+            if grabbed > 1 and time.monotonic() - asked >= self._patience.stale:
                 return
             if grabbed <= _WARM_UP_FRAMES:
                 continue

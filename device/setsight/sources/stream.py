@@ -1,17 +1,20 @@
 """A camera on the network."""
 
 import re
+import sys
 from contextlib import suppress
 from urllib.parse import urlsplit
 
 import cv2
 
 from setsight.errors import SourceError
-from setsight.sources.opencv import has_codec
+from setsight.sources.opencv import has_codec, open_with_ffmpeg, require_ffmpeg
 
 _SCHEMES = ("http", "https", "rtsp", "rtsps", "rtmp", "rtmps", "rtp", "srt", "tcp", "udp")
 # Long enough to wait for the next key frame of H.264.
 _TIME_OUTS = [cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, 6000, cv2.CAP_PROP_READ_TIMEOUT_MSEC, 6000]
+# Each further decoder thread holds one frame back, and the default is a thread for each core.
+_ONE_THREAD = [cv2.CAP_PROP_N_THREADS, 1]
 _UNDECODED = -1
 
 
@@ -22,15 +25,22 @@ class NetworkCamera:
             raise SourceError(f"not a stream URL: expected SCHEME://HOST/..., with one of {', '.join(_SCHEMES)}")
         self._url = f"{scheme.lower()}://{rest}"
         self.name = f"stream {scheme.lower()}://{_host(self._url)}"
+        require_ffmpeg(self.name)
 
     def connect(self) -> cv2.VideoCapture:
-        capture = cv2.VideoCapture(self._url, cv2.CAP_FFMPEG, _TIME_OUTS)
+        capture = open_with_ffmpeg(self._url, _TIME_OUTS + _ONE_THREAD)
         # A JPEG stands alone, so most need no decoding. Other codecs must decode every frame to have the next.
         if has_codec(capture, "MJPG"):
             capture.set(cv2.CAP_PROP_FORMAT, _UNDECODED)
         return capture
 
     def diagnose(self) -> str:
+        # OpenCV cannot be asked for its protocols, and a system's own build may have this one. So it is tried first.
+        if self._url.startswith("srt://") and sys.platform == "linux":
+            return (
+                "no video: the OpenCV that pip installs on Linux cannot read SRT, so have the camera send RTSP or "
+                "MJPEG instead"
+            )
         return (
             "no video: check that the camera is on and on this network, that the URL is that of the video and not of "
             "a page or a snapshot, and the user name and password"
