@@ -1,12 +1,14 @@
 """Checks setsight on what a Raspberry Pi would run it on, without a Pi. Linux only.
 
 Usage: python -m benchmarks.pi_stacks bookworm [TEST...]
+       python -m benchmarks.pi_stacks oldest [TEST...]
        python -m benchmarks.pi_stacks aarch64 [PICTURE...] [--release R] [--cpu CPU]
 """
 
 import argparse
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -21,13 +23,13 @@ ROOT = Path(__file__).parents[1]
 PROJECT = (ROOT / "pyproject.toml").read_text()
 # Each release's Python, and what systemd/install.sh holds pip to there.
 RELEASES = {
-    "bookworm": ("3.11", ["numpy==1.24.2", "opencv-python-headless==4.11.0.86"]),
+    "bookworm": ("3.11", ["numpy==1.24.2", "opencv-python-headless<4.12"]),
     "trixie": ("3.13", ["numpy==2.2.4"]),
 }
-# apt's Pillow on Bookworm, and the last HEIC plug-ins that take it.
-OLD_PILLOW = ["Pillow==9.4.0", "pi-heif==0.15.0", "pillow-heif==0.15.0"]
-TEST_TOOLS = ["pytest", "hypothesis", "onnx==1.17.0"]  # later ones pull numpy 2 in
-VISION_TESTS = ["tests/vision", "tests/cli/test_solve.py"]
+# What the installer's venv sees of Bookworm's own packages before pip runs. pip then installs a newer Pillow.
+FROM_APT = ["numpy==1.24.2", "Pillow==9.4.0"]
+TEST_TOOLS = ["pytest", "hypothesis", "pillow-heif", "onnx==1.17.0"]  # a later onnx pulls numpy 2 in
+USUAL_TESTS = ["tests/vision", "tests/cli/test_solve.py", "tests/sources/test_replays.py"]
 # qemu's name for the cores of a Zero 2 W, a Pi 4 and a Pi 5, and their part numbers.
 CPUS = {"cortex-a53": "0xd03", "cortex-a72": "0xd08", "cortex-a76": "0xd0b"}
 VERSIONS = """
@@ -62,17 +64,27 @@ def kept(folder: Path) -> Iterator[bool]:
     stamp.write_text(recipe)
 
 
-def bookworm(tests: list[str]) -> int:
+def lower_bounds() -> list[str]:
+    """Each dependency, held to the oldest series that pyproject.toml allows."""
+    dependencies = tomllib.loads(PROJECT)["project"]["dependencies"]
+    return [re.sub(r">=([\d.]+)", r"==\1.*", dependency) for dependency in dependencies]
+
+
+def run_tests(stack: str, tests: list[str]) -> int:
     version, pins = RELEASES["bookworm"]
-    venv = ROOT / ".venv-bookworm"
+    venv = ROOT / f".venv-{stack}"
     python = venv / "bin/python"
     with kept(venv) as stale:
         if stale:
             run(needed(f"python{version}", f"python{version}-venv"), "-m", "venv", venv)
-            pip_install(python, "--editable", ".[pi]", *pins, *TEST_TOOLS)
-            pip_install(python, "--no-deps", *OLD_PILLOW)
+            if stack == "bookworm":
+                pip_install(python, *FROM_APT)
+            else:
+                pins = lower_bounds()
+            pip_install(python, "--prefer-binary", "--editable", ".[pi]", *pins, *TEST_TOOLS)
+            run(python, "-m", "pip", "check")
     run(python, "-c", VERSIONS)
-    return subprocess.call([python, "-m", "pytest", "-q", *(tests or VISION_TESTS)], cwd=ROOT)
+    return subprocess.call([python, "-m", "pytest", "-q", *(tests or USUAL_TESTS)], cwd=ROOT)
 
 
 def emulated_python(release: str, cpu: str) -> list[str | Path]:
@@ -146,8 +158,9 @@ def aarch64(pictures: list[str], release: str, cpu: str) -> int:
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.pi_stacks")
     stacks = parser.add_subparsers(dest="stack", required=True)
-    old = stacks.add_parser("bookworm", help="run tests on Bookworm's numpy, OpenCV and Pillow")
-    old.add_argument("tests", nargs="*", help="the vision tests by default")
+    for stack, libraries in (("bookworm", "the installer picks on Bookworm"), ("oldest", "are the oldest allowed")):
+        old = stacks.add_parser(stack, help=f"run tests on the libraries that {libraries}")
+        old.add_argument("tests", nargs="*", help="the vision and replay tests by default")
     arm = stacks.add_parser("aarch64", help="compare `setsight solve` here and on the aarch64 wheels under qemu")
     arm.add_argument("pictures", nargs="*", help="drawn tables by default")
     arm.add_argument("--release", choices=RELEASES, default="bookworm")
@@ -155,8 +168,8 @@ def main() -> int:
     chosen = parser.parse_args()
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     try:
-        if chosen.stack == "bookworm":
-            return bookworm(chosen.tests)
+        if chosen.stack != "aarch64":
+            return run_tests(chosen.stack, chosen.tests)
         return aarch64(chosen.pictures, chosen.release, chosen.cpu)
     except subprocess.CalledProcessError as error:
         sys.exit(f"{Path(error.cmd[0]).name} failed with status {error.returncode}")
