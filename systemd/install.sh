@@ -11,8 +11,9 @@ current=$prefix/current
 launcher=$root/usr/local/bin/setsight
 unit=$root/etc/systemd/system/setsight.service
 config=$root/etc/setsight/config.toml
-models=$root/var/lib/setsight
+state=$root/var/lib/setsight
 packages=(python3-venv python3-numpy python3-pil python3-picamera2 python3-rpi-lgpio python3-spidev)
+oldest_picamera2=0.3.20
 
 say() { printf '%s\n' "$*" >&2; }
 
@@ -21,7 +22,10 @@ fail() {
     exit 1
 }
 
-usage() { echo "usage: sudo $0 [--uninstall]"; }
+usage() {
+    echo "usage: sudo $0 [--build camera|lights|panel]"
+    echo "       sudo $0 --uninstall"
+}
 
 check_system() {
     local architecture codename
@@ -43,23 +47,32 @@ lock() {
     flock --nonblock 9 || fail "another install.sh is running"
 }
 
+version_of() { dpkg-query --show --showformat='${source:Upstream-Version}' "$1"; }
+
+is_ready() {
+    [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$1" 2>/dev/null) == installed ]] || return 1
+    [[ $1 != python3-picamera2 ]] || dpkg --compare-versions "$(version_of "$1")" ge "$oldest_picamera2"
+}
+
+# apt-get also upgrades each package that it is asked to install.
 install_packages() {
     local package missing=()
     for package in "${packages[@]}"; do
-        [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
-            missing+=("$package")
+        is_ready "$package" || missing+=("$package")
     done
     ((${#missing[@]})) || return 0
     say "Installing ${missing[*]}"
     apt-get update || say "warning: apt could not refresh all its lists"
     DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends "${missing[@]}" ||
         fail "apt could not install ${missing[*]}: it needs the network and Raspberry Pi OS's own packages"
+    is_ready python3-picamera2 ||
+        fail "apt has no picamera2 from $oldest_picamera2 on: run \`sudo apt update && sudo apt full-upgrade\`"
 }
 
 # apt's picamera2 is built for apt's numpy, and cannot be imported beside another.
 print_constraints() {
     local numpy
-    numpy=$(dpkg-query --show --showformat='${source:Upstream-Version}' python3-numpy)
+    numpy=$(version_of python3-numpy)
     echo "numpy==${numpy%%[!0-9.]*}"
     # Later ones need numpy 2, which pip would find out by downloading each.
     [[ $numpy != 1.* ]] || echo "opencv-python-headless<4.12"
@@ -90,13 +103,28 @@ add_user() {
     done
     getent passwd setsight >/dev/null ||
         useradd --system --user-group --no-create-home --home-dir /var/lib/setsight --shell /usr/sbin/nologin setsight
-    mkdir -p "$models" # systemd hands it to the user
+    mkdir -p "$state"
+    chown setsight: "$state"
+}
+
+# Prints the sed command that sets one key in one section of the config.
+setting() { printf '/^\\[%s\\]/,/^\\[/s/^%s = .*/%s = %s/\n' "$1" "$2" "$2" "$3"; }
+
+first_settings() {
+    echo '1s/, each at its default//'
+    setting web enabled true
+    setting web host '"0.0.0.0"'
+    if [[ $build == camera ]]; then setting panel kind '"none"'; else setting panel kind '"gpio"'; fi
+    [[ $build != lights ]] || setting panel.lcd enabled false
 }
 
 add_config() {
-    [[ -e $config || -L $config ]] && return
+    if [[ -e $config || -L $config ]]; then
+        [[ ! $build ]] || say "warning: $config is kept as it is, so --build has no effect: change [panel] there"
+        return
+    fi
     mkdir -p "$(dirname "$config")"
-    sed 's/^kind = "auto"/kind = "gpio"/' "$clone/device/setsight/config/example.toml" >"$config.new"
+    sed "$(first_settings)" "$clone/device/setsight/config/example.toml" >"$config.new"
     mv "$config.new" "$config"
 }
 
@@ -137,10 +165,13 @@ stays_up() {
 }
 
 start() {
-    local venv=$1
+    local venv=$1 report
     say "Starting the service, and watching it for 25 seconds"
     if stays_up; then
         echo "setsight is installed and running. Its settings are in $config."
+        # With the web view on, it also stays up while it waits for a camera.
+        report=$(systemctl show --value --property=StatusText setsight) || true
+        [[ ! $report ]] || echo "It reports: $report"
         return
     fi
     # Blame the upgrade only if the earlier version does stay up: the camera may just be unplugged.
@@ -152,6 +183,16 @@ start() {
         systemctl --no-block restart setsight
     fi
     echo "setsight is installed, but does not stay up yet, and will keep trying. See \`journalctl -u setsight\`."
+}
+
+# As the service's user, who must own the token. With the web view off, this says how to turn it on.
+invite() {
+    local addresses
+    echo
+    runuser -u setsight -- "$current/bin/setsight" link --config "$config" || return 0
+    read -ra addresses < <(hostname -I) || true
+    echo "Open this link, or scan its code, on your home network. \`sudo setsight link\` shows it again."
+    ((${#addresses[@]} == 0)) || echo "If a phone cannot find the Pi by its name, put ${addresses[0]} in its place."
 }
 
 install_service() {
@@ -175,6 +216,7 @@ install_service() {
     ln -sfn "$current/bin/setsight" "$launcher"
     systemctl enable --quiet setsight
     start "$venv"
+    invite
 }
 
 uninstall_service() {
@@ -186,14 +228,16 @@ uninstall_service() {
     fi
     [[ $(readlink "$launcher") != "$current/bin/setsight" ]] || rm "$launcher"
     rm -rf "$prefix"
-    echo "setsight is removed. Kept: $config, $models and the user setsight."
+    echo "setsight is removed. Kept: $config, $state and the user setsight."
 }
 
+build=
 case $* in
 "") action=install_service ;;
+--build[\ =]camera | --build[\ =]lights | --build[\ =]panel) action=install_service build=${2:-${1#*=}} ;;
 --uninstall) action=uninstall_service ;;
 -h | --help) usage && exit ;;
 *) usage >&2 && exit 2 ;;
 esac
-[[ $(id -u) == 0 ]] || fail "this needs root: sudo $0${1:+ $1}"
+[[ $(id -u) == 0 ]] || fail "this needs root: sudo $0${1:+ $*}"
 "$action"

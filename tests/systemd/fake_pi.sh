@@ -37,13 +37,30 @@ pip_install() {
     step old-luma || mkdir -p "$venv/lib/python3.11/site-packages/RPi"
 }
 
+apt_install() {
+    step apt
+    printf '%s\n' "$@" >>"$STATE/packages"
+    [[ " $* " != *" python3-picamera2 "* ]] || cp "$STATE/picamera2-in-apt" "$STATE/picamera2"
+}
+
+# Python starts slowly, so the real command runs only for the tests that ask for it.
+run_link() {
+    [[ -x $1 && -e $STATE/owned ]]
+    [[ ! -e $STATE/real-setsight ]] || "$STATE/real-setsight" "${@:2}"
+}
+
 case "${0##*/} $*" in
 "id -u") cat "$STATE/uid" ;;
 "dpkg --print-architecture") cat "$STATE/architecture" ;;
 "dpkg-query --show "*Status*) grep -qx "$3" "$STATE/packages" && printf installed ;;
 "dpkg-query --show "*Upstream-Version*" python3-numpy") grep -qx "$3" "$STATE/packages" && cat "$STATE/numpy" ;;
+"dpkg-query --show "*Upstream-Version*" python3-picamera2") grep -qx "$3" "$STATE/packages" && cat "$STATE/picamera2" ;;
+"dpkg --compare-versions "*" ge "*) printf '%s\n' "$4" "$2" | sort --version-sort --check=quiet ;;
 "apt-get update") step apt ;;
-"apt-get install --yes --no-install-recommends "*) step apt && printf '%s\n' "${@:4}" >>"$STATE/packages" ;;
+"apt-get install --yes --no-install-recommends "*) apt_install "${@:4}" ;;
+"chown setsight: $root/var/lib/setsight") grep -qx setsight "$STATE/users" && : >"$STATE/owned" ;;
+"runuser -u setsight -- "*" link --config "*) run_link "${@:4}" ;;
+"hostname -I") cat "$STATE/addresses" ;;
 "groupadd --system --force "*) grep -qx "$3" "$STATE/groups" || echo "$3" >>"$STATE/groups" ;;
 "getent passwd "*) grep -qx "$2" "$STATE/users" ;;
 "useradd --system "*) ! grep -qx "${!#}" "$STATE/users" && echo "${!#}" >>"$STATE/users" ;;
@@ -61,6 +78,7 @@ case "${0##*/} $*" in
 "systemctl enable --quiet setsight") step enable && [[ -e $unit ]] && : >"$STATE/enabled" ;;
 "systemctl disable --quiet --now setsight") [[ -e $unit ]] && rm -f "$STATE/enabled" "$STATE/running" ;;
 "systemctl show --value --property=MainPID setsight") if [[ -e $STATE/running ]]; then echo 42; else echo 0; fi ;;
+"systemctl show --value --property=StatusText setsight") cat "$STATE/status" ;;
 "sleep "*) let_time_pass "$1" ;;
 "systemctl restart setsight") start_service ;;
 "systemctl --no-block restart setsight") "$0" restart setsight || true ;;

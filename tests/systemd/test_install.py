@@ -1,22 +1,36 @@
 """Runs the real installer in a scratch root, with none of this machine's system commands on its PATH."""
 
 import fcntl
+import json
 import os
 import shutil
 import subprocess
+import sys
 import tomllib
 from pathlib import Path
 
 import pytest
 
 from setsight.config.settings import Settings
+from tests.app.qr import scanned
 from tests.helpers import ROOT
 from tests.systemd.programs import only_these
 
-REAL = "cat chmod cmp cp dirname flock grep install ln mkdir mktemp mv readlink rm sed tr"
-FAKE = "apt-get dpkg dpkg-query getent groupadd id raspi-config sleep sync systemctl udevadm useradd"
+REAL = "cat chmod cmp cp dirname flock grep install ln mkdir mktemp mv readlink rm sed sort tr"
+FAKE = "apt-get chown dpkg dpkg-query getent groupadd hostname id raspi-config runuser sleep sync systemctl udevadm"
+FAKE += " useradd"
 FAKE_PI = Path(__file__).with_name("fake_pi.sh")
 EXAMPLE = "device/setsight/config/example.toml"
+WEB = {"enabled": True, "host": "0.0.0.0"}
+SETSIGHT_IN_ROOT = """#!{python}
+import os, pathlib, sys
+sys.path[:0] = {path!r}
+import setsight.app.link, setsight.cli, setsight.config.load
+root = pathlib.Path(os.environ["SETSIGHT_TEST_ROOT"])
+setsight.config.load.SYSTEM_CONFIG = root / "etc/setsight/config.toml"
+setsight.app.link.SERVICE_STATE = root / "var/lib/setsight"
+setsight.cli.main()
+"""
 
 
 class Pi:
@@ -29,6 +43,7 @@ class Pi:
             (self.root / name).mkdir(parents=True)
         (self.state / "broken").mkdir(parents=True)
         self.set(uid="0", architecture="arm64", numpy="1.24.2", packages="", groups="video\n", users="")
+        self.set(**{"picamera2-in-apt": "0.3.31"}, addresses="192.168.1.23 fd00::23 \n", status="")
         self.release("bookworm")
 
         self.path = only_these(folder / "bin", REAL.split())
@@ -53,6 +68,10 @@ class Pi:
         (self.clone / "pyproject.toml").write_text(version)
         with (self.clone / "systemd/setsight.service").open("a") as unit:
             unit.write(f"# version {version}\n")
+
+    def runs_the_real_link_command(self):
+        (self.state / "real-setsight").write_text(SETSIGHT_IN_ROOT.format(python=sys.executable, path=sys.path))
+        (self.state / "real-setsight").chmod(0o755)
 
     def breaks(self, step):
         (self.state / "broken" / step).touch()
@@ -103,9 +122,61 @@ def test_a_first_install_leaves_the_service_running(pi):
     assert "dtparam=spi=on" in (pi.root / "boot/firmware/config.txt").read_text()
 
 
-def test_a_new_config_is_the_defaults_with_the_gpio_panel(pi):
+@pytest.mark.parametrize(
+    ("arguments", "panel"),
+    [
+        ([], {"kind": "gpio"}),
+        (["--build", "panel"], {"kind": "gpio"}),
+        (["--build", "lights"], {"kind": "gpio", "lcd": {"enabled": False}}),
+        (["--build=camera"], {"kind": "none"}),
+    ],
+)
+def test_a_new_config_is_the_defaults_with_the_web_view_and_the_builds_panel(pi, arguments, panel):
+    pi.install(*arguments)
+    assert Settings.model_validate(tomllib.loads(pi.config.read_text())) == Settings(panel=panel, web=WEB)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("trouble", [None, "camera"])
+def test_a_first_install_ends_with_the_link_and_its_qr_code(pi, trouble):
+    pi.runs_the_real_link_command()
+    if trouble:
+        pi.breaks(trouble)
+    link, *code, advice, by_address = pi.install().stdout.split("\n\n")[-1].splitlines()
+    token = json.loads((pi.root / "var/lib/setsight/web-token.json").read_text())["token"]
+    assert link.endswith(f".local:8181/?token={token}")
+    assert scanned(code) == link
+    assert "sudo setsight link" in advice
+    assert "192.168.1.23 " in by_address
+    assert link in pi.install().stdout
+
+
+@pytest.mark.slow
+def test_an_existing_config_keeps_its_web_view_off_and_its_panel(used_pi):
+    before = used_pi.files()
+    used_pi.runs_the_real_link_command()
+    result = used_pi.install("--build", "camera")
+    assert used_pi.files() == before
+    assert "--build has no effect" in result.stderr
+    assert "the web view is off: set enabled = true" in result.stderr
+    assert "Open this link" not in result.stdout
+
+
+def test_a_service_that_waits_for_its_camera_says_so(pi):
+    pi.set(status="no camera. Tried webcam 0", addresses="\n")
+    assert "It reports: no camera" in pi.install().stdout
+
+
+@pytest.mark.parametrize(("installed", "afterwards"), [("0.3.9", "0.3.31"), ("0.3.19", "0.3.31"), ("0.3.20", "0.3.20")])
+def test_a_picamera2_that_is_too_old_is_upgraded(pi, installed, afterwards):
+    pi.set(packages="python3-picamera2\n", picamera2=installed)
     pi.install()
-    assert Settings.model_validate(tomllib.loads(pi.config.read_text())) == Settings(panel={"kind": "gpio"})
+    assert pi.get("picamera2") == afterwards
+
+
+def test_a_picamera2_that_stays_too_old_is_an_error(pi):
+    pi.set(**{"picamera2-in-apt": "0.3.17"})
+    assert "error: apt has no picamera2 from 0.3.20 on" in pi.install(status=1).stderr
 
 
 def test_the_service_can_read_it_all_whatever_the_umask(pi):
@@ -216,7 +287,7 @@ def test_two_installers_do_not_run_at_once(used_pi):
     os.close(other)
 
 
-@pytest.mark.parametrize("arguments", [["--remove"], ["--uninstall", "now"]])
+@pytest.mark.parametrize("arguments", [["--remove"], ["--uninstall", "now"], ["--build"], ["--build", "lcd"]])
 def test_misuse_shows_the_usage(pi, arguments):
     assert "usage:" in pi.install(*arguments, status=2).stderr
 

@@ -12,6 +12,7 @@ from setsight.cli.demo import demo
 from setsight.cli.doctor import doctor
 from setsight.cli.evaluate import evaluate
 from setsight.cli.games import games
+from setsight.cli.link import link
 from setsight.cli.options import Command
 from setsight.cli.play import play
 from setsight.cli.reach import reach
@@ -34,7 +35,7 @@ app = typer.Typer(
 MATHS_COMMANDS: list[Callable[..., None]] = [sets, count, stats, reach]
 # Or a negative target is taken for an option.
 CONTEXT_SETTINGS: dict[Callable[..., None], dict[str, bool]] = {reach: {"ignore_unknown_options": True}}
-_COMMANDS: list[Callable[..., None]] = [solve, demo, watch, games, play, record, doctor, teach, train, evaluate]
+_COMMANDS: list[Callable[..., None]] = [solve, demo, watch, link, games, play, record, doctor, teach, train, evaluate]
 for command in _COMMANDS + MATHS_COMMANDS:
     kind = CommandWithWeb if command is watch else Command
     app.command(cls=kind, context_settings=CONTEXT_SETTINGS.get(command))(command)

@@ -1,0 +1,46 @@
+"""Works out the link of the web view that a config describes, whether or not it is running."""
+
+import ipaddress
+import os
+from pathlib import Path
+
+from setsight.config import load
+from setsight.errors import ConfigError, SetsightError
+from setsight.web.address import Address, listen
+from setsight.web.token import load_token, token_path
+
+SERVICE_STATE = Path("/var/lib/setsight")
+
+
+def configured_link(config: Path | None) -> tuple[Address, str | None]:
+    """The address, and the token if it needs one. The service's config goes with the service's token."""
+    path, web = load.find_config(config), load.load_settings(config).web
+    if not web.enabled:
+        raise ConfigError('the web view is off: set enabled = true and host = "0.0.0.0" under [web]', path)
+    if web.port == 0:
+        raise ConfigError("port 0 is a new port at each start, so only the log has the link", path)
+    address = Address.of((_ip_of(web.host), web.port), web.name)
+    if address.loopback:
+        return address, None
+    of_service = path is not None and path.resolve() == load.SYSTEM_CONFIG.resolve()
+    return address, _service_token() if of_service else load_token(token_path())
+
+
+def _ip_of(host: str) -> str:
+    try:
+        return str(ipaddress.ip_address(host))
+    except ValueError:
+        with listen(host, 0) as listener:  # A name then means exactly what it means to the server.
+            return listener.getsockname()[0]
+
+
+def _service_token() -> str:
+    path = SERVICE_STATE / token_path().name
+    if os.access(path, os.R_OK):
+        return load_token(path)
+    if os.access(path, os.F_OK):
+        raise SetsightError("only the service may read its token: run `sudo setsight link`", path)
+    # The service could not read a token that another user had made, root included.
+    if not (SERVICE_STATE.is_dir() and SERVICE_STATE.stat().st_uid == os.geteuid()):
+        raise SetsightError("the service has made no token yet: see `systemctl status setsight`", path)
+    return load_token(path)
