@@ -31,10 +31,12 @@ class Sound:
 
 def sound_of(state: TableState) -> Sound | None:
     turn = f"{len(state.tally.sets)} {state.tally.wrong_claims}"
-    if state.mode == Mode.AIM:
+    if state.mode == Mode.AIM or state.muted:
         return None
     if ruling := state.announced:
-        return Sound("set" if ruling.valid else "wrong", turn)
+        return Sound(
+            "set" if ruling.valid else "wrong", f"{turn} {[claim.id for claim in state.scoreboard.claims[-1:]]}"
+        )
     match state.answer:
         case Answer.GAME_OVER:
             return Sound("over", "")

@@ -4,7 +4,9 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Self
 
+from setsight.arrays import Corners
 from setsight.game import Card, find_sets
+from setsight.table.aim import Area
 from setsight.table.board import EMPTY_BOARD, Board, BoardVerdict, is_whole_deal
 from setsight.table.rulings import Ruling, Tally
 from setsight.table.scoreboard import Scoreboard
@@ -84,11 +86,20 @@ class TableState:
     """The quiet mode that was last left. The Mode button leads back to it."""
     lifted: frozenset[Card] = frozenset()
     """Up to three cards, but no set, that are covered or off the table while the others wait for them."""
+    held_set: tuple[Card, ...] = ()
+    """The set that was being hinted at before they were lifted. Its hints come back with them."""
+    in_view: tuple[Corners, ...] = ()
+    """Every card in the picture, in play or not."""
+    area: Area | None = None
+    """The play area, where it may change while the displays are open."""
+    muted: bool = False
 
     @property
     def answer(self) -> Answer:
         if self.fault is not None:
             return Answer.FAULT
+        if self.scoreboard.ended:
+            return Answer.GAME_OVER
         if self._called:
             return Answer.CALLED
         if self.withholds:
@@ -112,7 +123,7 @@ class TableState:
     @property
     def over(self) -> bool:
         """Whether the players may know that the game is over."""
-        return self.tally.over and not self.withholds
+        return self.scoreboard.ended or (self.tally.over and not self.withholds)
 
     @property
     def scores(self) -> dict[str, int | None]:
@@ -141,12 +152,14 @@ class TableState:
 
     def with_board(self, board: Board) -> Self:
         """The table has settled. The set on show, and the hints given, stay for as long as its cards do."""
-        before = [self.board.cards[position].card for position in self._chosen_set]
+        before = list(self.held_set) or [self.board.cards[position].card for position in self._chosen_set]
         sets: list[list[Card]] = [[board.cards[position].card for position in members] for members in board.sets]
         kept = next((number for number, cards in enumerate(sets) if set(cards) == set(before)), None)
         hints = self.hints if kept is not None and sets[kept][: self.hints] == before[: self.hints] else 0
         settled = replace(self, board=board, settled=True, disturbed=frozenset(), fault=None)
-        return replace(settled, chosen=kept or 0, hints=hints, lifted=self._lifted_from(board))
+        if (lifted := self._lifted_from(board)) and self.mode in QUIET_MODES:
+            return replace(settled, chosen=kept or 0, lifted=lifted, held_set=tuple(before))
+        return replace(settled, chosen=kept or 0, hints=hints, lifted=lifted, held_set=())
 
     def refereed(self, tally: Tally, rulings: tuple[Ruling, ...]) -> Self:
         """A ruling is no longer announced once its cards are all back."""
@@ -159,7 +172,7 @@ class TableState:
 
     def forgotten(self, fault: str | None = None) -> Self:
         """Nothing is known of the table any more."""
-        kept = ("mode", "link", "link_asked", "tally", "scoreboard", "quiet_mode")
+        kept = ("mode", "link", "link_asked", "tally", "scoreboard", "quiet_mode", "area", "muted")
         return type(self)(fault=fault, **{name: getattr(self, name) for name in kept})
 
     def in_mode(self, mode: Mode) -> Self:

@@ -75,6 +75,11 @@ class Watcher:
         """The latest read, if it is held until a second one agrees, or while a dark sleeve may be covering cards."""
         return None if self._gate.motion.touches(self._zone) else self._pending
 
+    @property
+    def swaying(self) -> bool:
+        """Whether the whole picture has just moved."""
+        return self._gate.moves_all_over
+
     def correct(self, track: int, card: Card, label: str | None = None) -> None:
         self.tracks, self._read_again = self.tracks.corrected(track, card, label), True
 
@@ -119,8 +124,7 @@ class Watcher:
         self._settled = settled = self._as_settled(now, frame.time)
         self.tracks, self._disturbed, self._patient_until = settled.tracks, False, math.inf
         self._aim_gate(settled.board, thumbnail)
-        if self.follows_arms:
-            self._arms.settle(thumbnail, settled.sight.cards)
+        self._arms.settle(thumbnail, settled.sight.cards)
         log.debug("frame %d: settled, with %d sure and %d hidden", frame.number, len(now.visible), len(now.hidden))
         return settled
 

@@ -24,10 +24,12 @@ def describe_match(state: TableState) -> dict[str, Any]:
         for claim in board.scoring_claims
     ]
     return {
+        "words": board.words.to_dict(),
         "setup": board.setup.model_dump(),
         "scores": [{"name": name, "points": points} for name, points in state.scores.items()],
         "claims": claims,
         "last_claim": board.claims[-1].id if board.claims else None,
+        "over": state.over,
         "result": result(board) if state.over else None,
         "notes": trouble_lines(board),
         "sound": sound and {"id": f"{sound.name} {sound.occasion}", "notes": sound.notes, "rest": REST_SECONDS},

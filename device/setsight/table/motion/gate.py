@@ -39,6 +39,10 @@ class MotionGate:
         self.motion, self.change = self._heeded(motion), self._heeded(change)
         self._thumbnail, self._time = thumbnail, time
 
+    @property
+    def moves_all_over(self) -> bool:
+        return self._thumbnail.moves_all_over(self.motion)
+
     def wants_read(self, zone: Array, area: Array, eager: bool) -> bool:
         """Motion in `zone` delays a read. Elsewhere in `area` it does not, or a fidgeting player would stop reads."""
         if self.motion.touches(zone):
