@@ -43,6 +43,11 @@ def test_another_config_has_the_token_that_watch_will_use(service, tmp_path):
     assert not service.exists()
 
 
+def test_a_browser_as_the_camera_opens_the_view_to_the_network(service):
+    load.SYSTEM_CONFIG.write_text('[camera]\nsource = "browser"')
+    assert printed()[0].endswith(f".local:8181/?token={load_token(service)}")
+
+
 def test_a_terminal_with_no_block_characters_still_gets_a_code():
     _, *code = printed(charset="ascii")
     assert len(code) > 25

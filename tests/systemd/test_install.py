@@ -17,8 +17,8 @@ from tests.helpers import ROOT
 from tests.systemd.programs import only_these
 
 REAL = "cat chmod cmp cp dirname flock grep install ln mkdir mktemp mv readlink rm sed sort tr"
-FAKE = "apt-get chown dpkg dpkg-query getent groupadd hostname id raspi-config runuser sleep sync systemctl udevadm"
-FAKE += " useradd"
+FAKE = """apt-get chown dpkg dpkg-query getent groupadd hostname id raspi-config runuser sleep sync systemctl udevadm
+useradd"""
 FAKE_PI = Path(__file__).with_name("fake_pi.sh")
 EXAMPLE = "device/setsight/config/example.toml"
 WEB = {"enabled": True, "host": "0.0.0.0"}

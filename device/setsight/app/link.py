@@ -5,6 +5,7 @@ import os
 from pathlib import Path
 
 from setsight.config import load
+from setsight.config.settings import WebSettings
 from setsight.errors import ConfigError, SetsightError
 from setsight.web.address import Address, listen
 from setsight.web.token import load_token, token_path
@@ -12,9 +13,8 @@ from setsight.web.token import load_token, token_path
 SERVICE_STATE = Path("/var/lib/setsight")
 
 
-def configured_link(config: Path | None) -> tuple[Address, str | None]:
-    """The address, and the token if it needs one. The service's config goes with the service's token."""
-    path, web = load.find_config(config), load.load_settings(config).web
+def configured_link(web: WebSettings, path: Path | None) -> tuple[Address, str | None]:
+    """The address, and the token if it needs one. `path` is the config: the service's goes with the service's token."""
     if not web.enabled:
         raise ConfigError('the web view is off: set enabled = true and host = "0.0.0.0" under [web]', path)
     if web.port == 0:
