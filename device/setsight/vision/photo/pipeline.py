@@ -70,7 +70,7 @@ class Pipeline:
         telling = beside & (beside.any() and paper_stands_out(self._pyramid, cards, papers))
         least = [*np.where(telling, Filter.TELLING_END, Filter.OTHER_END), *[Filter.GAP] * len(gaps)]
         likely = [one for one, needed in zip(judged, least, strict=True) if one.cardlike > needed]
-        self.hidden = [one for one in sorted(likely, key=lambda one: -one.cardlike) if not _lies_across(one, cards)]
+        self.hidden += [one for one in sorted(likely, key=lambda one: -one.cardlike) if not _lies_across(one, cards)]
         self.hidden += [hidden_candidate(quad, GLARE) for quad in glaring]
         self.hidden += [
             hidden_candidate(quad, COVERED) for quad in gaps[is_covered(gaps, cards, self._pyramid.picture)]
