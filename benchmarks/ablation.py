@@ -52,7 +52,6 @@ RULES = {
     "each card once": {"detections.assign_cards": _each_by_itself},
     "the board's inks": {"detections.with_board_colors": lambda attributes, *_: attributes},
     "clipped paper": {"detections.with_exposure_doubt": lambda attributes, cards: attributes},
-    "washed-out stripes": {"detections.washed_out": _for_no_card},
     "symbol past the frame": {"detections.could_hide_a_symbol": _for_no_card},
     "symbol under a card": {"detections.could_be_under_another": _for_no_card},
     "other games": {"detections._outside_other_games": lambda some: [one for one in some if one.cardlike > 0.5]},

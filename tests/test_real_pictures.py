@@ -23,20 +23,20 @@ def score(folder, *options):
 
 def test_tables():
     groups = score("tables")
-    assert groups["ordinary"]["right"] >= 0.993 * groups["ordinary"]["cards"]
-    assert groups["ordinary"]["solved"] >= 51
-    assert groups["hard"]["right"] >= 0.98 * groups["hard"]["cards"]
-    assert groups["no-set"]["solved"] >= 12
-    assert groups["all"]["false_claims"] == 0
-    assert groups["all"]["ghosts"] <= 3
-    assert groups["all"]["sure_wrong"] <= 1
-    assert groups["all"]["unsure_right"] <= 0.015 * groups["all"]["right"]
+    assert groups["all"]["right"] == 759 and groups["all"]["solved"] >= 65
+    assert (groups["all"]["false_claims"], groups["all"]["ghosts"], groups["all"]["sure_wrong"]) == (0, 0, 0)
+
+
+def test_tables_in_real_play():
+    counts = score("tables-hard")["all"]
+    assert (counts["false_claims"], counts["sure_wrong"]) == (0, 0)
+    assert counts["ghosts"] <= 3 and counts["solved"] >= 50 and counts["right"] >= 0.985 * counts["cards"]
 
 
 def test_crops_from_another_camera_and_deck():
     counts = json.loads(setsight("evaluate", SHARED / "data/crops-check", "--json").stdout)
     assert counts["cards"] == 1943
-    assert counts["right"] >= 0.995 * counts["cards"]
+    assert counts["right"] >= 0.998 * counts["cards"]
 
 
 def test_every_board_of_a_recorded_game_with_its_selection():

@@ -147,7 +147,7 @@ def test_debug_saves_each_stage_and_a_report(photo, tmp_path):
     assert stages[:3] == ["input", "coarse-contours", "coarse-outline-cue"] and stages[-2:] == ["result", "mine"]
     assert own.read_bytes() == photo.read_bytes()
     report, line = json.loads((folder / "setsight-report.json").read_text()), json.loads(result.stdout.splitlines()[0])
-    assert (report["format"], report["model"], report["cards"]) == (1, "table", line["cards"])
+    assert (report["format"], report["model"], report["cards"]) == (1, "automatic", line["cards"])
 
 
 @pytest.mark.slow

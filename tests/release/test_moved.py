@@ -33,6 +33,7 @@ GONE = {
     "setsight.table.tracker:Tracker",
     "setsight.table.witness:Witness",
     "setsight.vision.doubts:off_centre",
+    "setsight.vision.doubts:washed_out",
 }
 # They work, but only setsight builds them, so some of their constructors' arguments have gone.
 BUILT_INSIDE = {"setsight.table.history:History", "setsight.table.watcher:Settled"}

@@ -104,6 +104,14 @@ def test_a_camera_that_comes_late_is_used(monkeypatch, capsys):
     assert (printed.err.count("unplugged"), printed.out.count('"board"')) == (1, 3)
 
 
+def test_the_service_serves_though_its_panel_cannot_be_opened(fake_pi, monkeypatch, capsys):
+    fake_pi.chip.busy.add(fake_pi.settings.leds.green)
+    monkeypatch.setattr(appliance.Supervisor, "present", True, raising=False)
+    run_appliance(serving(ONE_TURN, "gpio"), as_json=True)
+    printed = capsys.readouterr()
+    assert "goes on without the panel" in printed.err and printed.out.count('"board"') == 3
+
+
 def test_the_lcds_qr_code_is_the_printed_link(as_if_on_the_network, fake_pi, monkeypatch, capsys):
     scanned = []
 

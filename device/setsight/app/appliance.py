@@ -70,11 +70,10 @@ class Appliance:
 
     def run(self, replay_fps: float | None = None, real_time: bool = True) -> SetsightError | None:
         """Gives a fault that the panel has shown, and raises any other. `real_time` paces a replay for viewers."""
-        settings, session, on_pins = self._settings, self._session, self._settings.panel.kind == "gpio"
+        session, on_pins = self._session, self._settings.panel.kind == "gpio"
         with ExitStack() as opened:
             if on_pins:
-                panel = open_gpio_panel(settings.panel, session.press, log.warning, settings.table.area)
-                session.attach(opened.enter_context(closing(panel)))
+                self._open_panel(opened)
             try:
                 self._watch(replay_fps, real_time)
             except SetsightError as error:
@@ -99,6 +98,16 @@ class Appliance:
         quiet = state.mode in QUIET_MODES and state.answer != Answer.GAME_OVER
         line = f"{len(event.board.cards)} cards: {caption(replace(state, ruling=None))}" if quiet else in_words(event)
         return f"{line} [{', '.join(score_parts(state))}]" if state.scores else line
+
+    def _open_panel(self, opened: ExitStack) -> None:
+        settings = self._settings
+        try:
+            panel = open_gpio_panel(settings.panel, self._session.press, log.warning, settings.table.area)
+            self._session.attach(opened.enter_context(closing(panel)))
+        except SetsightError as error:
+            if not (self._supervisor.present and settings.web.enabled):
+                raise
+            log.warning("%s; the web view goes on without the panel", error)
 
     def _watch(self, replay_fps: float | None, real_time: bool) -> None:
         settings, session = self._settings, self._session

@@ -38,8 +38,8 @@ def test_a_card_at_the_edge_may_be_cut_off(reader):
 
 
 def test_burnt_paper_is_called_over_exposed(reader):
-    cards = [card for card in DECK if card.fill == "open"][:12]
-    reading = reader.read(cv2.convertScaleAbs(scene_of(cards, surface="dark").picture, alpha=1.4))
+    picture = scene_of(size=(800, 450), harshness=0, surface="dark").picture
+    reading = reader.read(cv2.convertScaleAbs(cv2.GaussianBlur(picture, (0, 0), 1.0), alpha=1.7))
     assert "over-exposed" in reasons(reading)
 
 

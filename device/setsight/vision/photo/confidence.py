@@ -67,20 +67,6 @@ def could_be_under_another(cards: list[Candidate]) -> Array:
     return hidden
 
 
-def washed_out(cards: list[Candidate]) -> Array:
-    """The chance that each open card is a striped one whose stripes were lost to over-exposure.
-
-    Half of the cards that are not solid are striped. Where the paper is burnt white and none is, that is suspect.
-    """
-    burnt = np.reshape([one.paper for one in cards], (-1, 3)).min(axis=1) >= Confidence.BURNT_OUT
-    fills = np.reshape([one.attributes[_FILL] for one in cards], (-1, 3)).argmax(axis=1)
-    suspects = burnt & (fills == _OPEN)
-    if (burnt & (fills == _STRIPED)).any():
-        return np.zeros(len(cards))
-    odds = Confidence.STRIPES_LOST_WHEN_BURNT * 2.0 ** suspects.sum()
-    return suspects * odds / (1 + odds) / 2
-
-
 def doubt_misfits(candidates: list[Candidate], sure: list[Candidate]) -> list[Candidate]:
     """Lowers the odds of candidates that show no edge, and are stretched or skewed beside the `sure` cards.
 

@@ -17,7 +17,6 @@ from setsight.vision.photo.confidence import (
     could_be_under_another,
     could_hide_a_symbol,
     doubt_misfits,
-    washed_out,
     with_exposure_doubt,
 )
 from setsight.vision.photo.inks import with_board_colors
@@ -81,9 +80,8 @@ def _named(best: list[Candidate], plausible: list[Candidate], pyramid: Pyramid) 
     pooled = with_board_colors(np.reshape([one.attributes for one in best], (-1, 4, 3)), corners_of(best), pyramid)
     weighed = with_exposure_doubt(pooled, best)
     indices, confidences = assign_cards(weighed)
-    washed = washed_out(best)
     cut_off, covered = could_hide_a_symbol(best, (pyramid.width, pyramid.height)), could_be_under_another(best)
-    confidences *= np.array([one.whole * one.view[CLEAR] for one in best]) * (1 - washed)
+    confidences *= np.array([one.whole * one.view[CLEAR] for one in best])
     confidences[cut_off | covered] *= Filter.HIDDEN_SYMBOL_CONFIDENCE
     twins, found = find_duplicates(weighed), []
     for at, (one, confidence) in enumerate(zip(best, confidences.tolist(), strict=True)):
@@ -94,7 +92,7 @@ def _named(best: list[Candidate], plausible: list[Candidate], pyramid: Pyramid) 
             losses = _losses(one, attribute_losses(pooled[at], card), pyramid)
             losses[Doubt.CUT_OFF] += hidden * cut_off[at]
             losses[Doubt.COVERED] += hidden * covered[at]
-            losses[Doubt.OVER_EXPOSED] += washed[at] + np.abs(weighed[at] - pooled[at]).max()
+            losses[Doubt.OVER_EXPOSED] += np.abs(weighed[at] - pooled[at]).max()
             losses[Doubt.DUPLICATE] += (at in twins) * (1 - confidence)
             doubts = weightiest(losses)
         found.append(Detection(card, one.corners, confidence, one.paper, doubts))

@@ -15,7 +15,7 @@ from setsight.vision.photo.candidates import (
     hidden_candidate,
     non_maximum_suppression,
 )
-from setsight.vision.photo.proposals.card_ends import paper_stands_out, propose_card_ends
+from setsight.vision.photo.proposals.card_ends import is_blank, paper_stands_out, propose_card_ends
 from setsight.vision.photo.proposals.contours import COARSE, FINE
 from setsight.vision.photo.proposals.gaps import is_covered, propose_gaps
 from setsight.vision.photo.proposals.proposer import ContourProposer
@@ -68,10 +68,11 @@ class Pipeline:
         # The leaflet and the napkins lie at the side, and a pale table has strips of its own.
         beside = contains(cards, ends.reshape(-1, 2), Filter.NEAR).any(axis=0).reshape(-1, 4).any(axis=1)
         telling = beside & (beside.any() and paper_stands_out(self._pyramid, cards, papers))
+        blank = ends[telling & is_blank(self._pyramid, ends, papers)] if telling.any() else ()
         least = [*np.where(telling, Filter.TELLING_END, Filter.OTHER_END), *[Filter.GAP] * len(gaps)]
         likely = [one for one, needed in zip(judged, least, strict=True) if one.cardlike > needed]
         self.hidden += [one for one in sorted(likely, key=lambda one: -one.cardlike) if not _lies_across(one, cards)]
-        self.hidden += [hidden_candidate(quad, GLARE) for quad in glaring]
+        self.hidden += [hidden_candidate(quad, GLARE) for quad in (*glaring, *blank)]
         self.hidden += [
             hidden_candidate(quad, COVERED) for quad in gaps[is_covered(gaps, cards, self._pyramid.picture)]
         ]

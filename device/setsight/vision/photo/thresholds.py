@@ -170,7 +170,6 @@ class Confidence:  # confidence.py and assignment.py
     # Factors on the network's odds, for what it cannot see in a crop.
     PURPLE_WHEN_CLIPPED, STRIPED_WHEN_BURNT = 30, 10
     BURNT_OUT = 252
-    STRIPES_LOST_WHEN_BURNT = 0.02
     PALETTE_TEMPERATURE = 2.5
     NEIGHBOURS = 3
     # As logarithms: the stretch that real cards show, and the powers of ten that the odds lose for each unit beyond it.

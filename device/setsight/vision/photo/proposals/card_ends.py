@@ -24,6 +24,8 @@ from setsight.vision.stages import note_stage
 
 # In card coordinates: points a little way outside a card.
 _AROUND = np.array([(x, y) for x in (-1.4, 0, 1.4) for y in (-1.6, 0, 1.6) if x or y])
+# And where its symbols would be.
+_WITHIN = np.array([(x, y) for x in np.linspace(-0.7, 0.7, 15) for y in (-0.5, 0, 0.5)])
 
 
 def propose_card_ends(pyramid: Pyramid, cards: Array, papers: Array, gaps: Iterable[Quad] = ()) -> tuple[Array, Array]:
@@ -55,6 +57,12 @@ def paper_stands_out(pyramid: Pyramid, cards: Array, papers: Array) -> bool:
     like_paper = (sample(pyramid.picture, around) >= Ends.DARKEST * papers[:, None]).all(axis=2).ravel()
     on_table = ~contains(cards, around.reshape(-1, 2), Ends.RIM).any(axis=0)
     return bool(like_paper[on_table].sum() < Ends.SELDOM_ON_TABLE * on_table.sum())
+
+
+def is_blank(pyramid: Pyramid, quads: Array, papers: Array) -> Array:
+    """Whether each quad is all paper, as a card is whose ink has been washed out."""
+    points = centres(quads)[:, None] + _WITHIN @ np.stack(axes(quads), axis=1) / 2
+    return np.asarray((sample(pyramid.picture, points) >= Ends.DARKEST * np.median(papers, axis=0)).all(axis=(1, 2)))
 
 
 def _pieces(mask: Pixels, cards: Array, smallest: float) -> Iterator[tuple[Array, Quad]]:
