@@ -99,6 +99,16 @@ def test_hint_mode_takes_as_long_to_settle_whichever_card_is_lifted(reader):
     assert settling(ITS_CELLS[1]) == settling((1, 1)) and settling((1, 1))[-1] == "Waiting for 1 card"
 
 
+def test_referee_mode_rules_at_once_on_a_set_taken_one_by_one_from_fifteen(reader):
+    story = Story([*NO_SET, *EXTRA])
+    story.film(4)
+    for position in (0, 8, 12):
+        story.film(palm=centre(cells(15)[position]), shoulder=SHOULDERS["top"])
+        story.table.lift(cells(15)[position])
+        story.film(4)
+    assert Filmed(story, reader.read, mode=Mode.REFEREE).states[-1].ruling.valid
+
+
 def test_junior_points_out_a_card_from_outside_its_deck(reader):
     solid = [card for card in JUNIOR_RULES.deck if card.number > 1 and card.shape != "oval" and card.color != "red"]
     story = Story([*sorted(solid, key=str), Card(1, "red", "open", "oval")])

@@ -1,12 +1,20 @@
 from collections import Counter
+from dataclasses import replace
 
 import cv2
 import numpy as np
 import pytest
 
 from benchmarks.handheld import shake, warps
+from setsight.config.settings import TableSettings
+from setsight.sources.frame import Frame
+from setsight.table.board import Board
 from setsight.table.loop import Taken
 from setsight.table.state import Answer
+from setsight.table.tracking.follower import Follower
+from setsight.table.tracking.track import Correction, Track, Visibility
+from setsight.table.tracking.tracker import Tracks
+from setsight.vision.reading import Reading
 from tests.helpers import NO_SET, SHARED, needs_real_pictures
 from tests.table.stories import EXTRA, Replay, Story, cells, centre
 
@@ -40,6 +48,47 @@ def test_a_set_that_is_taken_goes_out_with_no_ruling(reader):
     replay = Replay(shaken(story.pictures), reader.read)
     assert (replay.answers[7], replay.answers[-1]) == (Answer.SET, Answer.WAITING)
     assert not any(isinstance(event, Taken) for event in replay.events)
+
+
+def test_a_card_under_a_hand_or_out_of_the_picture_gives_no_false_no_set(reader):
+    story = Story([*NO_SET, EXTRA[0]])
+    story.film(8)
+    story.film(10, palm=centre((0, 4)) + 0.3 - 0.5j, shoulder=centre((0, 4)) + 8j)
+    panned = [
+        np.roll(np.pad(story.pictures[0], ((0, 0), (0, 400), (0, 0)), "edge"), 20 * n, 1)[:, :1120] for n in range(20)
+    ]
+    for pictures in (shaken(story.pictures), panned):
+        answers = Replay(pictures, reader.read).answers
+        assert Answer.SET in answers and Answer.NO_SET not in answers
+
+
+def test_the_play_area_moves_with_the_cards(reader):
+    story = Story([*NO_SET, *EXTRA])
+    story.film(16)
+    replay = Replay(story.pictures[:4] + shaken(story.pictures[4:]), reader.read, TableSettings(area=(0, 0, 0.66, 1)))
+    assert set(replay.answers[2:]) == {Answer.NO_SET}
+
+
+def test_a_correction_moves_with_its_card(reader):
+    story = Story(WITH_A_SET)
+    seen = reader.read(story.pictures[story.film(10)]).cards
+    corrected = [replace(one, card=NO_SET[11], label=None) if one.card == EXTRA[0] else one for one in seen]
+    track = Track(1, correction=Correction(NO_SET[11], misread_as=EXTRA[0]), state=Visibility.VISIBLE)
+    follower = Follower(reader.read, TableSettings(), Board(Reading(*SIZE, tuple(corrected))), Tracks((track,)), 0)
+    for number, picture in enumerate(shaken(story.pictures)):
+        follower.see(Frame(picture, number, number / 10))
+    assert follower.held and follower.board.verdict == "no-set"
+
+
+def test_the_wobble_of_a_bump_does_not_silence_the_referee(reader):
+    story = Story(WITH_A_SET)
+    story.film(10)
+    for cell in (cells(12)[position] for position in (0, 8, 11)):
+        story.film(palm=centre(cell))
+        story.table.lift(cell)
+    story.film(3)
+    replay = Replay(story.pictures[:3] + shaken(story.pictures[3:6]) + story.pictures[6:], reader.read)
+    assert [event.ruling.valid for event in replay.events if isinstance(event, Taken)] == [True]
 
 
 def test_a_camera_that_is_turned_away_shows_no_old_set(reader):

@@ -8,7 +8,6 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from playwright.sync_api import expect
 
-from setsight.table.state import Mode
 from setsight.vision.reading import Doubt, SeenCard
 from tests.panel.tables import AIM, FOUND, NONE, UNSURE, WRONG_CLAIM
 from tests.web.chromium import PHONE, running
@@ -152,19 +151,6 @@ def test_the_link_still_works_after_a_restart(as_if_on_the_network, served, came
     served.start()
     expect(page.locator("#answer")).to_have_text("No set: deal 3 more")
     eventually(lambda: page.locator("#stage canvas").evaluate(BLUE) > 200)
-
-
-def test_a_restart_spoils_no_hint(served, visit):
-    page = visit(served.url)
-    page.get_by_role("button", name="Hints only").click()
-    expect(page.get_by_role("button", name="Give a hint")).to_be_visible()
-    served.close()
-    expect(page.get_by_role("alert")).to_contain_text("Connection lost")
-    served.session.update(lambda state: state.in_mode(Mode.SHOW))
-    served.start()
-    expect(page.get_by_role("alert")).to_be_hidden()
-    expect(page.get_by_role("button", name="Hints only")).to_have_attribute("aria-pressed", "true")
-    assert not lit_cards(page)
 
 
 def test_the_page_says_why_a_card_is_unsure(served, visit):

@@ -58,7 +58,9 @@ class Appliance:
 
         `flagged` are the keys that options have set. Those that were set on the page replace any other.
         """
-        self._page_settings = PageSettings(settings, table_models, settings_path(), flagged)
+        # They describe the table under the camera. A replay with no page to show them would lose cards unnoticed.
+        path = settings_path() if settings.web.enabled or is_live(settings.camera) else None
+        self._page_settings = PageSettings(settings, table_models, path, flagged)
         if keys := [key for key in KEYS if self._page_settings.origin(key) == "page"]:
             log.info("as set on the page: %s", ", ".join(keys))
         self._settings, self._report, self._terminal = self._page_settings.current, report, terminal
@@ -96,7 +98,7 @@ class Appliance:
         if isinstance(event, Taken):
             return in_words(event)
         quiet = state.mode in QUIET_MODES and state.answer != Answer.GAME_OVER
-        line = f"{len(event.board.cards)} cards: {caption(replace(state, ruling=None))}" if quiet else in_words(event)
+        line = caption(replace(state, ruling=None)) if quiet else in_words(event)
         return f"{line} [{', '.join(score_parts(state))}]" if state.scores else line
 
     def _open_panel(self, opened: ExitStack) -> None:
@@ -144,8 +146,12 @@ class Appliance:
         view = opened.enter_context(serving)
         if is_browser(settings.camera):
             browser.wanted = True
-            log.info("to film the table, open %s on a phone", link := view.serve_https())
-            log.info("%s", _WARNING)
+            link = view.serve_https()
+            if view.address.loopback:
+                log.info("only this computer can film, at %s. For a phone, add --web 0.0.0.0:8181", link)
+            else:
+                log.info("to film the table, open %s on a phone", link)
+                log.info("%s", _WARNING)
             log.info("the web view is at %s", view.link)
             invite(view, session, link)
             return view, browser

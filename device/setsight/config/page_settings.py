@@ -89,6 +89,8 @@ class PageSettings:
         except ValidationError as error:
             cause = error.errors()[0]["msg"].removeprefix("Value error, ").replace("Input should", "must")
             raise ConfigError(f"{key}: {cause}") from error
+        if (key, value) == ("panel.mode", "aim"):
+            raise ConfigError("aiming is no mode to start in")
         if key == "model" and value not in self.models():
             raise _NoSuchModelError("that model is not installed")
         return value

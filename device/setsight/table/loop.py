@@ -146,7 +146,7 @@ class Loop:
         while self._session.corrections:
             watcher.correct(*self._session.corrections.popleft())
         self._tracks, watcher.in_game = watcher.tracks, self._judge.referee.phase is Phase.PLAYING
-        watcher.discreet = state.mode in QUIET_MODES
+        watcher.discreet, watcher.answer_withheld = state.mode in QUIET_MODES, state.withholds
         watcher.follows_arms = any(player.seat for player in state.scoreboard.setup.players)
         outcome = watcher.see(frame)
         self._tracks = watcher.tracks
@@ -157,7 +157,8 @@ class Loop:
         state, follower = self._session.state, self._follower
         if not follower and frame.time >= self._follow_from and self._watcher and self._watcher.swaying:
             board = state.board if state.settled else EMPTY_BOARD
-            self._follower = follower = Follower(self._read_within_deck, self._settings_in_use, board, frame.time)
+            follower = Follower(self._read_within_deck, self._settings_in_use, board, self._tracks, frame.time)
+            self._follower = follower
         if not follower:
             return None
         follower.see(frame)

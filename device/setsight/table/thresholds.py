@@ -46,9 +46,9 @@ class Handheld:  # motion/thumbnail.py and tracking/follower.py
     CELL, DETAILED = 12, 0.5
     # The share of those cells that must move.
     MOST_CELLS = 0.7
-    # In seconds: how soon a second move must come to be no bump, and the wait before trying again to follow.
-    NEXT_MOVE, RETRY = 0.35, 0.5
-    # In seconds: how long the cards must keep their places before the referee is back, and how long they may be lost.
+    # In seconds: the longest wobble after a bump, the longest pause in one, and the wait before trying again.
+    BUMP, NEXT_MOVE, RETRY = 0.55, 0.35, 0.5
+    # In seconds: the most that cards must keep their places before the referee is back, and how long they may be lost.
     AT_REST, BLIND = 3, 1
     # In card coordinates: how far a card may be from where its neighbours' move would put it.
     ASTRAY = 0.6

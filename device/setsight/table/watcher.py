@@ -62,6 +62,8 @@ class Watcher:
         """Whether the referee has a game under way."""
         self.discreet = False
         """Whether even the time that it takes to settle must not tell if there is a set."""
+        self.answer_withheld = False
+        """Whether "no set" would not be shown anyway, so that it need not be waited for."""
         self.follows_arms, self._arms = False, Arms()
         self._settled: Settled | None = None
         self._pending: Settled | None = None
@@ -154,7 +156,7 @@ class Watcher:
         if self._settled is None or _is_another_layout(now.board, self._settled.board):
             return False
         hand, patient = now.hand(self._settled.thumbnail), time < self._patient_until
-        may_be_no_set = now.board.complete if self.discreet else now.board.verdict == BoardVerdict.NO_SET
+        may_be_no_set = now.board.verdict == BoardVerdict.NO_SET and not self.answer_withheld
         if may_be_no_set and _may_be_under_a_sleeve(now.board, self._settled.board):
             waits = patient or hand is RestingHand.OVER_A_CARD
             self._pending = self._as_settled(now, time) if waits and not hand else None

@@ -81,7 +81,8 @@ def _doubted(reading: Reading, medium: Medium) -> Reading:
     )
     kind = medium.name.removesuffix("s")
     warning = f"this is a {kind}, and the model does not read {medium.name}: use --model {medium.shipped_model}"
-    return replace(reading, cards=cards, warnings=(warning, *(w for w in reading.warnings if w != UNKNOWN_APP)))
+    warnings = (warning, *(other for other in reading.warnings if other != UNKNOWN_APP))
+    return replace(reading, cards=cards, unread_doubts=((Doubt.WRONG_MODEL,),) * len(reading.unread), warnings=warnings)
 
 
 def _as_picture(source: Pixels | Picture | str | PathLike[str]) -> Picture:

@@ -68,7 +68,7 @@ def doubts(reading: Reading) -> list[str]:
     """Sentences that say what could not be read, and why."""
     unsure = {number: seen for number, seen in enumerate(reading.cards, 1) if not seen.sure}
     sentences = [f"Not sure of {_numbered(unsure)}."] if unsure else []
-    twins = Counter(str(seen) for seen in reading.cards)
+    twins = Counter(str(seen) for seen in reading.cards if Doubt.WRONG_MODEL not in seen.doubts)
     for name in dict.fromkeys(str(seen) for seen in unsure.values() if twins[str(seen)] > 1):
         copies = [number for number, seen in enumerate(reading.cards, 1) if str(seen) == name]
         times = "twice" if len(copies) == 2 else f"{len(copies)} times"

@@ -30,9 +30,10 @@ class Arms:
         self._settled: Thumbnail | None = None
         self._regions: dict[Card, Array] = {}
         self._lain_open: set[Card] = set()
+        self._plain: dict[Card, frozenset[Side]] = {}
 
     def settle(self, thumbnail: Thumbnail, cards: Iterable[SeenCard]) -> None:
-        self._settled, self._lain_open = thumbnail, set()
+        self._settled, self._lain_open, self._plain = thumbnail, set(), {}
         self._regions = {seen.card: np.flatnonzero(thumbnail.region([seen.corners])) for seen in cards}
         self.sides = {card: sides for card, sides in self.sides.items() if card not in self._regions}
 
@@ -48,12 +49,17 @@ class Arms:
             if np.count_nonzero(differs) <= Reaching.INTACT * len(region):
                 self.sides = {other: sides for other, sides in self.sides.items() if other != card}
                 self._lain_open.discard(card)
+                self._plain.pop(card, None)
             elif card not in self._lain_open:
                 y, x = np.divmod(region, blobs.shape[1])
                 on_it = np.unique(blobs.take(region)[differs]).tolist()
                 arms = [entry for blob in on_it for entry in entries.get(blob, ())]
                 sides = {side for entry in arms for side in _possible_sides(*entry, complex(x.mean(), y.mean()))}
-                self.sides = self.sides | {card: self.sides.get(card, frozenset()) | sides}
+                # An arm that reaches right across the picture shows two sides, so any other frame counts for more.
+                edges = {_INWARDS[edge] for edge, _ in arms}
+                if not any(-inwards in edges for inwards in edges):
+                    self._plain[card] = self._plain.get(card, frozenset()) | sides
+                self.sides = self.sides | {card: self._plain.get(card) or self.sides.get(card, frozenset()) | sides}
                 if not sides and self.sides[card]:
                     self._lain_open.add(card)
 

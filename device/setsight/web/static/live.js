@@ -43,8 +43,6 @@ async function followState(onState) {
   const first = !state || failure !== null;
   const latest = await askJson(`state?after=${first ? "" : state.tag}`, { seconds: 4 });
   if (!first && latest.tag === state.tag) return;
-  // After a restart setsight is in its configured mode, which may show the set that these players are looking for.
-  if (first && isQuiet(state?.mode) && latest.mode !== state.mode) return ask(`mode/${state.mode}`, { method: "POST" });
   await onState(latest, first);
   [state, failure] = [latest, null];
   showTable();

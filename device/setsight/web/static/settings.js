@@ -8,7 +8,7 @@ const ORIGINS = { option: "Set on the command line", page: "Set here", config: "
 const ROWS = {
   "table.area": ["Play area"],
   "table.players": ["The players' side", ["bottom", "Bottom"], ["top", "Top"], ["left", "Left"], ["right", "Right"]],
-  "panel.mode": ["Mode", ["show", "Show sets"], ["hint", "Hints only"], ["referee", "Referee"], ["aim", "Aim camera"]],
+  "panel.mode": ["Mode to start in", ["show", "Show sets"], ["hint", "Hints only"], ["referee", "Referee"]],
   "game.rules": ["Cards", ["standard", "All 81"], ["junior", "Junior"]],
   model: ["Model"],
   "camera.mains_hz": ["Mains frequency", [50, "50 Hz"], [60, "60 Hz"], [0, "Ignore"]],
