@@ -52,6 +52,8 @@ class Handheld:  # motion/thumbnail.py and tracking/follower.py
     AT_REST, BLIND = 3, 1
     # In card coordinates: how far a card may be from where its neighbours' move would put it.
     ASTRAY = 0.6
+    # In mean card sides.
+    LEAST_MOVE = 0.025
 
 
 class Tracking:  # tracking/track.py, tracker.py and visibility.py

@@ -13,7 +13,9 @@ from setsight.vision.geometry import area, stack
 from setsight.vision.reading import SeenCard
 
 
-def camera_shift(before: Iterable[SeenCard], now: Iterable[SeenCard]) -> Array | None:
+def camera_shift(
+    before: Iterable[SeenCard], now: Iterable[SeenCard], least: float = Occlusion.LEAST_MOVE
+) -> Array | None:
     """How far most cards have moved, in pixels, if they have."""
     earlier = {seen.card: seen.corners for seen in before if seen.sure}
     both = [seen for seen in now if seen.sure and seen.card in earlier]
@@ -21,7 +23,7 @@ def camera_shift(before: Iterable[SeenCard], now: Iterable[SeenCard]) -> Array |
         return None
     quads = stack([seen.corners for seen in both])
     moves = (quads - stack([earlier[seen.card] for seen in both])).mean(axis=1)
-    if np.median(np.linalg.norm(moves, axis=1)) < Occlusion.LEAST_MOVE * np.sqrt(np.median(area(quads))):
+    if np.median(np.linalg.norm(moves, axis=1)) < least * np.sqrt(np.median(area(quads))):
         return None
     return np.median(moves, axis=0)
 

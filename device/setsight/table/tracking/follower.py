@@ -70,7 +70,7 @@ class Follower:
             return
         self._places = _pooled([_moved(place, warp) for place in self._places], reading, self._misread)
         self._warp_so_far, self._found_at = np.vstack([warp, (0, 0, 1)]) @ self._warp_so_far, frame.time
-        if camera_shift(self._resting, reading.cards) is not None:
+        if camera_shift(self._resting, reading.cards, Handheld.LEAST_MOVE) is not None:
             self._resting, self._moved_at = reading.cards, frame.time
             self._first_move = min(self._first_move, frame.time)
         before = {seen.card: seen.corners for seen in self.board.cards if seen.sure} | self._lost
