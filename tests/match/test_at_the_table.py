@@ -6,14 +6,19 @@ import pytest
 from benchmarks.game_night import play
 from setsight import Card
 from setsight.config.settings import Setup, TableSettings
+from setsight.game import DECK
 from setsight.game.rules import JUNIOR_RULES
 from setsight.match.host import Host
 from setsight.panel.wording import caption, doubt_lines
 from setsight.sim.hand import Arm
+from setsight.sim.layout import card_corners
 from setsight.sources.frame import Frame
 from setsight.table.loop import Loop, Taken
+from setsight.table.motion.arms import Arms
+from setsight.table.motion.thumbnail import Thumbnail
 from setsight.table.session import Session
 from setsight.table.state import Mode
+from setsight.vision.reading import SeenCard
 from tests.helpers import NO_SET
 from tests.table.stories import EXTRA, Story, cells, centre
 
@@ -59,6 +64,20 @@ def test_the_taker_is_credited_and_not_the_dealer_who_follows(reader, side):
         story.put(cell, card)
     story.film(5)
     assert Filmed(story, reader.read).players == [side]
+
+
+def test_the_dealer_is_not_credited_where_a_taken_card_leaves_no_trace():
+    story, arms = Story([card for card in DECK if card.fill == "open" and card.number == 1], surface="white"), Arms()
+    story.film()
+    for side in ("top", "right"):  # The frame between them looks as if the card still lay there.
+        story.film(palm=centre((1, 1)), shoulder=SHOULDERS[side])
+        story.film()
+    first, *rest = (Thumbnail(picture, (1120, 630)) for picture in story.pictures[:-1])
+    corners = story.table._pixels(card_corners(centre((1, 1)), np.pi / 2))
+    arms.settle(first, [SeenCard(DECK[0], tuple(map(tuple, corners)), 1)])
+    for thumbnail in rest:
+        arms.see(thumbnail)
+    assert arms.sides == {DECK[0]: {"top", "right"}}
 
 
 def test_cards_that_go_to_two_sides_are_credited_to_nobody(reader):

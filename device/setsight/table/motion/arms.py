@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 import cv2
 import numpy as np
 
-from setsight.arrays import Array
+from setsight.arrays import Array, Corners
 from setsight.game import Card
 from setsight.game.players import Side
 from setsight.table.motion.thumbnail import Thumbnail
@@ -28,13 +28,15 @@ class Arms:
         self.sides: dict[Card, frozenset[Side]] = {}
         """For each card that no longer lies as it did, the sides of the arms that were on it as it went."""
         self._settled: Thumbnail | None = None
+        self._corners: dict[Card, Corners] = {}
         self._regions: dict[Card, Array] = {}
         self._lain_open: set[Card] = set()
         self._plain: dict[Card, frozenset[Side]] = {}
 
     def settle(self, thumbnail: Thumbnail, cards: Iterable[SeenCard]) -> None:
         self._settled, self._lain_open, self._plain = thumbnail, set(), {}
-        self._regions = {seen.card: np.flatnonzero(thumbnail.region([seen.corners])) for seen in cards}
+        self._corners = {seen.card: seen.corners for seen in cards}
+        self._regions = {card: np.flatnonzero(thumbnail.region([at])) for card, at in self._corners.items()}
         self.sides = {card: sides for card, sides in self.sides.items() if card not in self._regions}
 
     def see(self, thumbnail: Thumbnail) -> None:
@@ -47,6 +49,8 @@ class Arms:
         for card, region in self._regions.items():
             differs = changed.take(region)
             if np.count_nonzero(differs) <= Reaching.INTACT * len(region):
+                if card in self.sides and self._is_faint(card):
+                    continue
                 self.sides = {other: sides for other, sides in self.sides.items() if other != card}
                 self._lain_open.discard(card)
                 self._plain.pop(card, None)
@@ -62,6 +66,15 @@ class Arms:
                 self.sides = self.sides | {card: self._plain.get(card) or self.sides.get(card, frozenset()) | sides}
                 if not sides and self.sides[card]:
                     self._lain_open.add(card)
+
+    def _is_faint(self, card: Card) -> bool:
+        """Whether its place would look much the same without it, as an open card's does on a white table."""
+        assert self._settled
+        pixels, corners = self._settled.pixels, [self._corners[card]]
+        around = self._settled.region(corners, Reaching.AROUND) & ~self._settled.region(self._corners.values())
+        table = np.median(pixels[around], axis=0) if around.any() else np.zeros(3)
+        unlike = np.abs(pixels[self._settled.region(corners)] - table).max(axis=1) > Reaching.UNLIKE * table.max()
+        return bool(unlike.mean() < Reaching.FAINT)
 
 
 def side_of(cards: Iterable[Card], sides: Mapping[Card, frozenset[Side]]) -> Side | None:
