@@ -33,8 +33,8 @@ class Cloth:  # tracking/bare_table.py
 class Reaching:  # motion/arms.py
     # The share of a card that may differ while it still counts as lying there.
     INTACT = 0.06
-    # A card is faint with under this share of it unlike the table: by this share of its brightness, this far around.
-    FAINT, UNLIKE, AROUND = 0.15, 0.2, 0.2
+    # A table that is this light against a card's paper, this many card sides around it, hides that it has gone.
+    AS_LIGHT, AROUND = 0.8, 0.2
     # Where an arm crosses the picture's edge, against a card's mean side. A child's wrist is wider, and a thumb is not.
     THINNEST = 0.55
     # The cosine of 25 degrees: an arm that points this nearly away from a side may have come from there.

@@ -32,9 +32,10 @@ class Arms:
         self._regions: dict[Card, Array] = {}
         self._lain_open: set[Card] = set()
         self._plain: dict[Card, frozenset[Side]] = {}
+        self._across: dict[Card, frozenset[Side]] = {}
 
     def settle(self, thumbnail: Thumbnail, cards: Iterable[SeenCard]) -> None:
-        self._settled, self._lain_open, self._plain = thumbnail, set(), {}
+        self._settled, self._lain_open, self._plain, self._across = thumbnail, set(), {}, {}
         self._corners = {seen.card: seen.corners for seen in cards}
         self._regions = {card: np.flatnonzero(thumbnail.region([at])) for card, at in self._corners.items()}
         self.sides = {card: sides for card, sides in self.sides.items() if card not in self._regions}
@@ -54,27 +55,30 @@ class Arms:
                 self.sides = {other: sides for other, sides in self.sides.items() if other != card}
                 self._lain_open.discard(card)
                 self._plain.pop(card, None)
+                self._across.pop(card, None)
             elif card not in self._lain_open:
                 y, x = np.divmod(region, blobs.shape[1])
                 on_it = np.unique(blobs.take(region)[differs]).tolist()
                 arms = [entry for blob in on_it for entry in entries.get(blob, ())]
                 sides = {side for entry in arms for side in _possible_sides(*entry, complex(x.mean(), y.mean()))}
-                # An arm that reaches right across the picture shows two sides, so any other frame counts for more.
                 edges = {_INWARDS[edge] for edge, _ in arms}
-                if not any(-inwards in edges for inwards in edges):
-                    self._plain[card] = self._plain.get(card, frozenset()) | sides
-                self.sides = self.sides | {card: self._plain.get(card) or self.sides.get(card, frozenset()) | sides}
+                noted = self._across if any(-inwards in edges for inwards in edges) else self._plain
+                noted[card] = noted.get(card, frozenset()) | sides
+                # An arm that reaches right across the picture shows two sides. Another frame may tell which it is.
+                plain, across = (one.get(card, frozenset()) for one in (self._plain, self._across))
+                self.sides = self.sides | {card: plain if plain & across else plain | across}
                 if not sides and self.sides[card]:
                     self._lain_open.add(card)
 
     def _is_faint(self, card: Card) -> bool:
-        """Whether its place would look much the same without it, as an open card's does on a white table."""
+        """Whether the table is as light as its paper, so that its place may look much the same without it."""
         assert self._settled
         pixels, corners = self._settled.pixels, [self._corners[card]]
         around = self._settled.region(corners, Reaching.AROUND) & ~self._settled.region(self._corners.values())
-        table = np.median(pixels[around], axis=0) if around.any() else np.zeros(3)
-        unlike = np.abs(pixels[self._settled.region(corners)] - table).max(axis=1) > Reaching.UNLIKE * table.max()
-        return bool(unlike.mean() < Reaching.FAINT)
+        if not around.any():
+            return False
+        table, paper = (np.percentile(pixels[part], 75, axis=0) for part in (around, self._settled.region(corners)))
+        return bool((table > Reaching.AS_LIGHT * paper).all())
 
 
 def side_of(cards: Iterable[Card], sides: Mapping[Card, frozenset[Side]]) -> Side | None:
