@@ -126,7 +126,7 @@ class Watcher:
         self._settled = settled = self._as_settled(now, frame.time)
         self.tracks, self._disturbed, self._patient_until = settled.tracks, False, math.inf
         self._aim_gate(settled.board, thumbnail)
-        self._arms.settle(thumbnail, settled.sight.cards)
+        self._arms.settle(thumbnail, settled.sight.cards, settled.sight.hidden)
         log.debug("frame %d: settled, with %d sure and %d hidden", frame.number, len(now.visible), len(now.hidden))
         return settled
 

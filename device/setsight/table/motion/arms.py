@@ -1,7 +1,7 @@
 """From which side of the picture the arm came that took each card."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
 
 import cv2
 import numpy as np
@@ -34,11 +34,12 @@ class Arms:
         self._plain: dict[Card, frozenset[Side]] = {}
         self._across: dict[Card, frozenset[Side]] = {}
 
-    def settle(self, thumbnail: Thumbnail, cards: Iterable[SeenCard]) -> None:
+    def settle(self, thumbnail: Thumbnail, cards: Iterable[SeenCard], hidden: Set[Card] = frozenset()) -> None:
+        """A `hidden` card may still lie there, so the arms so far say nothing of who takes it."""
         self._settled, self._lain_open, self._plain, self._across = thumbnail, set(), {}, {}
         self._corners = {seen.card: seen.corners for seen in cards}
         self._regions = {card: np.flatnonzero(thumbnail.region([at])) for card, at in self._corners.items()}
-        self.sides = {card: sides for card, sides in self.sides.items() if card not in self._regions}
+        self.sides = {card: sides for card, sides in self.sides.items() if card not in {*self._regions, *hidden}}
 
     def see(self, thumbnail: Thumbnail) -> None:
         if self._settled is None or not self._regions:
