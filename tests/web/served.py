@@ -18,16 +18,16 @@ PATIENCE = 60
 
 
 class Served:
-    def __init__(self, read, fps=0.2, **web):
+    def __init__(self, read, fps=0.2, camera=None, **web):
         """At the lowest `fps`, a busy machine is least likely to make the picture stale."""
-        self._camera = CameraSettings(fps=fps)
+        self._camera, self._browser = CameraSettings(fps=fps), camera
         self.session, self._read, self._web, self.port = Session(), read, web, 0
         self._opened = ExitStack()
         self.start()
 
     def start(self):
         settings = Settings(camera=self._camera, web=WebSettings(port=self.port, **self._web))
-        self.view = self._opened.enter_context(open_web_view(settings, self.session, self._read))
+        self.view = self._opened.enter_context(open_web_view(settings, self.session, self._read, camera=self._browser))
         self.port = self.view.address.port
         self.url = f"http://127.0.0.1:{self.port}/"
 
