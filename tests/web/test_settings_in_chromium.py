@@ -40,6 +40,7 @@ def test_an_area_and_a_mode_take_effect_at_once_and_outlast_a_restart(watch, vis
         page = visit(link, **PHONE)
         expect(page.locator("#cards li")).to_have_count(12)
         page.get_by_role("button", name="Hints only").tap()
+        eventually(settings_path().exists)
         page.get_by_role("button", name="Aim camera").tap()
         page.get_by_role("button", name="Mark a play area").tap()
         expect(page.locator("#stage")).to_be_in_viewport(ratio=0.95)

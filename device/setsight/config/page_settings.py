@@ -65,6 +65,11 @@ class PageSettings:
         with self._lock:
             self._take(key, self._chosen | {key: self._checked(key, value)})
 
+    def remember(self, key: str, value: Any) -> None:
+        """For a value that is in effect already. Applying it again could undo a later change."""
+        with self._lock:
+            self._keep(self._chosen | {key: self._checked(key, value)})
+
     def reset(self, key: str) -> None:
         _check_key(key)
         with self._lock:
@@ -73,8 +78,11 @@ class PageSettings:
     def _take(self, key: str, chosen: dict[str, Any]) -> None:
         if key in self._flagged:
             raise ConfigError("an option on the command line has set this")
-        self.on_change(key, settings := self._with(chosen))
-        changed, self._chosen, self.current = chosen != self._chosen, chosen, settings
+        self.on_change(key, self._with(chosen))
+        self._keep(chosen)
+
+    def _keep(self, chosen: dict[str, Any]) -> None:
+        changed, self._chosen, self.current = chosen != self._chosen, chosen, self._with(chosen)
         if self._path and changed:
             try:
                 write_atomically(self._path, json.dumps({"format": FORMAT_VERSION, "settings": chosen}).encode())

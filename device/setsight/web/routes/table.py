@@ -110,7 +110,7 @@ class TableRoutes:
         """Or a restart would show the set that the players are looking for. Aiming is only a detour."""
         mode = self._session.state.mode
         if self._settings and mode != Mode.AIM and self._settings.origin("panel.mode") != "option":
-            await attempt(self._settings.change, "panel.mode", mode.value)
+            await attempt(self._settings.remember, "panel.mode", mode.value)
 
     def _admit(self, request: Request) -> None:
         if not self._viewers.admit(request.headers[VIEWER_HEADER]):
