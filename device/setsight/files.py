@@ -9,6 +9,7 @@ import platformdirs
 
 from setsight.errors import SetsightError, os_cause
 
+SERVICE_STATE = Path("/var/lib/setsight")
 _LARGEST_TEXT = 1_000_000
 
 

@@ -23,6 +23,12 @@ WITH_A_SET, SIZE = [*NO_SET[:11], EXTRA[0]], (1120, 630)
 STEADY = Counter(photos=1, right_within_a_second=1)
 
 
+def take_the_set(story):
+    for cell in (cells(12)[position] for position in (0, 8, 11)):
+        story.film(palm=centre(cell))
+        story.table.lift(cell)
+
+
 def shaken(pictures):
     moves = warps(SIZE, np.random.default_rng(0))
     return [cv2.warpAffine(picture, next(moves), SIZE, borderMode=cv2.BORDER_REFLECT) for picture in pictures]
@@ -83,9 +89,7 @@ def test_a_correction_moves_with_its_card(reader):
 def test_the_wobble_of_a_bump_does_not_silence_the_referee(reader):
     story = Story(WITH_A_SET)
     story.film(10)
-    for cell in (cells(12)[position] for position in (0, 8, 11)):
-        story.film(palm=centre(cell))
-        story.table.lift(cell)
+    take_the_set(story)
     story.film(3)
     replay = Replay(story.pictures[:3] + shaken(story.pictures[3:6]) + story.pictures[6:], reader.read)
     assert [event.ruling.valid for event in replay.events if isinstance(event, Taken)] == [True]
@@ -102,9 +106,7 @@ def test_a_camera_that_is_turned_away_shows_no_old_set(reader):
 def test_once_it_is_propped_the_referee_is_back_and_the_answer_has_never_gone_out(reader):
     story = Story(WITH_A_SET)
     story.film(45)
-    for cell in (cells(12)[position] for position in (0, 8, 11)):
-        story.film(palm=centre(cell))
-        story.table.lift(cell)
+    take_the_set(story)
     story.film(5)
     replay = Replay(shaken(story.pictures[:8]) + story.pictures[8:], reader.read)
     assert set(replay.answers[5:45]) == {Answer.SET}

@@ -7,10 +7,9 @@ from pathlib import Path
 from setsight.config import load
 from setsight.config.settings import WebSettings
 from setsight.errors import ConfigError, SetsightError
+from setsight.files import SERVICE_STATE
 from setsight.web.address import Address, listen
 from setsight.web.token import load_token, token_path
-
-SERVICE_STATE = Path("/var/lib/setsight")
 
 
 def configured_link(web: WebSettings, path: Path | None) -> tuple[Address, str | None]:

@@ -3,20 +3,17 @@
 import json
 import os
 from collections.abc import Iterable
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from setsight.cli.terminal import plain_console, say
 from setsight.errors import StoreError
-from setsight.files import printable
+from setsight.files import SERVICE_STATE, printable
 
 if TYPE_CHECKING:
     from setsight.match.recap import Summary
     from setsight.match.record import GameRecord
-
-_SERVICE_FOLDER = Path("/var/lib/setsight")
 
 
 def games(
@@ -30,7 +27,7 @@ def games(
     from setsight.match.recap import recap
     from setsight.match.store import FILE_NAME, GameStore, store_path
 
-    usual = (store_path(), _SERVICE_FOLDER / FILE_NAME)
+    usual = (store_path(), SERVICE_STATE / FILE_NAME)
     store = GameStore(next(filter(os.path.exists, usual), usual[0]))
     if number is None:
         if delete:
