@@ -10,7 +10,8 @@ from typing import Protocol
 
 import cv2
 
-from setsight.errors import ModelError
+from setsight.errors import ModelError, SetsightError
+from setsight.files import state_folder
 from setsight.phone.adb.connect import connect, require_extra
 from setsight.phone.board import ScreenBoard, Triple
 from setsight.phone.capture import Capture, ReadScreen
@@ -19,10 +20,13 @@ from setsight.phone.link import Link, Screen
 from setsight.phone.player import Player
 from setsight.phone.profile import Profile
 from setsight.phone.report import GameReport
+from setsight.phone.stops import StoppedError
 from setsight.sim.phone.bench import AdbServer, Conditions, SimulatedPhone
 from setsight.sources.folder import FolderSource
 from setsight.sources.frame import Frame
+from setsight.vision.annotate import annotate
 from setsight.vision.classifier import Classifier
+from setsight.vision.saving import save_picture
 from setsight.vision.screen.reader import ScreenFollower
 
 _SILENCE = 0.5
@@ -88,9 +92,23 @@ def play_games(
     try:
         for _ in range(games):
             output.game(player.play_game(), _counts(simulation))
+    except StoppedError:
+        if board := player.last_board:
+            output.notice(_save_last_screen(board))
+        raise
     finally:
         if report := player.unfinished:
             output.game(report, _counts(simulation))
+
+
+def _save_last_screen(board: ScreenBoard) -> str:
+    """What to tell the user. A failure here must not hide why the game stopped."""
+    path = state_folder() / "last-screen.png"
+    try:
+        save_picture(annotate(board.pixels, board.reading), path)
+    except SetsightError as error:
+        return f"the last screen could not be saved: {error}"
+    return f"the last screen, with the cards as they were read, is in {path}"
 
 
 def advise(link: Link, simulation: Simulation | None, read: ReadScreen, games: int, output: PlayListener) -> None:

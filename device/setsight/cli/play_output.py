@@ -63,6 +63,7 @@ class PlayOutput:
             self._print(json.dumps(report.to_dict() | simulated))
             return
         facts = [f"{counted(report.sets, 'set')} in {report.seconds:.2f} s"]
+        facts += [f"{report.refused} refused"] * bool(report.refused)
         facts += ["not finished"] * (not report.finished)
         facts += [f"{counted(report.repairs, 'tap')} to recover"] * bool(report.repairs)
         if simulated:

@@ -16,6 +16,8 @@ ReadScreen = Callable[[Screen], ScreenReading]
 class Capture:
     def __init__(self, link: Link, read: ReadScreen, clock: Clock) -> None:
         self._link, self._read, self._clock = link, read, clock
+        self.last: ScreenBoard | None = None
+        """The latest that was read."""
         self._newest = -math.inf
         self._read_seconds: deque[float] = deque([0.0], maxlen=9)
 
@@ -37,7 +39,7 @@ class Capture:
 
     def read(self, screen: Screen) -> ScreenBoard:
         start = self._clock.monotonic()
-        board = ScreenBoard.of(self._read(screen), screen.time)
+        self.last = board = ScreenBoard.of(self._read(screen), screen.time, screen)
         self._read_seconds.append(self._clock.monotonic() - start)
         return board
 

@@ -1,139 +1,272 @@
-"""Plays one game, from its first board to its end screen."""
+"""Plays one game, from its first board to its end."""
 
-import logging
+import math
 from collections.abc import Callable
 
 from setsight.clock import Clock
-from setsight.errors import PhoneError
-from setsight.phone.board import ScreenBoard, ScreenCard
+from setsight.phone.buttons import find_button
 from setsight.phone.capture import Capture
-from setsight.phone.link import Link, Screen
+from setsight.phone.claim import Claim
+from setsight.phone.link import Link
 from setsight.phone.moves import Moves
-from setsight.phone.report import GameReport, Stopwatch, Task
-from setsight.phone.start import NO_SET_HERE, UNSURE_SECONDS, Start, find_button
+from setsight.phone.profile import AppButton
+from setsight.phone.remote import AppLeftError, Remote
+from setsight.phone.report import GameReport
+from setsight.phone.scrolling import Scroller, Survey
+from setsight.phone.selection import Selection
+from setsight.phone.start import UNSURE_SECONDS, Start
+from setsight.phone.stops import GIVE_UP_AFTER, NO_SET_HERE, Stop, StoppedError
+from setsight.phone.tally import FULL_DEAL, Cards, Tally, can_be_cleared
 from setsight.phone.timing import TapTiming
-from setsight.vision.screen.reader import UNKNOWN_APP
 from setsight.vision.wording import counted
 
-log = logging.getLogger(__name__)
-
-_FULL_DEAL = 12
-# All in seconds.
-_SILENCE = 0.35
-_FOCUS_KEEPS = 1.0
-_ENDED_AFTER = 1.0
-_GIVE_UP_AFTER = 30.0
+# In seconds. An app gets this long to deal by itself, or to bring its board back.
+_GRACE = 1.0
+_PRESS_AGAIN_AFTER = 1.5
+_MOST_REFUSALS, _MOST_FUTILE_DEALS, _MOST_DEALS_IN_A_ROW, _MOST_BROKEN_OFF = 3, 3, 40, 8
+# With more cards than this left, they can nearly always be split into sets.
+_ENDGAME = 30
+_WAITS = {
+    Stop.COVERED: "waiting for the board to come back",
+    Stop.MOVING: "waiting for the cards to lie still",
+    Stop.UNSURE: "no set among the cards that are sure",
+    Stop.NEEDS_DEAL: NO_SET_HERE,
+}
 
 
 class Game:
     def __init__(
         self, start: Start, link: Link, capture: Capture, timing: TapTiming, clock: Clock, status: Callable[[str], None]
     ) -> None:
-        self._link, self._capture, self._timing, self._clock, self._status = link, capture, timing, clock, status
-        self._profile, self._stability = start.profile, start.stability
-        self._moves = Moves(timing, start.profile.replaced_in_place_at if start.full_deck else None)
-        self._moves.see(start.board)
-        self._stopwatch = Stopwatch(clock.monotonic())
-        self._board = start.board
-        """The latest at rest."""
-        self._changed_at = self._last_in_view = start.board.time
-        self._interrupted = False
+        self._start, self._profile, self._timing, self._status = start, start.profile, timing, status
+        self._remote = Remote(start, link, capture, timing, clock, status)
+        self._scroller, self._selection, self._tally = Scroller(self._remote), Selection(), Tally()
+        self._selection.presume(start.board)
+        self._highlighted: Cards = frozenset()
+        """What quick play saw selected before it gave up."""
+        self._survey: tuple[Cards, Survey] | None = None
+        """The cards that were in view when the last survey ended, and what it found."""
+        self._futile_deals = self._deals_in_a_row = self._broken_off = 0
         self._finished = False
+        self._stopped: Stop | None = None
 
     @property
     def report(self) -> GameReport:
-        spent = self._stopwatch.until_last_tap
-        return GameReport(self._finished, self._moves.sets, sum(spent.values()), spent, self._moves.repairs)
+        spent, tally = self._remote.stopwatch.until_last_tap, self._tally
+        counts = self._remote.repairs, len(tally.refused), self._stopped
+        return GameReport(self._finished, tally.sets, sum(spent.values()), spent, *counts)
 
     def play(self) -> None:
-        while not self._finished:
-            place = self._moves.next_tap(may_run_ahead=self._stability.instant)
-            due = self._timing.last_tap + self._timing.gap
+        try:
+            while not self._finished:
+                try:
+                    self._take_a_turn()
+                except AppLeftError:
+                    self._remote.recovering = True
+        except StoppedError as error:
+            self._stopped = error.stop
+            raise
+
+    def _take_a_turn(self) -> None:
+        remote, tally = self._remote, self._tally
+        if self._profile.quick and remote.at_rest and not (remote.recovering or self._selection.cards):
+            self._play_quickly()
+        if (cards := self._await_set()) is None:
+            tally.finish()
+            self._finished = True
+            return
+        self._say_the_score()
+        ruled = Claim(cards, remote, self._scroller, self._selection, tally).make()
+        remote.recovering, self._survey, self._futile_deals, self._deals_in_a_row = not ruled, None, 0, 0
+        self._broken_off = 0 if ruled else self._broken_off + 1
+        if self._broken_off >= _MOST_BROKEN_OFF:
+            raise StoppedError(Stop.MOVING)
+
+    def _say_the_score(self) -> None:
+        self._status(f"{counted(self._tally.sets, 'set')}, {counted(len(self._remote.board), 'card')} on the board")
+
+    def _play_quickly(self) -> None:
+        """For as long as every move goes as the profile says."""
+        remote = self._remote
+        moves = Moves(self._timing, self._profile.replaced_in_place_at if self._start.full_deck else None, self._tally)
+        moves.see(at_rest := remote.board)
+        while not moves.repairing:
+            place = moves.next_tap(may_run_ahead=remote.instant)
             if place is None:
-                screen = self._capture.wait(_SILENCE)
-                self._charge(Task.WAITING)
-                self._read(screen)
-                self._check_front(self._clock.monotonic() - _FOCUS_KEEPS)
-            elif screen_now := self._capture.poll(due):
-                self._read(screen_now, between_taps=True)
+                long_unsettled = remote.board.time > max(at_rest.time, self._timing.last_tap) + _GRACE
+                if not moves.waiting or long_unsettled or (remote.covered and self._shows_restart()):
+                    break
+                remote.look()
+            elif not remote.look_before_tapping():
+                self._selection.tapping(at_rest, at_rest.find(place.card) or place)
+                self._selection.touched_elsewhere()
+                remote.tap((place.x, place.y), place.card)
+                moves.tapped(place, self._timing.last_tap)
+                continue
+            if remote.at_rest:
+                moves.see(at_rest := remote.board)
+                self._selection.keep(at_rest.cards)
+                self._say_the_score()
             else:
-                self._clock.sleep(max(0.0, due - self._clock.monotonic()))
-                self._tap(place)
+                moves.lose_sight(not remote.covered)
+        remote.recovering = moves.repairing or moves.waiting
+        self._highlighted = frozenset(moves.highlighted)
 
-    def _tap(self, place: ScreenCard) -> None:
-        # Asking afresh is slow, and is kept for when the screen has not behaved as the game should.
-        doubtful = self._moves.repairing or self._interrupted
-        if self._check_front(self._board.time if doubtful else self._clock.monotonic() - _FOCUS_KEEPS):
-            self._link.tap(place.x, place.y)
-            log.debug("tapped the %s", place.card)
-            self._timing.last_tap, self._interrupted = self._clock.monotonic(), False
-            self._moves.tapped(place, self._timing.last_tap)
-            self._stopwatch.tapped(self._timing.last_tap)
+    def _await_set(self) -> Cards | None:
+        """The set to claim next, or None once the game is over. Meanwhile it deals, and closes dialogs."""
+        remote = self._remote
+        began = since = remote.now()
+        obstacle = Stop.MOVING
+        while True:
+            last, obstacle, table = obstacle, Stop.COVERED if remote.covered else Stop.MOVING, None
+            # After a doubt, taps may still be on their way.
+            calm = not remote.recovering or remote.board.time >= self._timing.last_tap + self._timing.patience
+            if remote.at_rest and calm:
+                table = self._look_over_the_table()
+                if cards := self._choose(table):
+                    return cards
+                obstacle = self._why_no_set(table)
+            since = since if obstacle is last else min(remote.board.time, remote.now())
+            lasted = remote.board.time - since
+            if self._is_over(obstacle, table, lasted):
+                return None
+            if table and lasted >= _GRACE * (not self._deals_in_a_row) and self._deal(obstacle, table, lasted):
+                began = since = remote.now()
+                continue
+            if obstacle is Stop.COVERED:
+                self._continue()
+            limit = _GRACE if obstacle not in _WAITS else 2 * UNSURE_SECONDS if obstacle is Stop.UNSURE else math.inf
+            if lasted > limit or remote.board.time - began > GIVE_UP_AFTER:
+                raise self._give_up(obstacle)
+            if remote.board.time - began > _GRACE and obstacle in _WAITS:
+                self._status(_WAITS[obstacle])
+            remote.look()
 
-    def _check_front(self, since: float) -> bool:
-        """If another app is in front, waits for this one to return, and forgets what was seen meanwhile."""
-        package, left_at = self._profile.package, self._clock.monotonic()
-        if self._finished or self._link.app_in_front(since) == package:
-            return True
-        self._status(f"waiting for {package} to be in front again")
-        while self._link.app_in_front(self._capture.wait(_SILENCE).time) != package:
-            if self._clock.monotonic() - left_at > _GIVE_UP_AFTER:
-                raise PhoneError(f"{package} is no longer in front: open it, and run this again")
-        self._moves.interrupt()
-        self._interrupted = True
-        self._changed_at = self._last_in_view = self._clock.monotonic()
-        self._charge(Task.RECOVERING)
-        return False
+    def _look_over_the_table(self) -> Survey:
+        """Scrolls only if the cards in view do not do. Settles what was tried with no ruling seen."""
+        remote, tally, selection = self._remote, self._tally, self._selection
+        table = self._scroller.in_view()
+        if not table.whole and (tally.tried or not self._choose(table)):
+            if not self._survey or self._survey[0] != remote.board.cards:
+                table = self._scroller.survey()
+                self._survey = remote.board.cards, table
+            table = self._survey[1]
+        if table.whole and (table.sure or tally.untried(table.cards)):
+            tally.see(table.cards | remote.board.cards, table.count)
+            selection.keep(table.cards | remote.board.cards)
+        if remote.recovering:
+            selection.see(remote.board)
+            selection.presume(remote.board)
+            for cards in list(tally.tried):
+                # With two moves under way, one lost tap makes a wrong triple of both.
+                cleared = not selection.cards and len(tally.tried) == 1 and bool(cards & self._highlighted)
+                if cleared or selection.cards == cards:
+                    tally.leave(cards, selected=not cleared, scored=False)
+            self._highlighted = frozenset()
+        if len(tally.refused) + len(tally.held) >= _MOST_REFUSALS:
+            raise self._give_up(Stop.REFUSED)
+        return table
 
-    def _read(self, screen: Screen, between_taps: bool = False) -> None:
-        board = self._capture.read(screen)
-        in_view = self._stability.is_board(board)
-        if self._stability.at_rest(board):
-            self._see(board)
+    def _choose(self, table: Survey) -> Cards | None:
+        tally = self._tally
+        sets, untaken = tally.untried(table.cards), tally.untaken
+        if (
+            self._profile.clear_table
+            and len(untaken) <= _ENDGAME
+            and table.cards <= untaken
+            and can_be_cleared(untaken)
+        ):
+            clearing = [cards for cards in sets if can_be_cleared(untaken - cards)]
+            sets = clearing if clearing or (table.cards != untaken and self._may_deal()) else sets
+        # A card of a triple that stayed on the board may be misread.
+        suspects = frozenset().union(*tally.refused, *tally.kept)
+
+        def rank(cards: Cards) -> tuple[int, ...]:
+            out_of_view = cards - self._remote.board.cards
+            return (
+                len(cards & suspects),
+                -len(cards & self._selection.cards),
+                cards not in tally.tried,
+                len(out_of_view),
+            )
+
+        return min(sets, key=rank, default=None)
+
+    def _why_no_set(self, table: Survey) -> Stop:
+        if any(cards <= table.cards for cards in self._tally.refused + self._tally.held):
+            return Stop.REFUSED
+        if not table.whole:
+            return Stop.OFF_SCREEN
+        if not table.sure:
+            return Stop.UNSURE
+        return Stop.DEAL_IGNORED if self._profile.deal else Stop.NEEDS_DEAL
+
+    def _is_over(self, obstacle: Stop, table: Survey | None, lasted: float) -> bool:
+        tally = self._tally
+        if obstacle in (Stop.COVERED, Stop.UNSURE):
+            # An end dialog hides the board, or enough of it to make the rest unsure.
+            over = (lasted >= _GRACE and tally.exhausted) or self._shows_restart()
+        elif table and obstacle in (Stop.NEEDS_DEAL, Stop.DEAL_IGNORED) and lasted >= _GRACE:
+            spent = tally.deck_spent or (table.count < FULL_DEAL and self._futile_deals > 0)
+            over = bool(tally.kept and not tally.refused) or (spent and not self._may_deal())
         else:
-            self._moves.lose_sight(in_view)
-            self._interrupted |= not in_view
-        self._charge(Task.TAPPING if between_taps else Task.READING)
-        if in_view:
-            self._last_in_view = screen.time
-        elif self._has_ended(screen):
-            self._moves.finish()
-            self._finished = True
-        if screen.time - max(self._changed_at, self._timing.last_tap) > _GIVE_UP_AFTER and not self._finished:
-            raise PhoneError(self._why_stuck(in_view))
+            return False
+        if over:
+            self._remote.check_front(self._remote.board.time)
+        return over
 
-    def _see(self, board: ScreenBoard) -> None:
-        if board.cards != self._board.cards:
-            self._changed_at = board.time
-            self._interrupted |= len(board.cards - self._board.cards) > len(board) / 2
-        self._board = board
-        self._moves.see(board)
-        lasted = board.time - self._changed_at
-        if board.sets() or lasted < _ENDED_AFTER:
-            self._status(f"{counted(self._moves.sets, 'set')}, {counted(len(board), 'card')} on the board")
-        elif not board.sure:
-            if lasted > UNSURE_SECONDS:
-                raise PhoneError(f"unsure: {UNKNOWN_APP}")
-        elif self._moves.deck_spent:
-            self._finished = True
-        else:
-            self._status(NO_SET_HERE)
+    def _shows_restart(self) -> bool:
+        """A button that shows during play too is no sign of the end."""
+        button = self._profile.restart
+        if not button or not find_button(self._remote.board.pixels, button):
+            return False
+        return not find_button(self._start.board.pixels, button)
 
-    def _has_ended(self, screen: Screen) -> bool:
-        """Whether what hides the board is the end screen, and not a dialog or another app."""
-        restart = self._profile.restart
-        no_more_cards = self._moves.deck_spent or len(self._board) < _FULL_DEAL
-        no_set_left = not self._board.sets(without=self._moves.tried)
-        ended = no_more_cards and no_set_left and screen.time - self._last_in_view >= _ENDED_AFTER
-        ended = ended or (restart is not None and find_button(screen.pixels, restart) is not None)
-        return ended and self._link.app_in_front(screen.time) == self._profile.package
+    def _may_deal(self) -> bool:
+        tries = 1 if self._tally.deck_spent else _MOST_FUTILE_DEALS
+        return bool(self._profile.deal and self._futile_deals < tries and self._deals_in_a_row < _MOST_DEALS_IN_A_ROW)
 
-    def _why_stuck(self, in_view: bool) -> str:
-        if not in_view:
-            return "the board has gone before the deck was spent: bring it back, and run this again"
-        if self._stability.last is not None and not self._stability.last.sets():
-            return f"{NO_SET_HERE}, and run this again"
-        return "the cards never lie still: switch the app's animations off"
+    def _deal(self, obstacle: Stop, table: Survey, lasted: float) -> bool:
+        """Presses the deal button, if it may help."""
+        remote, button = self._remote, self._profile.deal
+        hopeless = obstacle is Stop.OFF_SCREEN and self._futile_deals
+        solved = self._tally.kept and not self._tally.refused
+        if (
+            not (button and self._may_deal())
+            or hopeless
+            or solved
+            or (obstacle is Stop.UNSURE and lasted < UNSURE_SECONDS)
+        ):
+            return False
+        self._deals_in_a_row += 1
+        self._futile_deals += 1
+        if not (point := self._scroller.find_button(button)):
+            # An app may hide it once the deck is spent.
+            if self._tally.deck_spent or table.count < FULL_DEAL:
+                return True
+            raise StoppedError(Stop.BUTTON_NOT_SEEN, "deal")
+        before, self._survey = remote.board, None
+        remote.tap(point, "deal button")
+        for board in remote.watch(max(self._timing.patience, _PRESS_AGAIN_AFTER)):
+            if remote.at_rest and board.cards != before.cards:
+                break
+        if remote.at_rest and self._look_over_the_table().cards - table.cards:
+            self._futile_deals = 0
+        return True
 
-    def _charge(self, task: Task) -> None:
-        self._stopwatch.charge(Task.RECOVERING if self._moves.repairing else task, self._clock.monotonic())
+    def _continue(self) -> None:
+        remote = self._remote
+        button: AppButton | None = self._profile.continue_
+        due = remote.board.time >= self._timing.last_tap + _PRESS_AGAIN_AFTER
+        if button and due and (point := find_button(remote.board.pixels, button)):
+            remote.tap(point, "continue button")
+
+    def _give_up(self, obstacle: Stop) -> StoppedError:
+        tally = self._tally
+        if obstacle is Stop.COVERED and tally.sets and not tally.refused:
+            tally.finish()  # No earlier set brought a dialog, so this one is an ending, as after a tenth set.
+        if obstacle is not Stop.REFUSED:
+            return StoppedError(obstacle)
+        if tally.held and not tally.refused:
+            return StoppedError(Stop.NEEDS_CONFIRM)
+        return StoppedError(Stop.REFUSED, counted(len(tally.refused), "set"))

@@ -5,6 +5,9 @@ from typing import Protocol
 
 from setsight.arrays import Pixels
 
+Point = tuple[float, float]
+"""Shares of the screen's width and height."""
+
 
 @dataclass(frozen=True, eq=False)
 class Screen:
@@ -30,6 +33,9 @@ class Link(Protocol):
 
     def tap(self, x: float, y: float) -> None:
         """Tap at these shares of the screen's width and height. It may return before the tap lands."""
+
+    def swipe(self, start: Point, end: Point) -> bool:
+        """Drag a finger, slowly enough that a list glides little further. False if the phone has no way to."""
 
     def app_in_front(self, since: float) -> str | None:
         """The package in front, as checked no earlier than `since`. None under the lock screen or the shade."""

@@ -1,23 +1,15 @@
-"""Chooses each tap of one game from the boards at rest, and checks what came of it. It does no I/O."""
+"""Chooses the taps of quick play, for an app whose profile says how it deals. It does no I/O."""
 
-import math
 from dataclasses import dataclass, field
 
-from setsight.errors import PhoneError
 from setsight.game import DECK, Card
 from setsight.phone.board import ScreenBoard, ScreenCard, Triple, cards_of
+from setsight.phone.tally import Cards, Tally, has_gone
 from setsight.phone.timing import TapTiming
 
 _MOST_UNCONFIRMED = 2
 # Some apps show a found set for a moment before they take it.
 _SHOWN_SECONDS = 1.0
-_LONGEST_PATIENCE = 2.0
-_MOST_REPAIRS = 10
-_GRAY_CODE = (0, 1, 0, 2)
-NO_EFFECT = (
-    "taps have no effect: clear any selection by hand, and check that the phone allows them "
-    '("USB debugging (Security settings)" on some phones)'
-)
 
 
 @dataclass
@@ -31,113 +23,97 @@ class _Move:
 
 
 class Moves:
-    """While all goes well, a set's three taps are made together. After any doubt, the screen is read after each tap."""
+    """A set's three taps are made together. At the first doubt it gives no more, and a `Claim` must take over."""
 
-    def __init__(self, timing: TapTiming, in_place_at: int | None) -> None:
+    def __init__(self, timing: TapTiming, in_place_at: int | None, tally: Tally | None = None) -> None:
         """`in_place_at` is the size of a board whose sets are replaced in place, if the deck is known to be full."""
-        self.sets = 0
-        self.repairs = 0
-        self._timing, self._in_place_at = timing, in_place_at
+        self.highlighted: set[Card] = set()
+        """Cards that were seen selected, and so did not lose their taps."""
+        self._timing, self._in_place_at, self._tally = timing, in_place_at, tally or Tally()
         self._board: ScreenBoard | None = None
         self._unconfirmed: list[_Move] = []
-        self._tried: list[frozenset[Card]] = []
-        self._seen: set[Card] = set()
-        self._most_dealt = 0
-        self._unsettled = False
-        """Whether taps may be under way whose effect is not known."""
-        self._thawed_at = -math.inf
-        """When a set went after repairs. Those may be queued behind the taps that took it."""
-        self._repairs_in_a_row = 0
-        self._in_doubt = self._selection_shows = False
+        self._in_doubt = False
+
+    @property
+    def sets(self) -> int:
+        return self._tally.sets
 
     @property
     def repairing(self) -> bool:
-        return self._in_doubt or self._unsettled
+        """Whether taps may have gone wrong."""
+        return self._in_doubt
+
+    @property
+    def waiting(self) -> bool:
+        """Whether a move awaits the picture that confirms it."""
+        return bool(self._unconfirmed)
 
     @property
     def deck_spent(self) -> bool:
-        """Whether every card has been seen, by name or by count."""
-        return max(len(self._seen), self._most_dealt) >= len(DECK)
+        return self._tally.deck_spent
 
     @property
-    def tried(self) -> frozenset[Card]:
+    def tried(self) -> Cards:
         """The cards of sets that were tapped, but not yet seen to go."""
-        return frozenset().union(*self._tried)
+        return frozenset().union(*self._tally.tried)
 
     def see(self, board: ScreenBoard) -> None:
         """The newest picture shows this board at rest."""
         self._board = board
-        self._seen |= {place.card for place in board.places if place.sure}
-        self._selection_shows |= bool(board.selected)
-        self._count_taken(board)
-        self._most_dealt = max(self._most_dealt, 3 * self.sets + len(board))
-        for move in [move for move in self._unconfirmed if _gone(cards_of(move.places), board)]:
-            self._unconfirmed.remove(move)
-            if move.complete:
-                self._timing.move_confirmed(board.time - move.tapped_at[-1])
-            else:
-                self._unsettled = True
+        self.highlighted |= {place.card for place in board.selected}
+        # Cards that give way to a message, or that a selection has made unsure, have not gone.
+        if not board.reading.unread and all(place.sure for place in board.selected):
+            self._tally.see(board.cards, len(board))
+            for move in [move for move in self._unconfirmed if has_gone(cards_of(move.places), board.cards)]:
+                self._unconfirmed.remove(move)
+                if move.complete:
+                    self._timing.move_confirmed(board.time - move.tapped_at[-1])
+                else:
+                    self._in_doubt = True
         if self._unconfirmed and (not self._as_expected(board) or self._overdue(board)):
-            self._give_up()
-        if self._unsettled and self._overdue(board):
-            self._unsettled = False
+            self._timing.tap_lost()
+            self.interrupt()
+        elif board.selected and not self._unconfirmed:
+            self.interrupt()
 
     def lose_sight(self, cards_in_view: bool) -> None:
         """The newest picture shows no board at rest. A card may well wobble while its set is being tapped."""
         self._board = None
         begun = self._unconfirmed and not self._unconfirmed[-1].complete
         if begun and (len(self._unconfirmed) > 1 or not cards_in_view):
-            self._unconfirmed.pop()
-            self._unsettled = True
+            self.interrupt()
 
     def interrupt(self) -> None:
         """Taps may have gone elsewhere."""
-        self._board, self._unconfirmed, self._unsettled = None, [], True
+        self._board, self._unconfirmed, self._in_doubt = None, [], True
 
     def finish(self) -> None:
-        """The end screen confirms the last move."""
-        self.sets += bool(self._tried)
+        self._tally.finish()
 
     def next_tap(self, may_run_ahead: bool) -> ScreenCard | None:
         """The card to tap next, if any. Nothing is decided until `tapped` is called."""
         if self._unconfirmed and not (move := self._unconfirmed[-1]).complete:
             return move.places[len(move.tapped_at)]
         board = self._board
-        if board is None or self._unsettled:
+        if (
+            board is None
+            or self._in_doubt
+            or (self._unconfirmed and not (may_run_ahead and self._can_run_ahead(board)))
+        ):
             return None
-        if self._unconfirmed:
-            chosen = self._choose(board) if may_run_ahead and self._can_run_ahead(board) else None
-        elif self._in_doubt or board.selected:
-            return self._repair(board)
-        else:
-            chosen = self._choose(board)
+        chosen = self._choose(board)
         return chosen[0] if chosen else None
 
     def tapped(self, place: ScreenCard, now: float) -> None:
         """`place` came from `next_tap`, and no board was seen since."""
-        if self._unconfirmed and not self._unconfirmed[-1].complete:
-            self._unconfirmed[-1].tapped_at.append(now)
-            return
-        assert self._board is not None
-        if not self._unconfirmed and (self._in_doubt or self._board.selected):
-            self.repairs += 1
-            self._repairs_in_a_row += 1
-            self._unsettled = True
-            chosen = self._set_to_complete(self._board)
-        else:
+        if not self._unconfirmed or self._unconfirmed[-1].complete:
+            assert self._board is not None
             chosen = self._choose(self._board)
             assert chosen is not None and chosen[0] == place
-            self._unconfirmed.append(_Move(chosen, [now]))
-        if chosen and cards_of(chosen) not in self._tried:
-            self._tried.append(cards_of(chosen))
-
-    def _count_taken(self, board: ScreenBoard) -> None:
-        while taken := next((cards for cards in self._tried if _gone(cards, board)), None):
-            self._tried = [cards for cards in self._tried if not cards & taken]
-            self.sets += 1
-            if self._repairs_in_a_row:
-                self._unsettled, self._thawed_at = True, board.time
-            self._in_doubt, self._repairs_in_a_row = False, 0
+            self._unconfirmed.append(_Move(chosen))
+        (move := self._unconfirmed[-1]).tapped_at.append(now)
+        if move.complete:
+            self._tally.tried.append(cards_of(move.places))
 
     def _as_expected(self, board: ScreenBoard) -> bool:
         """Whether every card is where it was, and those selected are the first that were tapped."""
@@ -149,45 +125,18 @@ class Moves:
         return set(board.selected) == set(now[: min(len(board.selected), len(self._unconfirmed[0].tapped_at))])
 
     def _overdue(self, board: ScreenBoard) -> bool:
-        if self._unconfirmed and not self._unconfirmed[-1].complete:
-            return False
-        # Doubling outlasts an app that has frozen, and would take all the taps when it thaws.
-        patience = self._timing.patience * 2 ** max(0, self._repairs_in_a_row - 1)
-        shown = _SHOWN_SECONDS * (frozenset(place.card for place in board.selected) in self._tried)
-        waited = board.time - max(self._timing.last_tap, self._thawed_at)
-        return waited >= max(min(patience, _LONGEST_PATIENCE), self._timing.patience) + shown
-
-    def _give_up(self) -> None:
-        self._unconfirmed, self._unsettled, self._in_doubt = [], True, True
-        self._timing.tap_lost()
+        shown = _SHOWN_SECONDS * (frozenset(place.card for place in board.selected) in self._tally.tried)
+        return self._unconfirmed[-1].complete and board.time - self._timing.last_tap >= self._timing.patience + shown
 
     def _can_run_ahead(self, board: ScreenBoard) -> bool:
         undealt = len(DECK) - len(board) - 3 * (self.sets + len(self._unconfirmed))
         in_place = len(board) == self._in_place_at and undealt >= 3
-        return (
-            in_place and self._timing.reliable and self._selection_shows and len(self._unconfirmed) < _MOST_UNCONFIRMED
-        )
+        selection_shows = bool(self.highlighted)
+        return in_place and self._timing.reliable and selection_shows and len(self._unconfirmed) < _MOST_UNCONFIRMED
 
     def _choose(self, board: ScreenBoard) -> Triple | None:
-        return choose_set(board.sets(without=cards_of(*(move.places for move in self._unconfirmed))))
-
-    def _set_to_complete(self, board: ScreenBoard) -> Triple | None:
-        """One that holds all that is selected; best of all one that was begun, in case a selection does not show."""
-        fitting = [triple for triple in board.sets() if set(board.selected) <= set(triple)]
-        return min(fitting, key=self._first_tried, default=None)
-
-    def _first_tried(self, triple: Triple) -> float:
-        return self._tried.index(cards_of(triple)) if cards_of(triple) in self._tried else math.inf
-
-    def _repair(self, board: ScreenBoard) -> ScreenCard | None:
-        wanted = [place for place in self._set_to_complete(board) or () if not place.selected] or board.selected
-        if wanted and self._repairs_in_a_row >= _MOST_REPAIRS:
-            raise PhoneError(NO_EFFECT)
-        # Taps on one card undo each other if they all land late, so the same one is tapped again. Where the selection
-        # does not show, or shows a whole set, a Gray code passes through every way of selecting the three.
-        blind = not self._selection_shows or len(board.selected) >= 3
-        turn = _GRAY_CODE[self._repairs_in_a_row % len(_GRAY_CODE)] * blind
-        return wanted[turn % len(wanted)] if wanted else None
+        sets = board.sets(without=cards_of(*(move.places for move in self._unconfirmed)))
+        return choose_set([triple for triple in sets if not self._tally.has_ruled_on(cards_of(triple))])
 
 
 def choose_set(sets: list[Triple]) -> Triple | None:
@@ -195,8 +144,3 @@ def choose_set(sets: list[Triple]) -> Triple | None:
     held = [cards_of(triple) for triple in sets]
     spared = [sum(not cards & other for other in held) for cards in held]
     return sets[spared.index(max(spared))] if sets else None
-
-
-def _gone(cards: frozenset[Card], board: ScreenBoard) -> bool:
-    """One may seem to stay, where an app's inks or shapes are named anew on each board."""
-    return len(cards & board.cards) <= 1 and not any(not place.sure for place in board.selected)

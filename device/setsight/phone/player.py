@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Mapping
 
 from setsight.clock import Clock
+from setsight.phone.board import ScreenBoard
 from setsight.phone.capture import Capture, ReadScreen
 from setsight.phone.game import Game
 from setsight.phone.link import Link
@@ -33,6 +34,10 @@ class Player:
     def unfinished(self) -> GameReport | None:
         """The game that a fault or a signal broke off, if any."""
         return self._game.report if self._game else None
+
+    @property
+    def last_board(self) -> ScreenBoard | None:
+        return self._capture.last
 
     def play_game(self) -> GameReport:
         """Waits for a game, or starts one. Raises PhoneError if it cannot be played to its end."""

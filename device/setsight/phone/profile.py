@@ -1,18 +1,28 @@
 """What is particular to an app, from a small TOML file."""
 
+import base64
+import binascii
+import io
+import json
 import re
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator
+import numpy as np
+from PIL import Image
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
+from setsight.arrays import Pixels
 from setsight.config.load import user_folder
 from setsight.config.settings import Share
 from setsight.config.toml import load_toml
+from setsight.files import write_atomically
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 USUAL_TAP_GAP_MS = 40
 SHIPPED = Path(__file__).with_name("profiles")
+BUTTONS = ("start", "restart", "confirm", "continue", "deal")
+_LARGEST_LABEL = 100_000
 _STRICT = ConfigDict(extra="forbid", frozen=True, strict=True, allow_inf_nan=False)
 
 
@@ -21,9 +31,12 @@ class AppButton(BaseModel):
 
     box: Annotated[tuple[Share, Share, Share, Share], Field(strict=False)]
     """Left, top, right and bottom, as shares of the screen."""
-    color: str
+    color: str = ""
+    """Of its plate."""
     first_of: Annotated[int, Field(ge=1, le=10)] = 1
     """How many buttons of this width and colour lie one below another. The top one is meant."""
+    label: str = ""
+    """A picture of what lies in the box, as a PNG in base64. With one, the colour is not needed."""
 
     @field_validator("box")
     @classmethod
@@ -39,16 +52,38 @@ class AppButton(BaseModel):
             raise ValueError("must be written like '#272727'")
         return color
 
+    @field_validator("label")
+    @classmethod
+    def _is_a_picture(cls, label: str) -> str:
+        decode_label(label)
+        return label
+
+    @model_validator(mode="after")
+    def _can_be_found(self) -> Self:
+        if not self.color and not self.label:
+            raise ValueError("needs a color, or the label that `setsight profile` makes")
+        return self
+
 
 class Profile(BaseModel):
     model_config = _STRICT
 
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 1
     package: str
     tap_gap_ms: Annotated[float, Field(ge=1, le=2000)] = USUAL_TAP_GAP_MS
     replaced_in_place_at: Annotated[int, Field(ge=6, le=21)] | None = None
     start: AppButton | None = None
     restart: AppButton | None = None
+    confirm: AppButton | None = None
+    continue_: AppButton | None = Field(default=None, alias="continue")
+    deal: AppButton | None = None
+    clear_table: bool = False
+    """Whether the game ends only once every card has been taken."""
+
+    @property
+    def quick(self) -> bool:
+        """Whether enough is known of the app to tap a set's three cards without looking."""
+        return self.replaced_in_place_at is not None and not (self.confirm or self.continue_ or self.clear_table)
 
     @field_validator("package")
     @classmethod
@@ -58,12 +93,46 @@ class Profile(BaseModel):
         return package
 
 
+def decode_label(label: str) -> Pixels:
+    try:
+        with Image.open(io.BytesIO(base64.b64decode(label)), formats=["PNG"]) as image:
+            grey = np.asarray(image.convert("L")) if image.width * image.height <= _LARGEST_LABEL else None
+    except (binascii.Error, OSError, SyntaxError, Image.DecompressionBombError):
+        grey = None
+    if grey is None or not np.ptp(grey):
+        raise ValueError("is not a picture of a button: point the button out again with `setsight profile`")
+    return grey
+
+
 def load_profile(path: Path) -> Profile:
     return load_toml(path, Profile, FORMAT_VERSION, "profile", 'package = "com.nelis.set"')
 
 
 def known_profiles() -> dict[str, Profile]:
     """By package. The user's own replace those that are shipped."""
-    files = [path for folder in (SHIPPED, user_folder() / "profiles") for path in sorted(folder.glob("[!.]*"))]
-    profiles = [load_profile(path) for path in files if path.suffix.lower() == ".toml"]
-    return {profile.package: profile for profile in profiles}
+    return {
+        profile.package: profile for folder in (SHIPPED, _own_folder()) for profile in _profiles_in(folder).values()
+    }
+
+
+def save_profile(profile: Profile) -> Path:
+    """Into the user's own file for that app, whose old text is kept beside it."""
+    own = [path for path, other in _profiles_in(_own_folder()).items() if other.package == profile.package]
+    path = own[-1] if own else _own_folder() / f"{profile.package}.toml"
+    if path.exists():
+        write_atomically(path.with_name(f"{path.name}.bak"), path.read_bytes())
+    values = profile.model_dump(by_alias=True, exclude_defaults=True, exclude={"format"})
+    lines = [f"format = {FORMAT_VERSION}"]
+    lines += [f"{key} = {json.dumps(value)}" for key, value in values.items() if key not in BUTTONS]
+    for name in (name for name in BUTTONS if name in values):
+        lines += ["", f"[{name}]", *(f"{key} = {json.dumps(value)}" for key, value in values[name].items())]
+    write_atomically(path, "\n".join([*lines, ""]).encode())
+    return path
+
+
+def _own_folder() -> Path:
+    return user_folder() / "profiles"
+
+
+def _profiles_in(folder: Path) -> dict[Path, Profile]:
+    return {path: load_profile(path) for path in sorted(folder.glob("[!.]*")) if path.suffix.lower() == ".toml"}

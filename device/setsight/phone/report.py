@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
+from setsight.phone.stops import Stop
+
 
 class Task(StrEnum):
     """What the player spends time on."""
@@ -18,16 +20,20 @@ class Task(StrEnum):
 class GameReport:
     finished: bool
     sets: int
+    """Those that the app accepted."""
     seconds: float
     """From the first board to the last tap."""
     spent: dict[Task, float]
     repairs: int
     """Taps that mended a lost tap or a stuck selection."""
+    refused: int = 0
+    stopped: Stop | None = None
+    """What on the screen kept the game from its end."""
 
     def to_dict(self) -> dict[str, Any]:
         spent = {task.name.lower(): round(self.spent.get(task, 0), 3) for task in Task}
         summary = {"finished": self.finished, "sets": self.sets, "seconds": round(self.seconds, 3)}
-        return {**summary, "spent": spent, "repairs": self.repairs}
+        return {**summary, "spent": spent, "repairs": self.repairs, "refused": self.refused, "stopped": self.stopped}
 
 
 class Stopwatch:

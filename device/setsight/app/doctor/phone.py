@@ -7,7 +7,9 @@ from contextlib import closing
 from setsight.app.doctor import Finding
 from setsight.errors import PhoneError
 from setsight.phone.adb.connect import connect, require_extra
+from setsight.phone.adb.device import AdbDevice
 from setsight.phone.adb.faults import NoPhoneError
+from setsight.phone.adb.foreground import focus_lines
 from setsight.phone.adb.host import choose_phone, default_port, reach_server
 from setsight.phone.link import Link
 
@@ -31,7 +33,7 @@ def check_phone(serial: str | None, required: bool) -> Iterator[Finding]:
         with closing(connect(serial, port=port, notice=notices.append)) as link:
             yield Finding("note" if notices else "ok", subject, ": ".join([link.description, *notices]))
             subject = "screen"
-            yield from _check_screen(link)
+            yield from _check_screen(link, AdbDevice(port, serial))
     except PhoneError as error:
         if required:
             yield Finding("FAIL", subject, str(error))
@@ -41,7 +43,7 @@ def check_phone(serial: str | None, required: bool) -> Iterator[Finding]:
             yield Finding("note", subject, str(error))
 
 
-def _check_screen(link: Link) -> Iterator[Finding]:
+def _check_screen(link: Link, device: AdbDevice) -> Iterator[Finding]:
     screen = link.screenshot()
     height, width = screen.pixels.shape[:2]
     text = f"{width}x{height}; a screenshot takes {1000 * (time.monotonic() - screen.time):.0f} ms"
@@ -52,4 +54,6 @@ def _check_screen(link: Link) -> Iterator[Finding]:
     if package := link.app_in_front(screen.time):
         yield Finding("ok", "app", f"{package} is in front")
     else:
-        yield Finding("note", "app", "none is in front: unlock the phone, close any dialog, and open the game")
+        said = "; ".join(focus_lines(device)) or "nothing of the focus"
+        advice = "unlock the phone, close any dialog, and open the game. If it is open, report this line"
+        yield Finding("note", "app", f"none is in front: {advice}. Android says {said}")

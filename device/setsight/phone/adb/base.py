@@ -1,5 +1,6 @@
 """What both links do alike, which includes reading the raw output of Android's `screencap`."""
 
+import re
 import struct
 import time
 
@@ -13,7 +14,8 @@ from setsight.phone.adb.faults import ROTATED, Faults
 from setsight.phone.adb.foreground import FocusWatch
 from setsight.phone.link import Screen
 
-CLOSING_SECONDS = 2.0
+CLOSING_SECONDS, SWIPE_SECONDS = 2.0, 0.6
+_PANEL_ID = re.compile(r"^Display (\d+) \(HWC display", re.MULTILINE)
 _HEADER = struct.Struct("<III")
 _HEADER_SIZES = (12, 16)
 # Bytes a pixel and the conversion, by Android's format number: RGBA, RGBX, RGB, RGB565, BGRA.
@@ -34,14 +36,20 @@ class BaseLink:
         self._faults = Faults()
         self._focus = FocusWatch(device, self._faults)
         self._landscape: bool | None = None
+        self._captures = ["screencap"]
+        """A command for each of the phone's panels, the one that was last lit first."""
 
     def open(self) -> None:
         self._focus.start()
+        # A foldable has two panels, and without an id `screencap` may take the dark one.
+        panels = _PANEL_ID.findall(self._device.run("dumpsys SurfaceFlinger --display-id").decode(errors="replace"))
+        if len(panels) > 1:
+            self._captures = [f"screencap -d {panel}" for panel in panels]
 
     def screenshot(self) -> Screen:
         with self._faults.noted():
             asked = time.monotonic()
-            pixels = parse_screencap(self._device.run("screencap 2>/dev/null"))
+            pixels = self._capture_lit_panel()
             if pixels is None:
                 self._device.check_present()
                 raise PhoneError(
@@ -56,6 +64,16 @@ class BaseLink:
     def close(self) -> None:
         self._faults.report(PhoneError("the link to the phone is closed"))
         self._focus.join(CLOSING_SECONDS)
+
+    def _capture_lit_panel(self) -> Pixels | None:
+        dark = None
+        for command in self._captures:
+            pixels = parse_screencap(self._device.run(f"{command} 2>/dev/null"))
+            if pixels is not None and (len(self._captures) == 1 or pixels[::8, ::8].any()):
+                self._captures = [command, *(other for other in self._captures if other != command)]
+                return pixels
+            dark = pixels if dark is None else dark
+        return dark
 
     def _check_orientation(self, width: int, height: int) -> None:
         if self._landscape is None:

@@ -11,15 +11,17 @@ from av.codec.context import Flags
 from av.video.reformatter import VideoReformatter
 
 from setsight.errors import PhoneError
-from setsight.phone.adb.base import CLOSING_SECONDS, BaseLink, pixel_at
+from setsight.phone.adb.base import CLOSING_SECONDS, SWIPE_SECONDS, BaseLink, pixel_at
 from setsight.phone.adb.device import AdbDevice
 from setsight.phone.adb.faults import ScrcpyError
-from setsight.phone.adb.scrcpy.protocol import Packet, read_packets, tap_messages
+from setsight.phone.adb.scrcpy.protocol import DOWN, MOVE, UP, Packet, read_packets, tap_messages, touch_message
 from setsight.phone.adb.scrcpy.server import START_SECONDS, ScrcpyServer
-from setsight.phone.link import Screen
+from setsight.phone.link import Point, Screen
 
 # Two crystals drift apart by about a millisecond in this time.
 _WINDOW_SECONDS = 20
+# A swipe ends with the finger at rest for some steps, so that the list is not flung.
+_SWIPE_STEPS, _STEPS_AT_REST = 12, 4
 
 
 class FrameClock:
@@ -92,13 +94,18 @@ class FastLink(BaseLink):
         return Screen(self._converter.reformat(frame, format="bgr24").to_ndarray(), time)
 
     def tap(self, x: float, y: float) -> None:
-        self._faults.check()
         width, height = self._size
-        try:
-            self._server.control.send(tap_messages(pixel_at(x, width), pixel_at(y, height), width, height))
-        except PhoneError:
-            self._report(self._server.why_it_ended())
-            self._faults.check()
+        self._touch(tap_messages(pixel_at(x, width), pixel_at(y, height), width, height))
+
+    def swipe(self, start: Point, end: Point) -> bool:
+        width, height = self._size
+        for step, action in enumerate([DOWN, *[MOVE] * (_SWIPE_STEPS + _STEPS_AT_REST), UP]):
+            x, y = (
+                first + (last - first) * min(1, step / _SWIPE_STEPS) for first, last in zip(start, end, strict=True)
+            )
+            self._touch(touch_message(action, pixel_at(x, width), pixel_at(y, height), width, height))
+            time.sleep(SWIPE_SECONDS / (_SWIPE_STEPS + _STEPS_AT_REST))
+        return True
 
     def close(self) -> None:
         try:
@@ -107,6 +114,14 @@ class FastLink(BaseLink):
             self._server.stop()
         if self._receiver.is_alive():
             self._receiver.join(CLOSING_SECONDS)
+
+    def _touch(self, messages: bytes) -> None:
+        self._faults.check()
+        try:
+            self._server.control.send(messages)
+        except PhoneError:
+            self._report(self._server.why_it_ended())
+            self._faults.check()
 
     def _await_frame(self, timeout: float) -> tuple[av.VideoFrame, float] | None:
         timeout = min(timeout, threading.TIMEOUT_MAX)

@@ -15,15 +15,25 @@ _SCREEN_STATE = "mHoldingDisplaySuspendBlocker"
 # For two hours after any app hangs, the dump opens with a copy of that moment. The present starts at this heading.
 _PRESENT = "POLICY STATE"
 _QUESTION = f"dumpsys window | grep -E 'mCurrentFocus|{_PRESENT}'; dumpsys power | grep {_SCREEN_STATE}"
-_APP_WINDOW = re.compile(r"Window\{\w+ (?:u\d+ )?(\w+(?:\.\w+)+)/[\w.$]+\}")
+# Makers add fields of their own around the activity: `u0`, `d0`, `mode=0`, `type=1`.
+_FIELD = r"(?:[a-z]\d+|\w+=[^\s}]*)"
+_APP_WINDOW = re.compile(rf"Window\{{\w+ (?:{_FIELD} +)*(\w+(?:\.\w+)+)/[\w.$]+(?: +{_FIELD})* *\}}")
 
 
 def focused_package(dump: str) -> str | None:
     """Only a certain answer: every display that has a focus gives it to an activity of this one package."""
-    windows = [window.strip() for window in re.findall(r"mCurrentFocus=(.*)", dump.rpartition(_PRESENT)[2])]
-    matches = [_APP_WINDOW.fullmatch(window) for window in windows if window != "null"]
+    matches = [_APP_WINDOW.fullmatch(window) for window in _focused_windows(dump) if window != "null"]
     packages = {match[1] if match else None for match in matches}
     return packages.pop() if len(packages) == 1 else None
+
+
+def focus_lines(device: AdbDevice) -> list[str]:
+    """What Android says has the focus, for someone to read when no app can be made out in it."""
+    return [f"mCurrentFocus={window}" for window in _focused_windows(device.run(_QUESTION).decode(errors="replace"))]
+
+
+def _focused_windows(dump: str) -> list[str]:
+    return [window.strip() for window in re.findall(r"mCurrentFocus=(.*)", dump.rpartition(_PRESENT)[2])]
 
 
 class FocusWatch:

@@ -4,14 +4,14 @@ import re
 import struct
 
 from setsight.errors import PhoneError
-from setsight.phone.adb.base import BaseLink, pixel_at
+from setsight.phone.adb.base import SWIPE_SECONDS, BaseLink, pixel_at
 from setsight.phone.adb.faults import TAPS_BLOCKED, RefusedError, telling_line
 from setsight.phone.adb.stream import AdbStream
-from setsight.phone.link import Screen
+from setsight.phone.link import Point, Screen
 
 _SHELL_FRAME = struct.Struct("<BI")
 _STDIN, _STDOUT, _STDERR = range(3)
-_STATUS = re.compile(r"tap-status (\d+)\r?\n")
+_STATUS = re.compile(r"input-status (\d+)\r?\n")
 
 
 class PlainLink(BaseLink):
@@ -38,20 +38,32 @@ class PlainLink(BaseLink):
 
     def tap(self, x: float, y: float) -> None:
         with self._faults.noted():
-            status, output = self._run(f"input tap {pixel_at(x, self._width)} {pixel_at(y, self._height)} 2>&1")
-            if "INJECT_EVENTS" in output:
-                raise PhoneError(TAPS_BLOCKED)
+            status, output = self._input(f"tap {self._pixels((x, y))}")
             if status:
                 raise PhoneError(f"a tap failed on the phone ({telling_line(output)}): reboot it, and run this again")
+
+    def swipe(self, start: Point, end: Point) -> bool:
+        with self._faults.noted():
+            status, _ = self._input(f"swipe {self._pixels(start)} {self._pixels(end)} {round(1000 * SWIPE_SECONDS)}")
+        return not status
 
     def close(self) -> None:
         if self._shell:
             self._shell.close()
         super().close()
 
+    def _pixels(self, point: Point) -> str:
+        return f"{pixel_at(point[0], self._width)} {pixel_at(point[1], self._height)}"
+
+    def _input(self, gesture: str) -> tuple[int, str]:
+        status, output = self._run(f"input {gesture} 2>&1")
+        if "INJECT_EVENTS" in output:
+            raise PhoneError(TAPS_BLOCKED)
+        return status, output
+
     def _run(self, command: str) -> tuple[int, str]:
         shell = self._shell = self._shell or self._open_shell()
-        line = f"{command}; echo tap-status $?\n".encode()
+        line = f"{command}; echo input-status $?\n".encode()
         shell.send(_SHELL_FRAME.pack(_STDIN, len(line)) + line)
         output = ""
         while not (status := _STATUS.search(output)):

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from setsight.phone.adb.faults import ScrcpyError
 
 MAJOR_VERSIONS = range(2, 5)
-DOWN, UP = 0, 1
+DOWN, UP, MOVE = range(3)
 
 _TOUCH = struct.Struct(">BBqiiHHHII")
 _TOUCH_TYPE = 2
@@ -30,7 +30,7 @@ def touch_message(
     action: int, x: int, y: int, width: int, height: int, pointer: int = _FINGER, buttons: int = 0
 ) -> bytes:
     """In the video's pixels. The server drops a touch that names any size but the video's present one."""
-    pressure = 0xFFFF if action == DOWN else 0
+    pressure = 0 if action == UP else 0xFFFF
     return _TOUCH.pack(_TOUCH_TYPE, action, pointer, x, y, width, height, pressure, buttons, buttons)
 
 

@@ -1,0 +1,110 @@
+"""What the app has made of each triple of one game, and what that says of its deck."""
+
+from collections.abc import Collection
+
+from setsight.game import DECK, Card, find_sets
+
+Cards = frozenset[Card]
+FULL_DEAL = 12
+
+
+class Tally:
+    def __init__(self) -> None:
+        self.taken: list[Cards] = []
+        """Accepted, and seen to leave the board."""
+        self.kept: list[Cards] = []
+        """Accepted by a puzzle, which leaves the cards where they are."""
+        self.refused: list[Cards] = []
+        self.held: list[Cards] = []
+        """Left selected by an app that has accepted nothing yet, and so may be waiting for a button."""
+        self.tried: list[Cards] = []
+        """Tapped, with no outcome yet."""
+        self.table: Cards = frozenset()
+        """The cards that were last known to be in play."""
+        self._seen: set[Card] = set()
+        self._most_dealt = 0
+
+    @property
+    def sets(self) -> int:
+        return len(self.taken) + len(self.kept)
+
+    @property
+    def untaken(self) -> Cards:
+        return frozenset(DECK).difference(*self.taken)
+
+    @property
+    def deck_spent(self) -> bool:
+        """Whether every card has been seen, by count or by name. A deck that deals more than 81 has no end."""
+        return self._most_dealt == len(DECK) or self._most_dealt < len(DECK) == len(self._seen)
+
+    @property
+    def exhausted(self) -> bool:
+        """Whether the game would be over if the app took what was tried. Its end screen may hide the last deal."""
+        dealt_unseen = 3 * (len(self.taken) + len(self.tried)) + len(self.table) == len(DECK)
+        few = len(self.table) < FULL_DEAL and bool(self.sets or self.tried)
+        left = self.table.difference(*self.tried)
+        if self.kept:
+            return all(triple in self.tried for triple in self.untried(self.table))
+        return (self.deck_spent or dealt_unseen or few) and not find_sets(left)
+
+    def see(self, table: Cards, count: int) -> None:
+        """These are the sure cards of all `count` in play. What was tried and is not among them has been taken."""
+        while gone := next((cards for cards in self.tried if has_gone(cards, table)), None):
+            self.take(gone, rest_stayed=len(table & self.table) > len(table) / 2)
+        self.table = table
+        self._seen |= table
+        self._most_dealt = max(self._most_dealt, 3 * len(self.taken) + count)
+
+    def take(self, cards: Cards, rest_stayed: bool = True) -> None:
+        self.taken.append(cards)
+        self.table -= cards
+        self.tried = [other for other in self.tried if not other & cards]
+        # This app removes what it accepts, so what it left on the board was refused.
+        self.refused += self.held + (self.kept if rest_stayed else [])
+        self.held, self.kept = [], [] if rest_stayed else self.kept
+
+    def leave(self, cards: Cards, selected: bool, scored: bool) -> None:
+        """The app has left these on the board: still `selected`, or with a lasting change elsewhere, or neither."""
+        self.tried = [other for other in self.tried if other != cards]
+        if selected and not self.sets:
+            self.held.append(cards)
+        elif scored and not selected and not self.taken:
+            self.kept.append(cards)
+        else:
+            self.refused.append(cards)
+
+    def finish(self) -> None:
+        """The end screen confirms the last triple."""
+        if self.tried:
+            (self.kept if self.kept else self.taken).append(self.tried[-1])
+            self.tried = []
+
+    def untried(self, cards: Collection[Card]) -> list[Cards]:
+        """The sets among these cards on which the app has not ruled."""
+        return [triple for triple in _sets_among(cards) if not self.has_ruled_on(triple)]
+
+    def has_ruled_on(self, cards: Cards) -> bool:
+        return cards in self.kept or cards in self.refused or cards in self.held
+
+
+def has_gone(cards: Cards, table: Cards) -> bool:
+    """One of three may seem to stay, where an app's inks or shapes are named anew on each board."""
+    return 2 * len(cards & table) < len(cards)
+
+
+def can_be_cleared(cards: Cards) -> bool:
+    """Whether the cards can be split into sets, with none left over."""
+    sets = _sets_among(cards)
+
+    def covers(left: Cards) -> bool:
+        usable = [triple for triple in sets if triple <= left]
+        # The card in fewest sets has fewest branches to try.
+        choices = min(([triple for triple in usable if card in triple] for card in left), key=len, default=[])
+        return not left or any(covers(left - triple) for triple in choices)
+
+    return covers(cards)
+
+
+def _sets_among(cards: Collection[Card]) -> list[Cards]:
+    listed = sorted(cards, key=lambda card: card.index)
+    return [frozenset(listed[place] for place in places) for places in find_sets(listed)]
