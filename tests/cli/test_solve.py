@@ -1,9 +1,12 @@
+import io
 import json
 import os
 import shutil
+from contextlib import ExitStack
 from pathlib import Path
 
 import cv2
+import numpy as np
 import pytest
 import typer.main
 
@@ -166,3 +169,36 @@ def test_verbose_logs_each_stage_on_stderr_alone(photo):
 def test_every_command_takes_verbose():
     assert all(any("-v" in option.opts for option in c.params) for c in typer.main.get_command(app).commands.values())
     assert setsight("reach", "-v", -3, 1, 4).stdout == "1 - 4 = -3\n"
+
+
+def test_a_dash_reads_stdin(run, photo, monkeypatch, tmp_path):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(photo.read_bytes())))
+    status, stdout, _ = run("solve - table.jpg --json --out results")
+    piped, named = map(json.loads, stdout.splitlines())
+    assert (status, piped) == (0, named | {"file": "-"})
+    assert (tmp_path / "results/stdin-sets.jpg").exists()
+    assert run("solve -") == (1, "", "setsight: -: not a picture: the file is empty\n")
+    assert run("solve - -").status == 2
+
+
+def test_it_does_not_wait_for_a_picture_to_be_typed(run, monkeypatch):
+    with ExitStack() as opened:
+        _, terminal = (opened.enter_context(os.fdopen(end)) for end in os.openpty())
+        monkeypatch.setattr("sys.stdin", terminal)
+        assert "nothing is piped in" in run("solve -").stderr
+
+
+@pytest.mark.slow
+def test_out_never_replaces_the_photo_on_stdin(photo):
+    with photo.open("rb") as stdin:
+        assert "overwrite the picture being read" in setsight("solve", "-", "--out", photo, stdin=stdin).stderr
+
+
+@pytest.mark.parametrize("suffix", ["mp4", "mov", "avi", "mkv", "ts", "mpg", "wmv"])
+def test_a_video_is_pointed_to_watch(run, tmp_path, suffix):
+    codec = cv2.VideoWriter.fourcc(*("mpg2" if suffix in ("ts", "mpg") else "mp4v"))
+    video = cv2.VideoWriter(str(tmp_path / f"game.{suffix}"), codec, 25, (64, 48))
+    video.write(np.zeros((48, 64, 3), np.uint8))
+    video.release()
+    status, _, stderr = run(f"solve game.{suffix}")
+    assert (status, "a video: follow it with `setsight watch --source" in stderr) == (1, True)

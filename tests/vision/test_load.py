@@ -2,12 +2,13 @@ import io
 import os
 import struct
 import zlib
+from pathlib import Path
 
 import cv2
 import numpy as np
 import pillow_heif
 import pytest
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, features
 
 from setsight.errors import PictureError
 from setsight.vision.load import load_picture, pictures_in
@@ -188,3 +189,56 @@ def test_a_sequential_jpeg_with_a_scan_for_each_colour_has_the_lower_limit(image
     )
     with pytest.raises(PictureError, match=r"65 megapixels.* 64"):
         load_picture(tmp_path / "a.jpg")
+
+
+@pytest.mark.skipif("avif" not in features.get_supported_modules(), reason="this Pillow has no AVIF")
+def test_avif_is_read_upright_alone_and_in_a_folder(image, scene, reader, tmp_path):
+    (exif := Image.Exif())[0x0112] = 6
+    image.transpose(Image.Transpose.ROTATE_90).save(path := tmp_path / "a.AVIF", exif=exif, speed=10)
+    picture = load_picture(path)
+    assert (pictures_in(tmp_path), names(reader.read(picture))) == ([path], names(scene))
+    assert cv2.absdiff(picture.pixels, scene.picture).mean() < 5
+
+
+def test_a_pillow_without_avif_is_named_as_the_cause(reader, monkeypatch):
+    monkeypatch.setattr(features, "get_supported_modules", list)
+    with pytest.raises(PictureError, match=r"AVIF needs Pillow 11\.3"):
+        reader.read(b"\0\0\0\x1cftypmif1\0\0\0\0mif1avif")
+
+
+@pytest.mark.parametrize("given", [bytes, bytearray, memoryview, io.BytesIO, lambda file: Image.open(io.BytesIO(file))])
+def test_a_file_in_memory_is_read_as_the_file_is(given, image, reader, tmp_path):
+    (exif := Image.Exif())[0x0112] = 6
+    image.transpose(Image.Transpose.ROTATE_90).save(path := tmp_path / "a.jpg", exif=exif)
+    assert reader.read(given(path.read_bytes())).to_dict() == reader.read(path).to_dict()
+
+
+def test_a_pillow_image_is_left_as_it_was(image, scene, reader):
+    (exif := Image.Exif())[0x0112] = 3
+    given = Image.open(io.BytesIO(encoded(image, "JPEG", exif=exif, comment="mine")))
+    before = dict(given.info), given.tobytes()
+    assert names(reader.read(given)) == names(reader.read(image.convert("RGBA"))) == names(scene)
+    assert (given.info, given.tobytes()) == before
+
+
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [
+        (lambda image: b"", "empty"),
+        (lambda image: b"table.jpg", "not a picture"),
+        (lambda image: io.StringIO("text"), "open as text"),
+        (lambda image: image.convert("L"), "greyscale"),
+        (lambda image: Image.new("RGB", (0, 9)), "empty"),
+        (lambda image: Image.open(io.BytesIO(half(encoded(image, "JPEG")))), "cut short"),
+        (lambda image: 7, "expected a path, bytes, .* not int"),
+    ],
+)
+def test_a_bad_picture_in_memory_is_refused_by_its_cause(make, cause, image, reader):
+    with pytest.raises(PictureError, match=cause):
+        reader.read(make(image))
+
+
+def test_an_endless_stream_is_refused(reader, monkeypatch):
+    monkeypatch.setattr("setsight.vision.load.STREAM_MEGABYTES", 1)
+    with Path("/dev/zero").open("rb") as zeros, pytest.raises(PictureError, match=r"too large: .* 1 MB"):
+        reader.read(zeros)

@@ -1,6 +1,7 @@
 """`setsight solve`."""
 
 import json
+import sys
 from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -12,11 +13,16 @@ from setsight.cli.terminal import complain, say
 from setsight.errors import PictureError, SetsightError
 
 if TYPE_CHECKING:
+    from setsight.vision.load import Picture
     from setsight.vision.reader import Reader
+
+_STDIN = "-"
 
 
 def solve(
-    pictures: Annotated[list[str], typer.Argument(metavar="PICTURE...", help="Photos, or folders of them.")],
+    pictures: Annotated[
+        list[str], typer.Argument(metavar="PICTURE...", help="Photos or screenshots, or folders of them; - is stdin.")
+    ],
     as_json: Annotated[bool, typer.Option("--json", help="Print a line of JSON for each picture.")] = False,
     out: Annotated[
         str | None,
@@ -28,6 +34,9 @@ def solve(
     ] = None,
 ) -> None:
     """Find the cards and the sets in photos or screenshots."""
+    if pictures.count(_STDIN) > 1:
+        raise typer.BadParameter("stdin holds one picture, so give - only once")
+
     from setsight.app.output_paths import plan_debug_folders, plan_destinations
     from setsight.vision.reader import Reader
     from setsight.vision.saving import photos_at
@@ -37,17 +46,19 @@ def solve(
     bad_folders: dict[str, PictureError] = {}
     for name in pictures:
         try:
-            files += photos_at(name)
+            files += [name] if name == _STDIN else photos_at(name)
         except PictureError as error:
             files.append(name)  # So that it is reported in its turn.
             bad_folders[name] = error
-    saved_as = plan_destinations([file for file in files if file not in bad_folders], out) if out is not None else {}
-    debug_in, failed = plan_debug_folders(files, debug) if debug else {}, False
+    # By this path, the results are named after stdin, and never replace a file that is redirected to it.
+    paths = {file: "/dev/stdin" if file == _STDIN else file for file in files if file not in bad_folders}
+    saved_as = plan_destinations(list(paths.values()), out) if out is not None else {}
+    debug_in, failed = plan_debug_folders(list(paths.values()), debug) if debug else {}, False
     for file in files:
         try:
             if file in bad_folders:
                 raise bad_folders[file]
-            _solve_one(file, reader, as_json, saved_as.get(file), debug_in.get(file), model)
+            _solve_one(file, reader, as_json, saved_as.get(paths[file]), debug_in.get(paths[file]), model)
         except SetsightError as error:
             failed, unreadable = True, isinstance(error, PictureError)
             complain(f"{file}: {error.cause}" if unreadable else str(error))
@@ -57,15 +68,24 @@ def solve(
         raise typer.Exit(1)
 
 
+def _load(file: str) -> "Picture":
+    from setsight.vision.load import decode_stream, load_picture
+
+    if file != _STDIN:
+        return load_picture(file)
+    if sys.stdin is None or sys.stdin.isatty():
+        raise PictureError("nothing is piped in: give a picture, as in `setsight solve - < table.jpg`")
+    return decode_stream(sys.stdin.buffer)
+
+
 def _solve_one(
     file: str, reader: "Reader", as_json: bool, out: Path | None, debug: Path | None, model: str | None
 ) -> None:
-    from setsight.vision.load import load_picture
     from setsight.vision.stages import recording_stages
 
     with ExitStack() as recording:
         stages = recording.enter_context(recording_stages()) if debug else []
-        reading = reader.read(picture := load_picture(file))
+        reading = reader.read(picture := _load(file))
     for warning in reading.warnings:
         complain(f"{file}: warning: {warning}")
     if as_json:

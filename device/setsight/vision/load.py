@@ -1,11 +1,12 @@
 """Opens pictures as people bring them, and gives upright BGR pixels or a one-line reason."""
 
 import io
+import logging
 import math
 import threading
 import warnings
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -14,20 +15,23 @@ from typing import IO
 import cv2
 import numpy as np
 import pi_heif
-from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
+from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError, features
 
 from setsight.arrays import Pixels
 from setsight.errors import PictureError, os_cause
-from setsight.vision import jpeg
+from setsight.vision import formats, jpeg
+from setsight.vision.formats import SUFFIXES as SUFFIXES
 from setsight.vision.reading import SeenCard
 
 pi_heif.register_heif_opener()
 
-SUFFIXES = frozenset({".jpg", ".jpeg", ".jfif", ".png", ".webp", ".heic", ".heif", ".bmp", ".tif", ".tiff", ".gif"})
+log = logging.getLogger(__name__)
+
 # Named, because some of Pillow's other formats start outside programs.
 _FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "BMP", "TIFF", "GIF")
 BASELINE_JPEG_MEGAPIXELS = 250
 OTHER_MEGAPIXELS = 64
+STREAM_MEGABYTES = 300
 # A larger picture is shrunk to between this and four times this, which still shows 81 cards well.
 _ENOUGH_PIXELS = 2_900_000
 _EXIF_ORIENTATION = 0x0112
@@ -51,31 +55,67 @@ def load_picture(path: str | PathLike[str]) -> Picture:
         raise PictureError("the name is empty")
     try:
         with Path(path).open("rb") as file:
-            return decode_picture(file if file.seekable() else io.BytesIO(file.read()))
+            return decode_picture(file) if file.seekable() else decode_stream(file)
     except PictureError as error:
         raise PictureError(error.cause, path) from error
     except OSError as error:
         raise PictureError(os_cause(error), path) from error
 
 
+def decode_stream(stream: IO[bytes]) -> Picture:
+    """Decode what is left of an open file, which may be a pipe."""
+    content = io.BytesIO()
+    try:
+        while chunk := stream.read(io.DEFAULT_BUFFER_SIZE):
+            content.write(chunk)
+            if content.tell() > STREAM_MEGABYTES * 1e6:
+                raise PictureError(f"too large: the limit for a pipe or an open file is {STREAM_MEGABYTES} MB")
+    except OSError as error:
+        raise PictureError(os_cause(error)) from error
+    content.seek(0)
+    return decode_picture(content)
+
+
 def decode_picture(file: IO[bytes]) -> Picture:
     """Decode an open, seekable file by its content, whatever its name."""
-    head = file.read(16)
+    head = file.read(formats.HEAD_SIZE)
     if not head:
         raise PictureError("not a picture: the file is empty")
+    with _decoding():
+        try:
+            return _decode(file, head)
+        except UnidentifiedImageError as error:
+            raise PictureError(_why_unidentified(head)) from error
+
+
+def convert_image(image: Image.Image) -> Picture:
+    """A Pillow image is treated as its file would be, and is not changed."""
+    if not image.width or not image.height:
+        raise PictureError("not a picture: the image is empty")
+    with _decoding():
+        image.load()
+        return _upright(image, *image.size)
+
+
+@contextmanager
+def _decoding() -> Iterator[None]:
     try:
         with pillow_unguarded():
-            return _decode(file, head)
+            yield
     except PictureError:
         raise
-    except UnidentifiedImageError as error:
-        if head.startswith((jpeg.START, b"\x89PNG", b"RIFF")) or head[4:11] == b"ftyphei":
-            raise PictureError("the picture is damaged or cut short: its header cannot be read") from error
-        raise PictureError("not a picture: expected JPEG, HEIC, PNG, WebP, BMP, TIFF or GIF") from error
     except MemoryError as error:
         raise PictureError("not enough memory to open the picture") from error
     except Exception as error:  # On bad data, Pillow's and libheif's decoders raise almost any type.
         raise PictureError(f"the picture is damaged or cut short: {' '.join(str(error).split())}") from error
+
+
+def _why_unidentified(head: bytes) -> str:
+    if formats.PICTURE.match(head):
+        return "the picture is damaged or cut short: its header cannot be read"
+    if formats.VIDEO.match(head):
+        return "not a picture but a video: follow it with `setsight watch --source FILE`"
+    return f"not a picture: expected {formats.NAMES}"
 
 
 def is_greyscale(pixels: Pixels) -> bool:
@@ -90,15 +130,28 @@ def is_greyscale(pixels: Pixels) -> bool:
 
 
 def pictures_in(folder: Path) -> list[Path]:
-    """The pictures directly in a folder, by name, without hidden files."""
+    """The pictures directly in a folder, by name, without hidden files. Any other picture is named in a warning."""
     try:
-        return sorted(
-            path
-            for path in folder.iterdir()
-            if path.suffix.lower() in SUFFIXES and not path.name.startswith(".") and not path.is_dir()
-        )
+        files = sorted(path for path in folder.iterdir() if not path.name.startswith(".") and not path.is_dir())
     except OSError as error:
         raise PictureError(os_cause(error), folder) from error
+    pictures = []
+    for path in files:
+        if path.suffix.lower() in SUFFIXES:
+            pictures.append(path)
+        elif path.suffix.lower() in formats.OTHER_SUFFIXES:
+            log.warning("%s: warning: skipped, since this format cannot be read: save it as JPEG or PNG", path)
+        elif _starts_as_a_picture(path):
+            log.warning("%s: warning: skipped, since its name does not end as a picture's does, such as in .jpg", path)
+    return pictures
+
+
+def _starts_as_a_picture(path: Path) -> bool:
+    with suppress(OSError):
+        if path.is_file():  # Opening a named pipe would wait for ever.
+            with path.open("rb") as file:
+                return bool(formats.PICTURE.match(file.read(formats.HEAD_SIZE)))
+    return False
 
 
 class _PillowGuards:
@@ -129,7 +182,10 @@ pillow_unguarded = _PillowGuards().lifted
 
 
 def _decode(file: IO[bytes], head: bytes) -> Picture:
-    image: Image.Image = Image.open(file, formats=_FORMATS)
+    is_avif = formats.AVIF.match(head)
+    if is_avif and "avif" not in features.get_supported_modules():
+        raise PictureError("AVIF needs Pillow 11.3 or later: upgrade Pillow, or save the picture as JPEG")
+    image: Image.Image = Image.open(file, formats=["AVIF"] if is_avif else _FORMATS)
     width, height = image.size
     is_jpeg = head.startswith(jpeg.START)
     _check_size(width * height, baseline_jpeg=is_jpeg and jpeg.is_single_scan(file))
@@ -140,7 +196,11 @@ def _decode(file: IO[bytes], head: bytes) -> Picture:
     _load_reduced(image)
     if is_jpeg:
         jpeg.check_not_cut_and_closed(image, height)
+    return _upright(image, width, height, notes)
 
+
+def _upright(image: Image.Image, width: int, height: int, notes: tuple[str, ...] = ()) -> Picture:
+    """`width` and `height` are those of the file, which `image` may have been reduced from."""
     if few_colors := image.mode in ("P", "PA"):
         notes += ("it has 256 colours at most, which can change a card's colour; use the original photo if you can",)
     orientation = _orientation(image)
@@ -148,6 +208,7 @@ def _decode(file: IO[bytes], head: bytes) -> Picture:
         orientation, (width, height) = 1, image.size
     image = _to_rgb(image)
     if orientation in range(2, 9):  # Turned last, when it is smallest, and with no metadata that may be broken.
+        image = image.copy()  # It may still be the caller's.
         image.info = {}
         image.getexif()[_EXIF_ORIENTATION] = orientation
         image = ImageOps.exif_transpose(image)

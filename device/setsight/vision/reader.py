@@ -1,24 +1,28 @@
 """The public reader: a picture in, a Reading out."""
 
+import io
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, partial
 from os import PathLike
+from typing import IO
 
 import numpy as np
+from PIL import Image
 
 from setsight.arrays import Pixels
 from setsight.errors import PictureError
 from setsight.game.words import Words
 from setsight.vision.classifier import Classifier
 from setsight.vision.geometry import axes, stack
-from setsight.vision.load import GREYSCALE, Picture, load_picture
+from setsight.vision.load import GREYSCALE, Picture, convert_image, decode_picture, decode_stream, load_picture
 from setsight.vision.medium import PHOTOS, SCREENS, Medium, medium_of
 from setsight.vision.provenance import is_screenshot
 from setsight.vision.reading import Doubt, Reading
 from setsight.vision.screen.reader import UNKNOWN_APP
 
 Read = Callable[[Picture], Reading]
+Source = Pixels | Picture | Image.Image | bytes | bytearray | memoryview | IO[bytes] | str | PathLike[str]
 
 _FEWEST_TO_GO_BY, _MARGIN = 6, 0.05
 # The sine of twice the angle by which most cards lie askew.
@@ -43,8 +47,11 @@ class Reader:
         """What the model's deck calls its cards."""
         return self._classifier.info.words
 
-    def read(self, source: Pixels | Picture | str | PathLike[str]) -> Reading:
-        """Read a file, or a height x width x 3 array of uint8 in BGR order. Raises PictureError on a bad one."""
+    def read(self, source: Source) -> Reading:
+        """Read a file, given as a path, as bytes or open, a Pillow image, or a BGR array of uint8.
+
+        Raises PictureError on a bad one.
+        """
         picture = _as_picture(source)
         try:
             return self._read(picture)
@@ -85,13 +92,22 @@ def _doubted(reading: Reading, medium: Medium) -> Reading:
     return replace(reading, cards=cards, unread_doubts=((Doubt.WRONG_MODEL,),) * len(reading.unread), warnings=warnings)
 
 
-def _as_picture(source: Pixels | Picture | str | PathLike[str]) -> Picture:
+def _as_picture(source: Source) -> Picture:
     if isinstance(source, Picture):
         return source
     if isinstance(source, str | PathLike):
         return load_picture(source)
+    if isinstance(source, Image.Image):
+        return convert_image(source)
+    if isinstance(source, bytes | bytearray | memoryview):
+        return decode_picture(io.BytesIO(source))
+    if isinstance(source, io.TextIOBase):
+        raise PictureError('the file is open as text: open it with "rb"')
     if not isinstance(source, np.ndarray):
-        raise PictureError(f"expected a path or a BGR array, not {type(source).__name__}")
+        if hasattr(source, "read"):
+            return decode_stream(source)
+        kinds = "a path, bytes, an open file, a Pillow image or a BGR array"
+        raise PictureError(f"expected {kinds}, not {type(source).__name__}")
     if source.ndim == 2 or source.shape[2:] == (1,):
         raise PictureError(GREYSCALE)
     if source.dtype != np.uint8 or source.shape[2:] not in ((3,), (4,)) or not source.size:
