@@ -20,6 +20,14 @@ def test_every_card_survives_its_word_form():
 
 
 @pytest.mark.parametrize(
+    "text",
+    ["2sgd", "2SGD", "2sLg", "two striped green diamonds", "2-green-stippled-rectangles", "02 green shaded rhombus"],
+)
+def test_parse_takes_what_the_command_takes(text):
+    assert Card.parse(text) == Card(2, "green", "striped", "diamond")
+
+
+@pytest.mark.parametrize(
     ("text", "cause"),
     [
         ("4 red open oval", "4 is not a number"),
@@ -27,6 +35,8 @@ def test_every_card_survives_its_word_form():
         ("1 red open stars", "'stars' is not a shape"),
         ("1 red open", "not a card"),
         ("", "not a card"),
+        ("2sgx", "the shape is d, o or s"),
+        ("2sgo 1frd", "several cards"),
     ],
 )
 def test_a_bad_card_is_refused_by_name(text, cause):

@@ -43,10 +43,10 @@ def test_words_and_short_cards_mix():
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("2 blue open oval", "'2 blue open oval' is not a card: it needs a color, red, green or purple"),
+        ("2 blue open oval", "'2 blue open oval' is not a card: 'blue' is not a color: use red, green or purple"),
         ("2 red oval 1 red open oval", "'2 red oval' is not a card: it needs a fill"),
         ("2 red green oval", "it needs a fill"),
-        ("4 red open oval", "'4' is not a card"),
+        ("4 red open oval", "'4 red open oval' is not a card: 4 is not a number"),
         ("2 red open oval oval", "'oval' is not a card"),
         ("4sgo", "in short notation .* the number is 1, 2 or 3$"),
         ("3tSp", "in puzzle notation .* the color is r, g or b$"),

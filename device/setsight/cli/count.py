@@ -16,6 +16,7 @@ _STDIN = 0
 
 def count(
     file: Annotated[str, typer.Argument(metavar="[FILE]", help="A line of 12 cards for each board; - is stdin.")] = "-",
+    as_json: Annotated[bool, typer.Option("--json", help="Print the counts as JSON.")] = False,
 ) -> None:
     """Count the sets on each board of a puzzle file."""
     name = "stdin" if file == "-" else file
@@ -32,4 +33,5 @@ def count(
         raise SetsightError(os_cause(error), name) from error
     except SetsightError as error:
         raise SetsightError(error.cause, name) from error
-    say(answer.getvalue().rstrip())
+    counts = answer.getvalue().rstrip()
+    say(json.dumps({"counts": list(map(int, counts.split()))}) if as_json else counts)

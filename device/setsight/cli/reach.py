@@ -1,20 +1,24 @@
 """`setsight reach`."""
 
+import json
 import re
+from dataclasses import asdict
 from typing import Annotated
 
 import typer
 
 from setsight.cli.terminal import progress, say
 from setsight.game.notation import NotationError, quoted, split
-from setsight.game.reach import FACE_CARDS, MOST_NUMBERS, find_expression, read_number
+from setsight.game.reach import FACE_CARDS, MOST_NUMBERS, find_expression, read_number, tally_hands
 from setsight.game.text_tables import reach_table
 
 
 def reach(
     words: Annotated[
         list[str] | None,
-        typer.Argument(metavar="TARGET NUMBER", help="A is 1, and J, Q, K are 11 to 13.", show_default=False),
+        typer.Argument(
+            metavar="[TARGET NUMBER...]", help=f"Up to {MOST_NUMBERS} numbers. A is 1, and J, Q, K are 11 to 13."
+        ),
     ] = None,
     table: Annotated[bool, typer.Option("--table", help="Count the hands that reach each target instead.")] = False,
     targets: Annotated[
@@ -26,6 +30,7 @@ def reach(
     top: Annotated[
         list[str] | None, typer.Option(metavar="N,N", help="The table's highest cards.", show_default="9,10")
     ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the answer as JSON.")] = False,
 ) -> None:
     """Play 24 or 36: reach a target with + - * / and brackets, using each number once."""
     tokens = split(" ".join(words or ()).replace("\N{MINUS SIGN}", "-"))
@@ -38,7 +43,10 @@ def reach(
         sizes = _read_list("--cards", cards or ["4,5,6"], MOST_NUMBERS)
         tops = _read_list("--top", top or ["9,10"], FACE_CARDS["K"])
         with progress("Trying hands") as report:
-            text = reach_table(goals, sizes, tops, report)
+            if as_json:
+                text = json.dumps({"table": tally_hands(goals, sizes, tops, report)}, default=asdict)
+            else:
+                text = reach_table(goals, sizes, tops, report)
         say(text)
     elif targets or cards or top:
         raise typer.BadParameter("--targets, --cards and --top go with --table")
@@ -47,13 +55,16 @@ def reach(
     elif len(tokens) - 1 > MOST_NUMBERS:
         raise typer.BadParameter(f"{len(tokens) - 1} numbers would take too long: give {MOST_NUMBERS} at most")
     else:
-        _print_expression(*map(read_number, tokens))
+        _print_expression(*map(read_number, tokens), as_json=as_json)
 
 
-def _print_expression(target: int, *numbers: int) -> None:
+def _print_expression(target: int, *numbers: int, as_json: bool) -> None:
     if min(numbers) < 0:
         raise NotationError(f"{min(numbers)} is not a card: only the target may be negative")
-    if expression := find_expression(target, numbers):
+    expression = find_expression(target, numbers)
+    if as_json:
+        say(json.dumps({"target": target, "numbers": numbers, "expression": expression}))
+    elif expression:
         say(f"{expression} = {target}")
     else:
         say(f"No way to reach {target} from {' '.join(map(str, numbers))}")

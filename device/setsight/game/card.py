@@ -33,13 +33,14 @@ class Card:
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        """Read the word form, in either letter case; the shape may be plural."""
-        words = text.lower().split()
-        if len(words) != len(ATTRIBUTES) or not words[0].isdecimal():
-            raise ValueError(f"{text!r} is not a card: write it like '2 green striped oval'")
-        number, color, fill, shape = words
-        singular = shape.removesuffix("s")
-        return cls(int(number), color, fill, singular if singular in ATTRIBUTES["shape"] else shape)
+        """Read one card in any notation that `setsight sets` takes. Raises ValueError."""
+        from setsight.game.notation import NotationError, read_card  # That module is built from this one's DECK.
+
+        try:
+            card = read_card(text)
+        except NotationError as error:
+            raise ValueError(error.cause) from error
+        return cls(card.number, card.color, card.fill, card.shape)
 
     @property
     def digits(self) -> tuple[int, ...]:

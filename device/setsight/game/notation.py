@@ -28,6 +28,8 @@ class Notation:
 
 
 WORDS = Notation("word", ATTRIBUTES, ATTRIBUTES, " ")
+_EUROPEAN_WORDS = ATTRIBUTES | {"shape": ("rectangle", "oval", "wave")}
+EUROPEAN = Notation("word", _EUROPEAN_WORDS, _EUROPEAN_WORDS, " ")
 SHORT = Notation("short", {"number": "123", "fill": "fso", "color": "rgp", "shape": "dos"}, ATTRIBUTES)
 PUZZLE = Notation(
     "puzzle",
@@ -52,8 +54,17 @@ class TypedCard(NamedTuple):
 
 
 _COMPACT = {form.write(card).lower(): TypedCard(card.index, form) for form in (SHORT, PUZZLE) for card in DECK}
-_SYNONYMS = {"filled": "solid", "stripe": "striped", "empty": "open", "hollow": "open", "outline": "open"}
+_SYNONYMS = {
+    "purple": ("violet",),
+    "solid": ("filled", "full"),
+    "striped": ("stripe", "shaded", "hatched", "stippled", "dotted"),
+    "open": ("empty", "hollow", "outline", "outlined"),
+    "diamond": ("rectangle", "rhombus"),
+    "oval": ("pill", "capsule", "ellipse"),
+    "squiggle": ("wave", "peanut"),
+}
 _ATTRIBUTE_OF = {value: attribute for attribute, values in ATTRIBUTES.items() for value in values}
+_VALUES = {word: value for value in _ATTRIBUTE_OF for word in (value, *_SYNONYMS.get(value, ()))}
 _TOKEN = re.compile(r"""[^\s,;|"'\u2018-\u201d\u200b\ufeff]+""")
 _LONGEST_QUOTE = 40
 _MOST_SLIPS = 2
@@ -73,20 +84,26 @@ def quoted(text: str) -> str:
 def read_cards(text: str) -> list[TypedCard]:
     """Distinct cards of one deck, in any letter case."""
     tokens = split(text.replace("-", " "))[::-1]
-    cards = []
+    cards, in_words = [], None
     while tokens:
         token = tokens.pop()
         if compact := _COMPACT.get(token.lower()):
             cards.append(compact)
-        elif token.lower() in NUMBER_WORDS:
-            words = [token]
-            while tokens and len(words) < len(ATTRIBUTES) and tokens[-1].lower() not in NUMBER_WORDS:
+        elif _starts_a_card(token):
+            words, in_words = [token], in_words or _word_notation(tokens)
+            while tokens and len(words) < len(ATTRIBUTES) and not _starts_a_card(tokens[-1]):
                 words.append(tokens.pop())
-            cards.append(TypedCard(_read_words(words).index, WORDS))
+            cards.append(TypedCard(_read_words(words).index, in_words))
         else:
             raise NotationError(f"{quoted(token)} is not a card: {_advice(token.lower(), split(text))}")
     _check_together(cards)
     return cards
+
+
+def read_card(text: str) -> Card:
+    if len(cards := read_cards(text)) != 1:
+        raise NotationError(f"{quoted(text)} is {'several cards' if cards else 'not a card'}: {_EXAMPLES}")
+    return DECK[cards[0].place]
 
 
 def broken_rules(cards: Sequence[Card], notation: Notation) -> list[str]:
@@ -100,18 +117,34 @@ def broken_rules(cards: Sequence[Card], notation: Notation) -> list[str]:
     return reasons
 
 
+def _starts_a_card(token: str) -> bool:
+    """A wrong number starts one too, so that the error can name it. Four digits are nearer to a compact card."""
+    return token.lower() in NUMBER_WORDS or (token.isdecimal() and len(token) < len(ATTRIBUTES))
+
+
+def _value_of(word: str) -> str | None:
+    return _VALUES.get(word.lower()) or _VALUES.get(word.lower().removesuffix("s"))
+
+
+def _word_notation(tokens: list[str]) -> Notation:
+    """Someone who names only the European deck's shapes is answered in them."""
+    shapes = {token.lower().removesuffix("s") for token in tokens} - {"oval"}
+    is_european = shapes & {*EUROPEAN.words["shape"]} and not shapes & {*ATTRIBUTES["shape"]}
+    return EUROPEAN if is_european else WORDS
+
+
 def _read_words(words: list[str]) -> Card:
     """The number, and then the other attributes in any order."""
     problem = f"{quoted(' '.join(words))} is not a card"
-    values: dict[str, Any] = {"number": NUMBER_WORDS[words[0].lower()]}
-    for word in words[1:]:
-        singular = word.lower().removesuffix("s")
-        value = _SYNONYMS.get(singular, singular)
-        if value in _ATTRIBUTE_OF:
-            values[_ATTRIBUTE_OF[value]] = value
+    values: dict[str, Any] = {"number": NUMBER_WORDS.get(words[0].lower()) or int(words[0])}
+    if values["number"] not in ATTRIBUTES["number"]:
+        raise NotationError(f"{problem}: {words[0]} is not a number: use {_either(ATTRIBUTES['number'])}")
+    values |= {_ATTRIBUTE_OF[value]: value for word in words[1:] if (value := _value_of(word))}
+    unknown = [word for word in words[1:] if not _value_of(word)]
     for attribute, choices in ATTRIBUTES.items():
         if attribute not in values:
-            raise NotationError(f"{problem}: it needs a {attribute}, {_either(choices)}")
+            fault = f"{quoted(unknown[0])} is not a {attribute}: use" if unknown else f"it needs a {attribute},"
+            raise NotationError(f"{problem}: {fault} {_either(choices)}")
     return Card(**values)
 
 

@@ -3,11 +3,12 @@
 import ast
 import operator
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
-from itertools import combinations, combinations_with_replacement
-from math import gcd
+from itertools import combinations, combinations_with_replacement, product
+from math import comb, gcd
 
 from setsight.game.notation import NotationError, quoted
 
@@ -38,6 +39,32 @@ def hands_reaching(target: int, size: int, top: int) -> Iterator[bool]:
     """For each hand of `size` cards from 1 to `top`, whether it reaches `target`."""
     for hand in combinations_with_replacement(range(1, top + 1), size):
         yield _search(hand, (target, 1)) is not None
+
+
+@dataclass(frozen=True)
+class HandTally:
+    top: int
+    cards: int
+    hands: int
+    reach: dict[int, int]
+    """For each target, how many of the hands reach it."""
+
+
+def tally_hands(
+    targets: Sequence[int], sizes: Sequence[int], tops: Sequence[int], report: Callable[[float], None]
+) -> list[HandTally]:
+    """A tally for each highest card and size of hand. `report` is told the share that is done."""
+    tallies = [
+        HandTally(top, size, comb(top + size - 1, size), dict.fromkeys(targets, 0))
+        for top, size in product(tops, sizes)
+    ]
+    done, total = 0, len(targets) * sum(tally.hands for tally in tallies)
+    for target, tally in product(targets, tallies):
+        for reached in hands_reaching(target, tally.cards, tally.top):
+            tally.reach[target] += reached
+            done += 1
+            report(done / total)
+    return tallies
 
 
 def _search(hand: Hand, target: Ratio) -> str | None:

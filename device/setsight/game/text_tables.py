@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from itertools import product, zip_longest
-from math import comb
+from itertools import zip_longest
 from typing import TYPE_CHECKING
 
-from setsight.game.reach import hands_reaching
+from setsight.game.reach import tally_hands
 
 if TYPE_CHECKING:  # They load numpy, which `reach` does not need.
     from setsight.game.estimate import Estimate
@@ -79,18 +78,11 @@ def reach_table(
     targets: Sequence[int], sizes: Sequence[int], tops: Sequence[int], report: Callable[[float], None]
 ) -> str:
     """How many hands of each size and highest card reach each target. `report` is told the share that is done."""
-    hands = {(top, size): comb(top + size - 1, size) for top, size in product(tops, sizes)}
-    solvable = dict.fromkeys(product(targets, hands), 0)
-    done, total = 0, len(targets) * sum(hands.values())
-    for target, (top, size) in solvable:
-        for reached in hands_reaching(target, size, top):
-            solvable[target, (top, size)] += reached
-            done += 1
-            report(done / total)
+    tallies = tally_hands(targets, sizes, tops, report)
     rows = [
-        ["Values", *(f"1-{top}" for top, _ in hands)],
-        ["Cards", *(str(size) for _, size in hands)],
-        ["Hands", *(f"{number:,}" for number in hands.values())],
-        *([f"Reach {target}", *(f"{solvable[target, kind]:,}" for kind in hands)] for target in targets),
+        ["Values", *(f"1-{tally.top}" for tally in tallies)],
+        ["Cards", *(str(tally.cards) for tally in tallies)],
+        ["Hands", *(f"{tally.hands:,}" for tally in tallies)],
+        *([f"Reach {target}", *(f"{tally.reach[target]:,}" for tally in tallies)] for target in targets),
     ]
     return aligned(rows)

@@ -1,3 +1,4 @@
+import json
 import os
 import subprocess
 import sys
@@ -74,3 +75,10 @@ def test_a_closed_pipe_is_no_error_message():
     result = subprocess.run(command, input=PUZZLE.encode(), stdout=writing, stderr=subprocess.PIPE, check=False)
     os.close(writing)
     assert (result.returncode, result.stderr) == (1, b"")
+
+
+def test_json_gives_the_same_counts(run, tmp_path):
+    (tmp_path / "puzzle.txt").write_text(PUZZLE)
+    assert json.loads(run("count puzzle.txt --json").stdout) == {
+        "counts": list(map(int, run("count puzzle.txt").stdout.split()))
+    }

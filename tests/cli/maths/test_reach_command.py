@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 
@@ -53,3 +55,15 @@ def test_a_refusal_names_its_cause(run, arguments, status, cause):
     result = run(f"reach {arguments}")
     assert (result.status, result.stdout) == (status, "")
     assert cause in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "answer"),
+    [
+        ("-3 1 4", {"target": -3, "numbers": [1, 4], "expression": "1 - 4"}),
+        ("24 A A", {"target": 24, "numbers": [1, 1], "expression": None}),
+        ("--table --targets 4 --cards 2 --top 3", {"table": [{"top": 3, "cards": 2, "hands": 6, "reach": {"4": 2}}]}),
+    ],
+)
+def test_json(run, arguments, answer):
+    assert json.loads(run(f"reach --json {arguments}").stdout) == answer
