@@ -1,6 +1,10 @@
 """Failures that the user can mend. Each message is one line that names the cause."""
 
 from os import PathLike, fspath
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pydantic_core import ErrorDetails
 
 
 class SetsightError(Exception):
@@ -54,6 +58,11 @@ class UsageError(SetsightError):
 def os_cause(error: OSError) -> str:
     """The system's words for a failure, without the errno and the path."""
     return (error.strerror or str(error)).lower()
+
+
+def validation_cause(mistake: "ErrorDetails") -> str:
+    """Pydantic's words for a bad value, made to follow the value's name."""
+    return mistake["msg"].removeprefix("Value error, ").replace("Input should", "must")
 
 
 def how_to_install(extra: str) -> str:

@@ -13,7 +13,7 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 
 from setsight.config.settings import Settings
-from setsight.errors import ConfigError, SetsightError, os_cause
+from setsight.errors import ConfigError, SetsightError, os_cause, validation_cause
 from setsight.files import read_text, state_folder, write_atomically
 
 log = logging.getLogger(__name__)
@@ -95,8 +95,7 @@ class PageSettings:
         try:
             value = _value(_changed(self._base, key, value), key)
         except ValidationError as error:
-            cause = error.errors()[0]["msg"].removeprefix("Value error, ").replace("Input should", "must")
-            raise ConfigError(f"{key}: {cause}") from error
+            raise ConfigError(f"{key}: {validation_cause(error.errors()[0])}") from error
         if (key, value) == ("panel.mode", "aim"):
             raise ConfigError("aiming is no mode to start in")
         if key == "model" and value not in self.models():

@@ -10,7 +10,7 @@ from typing import Any, TypeVar, get_args
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from setsight.errors import ConfigError
+from setsight.errors import ConfigError, validation_cause
 from setsight.files import read_text
 
 Schema = TypeVar("Schema", bound=BaseModel)
@@ -47,9 +47,9 @@ def _explain(error: ErrorDetails, schema: type[BaseModel]) -> str:
         return f"{key} must be four numbers from 0 to 1: [left, top, right, bottom]"
     if error["type"] == "missing":
         return f"{key} is missing"
-    problem = error["msg"].removeprefix("Value error, ").replace("Input should", "must").replace("'", '"')
     if isinstance(error["input"], dict) and key == "panel":
-        return error["msg"].removeprefix("Value error, ")
+        return validation_cause(error)
+    problem = validation_cause(error).replace("'", '"')
     return f"{key} = {json.dumps(error['input'], default=str, ensure_ascii=False)}: {problem}"
 
 

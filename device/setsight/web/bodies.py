@@ -8,6 +8,8 @@ from pydantic import BaseModel, ValidationError
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 
+from setsight.errors import validation_cause
+
 _LARGEST_JSON, _MOST_SECONDS = 10_000, 10
 Body = TypeVar("Body", bound=BaseModel)
 
@@ -30,7 +32,7 @@ async def json_in(request: Request, kind: type[Body]) -> Body:
         return kind.model_validate(json.loads(await bytes_in(request, _LARGEST_JSON)))
     except ValidationError as error:
         first = error.errors()[0]
-        cause, where = first["msg"].removeprefix("Value error, "), ".".join(map(str, first["loc"]))
+        cause, where = validation_cause(first), ".".join(map(str, first["loc"]))
         raise HTTPException(400, cause if first["type"] == "value_error" else f"{where}: {cause}") from error
     except (ValueError, RecursionError) as error:
         raise HTTPException(400, "The request is not JSON.") from error
