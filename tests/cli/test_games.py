@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import cv2
 import pytest
@@ -81,3 +82,21 @@ def test_referee_mode_prints_no_word_of_the_sets(panel):
 def test_a_bad_option_is_misuse(options, cause):
     result = setsight("watch", "--source", ONE_TURN, *options)
     assert (result.returncode, cause in result.stderr) == (2, True)
+
+
+def test_hidden_scores_stay_hidden_while_the_game_is_on_the_table(store, run):
+    evening = Evening(Setup(players=["Ann@left", "Ben@right"], hide_scores=True))
+    evening.turn("left")
+    store.save(record := evening.host.record)
+    listed = json.loads(run("games --json").stdout)
+    assert (listed["sets"], listed["scores"], listed["best_seconds"]) == (1, {}, {})
+    for line in ("games", "games 1", "games 1 --json"):
+        assert "Ann" not in run(line).stdout
+    assert run("games 1") == (1, "", "setsight: game 1 hides its scores, so its recap opens when it is over\n")
+
+    for no_longer_on_the_table in ({"over": True}, {"closed": True}):
+        store.save(replace(record, **no_longer_on_the_table))
+        assert "Ann 1, Ben 0" in run("games").stdout
+    store.save(record)
+    store.save(replace(record, key="a later game"))
+    assert "Ann 1, Ben 0" in run("games 1").stdout

@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -14,12 +15,11 @@ from setsight.files import SERVICE_STATE, printable
 if TYPE_CHECKING:
     from setsight.match.recap import Summary
     from setsight.match.record import GameRecord
+    from setsight.match.store import GameStore
 
 
 def games(
-    number: Annotated[
-        int | None, typer.Argument(metavar="[ID]", min=1, help="Give this game's recap.", show_default=False)
-    ] = None,
+    number: Annotated[int | None, typer.Argument(metavar="[ID]", min=1, help="Give this game's recap.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print a line of JSON for each game.")] = False,
     delete: Annotated[bool, typer.Option("--delete", help="Delete the game with that ID.")] = False,
 ) -> None:
@@ -32,16 +32,31 @@ def games(
     if number is None:
         if delete:
             raise typer.BadParameter("give the ID of the game to delete", param_hint="--delete")
-        _print_history(store.summaries(), as_json)
+        _print_history(_summaries_as_shown(store), as_json)
     elif (record := store.load(number)) is None:
         raise StoreError(f"there is no game {number}: `setsight games` lists them")
     elif delete:
         store.delete(record)
         say(json.dumps({"deleted": number}) if as_json else f"Deleted game {number}.")
+    elif _hides_scores(store, record):
+        raise StoreError(f"game {number} hides its scores, so its recap opens when it is over")
     elif as_json:
         say(json.dumps({"id": number, **recap(record)}))
     else:
         _print_recap(number, record)
+
+
+def _hides_scores(store: "GameStore", record: "GameRecord") -> bool:
+    """Only the newest game can still be on the table."""
+    return record.setup.hide_scores and not record.over and not record.closed and record == store.latest()
+
+
+def _summaries_as_shown(store: "GameStore") -> "dict[int, Summary]":
+    summaries = store.summaries()
+    newest = max(summaries, default=0)
+    if (record := store.load(newest)) and _hides_scores(store, record):
+        summaries[newest] = replace(summaries[newest], scores={}, best_seconds={})
+    return summaries
 
 
 def _print_history(summaries: "dict[int, Summary]", as_json: bool) -> None:
