@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from setsight.vision.reader import Reader
     from setsight.vision.reading import Doubt, Reading, SeenCard, Verdict
 
+__version__ = "0.1.0"
 __all__ = ["Card", "Doubt", "Reader", "Reading", "Rules", "SeenCard", "SetsightError", "Verdict", "find_sets"]
 
 # onnxruntime reads this once, when it is imported. Every module of ours passes through here first.

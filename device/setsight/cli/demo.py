@@ -15,7 +15,7 @@ def demo(
     out: Annotated[
         Path | None, typer.Option(metavar="PATH", help="Only read one drawn table, and save the annotated picture.")
     ] = None,
-    seed: Annotated[int, typer.Option(min=0, help="Another seed deals other cards.")] = 0,
+    seed: Annotated[int, typer.Option(min=0, metavar="N", help="Another seed deals other cards.")] = 0,
     web: Annotated[
         str | None, typer.Option(metavar="[HOST:]PORT", help="Where to serve it. 0.0.0.0:8181 lets a phone watch.")
     ] = None,

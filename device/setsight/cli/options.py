@@ -1,15 +1,12 @@
 """The options that several commands share, and the settings that result from them."""
 
-import logging
 import math
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
-from typer.core import TyperCommand
 
-from setsight.errors import UsageError
 from setsight.sources import PHONE, is_phone
 
 if TYPE_CHECKING:
@@ -41,36 +38,40 @@ def _text_option(flag: str, metavar: str, explanation: str) -> Any:
 _SOURCES = "`picamera`, a webcam number, a stream URL, a video, a folder of frames,"
 _MODELS = "a taught model's name, or the path of an .onnx file."
 SourceOption = Annotated[
-    str | None, _text_option("--source", "S", f"{_SOURCES} `sim`, or for `watch` a phone's `browser`.")
+    str | None, _text_option("--source", "SOURCE", f"{_SOURCES} `sim`, or for `watch` a phone's `browser`.")
 ]
-SourceOrPhoneOption = Annotated[str | None, _text_option("--source", "S", f"{_SOURCES} `sim`, or `phone`.")]
-SerialOption = Annotated[str | None, _text_option("--serial", "S", "Which phone, as `adb devices` lists them.")]
+SourceOrPhoneOption = Annotated[str | None, _text_option("--source", "SOURCE", f"{_SOURCES} `sim`, or `phone`.")]
+SerialOption = Annotated[str | None, _text_option("--serial", "SERIAL", "Which phone, as `adb devices` lists them.")]
 FpsOption = Annotated[
     float | None,
     typer.Option(
-        "--fps", metavar="N", min=0.2, max=120, callback=above_zero, help="Frames a second, of a camera or a replay."
+        "--fps",
+        metavar="N",
+        min=0.2,
+        max=120,
+        callback=above_zero,
+        help="Frames a second, of a camera or a replay: 0.2 to 120.",
     ),
 ]
-PanelOption = Annotated[PanelKind | None, typer.Option("--panel", case_sensitive=False, help="Where to show the game.")]
+PanelOption = Annotated[
+    PanelKind | None,
+    typer.Option("--panel", metavar="|".join(PanelKind), case_sensitive=False, help="Where to show the game."),
+]
 ModelOption = Annotated[
-    str, typer.Option("--model", metavar="M", help=f"`table` for photos, `phone` for screenshots, {_MODELS}")
+    str, typer.Option("--model", metavar="MODEL", help=f"`table` for photos, `phone` for screenshots, {_MODELS}")
 ]
 ModelOrAutomatic = Annotated[
     str | None,
     typer.Option(
         "--model",
-        metavar="M",
+        metavar="MODEL",
         help=f"`table` for photos, `phone` for screenshots, {_MODELS} By default, whichever of the two fits.",
-        show_default=False,
     ),
 ]
 ConfigOption = Annotated[
-    Path | None,
-    typer.Option(
-        "--config", metavar="F", help="A TOML file, instead of your own or the service's.", show_default=False
-    ),
+    Path | None, typer.Option("--config", metavar="FILE", help="A TOML file, instead of your own or the service's.")
 ]
-ModelOverride = Annotated[str | None, _text_option("--model", "M", f"`table`, {_MODELS}")]
+ModelOverride = Annotated[str | None, _text_option("--model", "MODEL", f"`table`, {_MODELS}")]
 
 
 def source_with(serial: str | None, source: str | None) -> str | None:
@@ -96,25 +97,3 @@ def serving_at(settings: "Settings", address: str | None) -> "Settings":
     if settings.camera.source.lower() == "browser" and "host" not in settings.web.model_fields_set:
         changes.setdefault("host", "0.0.0.0")
     return settings.model_copy(update={"web": settings.web.model_copy(update=changes)})
-
-
-def _shared_options(
-    verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Log each step on stderr.")] = False,
-) -> None:
-    """Typer makes options only from a function's parameters."""
-
-
-class Command(TyperCommand):
-    """Adds `-v` to a command, and treats a UsageError as misuse."""
-
-    def __init__(self, *arguments: Any, **keywords: Any) -> None:
-        super().__init__(*arguments, **keywords)
-        (shared := typer.Typer(add_completion=False)).command()(_shared_options)
-        self.params += typer.main.get_command(shared).params
-
-    def invoke(self, ctx: Any) -> Any:
-        logging.getLogger("setsight").setLevel(logging.DEBUG if ctx.params.pop("verbose") else logging.INFO)
-        try:
-            return super().invoke(ctx)
-        except UsageError as error:
-            raise typer.BadParameter(error.cause, ctx, param_hint=error.option) from error

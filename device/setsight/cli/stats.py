@@ -10,6 +10,9 @@ import typer
 
 from setsight.cli.terminal import progress, say
 
+# At the measured speed, the two together take about seven hours.
+_MOST_DEALS, _MOST_GAMES = 10**10, 10**9
+
 
 class Take(StrEnum):
     FIRST = "first"
@@ -17,10 +20,18 @@ class Take(StrEnum):
 
 
 def stats(
-    deals: Annotated[int, typer.Option(min=0, metavar="N", help="Fresh deals to simulate; 0 for none.")] = 1_000_000,
-    cards: Annotated[int, typer.Option(min=3, max=81, metavar="N", help="Cards in a fresh deal.")] = 12,
-    games: Annotated[int, typer.Option(min=0, metavar="N", help="Whole games to simulate; 0 for none.")] = 100_000,
-    take: Annotated[Take, typer.Option(case_sensitive=False, help="Which set is taken in a game.")] = Take.FIRST,
+    deals: Annotated[
+        int,
+        typer.Option(min=0, max=_MOST_DEALS, metavar="N", help=f"Fresh deals to simulate, from 0 to {_MOST_DEALS:,}."),
+    ] = 1_000_000,
+    cards: Annotated[int, typer.Option(min=3, max=81, metavar="N", help="Cards in a fresh deal, from 3 to 81.")] = 12,
+    games: Annotated[
+        int,
+        typer.Option(min=0, max=_MOST_GAMES, metavar="N", help=f"Whole games to simulate, from 0 to {_MOST_GAMES:,}."),
+    ] = 100_000,
+    take: Annotated[
+        Take, typer.Option(metavar="|".join(Take), case_sensitive=False, help="Which set is taken in a game.")
+    ] = Take.FIRST,
     seed: Annotated[int, typer.Option(min=0, metavar="N", help="The same seed gives the same figures.")] = 0,
     as_json: Annotated[bool, typer.Option("--json", help="Print the figures as JSON.")] = False,
     plot: Annotated[Path | None, typer.Option(metavar="FILE", help="Save charts as .png, .svg or .pdf.")] = None,

@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from setsight.app.signals import stop_on_signals
-from setsight.cli.options import Command, ConfigOption, FpsOption, ModelOverride, PanelOption, SourceOption, serving_at
+from setsight.cli.command import Command
+from setsight.cli.options import ConfigOption, FpsOption, ModelOverride, PanelOption, SourceOption, serving_at
 from setsight.cli.terminal import plain_console, say
+from setsight.errors import validation_cause
 from setsight.files import printable
 
 if TYPE_CHECKING:
@@ -24,9 +26,7 @@ Level = StrEnum("Level", ["none", "easy", "medium", "hard"])
 
 
 def _game_option(flags: str, explanation: str, **more: Any) -> Any:
-    return typer.Option(
-        flags, help=explanation, show_default=False, rich_help_panel=_GAME, case_sensitive=False, **more
-    )
+    return typer.Option(flags, help=explanation, rich_help_panel=_GAME, case_sensitive=False, **more)
 
 
 def watch(
@@ -36,7 +36,7 @@ def watch(
         bool, typer.Option("--web", help="Also show the game in a browser. [HOST:]PORT may follow.")
     ] = False,
     # An argument, because Typer has no option whose value may be left out.
-    address: Annotated[str | None, typer.Argument(metavar="--web [HOST:]PORT", show_default=False, hidden=True)] = None,
+    address: Annotated[str | None, typer.Argument(metavar="--web [HOST:]PORT", hidden=True)] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print a line of JSON for each new board.")] = False,
     fps: FpsOption = None,
     config: ConfigOption = None,
@@ -49,14 +49,24 @@ def watch(
             metavar="NAME[@SIDE]",
         ),
     ] = None,
-    mode: Annotated[ModeName | None, _game_option("--mode", "`referee` rules on claims, and reveals nothing.")] = None,
+    mode: Annotated[
+        ModeName | None,
+        _game_option("--mode", "`referee` rules on claims, and reveals nothing.", metavar="|".join(ModeName)),
+    ] = None,
     hint_after: Annotated[
         float | None, _game_option("--hint-after", "When referee mode begins to hint.", metavar="SECONDS")
     ] = None,
-    rules: Annotated[RulesName | None, _game_option("--rules", "Junior is the solid cards, nine at a time.")] = None,
-    opponent: Annotated[Level | None, _game_option("--opponent", "setsight plays too.")] = None,
+    rules: Annotated[
+        RulesName | None,
+        _game_option("--rules", "Junior is the solid cards, nine at a time.", metavar="|".join(RulesName)),
+    ] = None,
+    opponent: Annotated[
+        Level | None, _game_option("--opponent", "setsight plays too.", metavar="|".join(Level))
+    ] = None,
     penalty: Annotated[bool | None, _game_option("--penalty/--no-penalty", "A wrong claim costs a point.")] = None,
-    hide_scores: Annotated[bool | None, _game_option("--hide-scores/--show-scores", "Until the end.")] = None,
+    hide_scores: Annotated[
+        bool | None, _game_option("--hide-scores/--show-scores", "Hide the scores until the end.")
+    ] = None,
     keep: Annotated[
         bool | None, _game_option("--keep/--no-keep", "Store the games. By default, only a camera's are stored.")
     ] = None,
@@ -88,8 +98,7 @@ def _with_game(settings: "Settings", options: dict[str, Any], mode: ModeName | N
     except ValidationError as error:
         first = error.errors()[0]
         flag = "--player" if first["loc"][0] == "players" else f"--{first['loc'][0]}".replace("_", "-")
-        cause = first["msg"].removeprefix("Value error, ").replace("Input should", "must")
-        raise typer.BadParameter(cause, param_hint=flag) from error
+        raise typer.BadParameter(validation_cause(first), param_hint=flag) from error
     panel = settings.panel.model_copy(update={"mode": mode.value} if mode else {})
     return settings.model_copy(update={"game": game, "panel": panel})
 
