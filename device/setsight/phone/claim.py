@@ -148,10 +148,9 @@ class Claim:
                     return False
             if reacted and gone_since == math.inf:
                 self._continue()
-            recent = [
-                *(old for old, newer in zip(recent, [*recent[1:], board], strict=False) if _near(newer, board)),
-                board,
-            ]
+            recent.append(board)
+            while len(recent) > 1 and recent[1].time <= board.time - _A_TICK:
+                del recent[0]
         if not remote.covered:
             self._judge_what_is_left(recent, last)
         return True
