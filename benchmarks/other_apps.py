@@ -94,7 +94,8 @@ def main():
     import play_games
 
     for game in json.loads((options.data / "games.json").read_text()):
-        for options.seed in options.seeds if game["name"] in options.names or not options.names else ():
+        for seed in options.seeds if game["name"] in options.names or not options.names else ():
+            options.seed = seed
             result = asyncio.run(play(play_games, game, options))
             report = result["report"] or {}
             print(

@@ -5,7 +5,7 @@ import time
 import numpy as np
 
 from setsight.phone.board import ScreenBoard
-from setsight.vision.reading import Reading, SeenCard
+from setsight.vision.reading import Doubt, Reading, SeenCard
 from setsight.vision.screen.reader import ScreenReading
 
 _SIZE = 1000
@@ -19,11 +19,12 @@ _LONGEST_GAME = 8
 def true_sight(view):
     """What a reader that is free and never wrong would make of a view."""
     shown = [card for card in view.cards if card.opacity * view.progress > 0.3]
+    cut = tuple(_corners(card.box) for card in shown if any(card.box.top < edge < card.box.bottom for edge in (0, 1)))
+    shown = [card for card in shown if card.box.top >= 0 and card.box.bottom <= 1 and not view.message]
     cards = tuple(SeenCard(card.card, _corners(card.box), 1.0, card.selected) for card in shown)
     lightness = [_BACKGROUND + (_PAPER - _BACKGROUND) * card.opacity * view.progress for card in shown]
-    return ScreenReading(
-        Reading(_SIZE, _SIZE, cards), np.array([(light, 128, 128) for light in lightness]).reshape(-1, 3)
-    )
+    reading = Reading(_SIZE, _SIZE, cards, cut, unread_doubts=((Doubt.CUT_OFF,),) * len(cut))
+    return ScreenReading(reading, np.array([(light, 128, 128) for light in lightness]).reshape(-1, 3))
 
 
 def _corners(box):

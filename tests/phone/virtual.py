@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 from benchmarks.rivals import true_sight
 from setsight.phone.player import Player
 from setsight.phone.profile import known_profiles
-from setsight.sim.phone.app import PACKAGE, App
+from setsight.sim.phone.app import PACKAGE
 from setsight.sim.phone.conditions import Conditions
 from setsight.sim.phone.draw import Painter
+from setsight.sim.phone.other_app import open_app
 from setsight.sim.skin import FIND_A_SET
 
 REPEATS, REPEAT_AFTER = 10, 0.1
@@ -34,10 +35,11 @@ class VirtualPhone:
     """Both the Link and the Clock. `at(time, action)` schedules a fault."""
 
     description = "virtual"
+    swipes = True
 
     def __init__(self, seed=0, position=None, streams=True, size=(360, 800), skin=FIND_A_SET, **conditions):
         self.conditions = Conditions(**conditions)
-        self.app = App(seed, self.conditions, position)
+        self.app = open_app(seed, self.conditions, position)
         self.painter = Painter(size, skin, self.app.layout)
         self.streams, self.now, self.deadline = streams, 0.0, 3600
         self.front, self.cover, self.taps = PACKAGE, None, []
@@ -91,6 +93,12 @@ class VirtualPhone:
             self.at(self.frozen_until, lambda time=self.frozen_until: self.app.tap(x, y, time))
         else:
             self.app.tap(x, y, self.now)
+
+    def swipe(self, start, end):
+        if self.swipes:
+            self.sleep(0.6)
+            self.app.swipe(start, end, self.now)
+        return self.swipes
 
     def app_in_front(self, since):
         return self.front

@@ -21,7 +21,7 @@ def play(
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print a line of JSON for each game.")] = False,
     model: ModelOption = "phone",
-    profile: Annotated[Path | None, typer.Option(metavar="F", help="An app's TOML profile.")] = None,
+    profile: Annotated[Path | None, typer.Option(metavar="FILE", help="An app's TOML profile.")] = None,
     plain: Annotated[bool, typer.Option("--plain", help="Use screencap and input tap, not scrcpy's server.")] = False,
     lose_taps: Annotated[
         int, typer.Option(metavar="PERCENT", min=0, max=100, help="With --simulate: lose taps at random.")

@@ -49,6 +49,8 @@ def _explain(error: ErrorDetails, schema: type[BaseModel]) -> str:
         return f"{key} is missing"
     if isinstance(error["input"], dict) and key == "panel":
         return validation_cause(error)
+    if (isinstance(error["input"], dict) and error["type"] == "value_error") or key.endswith(".label"):
+        return f"{key} {validation_cause(error)}"
     problem = validation_cause(error).replace("'", '"')
     return f"{key} = {json.dumps(error['input'], default=str, ensure_ascii=False)}: {problem}"
 
@@ -65,8 +67,8 @@ def _suggestion(key: str, schema: type[BaseModel]) -> str:
 def _keys(section: type[BaseModel], prefix: str = "") -> list[str]:
     keys = []
     for name, field in section.model_fields.items():
-        keys.append(prefix + name)
+        keys.append(key := prefix + (field.alias or name))
         for kind in (field.annotation, *get_args(field.annotation)):
             if isclass(kind) and issubclass(kind, BaseModel):
-                keys += _keys(kind, f"{prefix}{name}.")
+                keys += _keys(kind, f"{key}.")
     return keys

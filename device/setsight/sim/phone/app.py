@@ -40,12 +40,13 @@ class Position:
             board, deck = board + deck[:3], deck[3:]
         return Position(board, deck)
 
-    def without(self, taken: Collection[Card]) -> "Position":
+    def without(self, taken: Collection[Card], top_up: bool = True) -> "Position":
         if len(self.board) > FULL_BOARD or len(self.deck) < 3:
-            return Position(tuple(card for card in self.board if card not in taken), self.deck).topped_up()
-        dealt = iter(self.deck)
-        board = tuple(next(dealt) if card in taken else card for card in self.board)
-        return Position(board, self.deck[3:]).topped_up()
+            left = Position(tuple(card for card in self.board if card not in taken), self.deck)
+        else:
+            dealt = iter(self.deck)
+            left = Position(tuple(next(dealt) if card in taken else card for card in self.board), self.deck[3:])
+        return left.topped_up() if top_up else left
 
 
 @dataclass
@@ -134,6 +135,9 @@ class App:
             self._game.stray_taps += 1
             if button == "MENU":
                 self._enter(self._sliding_in("menu", now))
+
+    def swipe(self, start: tuple[float, float], end: tuple[float, float], now: float) -> None:
+        """Nothing in this app scrolls."""
 
     def start_game(self, now: float) -> None:
         """What FIND ALL and RESTART do."""

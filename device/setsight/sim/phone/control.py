@@ -24,6 +24,7 @@ class Control:
         self._log = log
         self._fingers: set[int] = set()
         self._press: tuple[float, float, float] | None = None
+        self._swiping = False
 
     def serve(self, stream: AdbdStream) -> None:
         while True:
@@ -53,11 +54,13 @@ class Control:
     def _move_finger(self, action: int, finger: int, x: float, y: float, now: float) -> None:
         if action == DOWN:
             self._fingers.add(finger)
-            self._press = (x, y, now) if len(self._fingers) == 1 else None
+            self._press, self._swiping = (x, y, now) if len(self._fingers) == 1 else None, False
         elif finger in self._fingers:
             if self._press and math.dist(self._press[:2], (x, y)) > TOUCH_SLOP:
-                self._press = None
+                self._swiping = True
             if action == UP:
                 self._fingers.remove(finger)
-                if self._press:
+                if self._press and self._swiping:
+                    self._handset.swipe(self._press[:2], (x, y), now)
+                elif self._press:
                     self._handset.tap(*self._press)

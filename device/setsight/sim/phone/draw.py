@@ -14,6 +14,9 @@ PLATE = (39, 39, 39)
 WHITE = (255, 255, 255)
 FONT = cv2.FONT_HERSHEY_SIMPLEX
 HEADER_Y = 0.053
+BLUE, PALE_BLUE = (190, 105, 25), (250, 215, 170)
+TINTS = {"tint": (0.86, 0.97, 1.0), "hover": (0.95, 0.95, 0.95)}
+DIALOG, DIMMED = Bounds(0.15, 0.38, 0.85, 0.6), 0.5
 
 
 class Painter:
@@ -40,6 +43,8 @@ class Painter:
             picture = cv2.copyMakeBorder(picture[:-slide], slide, 0, 0, 0, cv2.BORDER_REPLICATE)
         for shown in view.cards:
             self._lay(picture, shown)
+        if view.screen == "page":
+            self._draw_over_page(picture, view)
         if view.behind:
             cv2.addWeighted(picture, view.progress, self.draw(view.behind), 1 - view.progress, 0, dst=picture)
         return picture
@@ -54,11 +59,23 @@ class Painter:
             self._write(picture, "Find a set!", 0.5, 0.15, 0.075)
         elif screen == "board":
             self._draw_deck_icon(picture)
-        else:
+        elif screen == "end":
             self._write(picture, "Found All Sets!", 0.5, 0.29, 0.06)
             self._write(picture, "Time:", 0.5, 0.44, 0.06)
             self._write(picture, "New best time!", 0.5, 0.73, 0.038)
         return picture
+
+    def _draw_over_page(self, picture: Pixels, view: View) -> None:
+        if all(shown.box.top > 2 * HEADER_Y for shown in view.cards):
+            self._write(picture, f"Sets: {view.score}", 0.05, 1.5 * HEADER_Y, 0.038, anchor=0)
+            self._write(picture, f"{view.clock // 60}:{view.clock % 60:02}", 0.95, 1.5 * HEADER_Y, 0.038, anchor=1)
+        if view.message:
+            cv2.convertScaleAbs(picture, picture, DIMMED)
+            self._fill(picture, DIALOG, WHITE)
+            self._write(picture, view.message, 0.5, DIALOG.top + 0.05, 0.045, ink=PLATE)
+        for label, box in view.buttons:
+            self._fill(picture, box, BLUE)
+            self._write(picture, label, *box.centre, 0.03, ink=WHITE)
 
     def _draw_deck_icon(self, picture: Pixels) -> None:
         width, height = self.size
@@ -73,14 +90,21 @@ class Painter:
         box = shown.box
         size = round((box.right - box.left) * width), round((box.bottom - box.top) * height)
         left, top = round(box.left * width), round(box.top * height)
-        under = picture[top : top + size[1], left : left + size[0]]
+        right, bottom, line = left + size[0] - 1, top + size[1] - 1, max(1, round(width / 270))
+        if shown.mark == "shadow":
+            cv2.rectangle(picture, (left, top), (right + 3 * line, bottom + 3 * line), (0, 0, 0), cv2.FILLED)
+        under = picture[max(0, top) : max(0, bottom + 1), left : right + 1]
         if under.size:
-            face = self._face(shown.card, size, shown.selected)[: under.shape[0], : under.shape[1]]
+            face = self._face(shown.card, size, shown.selected)[max(0, -top) :][: under.shape[0], : under.shape[1]]
             opacity = shown.opacity
             under[:] = face if opacity == 1 else cv2.addWeighted(face, opacity, under, 1 - opacity, 0)
+            if shown.mark in TINTS:
+                under[:] = under * TINTS[shown.mark]
+        if shown.mark == "hairline":
+            cv2.rectangle(picture, (left, top), (right, bottom), PALE_BLUE, line)
 
     def _fill(self, picture: Pixels, box: Bounds, color: tuple[int, int, int]) -> None:
-        left, top, right, bottom = (round(share * side) for share, side in zip(box, self.size * 2, strict=True))
+        left, top, right, bottom = (max(0, round(share * side)) for share, side in zip(box, self.size * 2, strict=True))
         picture[top:bottom, left:right] = color
 
     def _write(

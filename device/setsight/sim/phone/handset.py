@@ -10,9 +10,10 @@ import cv2
 import numpy as np
 
 from setsight.arrays import Pixels
-from setsight.sim.phone.app import PACKAGE, App, GameResult, Position
+from setsight.sim.phone.app import PACKAGE, GameResult, Position
 from setsight.sim.phone.conditions import Conditions
 from setsight.sim.phone.draw import Painter
+from setsight.sim.phone.other_app import open_app
 from setsight.sim.phone.view import View
 
 INJECTION_REFUSED = (
@@ -50,7 +51,7 @@ class Handset:
         self.rotated = False
         self.taps_blocked = False
         self.stalled_until = 0.0
-        self._app = App(seed, conditions, position)
+        self._app = open_app(seed, conditions, position)
         self._front: str | None = PACKAGE
         self._frozen: View | None = None
         self._taps: list[Tap] = []
@@ -93,6 +94,11 @@ class Handset:
             self._taps.append(Tap(now, x, y, self.front))
             if self.front == PACKAGE:
                 self._app.tap(x, y, now)
+
+    def swipe(self, start: tuple[float, float], end: tuple[float, float], now: float) -> None:
+        with self._changing():
+            if self.front == PACKAGE:
+                self._app.swipe(start, end, now)
 
     @contextmanager
     def process(self, name: str) -> Iterator[None]:

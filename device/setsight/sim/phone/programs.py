@@ -16,6 +16,7 @@ CAPTURES_AFTER = 0.15
 LANDS_AFTER = 0.9
 """Shares of the time that `screencap` and `input tap` take."""
 RGBA, SRGB = 1, 1
+DARK_PANEL, LIT_PANEL = "4630946474867211650", "4630947232161729155"
 PROPERTIES = {
     "ro.build.version.release": "14",
     "ro.build.version.sdk": "34",
@@ -52,13 +53,20 @@ Program = Callable[[Call], int]
 
 
 def screencap(call: Call) -> int:
-    if call.arguments not in ([], ["-p"]):
+    match = re.fullmatch(r"(?:-d (\d+) ?)?(-p)?", " ".join(call.arguments))
+    if not match:
         return call.fail("usage: screencap [-hp] [-d display-id] [FILENAME]")
-    conditions = call.handset.conditions
+    conditions, panels = call.handset.conditions, _panels(call.handset)
+    if match[1] and match[1] not in panels:
+        return call.fail(f"Display Id '{match[1]}' is not valid.")
+    if len(panels) > 1 and not match[1]:
+        call.fail("[Warning] Multiple displays were found, but no display id was specified!")
     done_at = time.monotonic() + conditions.screencap
     call.shell.sleep(CAPTURES_AFTER * conditions.screencap)
     picture = call.handset.picture(call.handset.scene(time.monotonic()), conditions.screen_size)
-    if call.arguments:
+    if (match[1] or panels[0]) != LIT_PANEL:
+        picture[:] = 0
+    if match[2]:
         data = cv2.imencode(".png", picture)[1].tobytes()
     else:
         header = struct.pack("<4I", picture.shape[1], picture.shape[0], RGBA, SRGB)[: conditions.screencap_header]
@@ -70,16 +78,27 @@ def screencap(call: Call) -> int:
     return 0
 
 
+def _panels(handset: Handset) -> list[str]:
+    return [DARK_PANEL, LIT_PANEL] if handset.conditions.foldable else [LIT_PANEL]
+
+
 def input_tap(call: Call) -> int:
-    match = re.fullmatch(r"(?:touchscreen )?tap (-?\d+\.?\d*) (-?\d+\.?\d*)", " ".join(call.arguments))
+    """`input`, which also swipes."""
+    point = r"(-?\d+\.?\d*) (-?\d+\.?\d*)"
+    match = re.fullmatch(rf"(?:touchscreen )?(?:tap {point}|swipe {point} {point} (\d+))", " ".join(call.arguments))
     if not match:
         return call.fail("java.lang.IllegalArgumentException: Invalid arguments for command", 255)
     handset = call.handset
     call.shell.sleep(LANDS_AFTER * handset.conditions.input_tap)
     if handset.taps_blocked:
         return call.fail(f"\nException occurred while executing 'tap':\n{INJECTION_REFUSED}", 255)
-    width, height = handset.size
-    handset.tap(float(match[1]) / width, float(match[2]) / height, time.monotonic())
+    numbers = [float(number) for number in match.groups() if number]
+    x, y, *end = (number / side for number, side in zip(numbers, handset.size * 2, strict=False))
+    if end:
+        call.shell.sleep(numbers[-1] / 1000)
+        handset.swipe((x, y), (end[0], end[1]), time.monotonic())
+    else:
+        handset.tap(x, y, time.monotonic())
     call.shell.sleep((1 - LANDS_AFTER) * handset.conditions.input_tap)
     return 0
 
@@ -87,7 +106,7 @@ def input_tap(call: Call) -> int:
 def dumpsys(call: Call) -> int:
     handset = call.handset
     window = f"{handset.front}/{handset.front}.MainActivity" if handset.front else "NotificationShade"
-    focus = f"  mCurrentFocus=Window{{d4bda8f u0 {window}}}"
+    focus = f"  mCurrentFocus=Window{{{handset.conditions.focus_form.format(window)}}}"
     sizes = "init={}x{} 420dpi cur={}x{}".format(*handset.conditions.screen_size, *handset.size)
     displays = ["WINDOW MANAGER DISPLAY CONTENTS", f"    {sizes}", focus, f"    mRotation={handset.rotated:d}"]
     windows = ["WINDOW MANAGER WINDOWS", f"  Window #0 Window{{d4bda8f u0 {window}}}:"]
@@ -98,6 +117,9 @@ def dumpsys(call: Call) -> int:
             return call.say(*displays)
         case ["window", "windows"]:
             return call.say(*windows, focus)
+        case ["SurfaceFlinger", "--display-id"]:
+            line = 'Display {1} (HWC display {0}): port={0} pnpId=QCM displayName=""'
+            return call.say(*(line.format(*numbered) for numbered in enumerate(_panels(handset))))
         case ["power"]:
             wakefulness, held = ("Awake", "true") if handset.lit else ("Asleep", "false")
             return call.say("POWER MANAGER", f"  mWakefulness={wakefulness}", f"  mHoldingDisplaySuspendBlocker={held}")

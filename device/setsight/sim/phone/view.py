@@ -5,7 +5,8 @@ from typing import Literal, NamedTuple
 
 from setsight.game import Card
 
-Screen = Literal["menu", "board", "end"]
+Screen = Literal["menu", "board", "end", "page"]
+"""A page is the one screen of a made-up app."""
 
 SLIDE = 0.07
 """How far below its place a new screen starts, as a share of the height."""
@@ -46,6 +47,8 @@ class ShownCard(NamedTuple):
     box: Bounds
     selected: bool = False
     opacity: float = 1.0
+    mark: str = ""
+    """What is drawn on it that the skin does not know: a shadow, a hairline, a tint, or the hover of a web page."""
 
 
 @dataclass(frozen=True)
@@ -61,6 +64,11 @@ class View:
     behind: "View | None" = None
     dealing: bool = False
     """Cards are fading or sliding."""
+    buttons: tuple[tuple[str, Bounds], ...] = ()
+    """Those that come and go, with their labels."""
+    message: str = ""
+    """Of a dialog, which dims the rest."""
+    score: int = 0
 
     @property
     def slide(self) -> float:
@@ -101,6 +109,7 @@ class Layout:
             "menu": {label: self._around(0.5, y, 0.44, 0.068) for label, y in menu.items()},
             "board": {"SHOW SET": Bounds(0.01, top, 0.49, 1), "RESTART": Bounds(0.52, top, 0.99, 1)},
             "end": {"RESTART": Bounds(0.01, top, 0.24, 1), "MENU": Bounds(0.26, top, 0.49, 1)},
+            "page": {},
         }
 
     def place(self, index: int) -> Bounds:
