@@ -199,6 +199,8 @@ class Game:
             return Stop.OFF_SCREEN
         if not table.sure:
             return Stop.UNSURE
+        if self._tally.kept:
+            return Stop.CARDS_STAY
         return Stop.DEAL_IGNORED if self._profile.deal else Stop.NEEDS_DEAL
 
     def _is_over(self, obstacle: Stop, table: Survey | None, lasted: float) -> bool:
@@ -207,8 +209,9 @@ class Game:
             # An end dialog hides the board, or enough of it to make the rest unsure.
             over = (lasted >= _GRACE and tally.exhausted) or self._shows_restart()
         elif table and obstacle in (Stop.NEEDS_DEAL, Stop.DEAL_IGNORED) and lasted >= _GRACE:
-            spent = tally.deck_spent or (table.count < FULL_DEAL and self._futile_deals > 0)
-            over = bool(tally.kept and not tally.refused) or (spent and not self._may_deal())
+            over = (tally.deck_spent or tally.running_out) and not self._may_deal()
+        elif obstacle is Stop.CARDS_STAY:
+            over = tally.is_puzzle
         else:
             return False
         if over:
@@ -230,19 +233,13 @@ class Game:
         """Presses the deal button, if it may help."""
         remote, button = self._remote, self._profile.deal
         hopeless = obstacle is Stop.OFF_SCREEN and self._futile_deals
-        solved = self._tally.kept and not self._tally.refused
-        if (
-            not (button and self._may_deal())
-            or hopeless
-            or solved
-            or (obstacle is Stop.UNSURE and lasted < UNSURE_SECONDS)
-        ):
+        if not (button and self._may_deal()) or hopeless or (obstacle is Stop.UNSURE and lasted < UNSURE_SECONDS):
             return False
         self._deals_in_a_row += 1
         self._futile_deals += 1
         if not (point := self._scroller.find_button(button)):
             # An app may hide it once the deck is spent.
-            if self._tally.deck_spent or table.count < FULL_DEAL:
+            if self._tally.deck_spent or self._tally.running_out:
                 return True
             raise StoppedError(Stop.BUTTON_NOT_SEEN, "deal")
         before, self._survey = remote.board, None
@@ -263,7 +260,7 @@ class Game:
 
     def _give_up(self, obstacle: Stop) -> StoppedError:
         tally = self._tally
-        if obstacle is Stop.COVERED and tally.sets and not tally.refused:
+        if obstacle is Stop.COVERED and tally.sets > len(tally.refused):
             tally.finish()  # No earlier set brought a dialog, so this one is an ending, as after a tenth set.
         if obstacle is not Stop.REFUSED:
             return StoppedError(obstacle)

@@ -83,11 +83,15 @@ class Scroller:
         return any(direction * (y - middle) > 0 for y in self._remote.board.cut_off)
 
     def _cards_beyond(self, direction: int) -> bool:
-        """Whether a card is cut off on that side, or the screen ends before another row could show."""
+        """Whether a card is cut off on that side, or the screen ends before another row could show whole."""
         if direction == _UP and not self._steps:
             return self._is_cut(_UP)
-        room = ((1 - place.y if direction == _DOWN else place.y) / place.height for place in self._remote.board.places)
-        return self._is_cut(direction) or min(room, default=0) < 1.3
+        places = self._remote.board.places
+        if not places or self._is_cut(direction):
+            return True
+        last = max(places, key=lambda place: direction * place.y)
+        pitches = [pitch for place in places if (pitch := abs(place.y - last.y)) > last.height / 2]
+        return not last.shifted(direction * min(pitches, default=last.height)).on_screen
 
     def _scroll(self, direction: int, goes_on: Callable[[int], bool]) -> Iterator[ScreenBoard]:
         for _ in range(_MOST_STEPS):

@@ -24,6 +24,7 @@ class Stop(StrEnum):
     NO_EFFECT = "no-effect"
     TAPS_IGNORED = "taps-ignored"
     REFUSED = "refused"
+    CARDS_STAY = "cards-stay"
     NEEDS_CONFIRM = "needs-confirm"
     NEEDS_DEAL = "needs-deal"
     BUTTON_NOT_SEEN = "button-not-seen"
@@ -43,6 +44,8 @@ _CAUSES = {
     Stop.NO_EFFECT: NO_EFFECT,
     Stop.TAPS_IGNORED: "the app has stopped taking taps: the game is over or paused, or a dialog is open",
     Stop.REFUSED: "the app refused {} that looked right: its cards are misread, or it plays by other rules",
+    Stop.CARDS_STAY: "no other set is here, and the app still shows the cards of those that it accepted: "
+    "it is a puzzle that is now solved, or it has failed to draw its new cards",
     Stop.NEEDS_CONFIRM: "a set is selected, but the app does not take it. It may be waiting for a button that "
     f"setsight does not know: {_POINT_IT_OUT}",
     Stop.NEEDS_DEAL: f"{NO_SET_HERE}, and run this again. If the app has a button for that, {_POINT_IT_OUT}",

@@ -23,6 +23,7 @@ class Tally:
         """The cards that were last known to be in play."""
         self._seen: set[Card] = set()
         self._most_dealt = 0
+        self._refills = False
 
     @property
     def sets(self) -> int:
@@ -36,6 +37,16 @@ class Tally:
     def deck_spent(self) -> bool:
         """Whether every card has been seen, by count or by name. A deck that deals more than 81 has no end."""
         return self._most_dealt == len(DECK) or self._most_dealt < len(DECK) == len(self._seen)
+
+    @property
+    def running_out(self) -> bool:
+        """Whether an app that used to refill its table has ceased to. This holds in a game joined half way too."""
+        return self._refills and len(self.table) < FULL_DEAL and not len(self.table) % 3
+
+    @property
+    def is_puzzle(self) -> bool:
+        """Whether a card has counted twice. An app that only fails to redraw its cards would have refused it."""
+        return len(frozenset().union(*self.kept)) < 3 * len(self.kept) and not self.refused
 
     @property
     def exhausted(self) -> bool:
@@ -53,6 +64,7 @@ class Tally:
             self.take(gone, rest_stayed=len(table & self.table) > len(table) / 2)
         self.table = table
         self._seen |= table
+        self._refills |= bool(self.taken) and count >= FULL_DEAL
         self._most_dealt = max(self._most_dealt, 3 * len(self.taken) + count)
 
     def take(self, cards: Cards, rest_stayed: bool = True) -> None:
