@@ -1,8 +1,8 @@
 import pytest
 
 from setsight.errors import ConfigError
-from setsight.phone.profile import SHIPPED, known_profiles, load_profile
-from setsight.phone.start import find_button
+from setsight.phone.buttons import button_at, find_button
+from setsight.phone.profile import SHIPPED, known_profiles, load_profile, save_profile
 from setsight.sim.phone.app import PACKAGE, App
 from setsight.sim.phone.conditions import Conditions
 from setsight.sim.phone.draw import Painter
@@ -35,6 +35,24 @@ def test_the_users_profile_replaces_the_shipped_one(tmp_path, monkeypatch):
     assert known_profiles()[PACKAGE].tap_gap_ms == 60
 
 
+@pytest.mark.parametrize("size", [(540, 1200), (720, 1600), (1080, 2400)])
+def test_a_button_that_was_pointed_out_is_found_by_its_words_at_another_size(size):
+    app = App()
+    button = button_at(Painter((1080, 2400)).draw(app.view(0)), (0.5, 0.57))
+    assert app.layout.button_at("menu", *find_button(Painter(size).draw(app.view(0)), button)) == "FIND ALL"
+    assert find_button(Painter(size).draw(View("end")), button) is None
+
+
+def test_saving_keeps_every_value_and_the_text_that_was_written_by_hand(tmp_path, monkeypatch):
+    monkeypatch.setattr("setsight.phone.profile.user_folder", lambda: tmp_path)
+    (tmp_path / "profiles").mkdir()
+    (mine := tmp_path / "profiles/mine.toml").write_bytes(by_hand := (SHIPPED / "find-a-set.toml").read_bytes())
+    for changes in ({"continue_": load_profile(mine).start}, {"clear_table": True}):
+        changed = load_profile(mine).model_copy(update={"format": 2, **changes})
+        assert (save_profile(changed), load_profile(mine)) == (mine, changed)
+    assert (tmp_path / "profiles/mine.toml.bak").read_bytes() == by_hand
+
+
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
@@ -45,7 +63,9 @@ def test_the_users_profile_replaces_the_shipped_one(tmp_path, monkeypatch):
         ("[0.01, 0.935, 0.24, 1.0]", "[3, 449, 74, 480]", "restart.box must be four numbers from 0 to 1"),
         ('color = "#272727"\nfirst', 'colour = "#272727"\nfirst', r"did you mean start.color\?"),
         ('"#272727"\nfirst', '"grey"\nfirst', "must be written like"),
-        ("format = 1", "format = 2", "profile format 2 needs a newer setsight"),
+        ("format = 1", "format = 3", "profile format 3 needs a newer setsight"),
+        ('color = "#272727"\nfirst', "first", "needs a color, or the label"),
+        ('color = "#272727"\nfirst', 'label = "FIND ALL"\nfirst', "is not a picture of a button"),
         ("[start]", "[start", "not valid TOML"),
     ],
 )

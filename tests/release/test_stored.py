@@ -39,9 +39,10 @@ def test_config():
     assert dict(values_lost(written, opened)) == {"source": "1", "reset": None}
 
 
-def test_phone_profile():
-    written = tomllib.loads((STORED / "profile.toml").read_text())
-    assert not dict(values_lost(written, load_profile(STORED / "profile.toml").model_dump(mode="json")))
+@pytest.mark.parametrize("name", ["profile.toml", "profile-2.toml"])
+def test_phone_profile(name):
+    written = tomllib.loads((STORED / name).read_text())
+    assert not dict(values_lost(written, load_profile(STORED / name).model_dump(mode="json", by_alias=True)))
 
 
 def test_recording():

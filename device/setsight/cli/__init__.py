@@ -18,6 +18,7 @@ from setsight.cli.games import games
 from setsight.cli.link import link
 from setsight.cli.models import models
 from setsight.cli.play import play
+from setsight.cli.profile import profile
 from setsight.cli.reach import reach
 from setsight.cli.record import record
 from setsight.cli.sets import sets
@@ -42,6 +43,7 @@ _GROUPS: dict[str, dict[Any, str]] = {
     },
     "Play an app on a phone": {
         play: "--dry-run",
+        profile: "",
     },
     "Teach it your own deck or app": {
         teach: "hearts photos/",

@@ -24,6 +24,8 @@ _SAME_LABEL, _AS_GOOD = 0.88, 0.01
 _LABEL_HEIGHT = 24
 # As shares of the screen's shorter side: the space between words, and how far from its label a tap may land.
 _WORD_GAP, _REACH = 0.016, 0.08
+# As a share of the letters' height.
+_SPACE = 0.7
 
 
 def find_button(screen: Pixels, button: AppButton) -> Point | None:
@@ -41,7 +43,21 @@ def button_at(screen: Pixels, point: Point) -> AppButton:
     # A plate's outline is far longer than a word, and mostly hollow.
     outlines = (sizes[:, 4] < 0.4 * sizes[:, 2] * sizes[:, 3]) & (sizes[:, 2:4].max(axis=1) > 3 * _WORD_GAP * side)
     letters = (marks & ~outlines[parts]).astype(np.uint8)
-    words = cv2.morphologyEx(letters, cv2.MORPH_CLOSE, np.ones((1, round(_WORD_GAP * side) | 1), np.uint8))
+    # The space between words grows with their height, which the first pass finds.
+    high = _words_nearest(letters, x, y, _WORD_GAP * side)[3]
+    left, top, wide, high = _words_nearest(letters, x, y, max(_WORD_GAP * side, _SPACE * high))
+    scale = min(1.0, _LABEL_HEIGHT / high)
+    reduced = cv2.resize(grey, (round(width * scale), round(height * scale)), interpolation=cv2.INTER_AREA)
+    left, top, right, bottom = (round(edge * scale) for edge in (left, top, left + wide, top + high))
+    box = np.divide((left, top, right, bottom), reduced.shape[::-1] * 2).round(5).tolist()
+    label = base64.b64encode(cv2.imencode(".png", reduced[top:bottom, left:right])[1].tobytes()).decode()
+    return AppButton(box=box, label=label)
+
+
+def _words_nearest(letters: Pixels, x: float, y: float, gap: float) -> list[int]:
+    """The left, top, width and height of a run of letters that lie no further apart than `gap`."""
+    side = min(letters.shape)
+    words = cv2.morphologyEx(letters, cv2.MORPH_CLOSE, np.ones((1, round(gap) | 1), np.uint8))
     boxes = [box[:4] for box in cv2.connectedComponentsWithStats(words)[2][1:].tolist() if min(box[2:4]) > side / 120]
 
     def distance(box: list[int]) -> float:
@@ -49,13 +65,7 @@ def button_at(screen: Pixels, point: Point) -> AppButton:
 
     if not boxes or distance(nearest := min(boxes, key=distance)) > _REACH * side:
         raise PhoneError("there is no button there: point at its words or its icon")
-    left, top, wide, high = nearest
-    scale = min(1.0, _LABEL_HEIGHT / high)
-    reduced = cv2.resize(grey, (round(width * scale), round(height * scale)), interpolation=cv2.INTER_AREA)
-    left, top, right, bottom = (round(edge * scale) for edge in (left, top, left + wide, top + high))
-    box = np.divide((left, top, right, bottom), reduced.shape[::-1] * 2).round(5).tolist()
-    label = base64.b64encode(cv2.imencode(".png", reduced[top:bottom, left:right])[1].tobytes()).decode()
-    return AppButton(box=box, label=label)
+    return list(nearest)
 
 
 _decoded = lru_cache(maxsize=8)(decode_label)

@@ -16,7 +16,7 @@ from setsight.phone.scrolling import Scroller, Survey
 from setsight.phone.selection import Selection
 from setsight.phone.start import UNSURE_SECONDS, Start
 from setsight.phone.stops import GIVE_UP_AFTER, NO_SET_HERE, Stop, StoppedError
-from setsight.phone.tally import FULL_DEAL, Cards, Tally, can_be_cleared
+from setsight.phone.tally import Cards, Tally, can_be_cleared
 from setsight.phone.timing import TapTiming
 from setsight.vision.wording import counted
 

@@ -21,7 +21,7 @@ from setsight.files import write_atomically
 FORMAT_VERSION = 2
 USUAL_TAP_GAP_MS = 40
 SHIPPED = Path(__file__).with_name("profiles")
-BUTTONS = ("start", "restart", "confirm", "continue", "deal")
+ButtonName = Literal["start", "restart", "confirm", "continue", "deal"]
 _LARGEST_LABEL = 100_000
 _STRICT = ConfigDict(extra="forbid", frozen=True, strict=True, allow_inf_nan=False)
 
@@ -81,6 +81,11 @@ class Profile(BaseModel):
     """Whether the game ends only once every card has been taken."""
 
     @property
+    def buttons(self) -> dict[str, AppButton]:
+        """Those that it has, by their names in the file."""
+        return {name.rstrip("_"): value for name, value in self if isinstance(value, AppButton)}
+
+    @property
     def quick(self) -> bool:
         """Whether enough is known of the app to tap a set's three cards without looking."""
         return self.replaced_in_place_at is not None and not (self.confirm or self.continue_ or self.clear_table)
@@ -116,18 +121,22 @@ def known_profiles() -> dict[str, Profile]:
 
 
 def save_profile(profile: Profile) -> Path:
-    """Into the user's own file for that app, whose old text is kept beside it."""
+    """Into the user's own file for that app, which is first copied if someone wrote it by hand."""
     own = [path for path, other in _profiles_in(_own_folder()).items() if other.package == profile.package]
     path = own[-1] if own else _own_folder() / f"{profile.package}.toml"
-    if path.exists():
-        write_atomically(path.with_name(f"{path.name}.bak"), path.read_bytes())
+    if path.exists() and (old := path.read_bytes()) != _as_toml(load_profile(path)):
+        write_atomically(path.with_name(f"{path.name}.bak"), old)
+    write_atomically(path, _as_toml(profile))
+    return path
+
+
+def _as_toml(profile: Profile) -> bytes:
     values = profile.model_dump(by_alias=True, exclude_defaults=True, exclude={"format"})
     lines = [f"format = {FORMAT_VERSION}"]
-    lines += [f"{key} = {json.dumps(value)}" for key, value in values.items() if key not in BUTTONS]
-    for name in (name for name in BUTTONS if name in values):
+    lines += [f"{key} = {json.dumps(value)}" for key, value in values.items() if key not in profile.buttons]
+    for name in profile.buttons:
         lines += ["", f"[{name}]", *(f"{key} = {json.dumps(value)}" for key, value in values[name].items())]
-    write_atomically(path, "\n".join([*lines, ""]).encode())
-    return path
+    return "\n".join([*lines, ""]).encode()
 
 
 def _own_folder() -> Path:

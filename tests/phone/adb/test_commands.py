@@ -1,14 +1,19 @@
 """`record` and `doctor` on a simulated phone."""
 
+from dataclasses import replace
+
 import pytest
 from typer.testing import CliRunner
 
 from setsight.app.doctor import checkup
 from setsight.cli import app
 from setsight.errors import SetsightError
+from setsight.sim.phone.conditions import Rules
 from setsight.sources.folder import FolderSource
 from setsight.sources.phone import Screenshots
+from setsight.vision.saving import is_annotated
 from tests.phone.adb.rig import SMALL, assert_left_clean
+from tests.phone.test_other_apps import NEEDS_A_DEAL
 from tests.recordings.make import ONE_TURN
 
 pytestmark = pytest.mark.slow
@@ -84,6 +89,19 @@ def test_doctor_checks_the_phone_instead_of_the_camera(phone, monkeypatch):
     assert "does not run on the phone" in found["link"]
     assert handset.taps() == []
     assert_left_clean(handset)
+
+
+def test_doctor_prints_a_focus_that_it_cannot_parse(phone):
+    phone(conditions=replace(SMALL, focus_form="1f [strange] {}"))
+    assert "mCurrentFocus=Window{1f [strange] com.nelis.set/" in doctor("--source", "phone")[1]["app"]
+
+
+def test_a_game_that_stops_names_the_cause_and_saves_the_last_screen(phone, tmp_path, monkeypatch):
+    monkeypatch.setenv("STATE_DIRECTORY", str(tmp_path))
+    phone(conditions=replace(SMALL, screen_size=(720, 1600), rules=Rules(deal_button=True)), position=NEEDS_A_DEAL)
+    with pytest.raises(SetsightError, match=r"no set here.*setsight profile"):
+        run("play", "--plain")
+    assert is_annotated(tmp_path / "last-screen.png")
 
 
 def test_doctor_fails_only_a_phone_that_was_asked_for(phone):

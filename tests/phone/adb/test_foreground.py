@@ -4,6 +4,12 @@ from setsight.phone.adb.foreground import focused_package
 
 GAME = "Window{d4bda8f u0 com.nelis.set/com.nelis.set.MainActivity}"
 OTHER = "Window{1f u10 org.example.bank/.Pay$Now}"
+# vivo, MIUI and older Samsung.
+MAKERS = [
+    "Window{ed27f66 u0 org.example.set/org.example.set.Main type=1 }",
+    "Window{546b98b mode=0 rootTaskId=1 u0 org.example.set/org.example.set.Main}",
+    "Window{c34b346 u0 d0 org.example.set/org.example.set.Main}",
+]
 
 
 def dump(*windows):
@@ -16,6 +22,8 @@ def dump(*windows):
         ([GAME], "com.nelis.set"),
         ([OTHER], "org.example.bank"),
         (["null", GAME, GAME], "com.nelis.set"),
+        *(([form], "org.example.set") for form in MAKERS),
+        *(([form.replace("}", " EXITING}")], None) for form in MAKERS),
         ([], None),
         (["null"], None),
         ([GAME, OTHER], None),

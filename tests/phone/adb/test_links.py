@@ -7,7 +7,8 @@ import pytest
 from setsight.phone.adb import foreground
 from setsight.phone.adb.scrcpy import server
 from setsight.sim.phone.bench import PACKAGE
-from tests.phone.adb.rig import PATIENCE, SMALL, assert_left_clean, eventually
+from setsight.sim.phone.conditions import Rules
+from tests.phone.adb.rig import PATIENCE, SMALL, assert_left_clean, both_links, eventually
 
 
 @pytest.mark.parametrize(("version", "width"), [("2.7", 544), ("3.3.4", 544), ("4.1", 540)])
@@ -40,6 +41,24 @@ def test_the_plain_link_sees_and_taps(header, phone, link_to):
     link.close()
     link.close()
     assert_left_clean(handset)
+
+
+@both_links
+def test_a_swipe_scrolls_and_is_no_tap(fast, phone, link_to):
+    handset = phone(conditions=replace(SMALL, rules=Rules(scrolls=True)))
+
+    def top():
+        return handset.view_at(time.monotonic()).cards[0].box.top
+
+    before = top()
+    assert link_to(handset, fast).swipe((0.5, 0.6), (0.5, 0.55))
+    eventually(lambda: before - top() == pytest.approx(0.05, abs=0.005))
+    assert handset.taps() == []
+
+
+def test_a_foldables_lit_panel_is_captured(phone, link_to):
+    pixels = link_to(phone(conditions=replace(SMALL, foldable=True)), fast=False).screenshot().pixels
+    assert (pixels.shape, pixels.any()) == ((800, 360, 3), True)
 
 
 def test_each_screen_is_given_once_and_a_silent_video_is_no_fault(phone, link_to):

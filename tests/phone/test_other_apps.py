@@ -1,0 +1,135 @@
+"""The player against made-up apps that behave as other people's do, in virtual time. The app keeps the score."""
+
+import pytest
+
+from setsight.app.play import screen_reader
+from setsight.game import DECK
+from setsight.phone.buttons import button_at
+from setsight.phone.profile import Profile
+from setsight.phone.stops import GIVE_UP_AFTER, Stop, StoppedError
+from setsight.sim.phone.app import PACKAGE, Position
+from setsight.sim.phone.conditions import Rules
+from setsight.sim.phone.other_app import CONFIRM, CONTINUE, DEAL
+from setsight.sim.phone.view import Bounds, View
+from tests.helpers import NO_SET
+from tests.phone.virtual import VirtualPhone, player_of
+
+SHORT = Position(Position.shuffled(5).board, Position.shuffled(5).deck[:9])
+NEEDS_A_DEAL = Position(tuple(NO_SET[:12]), tuple(card for card in DECK if card not in NO_SET[:12]))
+NAMES = {CONFIRM: "confirm", DEAL: "deal", CONTINUE: "continue"}
+
+
+def app_with(position=SHORT, seed=0, lost=0, **rules):
+    return VirtualPhone(seed, position, streams=False, rules=Rules(**rules), lost_tap_share=lost)
+
+
+def pointed_out(phone):
+    """The profile of an owner who has pointed at each button."""
+    dialog = View("page", buttons=((CONTINUE, Bounds(0.3, 0.5, 0.7, 0.555)),), message="Well done")
+    views = [phone.app.view(0), *[dialog] * phone.conditions.rules.continue_button]
+    buttons = {
+        NAMES[label]: button_at(phone.painter.draw(view), box.centre) for view in views for label, box in view.buttons
+    }
+    return {PACKAGE: Profile(package=PACKAGE, **buttons)}
+
+
+def play(phone, profiles=None, **options):
+    """The report, what the app counted, and the error if there was one."""
+    player = player_of(phone, profiles=profiles or {}, **options)
+    try:
+        report, error = player.play_game(), None
+    except StoppedError as stopped:
+        report, error = player.unfinished, stopped
+    game = phone.app.results[-1]
+    assert (report.sets, report.refused, game.stray_taps) == (game.sets, game.wrong_triples, 0)
+    assert phone.now < max([0, *(time for time, _ in phone.taps)]) + GIVE_UP_AFTER + 10
+    return report, game, error
+
+
+def assert_finished(phone, **options):
+    report, game, error = play(phone, pointed_out(phone), **options)
+    assert (error, report.finished, game.finished, game.wrong_triples) == (None, True, True, 0)
+    return game
+
+
+@pytest.mark.parametrize("hover", [False, True])
+@pytest.mark.parametrize("selection", ["skin", "lift", "shadow", "hairline", "tint"])
+def test_selection_is_learned_from_its_own_taps_and_lost_ones_are_mended(selection, hover):
+    assert assert_finished(app_with(selection=selection, hover=hover, lost=0.2)).lost_taps
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        {"end_dialog": False},
+        {"shows_triple_for": 2},
+        {"confirm_button": True},
+        {"continue_button": True},
+        {"confirm_button": True, "continue_button": True, "selection": "shadow", "lost": 0.1},
+        pytest.param({"deal_button": True, "position": NEEDS_A_DEAL}, marks=pytest.mark.slow),
+        {"scrolls": True},
+        pytest.param(
+            {"scrolls": True, "confirm_button": True, "deal_button": True, "position": NEEDS_A_DEAL},
+            marks=pytest.mark.slow,
+        ),
+    ],
+    ids=lambda rules: "+".join(rules),
+)
+def test_buttons_dialogs_and_scrolling(rules):
+    assert_finished(app_with(**rules))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("rules", [{"selection": "lift"}, {"scrolls": True, "deal_button": True, "selection": "tint"}])
+def test_a_whole_deck_with_the_real_reader(rules):
+    assert assert_finished(app_with(None, **rules), read=screen_reader("phone")).sets > 20
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("rules", [{"end_dialog": False}, {"confirm_button": True}])
+def test_a_puzzle_whose_cards_stay_gets_each_set_once(rules):
+    assert assert_finished(app_with(Position(DECK[:7]), cards_stay=True, **rules)).sets > 1
+
+
+def test_a_refused_set_is_neither_counted_nor_tried_again():
+    _, game, _ = play(app_with(None, refuses=1, ends_after=6))
+    assert (game.sets, game.wrong_triples) == (6, 1)
+
+
+def test_a_few_refusals_end_the_run():
+    report, game, error = play(app_with(Position(DECK[:12]), refuses=99))
+    assert (game.sets, game.wrong_triples, report.stopped) == (0, 3, Stop.REFUSED)
+    assert "refused 3 sets" in str(error)
+
+
+@pytest.mark.parametrize(
+    ("rules", "stop"),
+    [
+        ({"confirm_button": True}, Stop.NEEDS_CONFIRM),
+        ({"deal_button": True, "position": NEEDS_A_DEAL}, Stop.NEEDS_DEAL),
+        ({"cards_stay": True, "position": Position(DECK[:4]), "end_dialog": False}, Stop.CARDS_STAY),
+        ({"ends_after": 3, "position": None}, Stop.COVERED),
+        ({"ends_after": 3, "position": None, "end_dialog": False}, Stop.TAPS_IGNORED),
+    ],
+)
+def test_without_a_profile_it_names_the_true_cause_and_is_never_silent(rules, stop):
+    said = []
+    report, game, _ = play(app_with(**rules), status=said.append)
+    assert (report.stopped, report.finished, game.wrong_triples) == (stop, False, 0)
+    assert said
+
+
+def test_cards_below_a_screen_that_does_not_scroll_are_named():
+    phone = app_with(
+        Position((*NO_SET[:11], *(card for card in DECK[:40] if card not in NO_SET[:11]))[:15]), scrolls=True
+    )
+    phone.swipes = False
+    assert play(phone)[0].stopped == Stop.OFF_SCREEN
+
+
+def test_a_profiles_button_that_is_not_there_is_not_tapped():
+    profiles = pointed_out(app_with(confirm_button=True, deal_button=True))
+    report, *_ = play(
+        app_with(confirm_button=True), {PACKAGE: Profile(package=PACKAGE, confirm=profiles[PACKAGE].deal)}
+    )
+    assert report.stopped == Stop.BUTTON_NOT_SEEN
