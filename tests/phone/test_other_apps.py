@@ -67,7 +67,8 @@ def test_selection_is_learned_from_its_own_taps_and_lost_ones_are_mended(selecti
         {"continue_button": True},
         {"confirm_button": True, "continue_button": True, "selection": "shadow", "lost": 0.1},
         pytest.param({"deal_button": True, "position": NEEDS_A_DEAL}, marks=pytest.mark.slow),
-        {"scrolls": True},
+        {"scrolls": True, "end_dialog": False},
+        pytest.param({"scrolls": True, "position": None}, marks=pytest.mark.slow),
         pytest.param(
             {"scrolls": True, "confirm_button": True, "deal_button": True, "position": NEEDS_A_DEAL},
             marks=pytest.mark.slow,
@@ -102,13 +103,17 @@ def test_a_few_refusals_end_the_run():
     assert "refused 3 sets" in str(error)
 
 
+@pytest.mark.parametrize("ends_after", range(2, 6))
+def test_an_early_ending_is_not_called_a_finished_deck(ends_after):
+    assert play(app_with(None, ends_after=ends_after))[0].stopped == Stop.COVERED
+
+
 @pytest.mark.parametrize(
     ("rules", "stop"),
     [
         ({"confirm_button": True}, Stop.NEEDS_CONFIRM),
         ({"deal_button": True, "position": NEEDS_A_DEAL}, Stop.NEEDS_DEAL),
         ({"cards_stay": True, "position": Position(DECK[:4]), "end_dialog": False}, Stop.CARDS_STAY),
-        ({"ends_after": 3, "position": None}, Stop.COVERED),
         ({"ends_after": 3, "position": None, "end_dialog": False}, Stop.TAPS_IGNORED),
     ],
 )

@@ -163,12 +163,14 @@ class Claim:
             self._press_at(point, "continue button")
 
     def _left_the_view(self, claimed: ScreenBoard) -> bool:
-        """Whether those of the cards that would be in view are missing, with nothing doubtful in their places."""
+        """Whether those of the cards that would be in view are missing, and not merely hard to read while selected."""
         board = self._remote.board
         shift = board.shift_from(claimed)
         places = [self._selection.last_seen(card, claimed) or claimed.find(card) for card in self._cards]
         places_in_view = [moved for place in places if place and (moved := place.shifted(shift)).on_screen]
-        doubtful = any((now := board.at(place)) and not now.sure for place in places_in_view)
+        there = [now for place in places_in_view if (now := board.at(place))]
+        dealt = any(now.sure and now.card not in claimed.cards for now in there)
+        doubtful = not dealt and not all(now.sure for now in there)
         gone = has_gone(frozenset(place.card for place in places_in_view), board.cards)
         return self._remote.at_rest and gone and not doubtful
 
@@ -188,10 +190,9 @@ class Claim:
 
     def _is_present(self, card: Card) -> bool:
         board = self._remote.board
-        hidden = self._selection.last_seen(card, board)
         # A selection may keep all three from being read. So may an unfamiliar new card, but hardly three.
-        doubtful = sum(not place.sure for place in board.places) + len(board.reading.unread) - len(board.cut_off)
-        return bool((hidden and doubtful >= 3) or self._scroller.find_card(card))
+        hidden = all(self._selection.last_seen(other, board) for other in self._cards)
+        return hidden or bool(self._scroller.find_card(card))
 
     def _taken(self) -> None:
         board = self._remote.board

@@ -207,7 +207,8 @@ class Game:
         tally = self._tally
         if obstacle in (Stop.COVERED, Stop.UNSURE):
             # An end dialog hides the board, or enough of it to make the rest unsure.
-            over = (lasted >= _GRACE and tally.exhausted) or self._shows_restart()
+            hidden = table is None or not tally.table <= table.cards
+            over = (lasted >= _GRACE and hidden and tally.exhausted) or self._shows_restart()
         elif table and obstacle in (Stop.NEEDS_DEAL, Stop.DEAL_IGNORED) and lasted >= _GRACE:
             over = (tally.deck_spent or tally.running_out) and not self._may_deal()
         elif obstacle is Stop.CARDS_STAY:

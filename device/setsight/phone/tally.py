@@ -22,6 +22,8 @@ class Tally:
         self.table: Cards = frozenset()
         """The cards that were last known to be in play."""
         self._seen: set[Card] = set()
+        self._count = 0
+        """How many cards were in play when all of them were last seen."""
         self._most_dealt = 0
         self._refills = False
 
@@ -41,7 +43,7 @@ class Tally:
     @property
     def running_out(self) -> bool:
         """Whether an app that used to refill its table has ceased to. This holds in a game joined half way too."""
-        return self._refills and len(self.table) < FULL_DEAL and not len(self.table) % 3
+        return self._refills and self._count < FULL_DEAL and not self._count % 3
 
     @property
     def is_puzzle(self) -> bool:
@@ -51,8 +53,8 @@ class Tally:
     @property
     def exhausted(self) -> bool:
         """Whether the game would be over if the app took what was tried. Its end screen may hide the last deal."""
-        dealt_unseen = 3 * (len(self.taken) + len(self.tried)) + len(self.table) == len(DECK)
-        few = len(self.table) < FULL_DEAL and bool(self.sets or self.tried)
+        dealt_unseen = self._most_dealt < len(DECK) <= 3 * (len(self.taken) + len(self.tried)) + self._count
+        few = self._count < FULL_DEAL and bool(self.sets or self.tried)
         left = self.table.difference(*self.tried)
         if self.kept:
             return all(triple in self.tried for triple in self.untried(self.table))
@@ -62,7 +64,7 @@ class Tally:
         """These are the sure cards of all `count` in play. What was tried and is not among them has been taken."""
         while gone := next((cards for cards in self.tried if has_gone(cards, table)), None):
             self.take(gone, rest_stayed=len(table & self.table) > len(table) / 2)
-        self.table = table
+        self.table, self._count = table, count
         self._seen |= table
         self._refills |= bool(self.taken) and count >= FULL_DEAL
         self._most_dealt = max(self._most_dealt, 3 * len(self.taken) + count)
