@@ -1,4 +1,4 @@
-"""Takes the picture in phone-as-camera.md, in the system's Chromium: python -m docs.draw_phone_as_camera"""
+"""Takes phone-as-camera.jpg for game-night.md, in the system's Chromium: python -m docs.draw_phone_as_camera"""
 
 import io
 import os
