@@ -21,7 +21,9 @@ def main() -> None:
         reasons = [doubts[0] for doubts in (*(seen.doubts for seen in reading.cards), *reading.unread_doubts) if doubts]
         if reasons == [Doubt.GLARE] and len(reading.cards) + len(reading.unread) == 12 and not reading.sets:
             break
-    Image.fromarray(annotate(picture, reading)[..., ::-1]).reduce(2).save(Path(__file__).with_name("unsure.jpg"), quality=85)
+    Image.fromarray(annotate(picture, reading)[..., ::-1]).reduce(2).save(
+        Path(__file__).with_name("unsure.jpg"), quality=85
+    )
 
 
 if __name__ == "__main__":
