@@ -17,7 +17,8 @@ from setsight.sources.simulated import SimulatedSource
 from tests.web.chromium import chromium
 
 VIEWPORT, SIZE = {"width": 1100, "height": 640}, (715, 416)
-FRAMES, EVERY = 240, 2
+# Frames of the game: the deal is done, Next is pressed to show the set that Ann will take, and her point has been shown.
+FIRST, NEXT_SET, LAST, EVERY = 50, 76, 160, 2
 
 
 def film(page: Page) -> list[Image.Image]:
@@ -26,9 +27,11 @@ def film(page: Page) -> list[Image.Image]:
 
     class Filmed(SimulatedSource):
         def frames(self) -> Iterator[Frame]:
-            for frame in islice(super().frames(), FRAMES):
+            for frame in islice(super().frames(), LAST):
                 yield frame
-                if frame.number % EVERY == 0 and (shots or page.locator("#stage .lit").count()):
+                if frame.number == NEXT_SET:
+                    page.keyboard.press("n")
+                if frame.number >= FIRST and frame.number % EVERY == 0:
                     page.wait_for_timeout(500)  # The page fetches the frame, and its colours fade.
                     shots.append(Image.open(io.BytesIO(page.screenshot())).resize(SIZE, Image.Resampling.LANCZOS))
 
@@ -41,7 +44,8 @@ def main() -> None:
     with chromium() as browser:
         first, *rest = film(browser.new_page(viewport=VIEWPORT))
     path = Path(__file__).with_name("demo.webp")
-    first.save(path, append_images=rest, save_all=True, duration=1000 * EVERY // FPS, loop=0, quality=55, kmax=0)
+    # At a lower quality, the encoder takes the dimming of a card for no change, and leaves blocks behind.
+    first.save(path, append_images=rest, save_all=True, duration=1000 * EVERY // FPS, loop=0, quality=85, kmax=0)
 
 
 if __name__ == "__main__":

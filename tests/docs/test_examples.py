@@ -34,6 +34,8 @@ from tests.table.test_refereed_tables import A_SET, taking
 PROGRAM = typer.main.get_command(app)
 # They need a phone, a person or minutes of training, or they change the shell. Each has tests of its own.
 ONLY_PARSED = ("profile", "teach", "train", "--install-completion")
+# The output of each command that has been run, since several pages show the same ones.
+OUTPUTS = {}
 
 
 def examples(language_blocks):
@@ -117,10 +119,12 @@ def typed(run, scene, monkeypatch, tmp_path):  # noqa: F811
         options = PROGRAM.commands[name].make_context(name, list(arguments)).params if whole else {}
         if words[0] == "sudo" or name in ONLY_PARSED or (whole and needs_hardware(name, options)):
             return None
-        supply(name, options, scene.picture)
-        status, stdout, stderr = run(name, *arguments)
-        assert status == 0, f"{shlex.join(words)}\n{stdout}{stderr}"
-        return stdout
+        if (line := shlex.join(words)) not in OUTPUTS:
+            supply(name, options, scene.picture)
+            status, stdout, stderr = run(name, *arguments)
+            assert status == 0, f"{line}\n{stdout}{stderr}"
+            OUTPUTS[line] = stdout
+        return OUTPUTS[line]
 
     return typed
 

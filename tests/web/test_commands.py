@@ -1,3 +1,4 @@
+import re
 import socket
 import subprocess
 import sys
@@ -21,6 +22,7 @@ from setsight.sources.filters import RealTimeReplay
 from setsight.sources.frame import Frame
 from setsight.web import invitation
 from setsight.web.token import load_token, token_path
+from tests.app import qr
 from tests.helpers import ROOT, setsight
 from tests.recordings.make import ONE_TURN
 from tests.web.chromium import running
@@ -130,6 +132,13 @@ def test_the_lcds_qr_code_is_the_printed_link(as_if_on_the_network, fake_pi, mon
     assert scanned == [link, link, "", link]
     assert link.endswith(f"/?token={load_token(token_path())}")
     assert f"the web view is at {link}\n" in capsys.readouterr().err
+
+
+def test_the_terminals_qr_code_brings_its_own_dark_background(as_if_on_the_network, served, monkeypatch, capsys):
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    invitation.invite(served.view, served.session)
+    lines = re.findall(r"^\x1b\[97;40m(.*)\x1b\[0m$", capsys.readouterr().err, re.MULTILINE)
+    assert qr.scanned(lines) == served.view.link
 
 
 @pytest.mark.parametrize(("desktop", "wanted"), [(True, True), (True, False), (False, True)])

@@ -6,9 +6,8 @@ import threading
 import webbrowser
 from dataclasses import replace
 
-import segno
-
 from setsight.table.session import Session
+from setsight.web.terminal_qr import qr_lines
 from setsight.web.view import WebView
 
 
@@ -18,8 +17,8 @@ def invite(view: WebView, session: Session, link: str | None = None) -> None:
         return
     link = link or view.link
     session.update(lambda state: replace(state, link=link))
-    if sys.stderr.isatty() and sys.stderr.encoding.lower() == "utf-8":
-        segno.make_qr(link).terminal(sys.stderr, compact=True)
+    if sys.stderr.isatty():
+        print(*qr_lines(link, sys.stderr), sep="\n", file=sys.stderr)
 
 
 def open_in_browser(link: str) -> None:
