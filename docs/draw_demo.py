@@ -17,8 +17,8 @@ from setsight.sources.simulated import SimulatedSource
 from tests.web.chromium import chromium
 
 VIEWPORT, SIZE = {"width": 1100, "height": 640}, (715, 416)
-# Frames of the game: the deal is done, Next is pressed to show the set that Ann will take, and her point has been shown.
-FIRST, NEXT_SET, LAST, EVERY = 50, 76, 160, 2
+# Frames of the game: the deal is done, Next shows the set that Ann will take, and her point has been shown.
+FIRST, NEXT_SET, LAST, EVERY = 60, 80, 160, 2
 
 
 def film(page: Page) -> list[Image.Image]:
