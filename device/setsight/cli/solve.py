@@ -52,8 +52,9 @@ def solve(
             bad_folders[name] = error
     # By this path, the results are named after stdin, and never replace a file that is redirected to it.
     paths = {file: "/dev/stdin" if file == _STDIN else file for file in files if file not in bad_folders}
-    saved_as = plan_destinations(list(paths.values()), out) if out is not None else {}
-    debug_in, failed = plan_debug_folders(list(paths.values()), debug) if debug else {}, False
+    sources = [paths[file] for file in files if file in paths]
+    saved_as = plan_destinations(sources, out) if out is not None else {}
+    debug_in, failed = plan_debug_folders(sources, debug) if debug else {}, False
     for file in files:
         try:
             if file in bad_folders:
