@@ -41,7 +41,8 @@ def play(phone, profiles=None, **options):
     except StoppedError as stopped:
         report, error = player.unfinished, stopped
     game = phone.app.results[-1]
-    assert (report.sets, report.refused, game.stray_taps) == (game.sets, game.wrong_triples, 0)
+    hidden = report.unconfirmed * (report.stopped == Stop.COVERED)
+    assert (report.sets + hidden, report.refused, game.stray_taps) == (game.sets, game.wrong_triples, 0)
     assert phone.now < max([0, *(time for time, _ in phone.taps)]) + GIVE_UP_AFTER + 10
     return report, game, error
 
@@ -103,9 +104,10 @@ def test_a_few_refusals_end_the_run():
     assert "refused 3 sets" in str(error)
 
 
-@pytest.mark.parametrize("ends_after", range(2, 6))
-def test_an_early_ending_is_not_called_a_finished_deck(ends_after):
-    assert play(app_with(None, ends_after=ends_after))[0].stopped == Stop.COVERED
+@pytest.mark.parametrize("ends_after", [1, 3])
+def test_a_set_that_an_early_ending_hides_is_reported_as_unconfirmed(ends_after):
+    report, *_ = play(app_with(Position(DECK[:18], DECK[18:]), ends_after=ends_after))
+    assert (report.stopped, report.sets, report.unconfirmed) == (Stop.COVERED, ends_after - 1, 1)
 
 
 @pytest.mark.parametrize(

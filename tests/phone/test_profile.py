@@ -66,6 +66,8 @@ def test_saving_keeps_every_value_and_the_text_that_was_written_by_hand(tmp_path
         ("format = 1", "format = 3", "profile format 3 needs a newer setsight"),
         ('color = "#272727"\nfirst', "first", "needs a color, or the label"),
         ('color = "#272727"\nfirst', 'label = "FIND ALL"\nfirst', "is not a picture of a button"),
+        ('color = "#272727"\nfirst', 'label = "é"\nfirst', "is not a picture of a button"),
+        ("[0.01, 0.935, 0.24, 1.0]", "[0, 0, 1e-320, 1]", "right beyond left"),
         ("[start]", "[start", "not valid TOML"),
     ],
 )

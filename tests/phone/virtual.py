@@ -63,7 +63,8 @@ class VirtualPhone:
             self.now = max(self.now, vsync)
             while self._events and self._events[0][0] <= self.now:
                 self._events.pop(0)[1]()
-            self._capture()
+            if self.streams:
+                self._capture()
             self._vsync += 1
         self.now = end
 

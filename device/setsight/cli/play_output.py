@@ -64,6 +64,7 @@ class PlayOutput:
             return
         facts = [f"{counted(report.sets, 'set')} in {report.seconds:.2f} s"]
         facts += [f"{report.refused} refused"] * bool(report.refused)
+        facts += [f"{report.unconfirmed} unconfirmed"] * bool(report.unconfirmed)
         facts += ["not finished"] * (not report.finished)
         facts += [f"{counted(report.repairs, 'tap')} to recover"] * bool(report.repairs)
         if simulated:

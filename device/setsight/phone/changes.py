@@ -19,6 +19,8 @@ _SIDES = (
     (_MIDDLE, slice(_MARGIN_CELLS)),
     (_MIDDLE, slice(-_MARGIN_CELLS, None)),
 )
+# Out of 255. Other cards that change by more have been nudged by a border, which is no noise.
+_MOST_NOISE = 12
 # A change must cover this many cells, so that a speck of the video's noise is none.
 _LEAST_CELLS = 8
 # The rest of the screen is compared at this width. Levels are out of 255.
@@ -32,7 +34,11 @@ def card_change(before: ScreenBoard, after: ScreenBoard, place: ScreenCard, touc
     shift = after.shift_from(before)
     others = [other for other in before.places if other.card not in touched and after.find(other.card)]
     noise = np.median([_change(before, after, other, shift) for other in others[:5]]) if others else 0
-    return _change(before, after, place, shift) - 2 * float(noise)
+    return _change(before, after, place, shift) - 2 * min(float(noise), _MOST_NOISE)
+
+
+def any_card_changed(before: ScreenBoard, after: ScreenBoard) -> bool:
+    return before.cards != after.cards or any(_change(before, after, place, 0) > _MOST_NOISE for place in after.places)
 
 
 def _change(before: ScreenBoard, after: ScreenBoard, place: ScreenCard, shift: float) -> float:

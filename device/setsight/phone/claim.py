@@ -152,7 +152,7 @@ class Claim:
             while len(recent) > 1 and recent[1].time <= board.time - _A_TICK:
                 del recent[0]
         if not remote.covered:
-            self._judge_what_is_left(recent, last)
+            self._judge_what_is_left(claimed, recent, last)
         return True
 
     def _continue(self) -> None:
@@ -172,11 +172,16 @@ class Claim:
         dealt = any(now.sure and now.card not in claimed.cards for now in there)
         doubtful = not dealt and not all(now.sure for now in there)
         gone = has_gone(frozenset(place.card for place in places_in_view), board.cards)
-        return self._remote.at_rest and gone and not doubtful
+        # On a table that is dealt anew, one or two of them may turn up again by chance.
+        renewed = dealt and 2 * len(board.cards & claimed.cards) < len(board) and not self._cards <= board.cards
+        return self._remote.at_rest and (gone or renewed) and not doubtful
 
-    def _judge_what_is_left(self, recent: list[ScreenBoard], last: Card | None) -> None:
+    def _judge_what_is_left(self, claimed: ScreenBoard, recent: list[ScreenBoard], last: Card | None) -> None:
         remote = self._remote
-        scored = not remote.board.shift_from(self._before) and changed_for_good(self._before, recent, self._pressed)
+        # A list of the sets found may push the board down.
+        scored = bool(remote.board.shift_from(claimed)) or (
+            not remote.board.shift_from(self._before) and changed_for_good(self._before, recent, self._pressed)
+        )
         present = [card for card in self._cards - {last} if self._is_present(card)]
         if not present:
             self._taken()

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from setsight.clock import Clock
 from setsight.phone.buttons import find_button
 from setsight.phone.capture import Capture
+from setsight.phone.changes import any_card_changed
 from setsight.phone.claim import Claim
 from setsight.phone.link import Link
 from setsight.phone.moves import Moves
@@ -22,7 +23,7 @@ from setsight.vision.wording import counted
 
 # In seconds. An app gets this long to deal by itself, or to bring its board back.
 _GRACE = 1.0
-_PRESS_AGAIN_AFTER = 1.5
+_PRESS_AGAIN_AFTER, _LONGEST_AFTERMATH = 1.5, 5.0
 _MOST_REFUSALS, _MOST_FUTILE_DEALS, _MOST_DEALS_IN_A_ROW, _MOST_BROKEN_OFF = 3, 3, 40, 8
 # With more cards than this left, they can nearly always be split into sets.
 _ENDGAME = 30
@@ -48,12 +49,13 @@ class Game:
         """The cards that were in view when the last survey ended, and what it found."""
         self._futile_deals = self._deals_in_a_row = self._broken_off = 0
         self._finished = False
+        self.next_game_dealt = False
         self._stopped: Stop | None = None
 
     @property
     def report(self) -> GameReport:
         spent, tally = self._remote.stopwatch.until_last_tap, self._tally
-        counts = self._remote.repairs, len(tally.refused), self._stopped
+        counts = self._remote.repairs, tally.refusals, self._stopped, len(tally.tried)
         return GameReport(self._finished, tally.sets, sum(spent.values()), spent, *counts)
 
     def play(self) -> None:
@@ -68,7 +70,7 @@ class Game:
             raise
 
     def _take_a_turn(self) -> None:
-        remote, tally = self._remote, self._tally
+        remote, tally, sets = self._remote, self._tally, self._tally.sets
         if self._profile.quick and remote.at_rest and not (remote.recovering or self._selection.cards):
             self._play_quickly()
         if (cards := self._await_set()) is None:
@@ -78,9 +80,22 @@ class Game:
         self._say_the_score()
         ruled = Claim(cards, remote, self._scroller, self._selection, tally).make()
         remote.recovering, self._survey, self._futile_deals, self._deals_in_a_row = not ruled, None, 0, 0
-        self._broken_off = 0 if ruled else self._broken_off + 1
+        self._broken_off = 0 if ruled or tally.sets > sets else self._broken_off + 1
         if self._broken_off >= _MOST_BROKEN_OFF:
             raise StoppedError(Stop.MOVING)
+        if ruled and not self._profile.quick:
+            self._await_aftermath()
+
+    def _await_aftermath(self) -> None:
+        """An app may deal, or unmark a set's places, a while after it has ruled. The first set shows how long."""
+        remote, timing = self._remote, self._timing
+        if timing.aftermath is None:
+            timing.aftermath, last = 0.0, remote.board
+            for board in remote.watch(_LONGEST_AFTERMATH):
+                if any_card_changed(last, board):
+                    timing.aftermath, last = board.time - timing.last_tap, board
+        while remote.board.time < timing.last_tap + timing.aftermath:
+            remote.look()
 
     def _say_the_score(self) -> None:
         self._status(f"{counted(self._tally.sets, 'set')}, {counted(len(self._remote.board), 'card')} on the board")
@@ -122,6 +137,9 @@ class Game:
             # After a doubt, taps may still be on their way.
             calm = not remote.recovering or remote.board.time >= self._timing.last_tap + self._timing.patience
             if remote.at_rest and calm:
+                if self._tally.is_next_game(remote.board.cards):
+                    self.next_game_dealt = True
+                    return None
                 table = self._look_over_the_table()
                 if cards := self._choose(table):
                     return cards
@@ -137,6 +155,8 @@ class Game:
                 self._continue()
             limit = _GRACE if obstacle not in _WAITS else 2 * UNSURE_SECONDS if obstacle is Stop.UNSURE else math.inf
             if lasted > limit or remote.board.time - began > GIVE_UP_AFTER:
+                if obstacle is Stop.COVERED and self._may_have_ended():
+                    return None
                 raise self._give_up(obstacle)
             if remote.board.time - began > _GRACE and obstacle in _WAITS:
                 self._status(_WAITS[obstacle])
@@ -146,6 +166,7 @@ class Game:
         """Scrolls only if the cards in view do not do. Settles what was tried with no ruling seen."""
         remote, tally, selection = self._remote, self._tally, self._selection
         table = self._scroller.in_view()
+        tally.see_returned(table.cards)
         if not table.whole and (tally.tried or not self._choose(table)):
             if not self._survey or self._survey[0] != remote.board.cards:
                 table = self._scroller.survey()
@@ -159,7 +180,8 @@ class Game:
             selection.presume(remote.board)
             for cards in list(tally.tried):
                 # With two moves under way, one lost tap makes a wrong triple of both.
-                cleared = not selection.cards and len(tally.tried) == 1 and bool(cards & self._highlighted)
+                landed = bool(cards & self._highlighted) or not self._profile.quick
+                cleared = not selection.cards and len(tally.tried) == 1 and landed
                 if cleared or selection.cards == cards:
                     tally.leave(cards, selected=not cleared, scored=False)
             self._highlighted = frozenset()
@@ -219,6 +241,12 @@ class Game:
             self._remote.check_front(self._remote.board.time)
         return over
 
+    def _may_have_ended(self) -> bool:
+        """Of a board that has gone for good. The deck of a game that was joined half way cannot be counted."""
+        tally = self._tally
+        last_set = bool(tally.taken and tally.tried) and tally.no_set_left and not self._start.full_deck
+        return tally.all_dealt or last_set
+
     def _shows_restart(self) -> bool:
         """A button that shows during play too is no sign of the end."""
         button = self._profile.restart
@@ -261,10 +289,8 @@ class Game:
 
     def _give_up(self, obstacle: Stop) -> StoppedError:
         tally = self._tally
-        if obstacle is Stop.COVERED and tally.sets > len(tally.refused):
-            tally.finish()  # No earlier set brought a dialog, so this one is an ending, as after a tenth set.
         if obstacle is not Stop.REFUSED:
             return StoppedError(obstacle)
-        if tally.held and not tally.refused:
+        if not tally.refusals:
             return StoppedError(Stop.NEEDS_CONFIRM)
-        return StoppedError(Stop.REFUSED, counted(len(tally.refused), "set"))
+        return StoppedError(Stop.REFUSED, counted(tally.refusals, "set"))

@@ -29,6 +29,7 @@ class Player:
         self._starter = GameStarter(link, self._capture, profiles, clock, status)
         self._timing: TapTiming | None = None
         self._game: Game | None = None
+        self._already_dealt = False
 
     @property
     def unfinished(self) -> GameReport | None:
@@ -41,9 +42,9 @@ class Player:
 
     def play_game(self) -> GameReport:
         """Waits for a game, or starts one. Raises PhoneError if it cannot be played to its end."""
-        start = self._starter.await_game()
+        start = self._starter.await_game(self._already_dealt)
         self._timing = self._timing or TapTiming(start.profile.tap_gap_ms / 1000)
         self._game = game = Game(start, self._link, self._capture, self._timing, self._clock, self._status)
         game.play()
-        self._game = None
+        self._game, self._already_dealt = None, game.next_game_dealt
         return game.report

@@ -1,7 +1,6 @@
 """What is particular to an app, from a small TOML file."""
 
 import base64
-import binascii
 import io
 import json
 import re
@@ -22,7 +21,7 @@ FORMAT_VERSION = 2
 USUAL_TAP_GAP_MS = 40
 SHIPPED = Path(__file__).with_name("profiles")
 ButtonName = Literal["start", "restart", "confirm", "continue", "deal"]
-_LARGEST_LABEL = 100_000
+_LARGEST_LABEL, _SMALLEST_BOX = 100_000, 1e-6
 _STRICT = ConfigDict(extra="forbid", frozen=True, strict=True, allow_inf_nan=False)
 
 
@@ -41,7 +40,7 @@ class AppButton(BaseModel):
     @field_validator("box")
     @classmethod
     def _has_room(cls, box: tuple[float, ...]) -> tuple[float, ...]:
-        if box[2] <= box[0] or box[3] <= box[1]:
+        if min(box[2] - box[0], box[3] - box[1]) < _SMALLEST_BOX:
             raise ValueError("must be [left, top, right, bottom], with right beyond left and bottom beyond top")
         return box
 
@@ -102,7 +101,7 @@ def decode_label(label: str) -> Pixels:
     try:
         with Image.open(io.BytesIO(base64.b64decode(label)), formats=["PNG"]) as image:
             grey = np.asarray(image.convert("L")) if image.width * image.height <= _LARGEST_LABEL else None
-    except (binascii.Error, OSError, SyntaxError, Image.DecompressionBombError):
+    except (ValueError, OSError, SyntaxError, Image.DecompressionBombError):
         grey = None
     if grey is None or not np.ptp(grey):
         raise ValueError("is not a picture of a button: point the button out again with `setsight profile`")

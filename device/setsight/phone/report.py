@@ -29,11 +29,14 @@ class GameReport:
     refused: int = 0
     stopped: Stop | None = None
     """What on the screen kept the game from its end."""
+    unconfirmed: int = 0
+    """Triples that were tapped, but on which no ruling was seen."""
 
     def to_dict(self) -> dict[str, Any]:
         spent = {task.name.lower(): round(self.spent.get(task, 0), 3) for task in Task}
         summary = {"finished": self.finished, "sets": self.sets, "seconds": round(self.seconds, 3)}
-        return {**summary, "spent": spent, "repairs": self.repairs, "refused": self.refused, "stopped": self.stopped}
+        outcomes = {"refused": self.refused, "unconfirmed": self.unconfirmed, "stopped": self.stopped}
+        return {**summary, "spent": spent, "repairs": self.repairs, **outcomes}
 
 
 class Stopwatch:

@@ -40,10 +40,10 @@ class GameStarter:
         self._profile: Profile | None = None
         """Of the first app that has one or shows a board. No other is ever tapped."""
 
-    def await_game(self) -> Start:
+    def await_game(self, already_dealt: bool = False) -> Start:
         presser, stability, began = _Presser(self._link, self._clock), None, self._clock.monotonic()
         # The last game's board may stay on the screen, behind its end dialog.
-        leftovers = self._capture.last.cards if self._capture.last else frozenset()
+        leftovers = self._capture.last.cards if self._capture.last and not already_dealt else frozenset()
         obstacle, since = StoppedError(Stop.NO_BOARD), began
         while self._clock.monotonic() - began < GIVE_UP_AFTER:
             screen = self._capture.wait(_SILENCE)

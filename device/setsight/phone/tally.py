@@ -16,7 +16,7 @@ class Tally:
         """Accepted by a puzzle, which leaves the cards where they are."""
         self.refused: list[Cards] = []
         self.held: list[Cards] = []
-        """Left selected by an app that has accepted nothing yet, and so may be waiting for a button."""
+        """Left selected. The app may have refused them, be slow to rule, or be waiting for a button."""
         self.tried: list[Cards] = []
         """Tapped, with no outcome yet."""
         self.table: Cards = frozenset()
@@ -24,12 +24,17 @@ class Tally:
         self._seen: set[Card] = set()
         self._count = 0
         """How many cards were in play when all of them were last seen."""
-        self._most_dealt = 0
+        self._most_dealt = self._largest_table = self._new_tables = 0
         self._refills = False
 
     @property
     def sets(self) -> int:
         return len(self.taken) + len(self.kept)
+
+    @property
+    def refusals(self) -> int:
+        """An app that has taken a set waits for no button."""
+        return len(self.refused) + len(self.held) * bool(self.sets)
 
     @property
     def untaken(self) -> Cards:
@@ -53,36 +58,57 @@ class Tally:
     @property
     def exhausted(self) -> bool:
         """Whether the game would be over if the app took what was tried. Its end screen may hide the last deal."""
-        dealt_unseen = self._most_dealt < len(DECK) <= 3 * (len(self.taken) + len(self.tried)) + self._count
-        few = self._count < FULL_DEAL and bool(self.sets or self.tried)
-        left = self.table.difference(*self.tried)
         if self.kept:
             return all(triple in self.tried for triple in self.untried(self.table))
-        return (self.deck_spent or dealt_unseen or few) and not find_sets(left)
+        shrunk = self._count < min(FULL_DEAL, self._largest_table)
+        return (self.all_dealt or shrunk) and self.no_set_left
+
+    @property
+    def all_dealt(self) -> bool:
+        """Whether the deck is spent, or would be if the app took what was tried."""
+        dealt = 3 * (len(self.taken) + len(self.tried)) + self._count
+        return self.deck_spent or self._most_dealt < len(DECK) <= dealt
+
+    @property
+    def no_set_left(self) -> bool:
+        return not find_sets(self.table.difference(*self.tried))
+
+    def is_next_game(self, cards: Cards) -> bool:
+        """Whether the app has dealt these from a fresh deck, with no end screen. Some deal anew after every set."""
+        fresh = len(cards.difference(self.table, *self.tried)) > FULL_DEAL / 2 and not cards <= self.untaken
+        return fresh and self.exhausted and self._new_tables <= 1
+
+    def see_returned(self, cards: Cards) -> None:
+        """A triple that comes back had only given way to a message."""
+        for triple in self.taken[-2:]:
+            if triple <= cards:
+                self.taken.remove(triple)
+                self.refused.append(triple)
 
     def see(self, table: Cards, count: int) -> None:
         """These are the sure cards of all `count` in play. What was tried and is not among them has been taken."""
-        while gone := next((cards for cards in self.tried if has_gone(cards, table)), None):
+        while gone := next((cards for cards in self.tried + self.held if has_gone(cards, table)), None):
             self.take(gone, rest_stayed=len(table & self.table) > len(table) / 2)
-        self.table, self._count = table, count
+        self._refills |= bool(self.taken and table - self.table) and count >= FULL_DEAL
+        self.table, self._count, self._largest_table = table, count, max(self._largest_table, count)
         self._seen |= table
-        self._refills |= bool(self.taken) and count >= FULL_DEAL
         self._most_dealt = max(self._most_dealt, 3 * len(self.taken) + count)
 
     def take(self, cards: Cards, rest_stayed: bool = True) -> None:
         self.taken.append(cards)
         self.table -= cards
+        self._new_tables += not rest_stayed
         self.tried = [other for other in self.tried if not other & cards]
         # This app removes what it accepts, so what it left on the board was refused.
-        self.refused += self.held + (self.kept if rest_stayed else [])
+        self.refused += [other for other in self.held if other != cards] + (self.kept if rest_stayed else [])
         self.held, self.kept = [], [] if rest_stayed else self.kept
 
     def leave(self, cards: Cards, selected: bool, scored: bool) -> None:
         """The app has left these on the board: still `selected`, or with a lasting change elsewhere, or neither."""
         self.tried = [other for other in self.tried if other != cards]
-        if selected and not self.sets:
+        if selected:
             self.held.append(cards)
-        elif scored and not selected and not self.taken:
+        elif scored and not self.taken:
             self.kept.append(cards)
         else:
             self.refused.append(cards)

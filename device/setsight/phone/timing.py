@@ -13,6 +13,8 @@ class TapTiming:
     def __init__(self, tap_gap: float) -> None:
         self.gap = self._least_gap = tap_gap
         self.last_tap = -math.inf
+        self.aftermath: float | None = None
+        """For how long after a set's last tap the app goes on changing its cards, once that has been watched."""
         self._delays: deque[float] = deque(maxlen=8)
         self._trial, self._losses = _FIRST_TRIAL, 0
 
