@@ -8,6 +8,7 @@ from setsight.phone.buttons import find_button
 from setsight.phone.capture import Capture
 from setsight.phone.changes import any_card_changed
 from setsight.phone.claim import Claim
+from setsight.phone.ending import GRACE, Ending
 from setsight.phone.link import Link
 from setsight.phone.moves import Moves
 from setsight.phone.profile import AppButton
@@ -21,8 +22,7 @@ from setsight.phone.tally import Cards, Tally, can_be_cleared
 from setsight.phone.timing import TapTiming
 from setsight.vision.wording import counted
 
-# In seconds. An app gets this long to deal by itself, or to bring its board back.
-_GRACE = 1.0
+# In seconds.
 _PRESS_AGAIN_AFTER, _LONGEST_AFTERMATH = 1.5, 5.0
 _MOST_REFUSALS, _MOST_FUTILE_DEALS, _MOST_DEALS_IN_A_ROW, _MOST_BROKEN_OFF = 3, 3, 40, 8
 # With more cards than this left, they can nearly always be split into sets.
@@ -42,6 +42,7 @@ class Game:
         self._start, self._profile, self._timing, self._status = start, start.profile, timing, status
         self._remote = Remote(start, link, capture, timing, clock, status)
         self._scroller, self._selection, self._tally = Scroller(self._remote), Selection(), Tally()
+        self._ending = Ending(start, self._remote, self._tally)
         self._selection.presume(start.board)
         self._highlighted: Cards = frozenset()
         """What quick play saw selected before it gave up."""
@@ -108,8 +109,8 @@ class Game:
         while not moves.repairing:
             place = moves.next_tap(may_run_ahead=remote.instant)
             if place is None:
-                long_unsettled = remote.board.time > max(at_rest.time, self._timing.last_tap) + _GRACE
-                if not moves.waiting or long_unsettled or (remote.covered and self._shows_restart()):
+                long_unsettled = remote.board.time > max(at_rest.time, self._timing.last_tap) + GRACE
+                if not moves.waiting or long_unsettled or (remote.covered and self._ending.shows_restart()):
                     break
                 remote.look()
             elif not remote.look_before_tapping():
@@ -146,19 +147,19 @@ class Game:
                 obstacle = self._why_no_set(table)
             since = since if obstacle is last else min(remote.board.time, remote.now())
             lasted = remote.board.time - since
-            if self._is_over(obstacle, table, lasted):
+            if self._ending.is_over(obstacle, table, lasted, self._may_deal()):
                 return None
-            if table and lasted >= _GRACE * (not self._deals_in_a_row) and self._deal(obstacle, table, lasted):
+            if table and lasted >= GRACE * (not self._deals_in_a_row) and self._deal(obstacle, table, lasted):
                 began = since = remote.now()
                 continue
             if obstacle is Stop.COVERED:
                 self._continue()
-            limit = _GRACE if obstacle not in _WAITS else 2 * UNSURE_SECONDS if obstacle is Stop.UNSURE else math.inf
+            limit = GRACE if obstacle not in _WAITS else 2 * UNSURE_SECONDS if obstacle is Stop.UNSURE else math.inf
             if lasted > limit or remote.board.time - began > GIVE_UP_AFTER:
-                if obstacle is Stop.COVERED and self._may_have_ended():
+                if obstacle is Stop.COVERED and self._ending.may_have_ended():
                     return None
                 raise self._give_up(obstacle)
-            if remote.board.time - began > _GRACE and obstacle in _WAITS:
+            if remote.board.time - began > GRACE and obstacle in _WAITS:
                 self._status(_WAITS[obstacle])
             remote.look()
 
@@ -224,35 +225,6 @@ class Game:
         if self._tally.kept:
             return Stop.CARDS_STAY
         return Stop.DEAL_IGNORED if self._profile.deal else Stop.NEEDS_DEAL
-
-    def _is_over(self, obstacle: Stop, table: Survey | None, lasted: float) -> bool:
-        tally = self._tally
-        if obstacle in (Stop.COVERED, Stop.UNSURE):
-            # An end dialog hides the board, or enough of it to make the rest unsure.
-            hidden = table is None or not tally.table <= table.cards
-            over = (lasted >= _GRACE and hidden and tally.exhausted) or self._shows_restart()
-        elif table and obstacle in (Stop.NEEDS_DEAL, Stop.DEAL_IGNORED) and lasted >= _GRACE:
-            over = (tally.deck_spent or tally.running_out) and not self._may_deal()
-        elif obstacle is Stop.CARDS_STAY:
-            over = tally.is_puzzle
-        else:
-            return False
-        if over:
-            self._remote.check_front(self._remote.board.time)
-        return over
-
-    def _may_have_ended(self) -> bool:
-        """Of a board that has gone for good. The deck of a game that was joined half way cannot be counted."""
-        tally = self._tally
-        last_set = bool(tally.taken and tally.tried) and tally.no_set_left and not self._start.full_deck
-        return tally.all_dealt or last_set
-
-    def _shows_restart(self) -> bool:
-        """A button that shows during play too is no sign of the end."""
-        button = self._profile.restart
-        if not button or not find_button(self._remote.board.pixels, button):
-            return False
-        return not find_button(self._start.board.pixels, button)
 
     def _may_deal(self) -> bool:
         tries = 1 if self._tally.deck_spent else _MOST_FUTILE_DEALS
