@@ -116,6 +116,7 @@ class ListPushesTheBoard(Page):
         (PlacesStayMarked, {"pause": 2, "selection": "hairline"}),
         (DealsLate, {"pause": 3}),
         (ListPushesTheBoard, {"position": Position(DECK[:7]), "cards_stay": True}),
+        (CardsGiveWayToWords, {"pause": 2.5, "position": Position(DECK[:7]), "cards_stay": True}),
         (Page, {"shows_triple_for": 5, "end_dialog": False}),
     ],
 )
@@ -127,7 +128,7 @@ def test_a_new_table_after_each_set_is_no_refusal():
     assert play(opened(NewTableAfterEachSet, ends_after=5))[1].sets == 5
 
 
-@pytest.mark.parametrize(("page", "pause"), [(CardsGiveWayToWords, 2.5), (MessageAfterEachSet, 4)])
+@pytest.mark.parametrize(("page", "pause"), [(CardsGiveWayToWords, 2.5), (CardsGiveWayToWords, 4.8), (MessageAfterEachSet, 4)])
 def test_a_refusal_behind_a_long_message_is_not_counted_or_repeated(page, pause):
     phone = opened(page, pause, Position(DECK[:12]), refuses=99)
     assert play(phone)[0].stopped == Stop.REFUSED

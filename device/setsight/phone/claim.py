@@ -134,9 +134,12 @@ class Claim:
         claimed_at, first_two = remote.timing.last_tap, set(self._selection.cards)
         recent: list[ScreenBoard] = []
         gone_since, reacted = math.inf, last is None
-        for board in remote.watch(max(remote.timing.patience, _SHOWN) + _A_TICK):
+        longest = max(remote.timing.patience, _SHOWN) + _A_TICK
+        for board in remote.watch(longest):
             gone_since = min(gone_since, board.time) if self._left_the_view(claimed) else math.inf
-            if board.time - gone_since >= (0 if len(board) >= len(claimed) else _GONE_FOR_GOOD):
+            # Until the app has been seen to remove a set, it may be a puzzle that only hides the cards for a while.
+            due = gone_since + _GONE_FOR_GOOD if self._tally.taken else claimed_at + longest
+            if gone_since < math.inf and (len(board) >= len(claimed) or board.time >= due):
                 remote.timing.move_confirmed(gone_since - claimed_at)
                 self._taken()
                 return True
