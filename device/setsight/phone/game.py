@@ -91,7 +91,8 @@ class Game:
         """An app may deal, or unmark a set's places, a while after it has ruled. The first set shows how long."""
         remote, timing = self._remote, self._timing
         if timing.aftermath is None:
-            timing.aftermath, last = 0.0, remote.board
+            last = remote.board
+            timing.aftermath = min(last.time - timing.last_tap, _LONGEST_AFTERMATH)
             for board in remote.watch(_LONGEST_AFTERMATH):
                 if any_card_changed(last, board):
                     timing.aftermath, last = board.time - timing.last_tap, board
