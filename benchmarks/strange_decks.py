@@ -52,6 +52,11 @@ DECKS = {
         ),
         Words(("brown", "lime", "blue"), ("full", "dotted", "empty"), ("drop", "house", "tee")),
     ),
+    # The standard shapes, in inks that lie between the standard ones.
+    "sweets": (
+        Skin(WHITE, (hsv(28, 0.95, 0.95), hsv(215, 0.9, 0.8), hsv(330, 0.6, 0.95)), stroke=0.022),
+        Words(color=("orange", "blue", "pink")),
+    ),
 }
 APP = (
     replace(
@@ -61,7 +66,7 @@ APP = (
 )
 
 
-def photo_of(cards, skin, rng, surfaces=_SURFACES):
+def photo_of(cards, skin, rng, surfaces=_SURFACES, shadow=False):
     """A scene as an owner would take it: from above or a little aside, in uneven light."""
     surface, turn, tilt = str(rng.choice(surfaces)), rng.uniform(-20, 20) + 90 * rng.integers(4), rng.uniform(0, 30)
     setting = Setting((1600, 1200), surface=surface, turn=turn, tilt=tilt, harshness=rng.uniform(0.2, 0.5))
@@ -69,7 +74,21 @@ def photo_of(cards, skin, rng, surfaces=_SURFACES):
     def face(card):
         return np.rot90(draw_face(card, skin, (356, 228)), 2 * rng.integers(2)).copy()
 
-    return draw_scene(cards, setting, rng, face)
+    scene = draw_scene(cards, setting, rng, face)
+    return replace(scene, picture=_shaded(scene.picture, rng)) if shadow else scene
+
+
+def _shaded(picture, rng):
+    """With the photographer's shadow over about a third of it."""
+    y, x = np.ogrid[-1 : 1 : picture.shape[0] * 1j, -1 : 1 : picture.shape[1] * 1j]
+    angle, softness = rng.uniform(0, 2 * np.pi), rng.uniform(0.03, 0.2)
+    inside = np.clip((x * np.cos(angle) + y * np.sin(angle) - rng.uniform(0.1, 0.5)) / softness, 0, 1)
+    return (picture * (1 - rng.uniform(0.25, 0.45) * inside[..., None])).astype(np.uint8)
+
+
+def by_the_dozen(rng, deck=DECK):
+    cards = [deck[index] for index in rng.permutation(len(deck))]
+    return [cards[start : start + 12] for start in range(0, len(cards), 12)]
 
 
 def nine_by_nine(rng):

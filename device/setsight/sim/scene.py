@@ -15,7 +15,7 @@ from setsight.sim.deck import CARD_ASPECT, STANDARD, DeckStyle, draw_back, draw_
 from setsight.sim.layout import lay_out, on_card, project
 from setsight.sim.noise import Size
 from setsight.sim.playing_cards import draw_playing_card
-from setsight.sim.surfaces import PAPER_WHITE, SURFACES
+from setsight.sim.surfaces import NAMED_SURFACES, PAPER_WHITE
 
 FaceSource = Callable[[Card], Pixels | None]
 """Gives a landscape picture of a card on white paper, or None to have it drawn."""
@@ -80,7 +80,7 @@ def deal(count: int, rng: np.random.Generator) -> list[Card]:
 def draw_scene(
     cards: Sequence[Card], setting: Setting, rng: np.random.Generator, faces: FaceSource | None = None
 ) -> Scene:
-    picture = SURFACES[setting.surface](rng, setting.size)
+    picture = NAMED_SURFACES[setting.surface](rng, setting.size)
     draw_clutter(picture, rng, setting.clutter)
     aspect = setting.size[0] / setting.size[1]
     sideways = 45 < setting.turn % 180 < 135

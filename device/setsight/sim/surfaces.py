@@ -34,10 +34,20 @@ def _white(rng: np.random.Generator, size: Size) -> Pixels:
 def _wood(rng: np.random.Generator, size: Size) -> Pixels:
     red = rng.uniform(70, 225)
     green = red * rng.uniform(0.55, 0.85)
+    grain = _grain(rng, size)
+    return _tinted([green * rng.uniform(0.5, 0.85), green, red], grain)
+
+
+def _pale_wood(rng: np.random.Generator, size: Size) -> Pixels:
+    """Birch or maple, nearly as light as a card."""
+    red = PAPER_WHITE * rng.uniform(0.92, 1)
+    return _tinted([red * rng.uniform(0.72, 0.84), red * rng.uniform(0.88, 0.94), red], _grain(rng, size))
+
+
+def _grain(rng: np.random.Generator, size: Size) -> Array:
     along, across = rng.uniform(3, 14), rng.uniform(50, 260)
     bumps = (along, across) if rng.random() < 0.5 else (across, along)
-    grain = rng.uniform(0.03, 0.12) * smooth_noise(rng, size, *bumps) + 0.05 * smooth_noise(rng, size, 7)
-    return _tinted([green * rng.uniform(0.5, 0.85), green, red], grain)
+    return rng.uniform(0.03, 0.12) * smooth_noise(rng, size, *bumps) + 0.05 * smooth_noise(rng, size, 7)
 
 
 def _carpet(rng: np.random.Generator, size: Size) -> Pixels:
@@ -126,3 +136,5 @@ SURFACES: dict[str, Callable[[np.random.Generator, Size], Pixels]] = {
     "cloth": _cloth,
     "poster": _poster,
 }
+"""Those that random scenes choose from. Adding one changes the scene of every seed."""
+NAMED_SURFACES = SURFACES | {"pale wood": _pale_wood}

@@ -1,4 +1,4 @@
-"""Cuts the cards out of a picture by their outlines, since a model may take unknown symbols for no card at all."""
+"""Cuts the cards out of a photo or a screenshot."""
 
 from dataclasses import dataclass
 
@@ -6,11 +6,10 @@ import cv2
 import numpy as np
 
 from setsight.arrays import Array, Pixels, Quad
+from setsight.teach.finding import find_cards
 from setsight.vision.crop import crop_card
-from setsight.vision.geometry import area, axes, contains, stack
+from setsight.vision.geometry import stack
 from setsight.vision.order import reading_order
-from setsight.vision.photo.proposals.contours import FINE
-from setsight.vision.photo.proposals.proposer import ContourProposer
 from setsight.vision.pyramid import Pyramid
 from setsight.vision.reader import Reader
 from setsight.vision.screen.boxes import corners, inside, sizes
@@ -18,11 +17,6 @@ from setsight.vision.screen.face import cut_face
 from setsight.vision.screen.rectangles import find_rectangles, size_groups
 
 _CROP = (288, 184)
-# Against the usual card of a photo, in area.
-_SMALLEST, _LARGEST = 0.4, 2.3
-_LONGEST_CARD = 2.5
-# Of the picture. Each card of a whole deck covers twice this.
-_SMALLEST_SHARE = 0.003
 # Fewer rectangles than this may be a menu's buttons.
 _FEWEST_ON_A_SCREEN = 6
 _TINTED = 8
@@ -36,11 +30,9 @@ class Cut:
 
 
 def cut_photo(picture: Pixels, reader: Reader) -> list[Cut]:
-    """In reading order. The reader adds the cards that show no edge, if it knows them."""
+    """In reading order."""
     pyramid = Pyramid(picture)
-    quads = _of_one_size(ContourProposer(pyramid, FINE, odd_shapes=False).inked, picture)
-    read = stack([seen.corners for seen in reader.read(picture).cards if seen.confidence > 0.99])
-    quads = np.concatenate([quads, read[~contains(quads, read.mean(axis=1), 1.1).any(axis=0)]]).astype(np.float32)
+    quads = find_cards(pyramid, stack([seen.corners for seen in reader.read(picture).cards if seen.sure]))
     return [Cut(crop_card(pyramid, quad, _CROP), _shares(quad, picture)) for quad in quads[reading_order(quads)]]
 
 
@@ -77,23 +69,6 @@ def _board(picture: Pixels) -> tuple[Array, Array]:
                 return group[inked], np.array([face.paper for face in faces])[inked]
             break
     return np.zeros((0, 4)), np.zeros((0, 3))
-
-
-def _of_one_size(quads: Array, picture: Pixels) -> Array:
-    """Neither the inside of a symbol, nor the mat that the cards lie on, nor a card that the frame cuts."""
-    lengths, widths = (np.linalg.norm(axis, axis=1) for axis in axes(quads))
-    framed = ((quads > 0) & (quads < np.array(picture.shape[1::-1]) - 1)).all(axis=(1, 2))
-    large = area(quads) > _SMALLEST_SHARE * picture.shape[0] * picture.shape[1]
-    quads = quads[framed & large & (lengths < _LONGEST_CARD * widths)]
-    ratios = area(quads)[:, None] / area(quads)
-    within = contains(quads, quads.mean(axis=1)) & (ratios > 1)
-    is_mat = (within & (ratios > 3) & (within & (ratios > 3)).any(axis=1)).any(axis=1) | (within.sum(axis=1) > 6)
-    quads = quads[~is_mat & ~within[~is_mat].any(axis=0)]
-    if not len(quads):
-        return quads
-    ratios = area(quads)[:, None] / area(quads)
-    alike = (ratios > _SMALLEST) & (ratios < _LARGEST)
-    return quads[alike[:, np.argmax(alike.sum(axis=0) * np.sqrt(area(quads)))]]
 
 
 def _limited(crop: Pixels) -> Pixels:

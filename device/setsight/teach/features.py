@@ -43,7 +43,7 @@ class Features:
 
 def measure(crops: Sequence[Pixels], medium: Medium) -> Features:
     """The phone model has seen many odd symbols, so its count and fill are a fair guess for any deck."""
-    faces = [cut_face(crop if medium.exact else _evenly_lit(crop)) for crop in crops]
+    faces = [cut_face(crop if medium.exact else evenly_lit(crop)) for crop in crops]
     classifier, redrawn = Classifier("phone"), np.array([face.crop for face in faces])
     guesses = np.concatenate([classifier.classify(redrawn[i : i + 64]).attributes for i in range(0, len(faces), 64)])
     return Features(*map(np.array, zip(*map(_measure, faces, guesses), strict=True)))
@@ -56,7 +56,7 @@ def squared_distances(first: Array, second: Array) -> Array:
     return np.maximum((first**2).sum(axis=1)[:, None] + (second**2).sum(axis=1) - 2 * first @ second.T, 0)
 
 
-def _evenly_lit(crop: Pixels) -> Pixels:
+def evenly_lit(crop: Pixels) -> Pixels:
     """Divided by its paper, which a closing shows with the shadows on it and without the symbols."""
     crop = crop if crop.shape[1] >= crop.shape[0] else cv2.rotate(crop, cv2.ROTATE_90_CLOCKWISE)
     card = cv2.resize(crop, _FLAT, interpolation=cv2.INTER_AREA)[3:-3, 4:-4]

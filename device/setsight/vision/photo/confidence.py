@@ -76,12 +76,12 @@ def doubt_misfits(candidates: list[Candidate], sure: list[Candidate]) -> list[Ca
     suspects = [one for one in candidates if not one.outlined and one not in trusted]
     if len(trusted) < Confidence.NEIGHBOURS or not suspects:
         return candidates
-    stretches = _stretch(corners_of(suspects), corners_of(trusted))
-    doubted = {one: _doubted(one, stretch) for one, stretch in zip(suspects, stretches.tolist(), strict=True)}
+    stretches = stretch(corners_of(suspects), corners_of(trusted))
+    doubted = {one: _doubted(one, amount) for one, amount in zip(suspects, stretches.tolist(), strict=True)}
     return [doubted.get(one, one) for one in candidates]
 
 
-def _stretch(quads: Array, cards: Array) -> Array:
+def stretch(quads: Array, cards: Array) -> Array:
     """How far each quad is from being one of its nearest cards, turned. Perspective cancels out."""
     nearest = nearest_first(quads, cards)[:, : Confidence.NEIGHBOURS]
     own, theirs = (np.stack(axes(some), axis=-1) / (CARD_ASPECT, 1) for some in (quads, cards))
@@ -89,10 +89,10 @@ def _stretch(quads: Array, cards: Array) -> Array:
     return np.median(np.abs(np.log(scales + 1e-6)).max(axis=2), axis=1)
 
 
-def _doubted(candidate: Candidate, stretch: float) -> Candidate:
+def _doubted(candidate: Candidate, stretched: float) -> Candidate:
     most = Confidence.MOST_LOST_IF_WHOLE if candidate.whole > 0.5 else Confidence.MOST_LOST_IF_PART
     least = Confidence.LEAST_LOST_IF_LONE if candidate.whole > 0.5 and candidate.number == 1 else 0
-    odds_kept = 10 ** -min(max(Confidence.STEEPNESS * (stretch - Confidence.USUAL_STRETCH), least), most)
+    odds_kept = 10 ** -min(max(Confidence.STEEPNESS * (stretched - Confidence.USUAL_STRETCH), least), most)
     kept = odds_kept / (odds_kept * candidate.cardlike + 1 - candidate.cardlike)
     return replace(
         candidate,

@@ -28,8 +28,12 @@ from setsight.vision.reading import SURE
 class Pipeline:
     """The candidates found in one picture so far."""
 
-    def __init__(self, pyramid: Pyramid, classifier: Classifier, known: Sequence[Candidate] = ()) -> None:
+    def __init__(
+        self, pyramid: Pyramid, classifier: Classifier, known: Sequence[Candidate] = (), odd_shapes: bool = False
+    ) -> None:
+        """`odd_shapes` seeks lopsided symbols even if the model knows none."""
         self._pyramid, self._classifier = pyramid, classifier
+        self._odd_shapes = odd_shapes or classifier.info.odd_shapes
         self.candidates: list[Candidate] = list(known)
         self.hidden: list[Candidate] = []
         """Places where a card lies, though its ink may not show."""
@@ -40,7 +44,7 @@ class Pipeline:
 
     def coarse_pass(self) -> bool:
         """Search a small copy. False if it shows no card, or cards so small that it may have lost some."""
-        proposer = ContourProposer(self._pyramid, COARSE, self._classifier.info.odd_shapes)
+        proposer = ContourProposer(self._pyramid, COARSE, self._odd_shapes)
         outlines = proposer.outlines[~_nested(proposer.outlines)]
         if self._mostly_small(outlines):
             return False
@@ -81,7 +85,7 @@ class Pipeline:
     def fine_pass(self) -> None:
         """Search a larger copy. Of the coarse pass, only cards with an edge all round are taken on trust."""
         self.candidates = [one for one in self.candidates if one.outlined and one.confidence >= Search.CONFIRMED]
-        proposer = ContourProposer(self._pyramid, FINE, self._classifier.info.odd_shapes)
+        proposer = ContourProposer(self._pyramid, FINE, self._odd_shapes)
         outer = ~_nested(proposer.outlines)
         self._classify_unconfirmed(proposer.outlines[outer], True)
         inner = proposer.outlines[~outer]

@@ -1,0 +1,196 @@
+"""Finds the cards of an unknown deck in a photo, among the reader's own proposals.
+
+The shipped model takes some unknown symbols for no card at all. So it only picks out the first cards, and those
+give the size and the ink by which the other proposals are judged.
+"""
+
+from functools import cache
+
+import cv2
+import numpy as np
+
+from setsight.arrays import Array, Pixels, Quad
+from setsight.teach.features import evenly_lit
+from setsight.vision.classifier import Classifier
+from setsight.vision.crop import crop_card, crop_cards, paper_white
+from setsight.vision.geometry import SQUARE, area, axes, centres, contains, from_card, nearest_first, stack
+from setsight.vision.medium import PHOTOS
+from setsight.vision.photo.candidates import Candidate, corners_of, non_maximum_suppression
+from setsight.vision.photo.confidence import stretch
+from setsight.vision.photo.inks import measure_inks
+from setsight.vision.photo.pipeline import Pipeline
+from setsight.vision.photo.proposals.residual_ink import propose_residual_ink
+from setsight.vision.photo.thresholds import Contours, Inks
+from setsight.vision.pyramid import Pyramid
+
+# Against the usual card of a photo, in area.
+_SMALLEST, _LARGEST = 0.4, 2.3
+_LONGEST_CARD = 2.5
+# Of the picture. Each card of a whole deck covers twice this.
+_SMALLEST_SHARE = 0.003
+_SURELY_WHOLE, _LIKELY_WHOLE = 0.9, 0.5
+# Of more cards than this, none is stretched by more than this logarithm against its neighbours.
+_FEW, _MOST_STRETCH = 3, 0.25
+# In card coordinates: a place that a card has taken, and how far the middle of a card beside it may be.
+_TAKEN, _BESIDE = 1.2, 4
+_MOST_ROUNDS = 3
+_PROBE = (192, 124)
+# Against the strongest ink of a card: what counts as ink. Against the faintest card found: the least for another.
+_INKED, _FAINTEST = 0.4, 0.6
+# In card coordinates: how far around a proposal ink is traced, and where on a card some of each symbol lies.
+_AROUND, _SYMBOL_FIELD = 1.4, (0.85, 0.75)
+# Shares of a card's sides: the least that symbols span across it, the most either way, and their thinnest piece.
+_LEAST_SPAN, _MOST_SPAN, _THINNEST = 0.3, 1.1, 0.08
+# Symbols of one card: how far out of line and apart, in card coordinates, and how much shorter than another.
+_OUT_OF_LINE, _WIDEST_PITCH, _SHORTER = 0.25, 0.85, 0.7
+# Against the darkest card found.
+_DARKEST = 0.5
+_CENTRINGS, _CENTRED = 4, 0.04
+
+
+def find_cards(pyramid: Pyramid, read: Array) -> Array:
+    """Their quads, in no order. `read` are the cards that a reader is sure of."""
+    pipeline = Pipeline(pyramid, _shipped_model(), odd_shapes=True)
+    pipeline.fine_pass()
+    cards = _plain_cards(pipeline.candidates, read, pyramid)
+    if not len(cards):
+        return cards
+    paper = np.median(paper_white(crop_cards(pyramid, cards)), axis=0)
+    residual = propose_residual_ink(pyramid, cards, paper, Contours.WORKING_AREA)
+    proposals = np.concatenate([stack([one.quad for one in pipeline.candidates]), residual])
+    for _ in range(_MOST_ROUNDS):
+        if not len(neighbours := _neighbours(cards, proposals, pyramid)):
+            break
+        cards = _apart(np.concatenate([cards, neighbours]))
+    # Shadows that fall across a card hide its ink from that test, but not always from the model.
+    likely = _whole(pipeline.candidates, _LIKELY_WHOLE, pyramid)
+    return _apart(np.concatenate([cards, likely[_are_free(likely, cards) & _alike(likely, cards).any(axis=1)]]))
+
+
+@cache
+def _shipped_model() -> Classifier:
+    return Classifier(PHOTOS.shipped_model)
+
+
+def _plain_cards(candidates: list[Candidate], read: Array, pyramid: Pyramid) -> Array:
+    """Those with an edge all round, then those that a model takes for whole cards."""
+    outlines = stack([one.quad for one in candidates if one.edges_seen])
+    outlines, whole = outlines[_could_be_cards(outlines, pyramid)], _whole(candidates, _SURELY_WHOLE, pyramid)
+    # An outline that could lie either way is proposed both ways.
+    outlines = _outermost(outlines[np.greater_equal(*(np.linalg.norm(axis, axis=1) for axis in axes(outlines)))])
+    if not len(pool := np.concatenate([outlines, read, whole])):
+        return pool
+    alike = _alike(pool, pool)
+    usual = alike[:, np.argmax(alike.sum(axis=0) * np.sqrt(area(pool)))]
+    outlines, whole = outlines[usual[: len(outlines)]], whole[usual[len(outlines) + len(read) :]]
+    if len(whole) > _FEW:  # A lopsided symbol turns and skews the card that is drawn around it.
+        whole = whole[stretch(whole, whole) < _MOST_STRETCH]
+    judged = _apart(np.concatenate([read, whole]))
+    # Two cards that touch have one outline.
+    single = contains(outlines, centres(judged)).sum(axis=1) < 2
+    return _apart(np.concatenate([outlines[single], judged]))
+
+
+def _whole(candidates: list[Candidate], least: float, pyramid: Pyramid) -> Array:
+    quads = corners_of(non_maximum_suppression([one for one in candidates if one.whole > least]))
+    return quads[_could_be_cards(quads, pyramid)]
+
+
+def _alike(quads: Array, cards: Array) -> Array:
+    """Whether each quad (rows) has about the size of each card (columns)."""
+    ratios = area(quads)[:, None] / area(cards)
+    return (ratios > _SMALLEST) & (ratios < _LARGEST)
+
+
+def _could_be_cards(quads: Array, pyramid: Pyramid) -> Array:
+    lengths, widths = (np.linalg.norm(axis, axis=1) for axis in axes(quads))
+    framed = ((quads > 0) & (quads < (pyramid.width - 1, pyramid.height - 1))).all(axis=(1, 2))
+    return (
+        framed & (area(quads) > _SMALLEST_SHARE * pyramid.width * pyramid.height) & (lengths < _LONGEST_CARD * widths)
+    )
+
+
+def _outermost(outlines: Array) -> Array:
+    """Neither the inside of a symbol, nor the mat that the cards lie on."""
+    ratios = area(outlines)[:, None] / area(outlines)
+    within = contains(outlines, centres(outlines)) & (ratios > 1)
+    is_mat = (within & (ratios > 3) & (within & (ratios > 3)).any(axis=1)).any(axis=1) | (within.sum(axis=1) > 6)
+    return outlines[~is_mat & ~within[~is_mat].any(axis=0)]
+
+
+def _apart(quads: Array) -> Array:
+    """The first at each place."""
+    clashes, kept = contains(quads, centres(quads)), list[int]()
+    for index in range(len(quads)):
+        if not (clashes[index, kept] | clashes[kept, index]).any():
+            kept.append(index)
+    return quads[kept]
+
+
+def _neighbours(cards: Array, proposals: Array, pyramid: Pyramid) -> Array:
+    """The proposals beside the cards that, at their size, show their ink on their paper. Most symbols first."""
+    least_ink = _FAINTEST * min(_inked_things(card, pyramid)[0] for card in cards)
+    fits = [
+        fit
+        for proposal in proposals[_are_free(proposals, cards)]
+        for quad in _like_nearest(proposal, cards)
+        if (fit := _centred_on_ink(quad, least_ink, pyramid))
+    ]
+    quads = stack([quad for quad, _ in sorted(fits, key=lambda fit: -fit[1])])
+    if not len(quads := quads[_are_free(quads, cards) & _could_be_cards(quads, pyramid)]):
+        return quads
+    crops, known = crop_cards(pyramid, quads), crop_cards(pyramid, cards)
+    like_ink = np.linalg.norm(measure_inks(crops)[:, None] - measure_inks(known), axis=2).min(axis=1) < Inks.SPREAD
+    like_paper = np.median(crops, axis=(1, 2, 3)) > _DARKEST * np.median(known, axis=(1, 2, 3)).min()
+    return quads[like_ink & like_paper]
+
+
+def _are_free(quads: Array, cards: Array) -> Array:
+    middles = centres(quads)
+    return contains(cards, middles, _BESIDE).any(axis=0) & ~contains(cards, middles, _TAKEN).any(axis=0)
+
+
+def _like_nearest(proposal: Quad, cards: Array) -> list[Quad]:
+    """The nearest card in the proposal's place: as it lies, since dealt cards lie alike, and turned as proposed."""
+    nearest = cards[nearest_first(proposal[None], cards)[0, 0]]
+    form, turn = (
+        (nearest - centres(nearest)) @ (1, 1j),
+        np.angle(axes(proposal)[0] @ (1, 1j) / (axes(nearest)[0] @ (1, 1j))),
+    )
+    return [np.column_stack([one.real, one.imag]) + centres(proposal) for one in (form, form * np.exp(1j * turn))]
+
+
+def _centred_on_ink(quad: Quad, least_ink: float, pyramid: Pyramid) -> tuple[Quad, int] | None:
+    """Where the quad comes to rest around a row of like symbols and nothing else, if it does, and their number."""
+    for _ in range(_CENTRINGS):
+        strength, middles, sizes = _inked_things(quad, pyramid)
+        if strength < least_ink or not len(middles):
+            return None
+        symbol = np.linalg.norm(middles, axis=1).argmin()
+        in_row = (np.abs(middles[:, 1] - middles[symbol, 1]) < _OUT_OF_LINE) & (
+            sizes[:, 1] > _SHORTER * sizes[symbol, 1]
+        )
+        ends = np.concatenate([middles[in_row] - sizes[in_row], middles[in_row] + sizes[in_row]])
+        middle, reach = (ends.max(axis=0) + ends.min(axis=0)) / 2, np.ptp(ends, axis=0) / 2
+        quad = from_card(SQUARE + middle, quad)
+        if np.abs(middle).max() < _CENTRED:
+            alone = not (sizes[~in_row].prod(axis=1) > _SHORTER**2 * sizes[symbol].prod()).any()
+            fits = reach[1] > _LEAST_SPAN and reach.max() < _MOST_SPAN and in_row.sum() <= 3
+            close = np.diff(np.sort(middles[in_row, 0])).max(initial=0) < _WIDEST_PITCH
+            return (quad, int(in_row.sum())) if alone and fits and close else None
+    return None
+
+
+def _inked_things(quad: Quad, pyramid: Pyramid) -> tuple[float, Array, Array]:
+    """The strength of a quad's ink, and in card coordinates the middle and half size of each thing that reaches in."""
+    darkness = 255 - evenly_lit(crop_card(pyramid, from_card(_AROUND * SQUARE, quad), _PROBE)).min(axis=2)
+    shape = np.array(darkness.shape[::-1])
+    x, y = (shape * (1 - np.array(_SYMBOL_FIELD) / _AROUND) / 2).astype(int)
+    strength = float(np.percentile(darkness[y:-y, x:-x], 99))
+    inked = cv2.dilate((darkness > _INKED * strength).astype(np.uint8), np.ones((2, 2), np.uint8))
+    _, pieces, boxes, _ = cv2.connectedComponentsWithStats(inked)
+    boxes = boxes[np.setdiff1d(pieces[y:-y, x:-x], [0]), :4] / np.tile(shape, 2) * _AROUND
+    middles, sizes = 2 * boxes[:, :2] + boxes[:, 2:] - _AROUND, boxes[:, 2:]
+    # A card's edge is thin, and the gaps between cards and the grain of wood run on beyond one card.
+    things = ((sizes > _THINNEST) & (sizes < 1)).all(axis=1)
+    return strength, middles[things], sizes[things]
