@@ -1,21 +1,25 @@
 """Compares an owner's cards with the standard deck, to learn what of it can be kept."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from setsight.arrays import Array
+from setsight.dataset.evaluation import evaluate
 from setsight.dataset.folders import LabelledCrop
 from setsight.game import ATTRIBUTES, DECK
 from setsight.sim.deck import EUROPEAN, STANDARD, draw_card
 from setsight.teach.features import measure, squared_distances
+from setsight.vision.classifier import Classifier
 from setsight.vision.load import load_picture
 from setsight.vision.medium import Medium
 
 _MOST_CROPS = 150
 # Squared, against the distance between the two nearest standard values.
 _LOOKS_THE_SAME = 0.3
+# The share of cards on which the shipped model is right about an attribute that is the standard one.
+_KNOWN = 0.95
 _SHAPE = list(ATTRIBUTES).index("shape")
 
 
@@ -25,6 +29,8 @@ class Contrast:
     """4 x 3: the standard values that look like another value of the owner's."""
     odd_shapes: bool
     """Whether some symbol is like none of the standard deck's."""
+    foreign: Array = field(default_factory=lambda: np.zeros((len(ATTRIBUTES), 3), bool))
+    """4 x 3: the standard values that are like none of the owner's, and so give a standard card away."""
 
 
 def contrast_with_standard(crops: Sequence[LabelledCrop], medium: Medium) -> Contrast:
@@ -37,14 +43,18 @@ def contrast_with_standard(crops: Sequence[LabelledCrop], medium: Medium) -> Con
     their_values, our_values = (np.array([card.digits for card in some]) for some in ([c.card for c in chosen], cards))
 
     contradicted, odd_shapes = np.zeros((len(ATTRIBUTES), 3), bool), False
+    foreign, right = contradicted.copy(), evaluate(Classifier(medium.shipped_model), chosen).right_by_attribute
     for attribute in range(1, len(ATTRIBUTES)):
         mine, standard = theirs.attributes[attribute], ours.attributes[attribute]
         first_printing = (standard[:27], our_values[:27, attribute])
         scale = _apart(*first_printing, *first_printing)[~np.eye(3, dtype=bool)].min()
         alike = _apart(mine, their_values[:, attribute], standard, our_values[:, attribute]) < _LOOKS_THE_SAME * scale
         contradicted[attribute] = (alike & ~np.eye(3, dtype=bool)).any(axis=0)
-        odd_shapes |= attribute == _SHAPE and not alike.any(axis=1).all()
-    return Contrast(contradicted, bool(odd_shapes))
+        odd_shapes |= attribute == _SHAPE and not alike.any(axis=1)[np.unique(their_values[:, attribute])].all()
+        if right[list(ATTRIBUTES)[attribute]] < _KNOWN * len(chosen):
+            foreign[attribute] = ~alike.diagonal()
+    # Where the standard cards cannot be read, the model must be able to say so. No app shows them.
+    return Contrast(contradicted, bool(odd_shapes), foreign & ~contradicted & (not medium.exact))
 
 
 def _apart(first: Array, first_values: Array, second: Array, second_values: Array) -> Array:

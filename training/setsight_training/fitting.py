@@ -37,10 +37,14 @@ class Stage:
     scenes_per_step: float
     peak_rate: float
     first_round: int = 0
+    batch: int = BATCH
+    round_steps: int | None = None
+    """For shorter rounds than usual."""
 
     @property
     def rounds(self) -> dict[int, list[int]]:
-        parts = np.array_split(np.array(self.steps), max(1, math.ceil(len(self.steps) / _STEPS_PER_ROUND)))
+        count = math.ceil(len(self.steps) / (self.round_steps or _STEPS_PER_ROUND))
+        parts = np.array_split(np.array(self.steps), max(1, count))
         return {number: part.tolist() for number, part in enumerate(parts, self.first_round) if len(part)}
 
     def rate(self, step: int) -> float:
@@ -49,10 +53,18 @@ class Stage:
         return self.peak_rate * min((done + 1) / 50, 1, (1 - done / len(self.steps)) / 0.8)
 
 
-def fit(stage: Stage, checkpoint: Checkpoint, rounds_done: int, seed: int, report: Callable[[int], None]) -> None:
+def fit(
+    stage: Stage,
+    checkpoint: Checkpoint,
+    rounds_done: int,
+    seed: int,
+    report: Callable[[int], None],
+    settled: Callable[[], bool] | None = None,
+) -> int:
+    """Gives the step that it reached. `settled` is asked after each round whether to stop there."""
     network, optimiser = checkpoint.network, checkpoint.optimiser
     if all(number < rounds_done for number in stage.rounds):
-        return
+        return stage.steps.stop
     recent: deque[Examples] = deque(maxlen=_ROUNDS_KEPT)
     with open_pool(stage.maker) as pool:
         for number, steps in stage.rounds.items():
@@ -67,7 +79,7 @@ def fit(stage: Stage, checkpoint: Checkpoint, rounds_done: int, seed: int, repor
                 continue
             network.train()
             for step in steps:
-                share = math.ceil(BATCH / len(recent))
+                share = math.ceil(stage.batch / len(recent))
                 chosen = Examples.join([part[rng.integers(len(part), size=share)] for part in recent])
                 batch = augmented_batch(chosen.crops, chosen.targets, rng, network.medium).to(network.device)
                 optimiser.param_groups[0]["lr"] = stage.rate(step)
@@ -75,7 +87,10 @@ def fit(stage: Stage, checkpoint: Checkpoint, rounds_done: int, seed: int, repor
                 torch.autograd.backward(loss(network(batch.crops, batch.papers), batch))
                 optimiser.step()
                 report(step + 1)
+            if settled and settled():
+                return steps[-1] + 1
             checkpoint.save(number + 1)
+    return stage.steps.stop
 
 
 @torch.no_grad()

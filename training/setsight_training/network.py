@@ -1,5 +1,7 @@
 """The classifier: a few convolutions, and one small head for each output."""
 
+from typing import Self
+
 import torch
 from torch import Tensor, nn
 
@@ -10,6 +12,7 @@ from setsight.vision.model import FIGURE_OUTPUT, FIGURES, OUTPUT_WIDTHS, VIEW_OU
 # Channels and stride. The early layers are thin because they cost the most time for the fewest weights.
 _LAYERS = ((16, 2), (32, 2), (48, 2), (48, 1), (80, 2), (80, 1))
 _LAYOUT_CHANNELS = 24
+_EARLY_LAYERS = 2
 _HIDDEN = 128
 # The paper's colour joins after so many layers.
 _BEFORE_PAPER, _PAPER_CHANNELS = 3, 24
@@ -38,7 +41,7 @@ class PaperBias(nn.Module):
 class Network(nn.Module):
     def __init__(self, medium: Medium = PHOTOS, figures: bool = False) -> None:
         super().__init__()
-        self.medium = medium
+        self.medium, self._frozen = medium, 0
         extra = {FIGURE_OUTPUT: len(FIGURES)} if figures else {} if medium.exact else {VIEW_OUTPUT: len(VIEWS)}
         self.outputs = OUTPUT_WIDTHS | extra
         layers, channels, shrink = [], 3, 1
@@ -52,6 +55,16 @@ class Network(nn.Module):
         self.hidden = nn.Sequential(mixer, nn.BatchNorm1d(_HIDDEN), nn.ReLU(inplace=True))
         self.heads = nn.ModuleList(nn.Linear(_HIDDEN, width) for width in self.outputs.values())
         self.paper = None if medium.exact else PaperBias(_LAYERS[_BEFORE_PAPER - 1][0])
+
+    def freeze_early_layers(self) -> None:
+        """They find edges and colours, which serve any deck, and learning them takes a third of a step's time."""
+        self._frozen = _EARLY_LAYERS
+        self.features[:_EARLY_LAYERS].requires_grad_(False)
+
+    def train(self, mode: bool = True) -> Self:
+        super().train(mode)
+        self.features[: self._frozen].eval()
+        return self
 
     @property
     def device(self) -> torch.device:

@@ -6,13 +6,16 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
+from setsight.arrays import Pixels
 from setsight.dataset.folders import LabelledCrop
+from setsight.game import Card
 from setsight.sim.deck import STANDARD
 from setsight.sim.scene import deal, draw_scene
 from setsight.sim.screenshot import compress
 from setsight.sim.skin import hsv
 from setsight.vision.load import load_picture
 from setsight.vision.medium import SCREENS, Medium
+from setsight.vision.model import CLEAR, OTHER, OTHER_GAME
 from setsight.vision.screen.face import cut_face
 from setsight_training.deck_comparison import Contrast
 from setsight_training.examples import ExampleMaker, Examples, cut_up, random_setting, real_example, with_trouble
@@ -22,6 +25,8 @@ from setsight_training.targets import UNKNOWN
 _STANDARD_TABLES = 0.25
 # Enough that the model does not forget what a covered card looks like.
 _TROUBLED_TABLES = 0.5
+# Shares of a face's height: the rim that may show the table, and the most paper added on each side.
+_TRIM, _MOST_MARGIN = 0.03, 0.2
 _REAL_CROPS_PER_TABLE, _REAL_CROPS_PER_SCREEN = 24, 16
 
 
@@ -34,7 +39,7 @@ class TaughtExampleMaker:
     def make(self, seed: Sequence[int]) -> Examples:
         rng = np.random.default_rng((*seed, 1))
         if self._medium == SCREENS:
-            drawn = self._without_contradictions(ScreenExampleMaker(standard=True).make(seed))
+            drawn = self._as_standard(ScreenExampleMaker(standard=True).make(seed))
             real = [_screen_example(crop, rng) for crop in self._pick(_REAL_CROPS_PER_SCREEN, rng)]
         else:
             drawn = self._table(rng)
@@ -51,13 +56,27 @@ class TaughtExampleMaker:
         if rng.random() < _TROUBLED_TABLES:
             setting = with_trouble(setting, rng)
         if rng.random() < _STANDARD_TABLES:
-            return self._without_contradictions(cut_up(draw_scene(deal(count, rng), setting, rng), rng, odd))
+            return self._as_standard(cut_up(draw_scene(deal(count, rng), setting, rng), rng, odd))
         cards = [crop.card for crop in self._pick(count, rng)]
-        scene = draw_scene(cards, replace(setting, deck=STANDARD), rng, lambda card: self._tables.real_face(card, rng))
+        scene = draw_scene(cards, replace(setting, deck=STANDARD), rng, lambda card: self._face(card, rng))
         return cut_up(scene, rng, odd)
 
-    def _without_contradictions(self, examples: Examples) -> Examples:
-        values = examples.targets["attributes"]
+    def _face(self, card: Card, rng: np.random.Generator) -> Pixels | None:
+        """With more or less paper around it. Where a card showed no edge, its crop may be smaller than the card."""
+        if (face := self._tables.real_face(card, rng)) is None:
+            return None
+        height, width = face.shape[:2]
+        y, x = round(_TRIM * height), round(_TRIM * width)
+        rows, columns = ((_TRIM + _MOST_MARGIN * rng.random(2) ** 2) * (height, width / 2)).astype(int).tolist()
+        return cv2.copyMakeBorder(face[y:-y, x:-x], rows, rows, columns, columns, cv2.BORDER_REPLICATE)
+
+    def _as_standard(self, examples: Examples) -> Examples:
+        """A card with a foreign value is of another game. A value that the owner's deck contradicts has no label."""
+        values, views = examples.targets["attributes"], examples.targets["view"]
+        if self._contrast.foreign.any():
+            foreign = (self._contrast.foreign[np.arange(values.shape[1]), values] & (values != UNKNOWN)).any(axis=1)
+            views[foreign, CLEAR] = False
+            views[~examples.targets["wholeness"][:, OTHER], OTHER_GAME] = True
         values[self._contrast.contradicted[np.arange(values.shape[1]), values]] = UNKNOWN
         return examples
 

@@ -1,10 +1,10 @@
 """The training run: choose the examples, fit, compare with the model that it started from, calibrate, export."""
 
 import json
-import math
 import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +12,9 @@ import torch
 
 from setsight.dataset.folders import LabelledCrop, read_dataset
 from setsight.dataset.manifest import MANIFEST, load_manifest
-from setsight.errors import DatasetError, SetsightError
+from setsight.errors import DatasetError
 from setsight.game.words import STANDARD_WORDS, Words
+from setsight.teach.portraits import portray_symbols
 from setsight.vision.classifier import Classifier
 from setsight.vision.medium import Medium, medium_of
 from setsight.vision.model import ModelInfo, find_model
@@ -27,20 +28,19 @@ from setsight_training.network import Network
 from setsight_training.pool import Maker, open_pool
 from setsight_training.screens import ScreenExampleMaker
 from setsight_training.taught_examples import TaughtExampleMaker
-from setsight_training.validation import check_enough, count_right, hold_out_pictures
+from setsight_training.teaching import Teaching
+from setsight_training.teaching import WorseError as WorseError
+from setsight_training.validation import check_enough, misread
 
 STEPS_FROM_SCRATCH, STEPS_FROM_MODEL = 12_000, 1_800
-STEPS_TO_TEACH_A_DECK, STEPS_TO_TEACH_AN_APP = 900, 500
+STEPS_TO_TEACH_A_DECK, STEPS_TO_TEACH_AN_APP = 1_000, 750
 # Each example is then seen about seven times, and drawing takes under a third of the run. A screen has a third of a
 # table's examples, all in one skin.
 _TABLES_PER_STEP, _SCREENS_PER_STEP = 0.42, 0.42 * 3
-_SCENES_PER_TAUGHT_STEP = 0.3
-_RATE_FROM_SCRATCH, _RATE_FROM_MODEL, _RATE_TO_TEACH = 5e-3, 1.5e-3, 3e-3
+_RATE_FROM_SCRATCH, _RATE_FROM_MODEL = 5e-3, 1.5e-3
 _WEIGHT_DECAY = 0.05
 _ONE_PHOTO_IN = 20
 _MOST_HELD_OUT_TABLES, _MOST_TAUGHT_SCENES = 300, 24
-# Of a teaching's steps, before the comparison. The rest take in the pictures that were held out for it.
-_BEFORE_COMPARING = 0.65
 
 
 @dataclass(frozen=True)
@@ -55,16 +55,12 @@ class Recipe:
     """Go on with too little data, and write a model that scores worse than the one it started from."""
     start_over: bool = False
     """Discard the checkpoint of a training with other settings, instead of refusing to."""
+    stop_early: bool = False
+    """In teaching a deck or an app, stop before `steps` once more no longer help."""
 
     @property
     def medium(self) -> Medium:
         return medium_of(self.screens)
-
-
-class WorseError(SetsightError):
-    def __init__(self, comparison: dict[str, Any]) -> None:
-        super().__init__("the new model reads fewer cards right, so it was not written: check the labels, or --force")
-        self.comparison = comparison
 
 
 def usual_steps(datasets: Sequence[Path], start: str | None, screens: bool = False) -> int:
@@ -101,11 +97,7 @@ def train(recipe: Recipe, out: Path, report: Report = lambda stage, done, total:
         fit(stage, checkpoint, rounds_done, recipe.seed, lambda step: report("Training", step, recipe.steps))
 
     if teaching:
-        contrast = contrast_with_standard(crops, recipe.medium)
-        info = replace(info, odd_shapes=contrast.odd_shapes and not recipe.screens)
-        examiner = _teach(
-            recipe, crops, lambda real: TaughtExampleMaker(real, contrast, recipe.medium), checkpoint, run
-        )
+        info, examiner = _teach(recipe, crops, info, checkpoint, rounds_done, report)
         scenes = min(_MOST_TAUGHT_SCENES, 4 + recipe.steps // 8)
     else:
         examiner = _learn_in_general(recipe, crops, run)
@@ -115,7 +107,7 @@ def train(recipe: Recipe, out: Path, report: Report = lambda stage, done, total:
     with open_pool(examiner) as pool:
         unseen = pool.make((recipe.seed, HELD_OUT), scenes)
     scores = calibrate(network.cpu(), unseen, only_soften=teaching)
-    info = replace(info, scores={"held_out_examples": len(unseen), **scores, **checkpoint.notes})
+    info = replace(info, scores={"held_out_examples": len(unseen), **scores, **info.scores, **checkpoint.notes})
     export(network, info, out, unseen.crops[:BATCH])
     checkpoint.path.unlink()
     report("Calibrating", 1, 1)
@@ -134,27 +126,27 @@ def _learn_in_general(recipe: Recipe, crops: list[LabelledCrop], run: Callable[[
 
 
 def _teach(
-    recipe: Recipe,
-    crops: list[LabelledCrop],
-    maker: Callable[[list[LabelledCrop]], Maker],
-    checkpoint: Checkpoint,
-    run: Callable[[Stage], None],
-) -> Maker:
-    """A deck photographed once has no card to spare, so the held-out pictures are learned too, at the end."""
-    learned, held_out = hold_out_pictures(crops)
-    middle = math.ceil(recipe.steps * _BEFORE_COMPARING)
-    first = Stage(maker(learned), range(middle), _SCENES_PER_TAUGHT_STEP, _RATE_TO_TEACH)
-    run(first)
-    if "comparison" not in checkpoint.notes and recipe.start is not None and held_out:
-        started = import_network(recipe.start, medium_of(Classifier(recipe.start).info.screens))
-        before, after = count_right(started, held_out), count_right(checkpoint.network, held_out)
-        comparison = {"cards": len(held_out), "before": before, "after": after}
-        if after["card"] < before["card"] and not recipe.force:
-            checkpoint.path.unlink()
-            raise WorseError(comparison)
-        checkpoint.notes["comparison"] = comparison
-    run(Stage(maker(crops), range(middle, recipe.steps), _SCENES_PER_TAUGHT_STEP, _RATE_FROM_MODEL, len(first.rounds)))
-    return maker(crops)
+    recipe: Recipe, crops: list[LabelledCrop], info: ModelInfo, checkpoint: Checkpoint, rounds_done: int, report: Report
+) -> tuple[ModelInfo, Maker]:
+    """Gives what the model is to say of itself, and the maker of examples to calibrate on."""
+    contrast, network = contrast_with_standard(crops, recipe.medium), checkpoint.network
+    started = recipe.start and import_network(recipe.start, medium_of(Classifier(recipe.start).info.screens))
+    if started and started.medium == recipe.medium:
+        network.freeze_early_layers()
+    maker = partial(TaughtExampleMaker, contrast=contrast, medium=recipe.medium)
+    teaching = Teaching(maker, checkpoint, rounds_done, recipe.seed, partial(report, "Training"))
+    steps = teaching.run(crops, recipe.steps, recipe.stop_early, started or None, recipe.force)
+    # The displays draw the standard deck more clearly than a photo shows it.
+    own_look = info.words != STANDARD_WORDS or contrast.foreign.any()
+    taught = replace(
+        info,
+        training=info.training | {"steps": steps},
+        scores={"mistakes": misread(network, crops)},
+        odd_shapes=contrast.odd_shapes and not recipe.screens,
+        tells_standard=bool(contrast.foreign.any()),
+        symbols=portray_symbols(crops, info.words, recipe.medium) if own_look else (),
+    )
+    return taught, maker(crops)
 
 
 def split_by_photo(crops: Sequence[LabelledCrop]) -> tuple[list[LabelledCrop], list[LabelledCrop]]:

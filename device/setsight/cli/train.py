@@ -1,5 +1,6 @@
 """`setsight train`."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -55,12 +56,15 @@ def run_training(
     screens: bool = False,
     force: bool = False,
     start_over: bool = False,
+    watcher: Callable[[str, int, int], None] | None = None,
 ) -> "ModelInfo":
+    """`watcher` is told what the terminal shows: the stage, how much of it is done, and of how much."""
     from rich.progress import Progress, TaskID, TimeElapsedColumn
 
     from setsight_training.train import Recipe, WorseError, train, usual_steps
 
-    recipe = Recipe(datasets, start, steps or usual_steps(datasets, start, screens), seed, screens, force, start_over)
+    most = steps or usual_steps(datasets, start, screens)
+    recipe = Recipe(datasets, start, most, seed, screens, force, start_over, stop_early=steps is None)
     # Drawing and learning take turns, so the estimate must span several of each.
     columns = (*Progress.get_default_columns(), TimeElapsedColumn())
     progress = Progress(*columns, console=plain_console(stderr=True), speed_estimate_period=600, refresh_per_second=2)
@@ -71,7 +75,9 @@ def run_training(
         if stage not in bars:
             progress.start()
             bars[stage] = progress.add_task(stage, total=total, completed=done)
-        progress.update(bars[stage], completed=done)
+        progress.update(bars[stage], completed=done, total=total)
+        if watcher:
+            watcher(stage, done, total)
 
     try:
         info = train(recipe, out, report)

@@ -9,7 +9,7 @@ from pathlib import Path
 from setsight.arrays import Pixels
 from setsight.dataset.manifest import load_manifest
 from setsight.errors import DatasetError, os_cause
-from setsight.game import ATTRIBUTES, Card
+from setsight.game import ATTRIBUTES, DECK, Card
 from setsight.game.words import Words
 from setsight.vision.load import load_picture, pictures_in
 from setsight.vision.medium import PHOTOS, Medium
@@ -74,12 +74,21 @@ def _card_named(folder: Path, words: Words) -> Card:
     raise DatasetError(f"the folder's name is not a card, such as {_EXAMPLE}", folder)
 
 
+def deck_of(cards: Collection[Card]) -> list[Card]:
+    """The deck that these cards come from. An attribute that is the same on enough of them is so on all, as in Junior."""
+    values = [set(column) for column in zip(*(card.digits for card in cards), strict=True)]
+    constant = {at: min(some) for at, some in enumerate(values) if len(some) == 1 and len(set(cards)) >= FEWEST_CARDS}
+    return [card for card in DECK if all(card.digits[at] == value for at, value in constant.items())]
+
+
 def missing_values(cards: Collection[Card], words: Words) -> list[str]:
-    """Those with no example, each like "the colour blue"."""
-    seen = {pair for card in cards for pair in zip(ATTRIBUTES, card.digits, strict=True)}
+    """The values of their deck that have no example, each like "the colour blue"."""
+    seen, wanted = (
+        {pair for c in some for pair in zip(ATTRIBUTES, c.digits, strict=True)} for some in (cards, deck_of(cards))
+    )
     return [
         f"the {name.replace('color', 'colour')} {word}"
         for name, values in (ATTRIBUTES | words.to_dict()).items()
         for value, word in enumerate(values)
-        if (name, value) not in seen
+        if (name, value) in wanted - seen
     ]

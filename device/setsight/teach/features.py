@@ -13,8 +13,15 @@ from setsight.vision.screen.face import Face, cut_face
 
 _FLAT = (192, 124)
 _WIDER_THAN_A_SYMBOL = np.ones((27, 27), np.uint8)
+_PAPER, _PAPER_NOISE = 245, 10
 _SILHOUETTE = 24
 _THUMBNAIL = (30, 20)
+# Against a card's strongest ink; and shares of its width: how far from the middle a symbol lies, and its thinnest.
+_INKED, _OFF_CENTRE, _THINNEST = 0.3, 0.22, 0.1
+# The saturation, out of 255, of ink that is plainly coloured.
+_COLOURED = 110
+ONE_VALUE = (0.5, 0.08, 0.15, 0.015)
+"""For each attribute, the squared distance within which two groups of cards show the same value."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +43,9 @@ class Features:
     def __getitem__(self, rows: Array) -> "Features":
         return Features(*(measured[rows] for measured in vars(self).values()))
 
+    def __add__(self, other: "Features") -> "Features":
+        return Features(*map(np.concatenate, zip(vars(self).values(), vars(other).values(), strict=True)))
+
     @property
     def attributes(self) -> tuple[Array, ...]:
         return self.numbers, self.colors, self.fills, self.shapes
@@ -43,7 +53,7 @@ class Features:
 
 def measure(crops: Sequence[Pixels], medium: Medium) -> Features:
     """The phone model has seen many odd symbols, so its count and fill are a fair guess for any deck."""
-    faces = [cut_face(crop if medium.exact else evenly_lit(crop)) for crop in crops]
+    faces = [cut_face(crop if medium.exact else _symbols_alone(crop)) for crop in crops]
     classifier, redrawn = Classifier("phone"), np.array([face.crop for face in faces])
     guesses = np.concatenate([classifier.classify(redrawn[i : i + 64]).attributes for i in range(0, len(faces), 64)])
     return Features(*map(np.array, zip(*map(_measure, faces, guesses), strict=True)))
@@ -62,14 +72,60 @@ def evenly_lit(crop: Pixels) -> Pixels:
     card = cv2.resize(crop, _FLAT, interpolation=cv2.INTER_AREA)[3:-3, 4:-4]
     small = cv2.resize(card, None, fx=1 / 3, fy=1 / 3, interpolation=cv2.INTER_AREA)
     paper = cv2.blur(cv2.morphologyEx(small, cv2.MORPH_CLOSE, _WIDER_THAN_A_SYMBOL), (3, 3))
-    return cv2.divide(card, cv2.resize(paper, card.shape[1::-1]), scale=245)
+    return cv2.divide(card, cv2.resize(paper, card.shape[1::-1]), scale=_PAPER)
+
+
+def _symbols_alone(crop: Pixels) -> Pixels:
+    """Evenly lit, and without the table or a neighbour that shows at the edges of a crop."""
+    card = evenly_lit(crop)
+    darkness = _PAPER - card.min(axis=2).astype(int)
+    height, width = darkness.shape
+    peak = np.percentile(darkness[height // 4 : -height // 4, width // 6 : -width // 6], 99)
+    inked = cv2.dilate((darkness > _INKED * peak).astype(np.uint8), np.ones((3, 3), np.uint8))
+    _, pieces, boxes, _ = cv2.connectedComponentsWithStats(inked)
+    left, top, across, down = boxes[:, :4].T
+    at_edge = (np.minimum(left, top) == 0) | (left + across == width) | (top + down == height)
+    like_a_symbol = (np.abs((top + down / 2) / height - 0.5) < _OFF_CENTRE) & (across > _THINNEST * height)
+    stray = at_edge & ~(like_a_symbol & (down < height))
+    # What reaches the middle may be a symbol that a shadow joins to the edge.
+    stray[[0, *np.unique(pieces[height // 3 : -height // 3, width // 5 : -width // 5])]] = False
+    card[cv2.dilate(stray[pieces].astype(np.uint8), np.ones((3, 3), np.uint8)) > 0] = _PAPER
+    return _without_shadows(card)
+
+
+def _without_shadows(card: Pixels) -> Pixels:
+    """A shadow as narrow as a symbol is not taken out with the light. It is grey, so coloured ink can be told from it."""
+    saturation = cv2.blur(cv2.cvtColor(card, cv2.COLOR_BGR2HSV)[..., 1], (2, 2))
+    if (peak := np.percentile(saturation, 99.5)) > _COLOURED:
+        inked = cv2.dilate((saturation > _INKED * peak).astype(np.uint8), np.ones((5, 5), np.uint8))
+        outlines = cv2.findContours(inked, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+        card[cv2.fillPoly(inked, [cv2.convexHull(outline) for outline in outlines], (1,)) == 0] = _PAPER
+    return card
+
+
+def on_white(crop: Pixels, medium: Medium) -> Pixels:
+    """The card's symbols on white paper, with the card on its long side."""
+    if medium.exact:
+        return cv2.resize(cut_face(crop).crop, None, fx=2, fy=2)
+    return cv2.convertScaleAbs(_symbols_alone(crop), alpha=255 / (_PAPER - _PAPER_NOISE))
+
+
+def find_symbols(card: Pixels, count: int) -> list[Array]:
+    """A mask of each of so many symbols on white paper."""
+    inked = _inked(card)[0]
+    return pieces if len(pieces := _pieces(inked)) == count else _slices(inked, count)
+
+
+def _inked(card: Pixels) -> tuple[Pixels, Array, float]:
+    """A mask of the ink, each pixel's darkness, and the darkest ink's."""
+    darkness = 255 - cv2.cvtColor(card, cv2.COLOR_BGR2GRAY).astype(np.float32)
+    peak = max(float(np.percentile(darkness, 99.3)), 1)
+    inked = cv2.morphologyEx((darkness > 0.35 * peak).astype(np.uint8), cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
+    return inked, darkness, peak
 
 
 def _measure(face: Face, guess: Array) -> tuple[Array, ...]:
-    larger = cv2.resize(face.crop, None, fx=2, fy=2)
-    darkness = 255 - cv2.cvtColor(larger, cv2.COLOR_BGR2GRAY).astype(np.float32)
-    peak = max(float(np.percentile(darkness, 99.3)), 1)
-    inked = cv2.morphologyEx((darkness > 0.35 * peak).astype(np.uint8), cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
+    inked, darkness, peak = _inked(cv2.resize(face.crop, None, fx=2, fy=2))
     pieces = _pieces(inked)
     count = int(guess[0].argmax()) + 1
     sure_of_count = len(pieces) == count or guess[0].max() > 0.99 or not 0 < len(pieces) <= 3

@@ -13,6 +13,8 @@ from setsight.vision.model import taught_model_path
 
 # Two trainings on the same cards differ by about this share.
 _AS_GOOD = 0.98
+OR_FORCE = ", or --force"
+"""Ends the message of each refusal that can be overruled."""
 NEEDS_EXTRA = f"training needs PyTorch and ONNX. {how_to_install('train')}"
 
 
@@ -27,7 +29,7 @@ def install(name: str, dataset: Path, force: bool) -> Path:
         (old, _), (new, cards) = _cards_right(path, dataset), _cards_right(candidate, dataset)
         if new < _AS_GOOD * old and not force:
             scores = f"the new model reads {new} of the {cards} cards right, and the present {name} reads {old}"
-            raise SetsightError(f"{scores}, so it was not replaced: train with more --steps, or --force")
+            raise SetsightError(f"{scores}, so it was not replaced: train with more --steps{OR_FORCE}")
         write_atomically(taught_model_path(f"{name}-previous"), path.read_bytes())
     write_atomically(path, candidate.read_bytes())
     candidate.unlink()

@@ -16,6 +16,7 @@ from setsight.errors import ModelError
 from setsight.game import ATTRIBUTES, Card
 from setsight.game.words import STANDARD_WORDS, Words
 from setsight.vision.crop import CROP_HEIGHT, CROP_WIDTH
+from setsight.vision.symbol_pictures import Symbols
 
 FORMAT_VERSION = 2
 METADATA_KEY = "setsight"
@@ -48,6 +49,9 @@ class ModelInfo:
     words: Words = STANDARD_WORDS
     odd_shapes: bool = False
     """Whether its symbols may be unlike the standard ones, which are the same when turned half round."""
+    tells_standard: bool = False
+    """Whether its view of a standard card, unlike that of its own deck's, is OTHER_GAME."""
+    symbols: Symbols = ()
 
     def label(self, card: Card) -> str | None:
         """The card in the deck's own words, if it has any."""

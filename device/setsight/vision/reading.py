@@ -41,6 +41,7 @@ class Doubt(StrEnum):
     UNKNOWN_DECK = "unknown-deck"
     WRONG_MODEL = "wrong-model"
     OUT_OF_DECK = "out-of-deck"
+    STANDARD_DECK = "standard-deck"
 
 
 @dataclass(frozen=True)

@@ -27,6 +27,7 @@ _PHRASES = {
     Doubt.UNKNOWN_DECK: "may be of a deck that the model does not know",
     Doubt.WRONG_MODEL: "may need another model",
     Doubt.OUT_OF_DECK: "does not belong to this game's deck",
+    Doubt.STANDARD_DECK: "may be of the standard deck, and this model was taught another",
 }
 # For something that cannot be read, at a place.
 _UNREAD = {
@@ -41,6 +42,7 @@ _REMEDIES = {
     Doubt.GLARE: "Move the lamp or the camera to one side",
     Doubt.SHADOW: "Light the table more evenly",
     Doubt.OUT_OF_DECK: "Take it out, and deal another",
+    Doubt.STANDARD_DECK: "For the standard deck, use the model table",
 }
 
 

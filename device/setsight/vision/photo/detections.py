@@ -37,6 +37,8 @@ class Detection:
     confidence: float
     paper: Array | None = None
     doubts: tuple[Doubt, ...] = ()
+    other_game: float = 0
+    """The probability of that view. A taught model gives it to a standard card."""
 
 
 def decide(candidates: list[Candidate], hidden: Array, pyramid: Pyramid) -> tuple[list[Detection], list[Quad]]:
@@ -95,7 +97,7 @@ def _named(best: list[Candidate], plausible: list[Candidate], pyramid: Pyramid) 
             losses[Doubt.OVER_EXPOSED] += np.abs(weighed[at] - pooled[at]).max()
             losses[Doubt.DUPLICATE] += (at in twins) * (1 - confidence)
             doubts = weightiest(losses)
-        found.append(Detection(card, one.corners, confidence, one.paper, doubts))
+        found.append(Detection(card, one.corners, confidence, one.paper, doubts, float(one.view[OTHER_GAME])))
     return found
 
 

@@ -1,6 +1,6 @@
 """A photo in, a Reading out."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 import numpy as np
@@ -17,9 +17,11 @@ from setsight.vision.photo.confidence import with_palette_doubt
 from setsight.vision.photo.detections import Detection, decide, explain_unread
 from setsight.vision.photo.pipeline import Pipeline
 from setsight.vision.photo.proposals.border_cards import find_border_cards
-from setsight.vision.photo.thresholds import Search
+from setsight.vision.photo.thresholds import Confidence, Search
 from setsight.vision.pyramid import Pyramid, scale_down, scale_up
 from setsight.vision.reading import SURE, Doubt, Reading, SeenCard, round_down
+
+STANDARD_DECK = "this is the standard deck, and the model was taught another: use --model table"
 
 
 @dataclass(frozen=True)
@@ -47,13 +49,16 @@ class PhotoMedium:
         def full_size(quad: Quad) -> Corners:
             return tuple(map(tuple, scale_up(stack([quad])[0] + origin, scale).tolist()))
 
-        label = classifier.info.label
+        label, warnings = classifier.info.label, picture.warnings
+        if classifier.info.tells_standard:
+            found = _with_standard_doubted(found)
+            warnings += (STANDARD_DECK,) * any(Doubt.STANDARD_DECK in one.doubts for one in found.cards)
         cards = tuple(
             SeenCard(one.card, full_size(one.corners), round_down(one.confidence), False, label(one.card), one.doubts)
             for one in found.cards
         )
         unread = tuple(map(full_size, found.unread))
-        return Reading(picture.width, picture.height, cards, unread, picture.warnings, found.unread_doubts)
+        return Reading(picture.width, picture.height, cards, unread, warnings, found.unread_doubts)
 
     def model_input(self, card: Pixels) -> Pixels:
         return crop_cards(Pyramid(card), whole_picture(card)[None])[0]
@@ -105,6 +110,20 @@ def _detect(pyramid: Pyramid, picture: Picture, known: Array, classifier: Classi
         cut = list(find_border_cards(pyramid, found.quads, np.array([one.paper for one in found.cards])))
         return _Findings(found.cards, cut, ((Doubt.CUT_OFF,),) * len(cut))
     return found
+
+
+def _with_standard_doubted(found: _Findings) -> _Findings:
+    """A few standard cards give the whole table away. The others may look like the taught deck's, and be misnamed."""
+    standard = [one.other_game > Confidence.STANDARD for one in found.cards]
+    if sum(standard) >= max(Confidence.FEWEST_STANDARD, Confidence.STANDARD_SHARE * len(standard)):
+        standard = [True] * len(standard)
+    cards = [
+        replace(one, confidence=min(one.confidence, 1 - Confidence.STANDARD), doubts=(Doubt.STANDARD_DECK,))
+        if is_standard
+        else one
+        for one, is_standard in zip(found.cards, standard, strict=True)
+    ]
+    return replace(found, cards=cards)
 
 
 def close_up(cards: Array, width: int, height: int) -> tuple[int, int, int, int] | None:

@@ -162,7 +162,7 @@ class Filter:  # candidates.py and detections.py
     POOLED_REACH, POOLED_WHOLE = 0.4, 0.3
 
 
-class Confidence:  # confidence.py and assignment.py
+class Confidence:  # confidence.py, assignment.py and reader.py
     # In card coordinates, for 1, 2 and 3 symbols: the middle of one more, or the last one's own middle.
     NEXT_SYMBOL = (0.55, 0.8, 0.55)
     # How far a symbol reaches from the card's middle line.
@@ -183,6 +183,8 @@ class Confidence:  # confidence.py and assignment.py
     # The weight of "the rule does not hold here": two decks mixed, or a picture of a card on the box.
     TWICE = 0.004
     ROUNDS, CONVERGED = 12, 0.01
+    # For a taught model: the probability from which a card is a standard one, and how many make the table so.
+    STANDARD, FEWEST_STANDARD, STANDARD_SHARE = 0.5, 2, 0.15
 
 
 class Inks:  # inks.py
