@@ -14,7 +14,10 @@ if TYPE_CHECKING:
     from setsight.vision.model import ModelInfo
 
 StepsOption = Annotated[
-    int | None, typer.Option(min=1, metavar="N", help="Batches to learn from. More take longer.", show_default=False)
+    int | None,
+    typer.Option(
+        min=1, max=10_000_000, metavar="N", help="Batches to learn from. More take longer.", show_default=False
+    ),
 ]
 ForceOption = Annotated[
     bool, typer.Option("--force", help="Go on with too little data, and keep a model that scores worse.")
@@ -27,9 +30,11 @@ def train(
         list[Path] | None,
         typer.Argument(metavar="[DATASET]...", help="Folders of real crops, a folder per card.", show_default=False),
     ] = None,
-    start: Annotated[str | None, typer.Option("--from", metavar="M", help="Go on from this model.")] = None,
+    start: Annotated[str | None, typer.Option("--from", metavar="MODEL", help="Go on from this model.")] = None,
     steps: StepsOption = None,
-    seed: Annotated[int, typer.Option(min=0, max=2**32 - 1, help="The same seed gives the same model.")] = 0,
+    seed: Annotated[
+        int, typer.Option(min=0, max=2**32 - 1, metavar="N", help="The same seed gives the same model.")
+    ] = 0,
     screens: Annotated[
         bool, typer.Option("--screens", help="Learn screenshots, not photos. `--from phone` implies it.")
     ] = False,

@@ -6,9 +6,10 @@ import cv2
 import numpy as np
 
 from setsight.arrays import Array, Pixels, Quad
-from setsight.teach.finding import find_cards
+from setsight.teach.finding import find_card_at, find_cards
 from setsight.vision.crop import crop_card
-from setsight.vision.geometry import stack
+from setsight.vision.geometry import contains, stack
+from setsight.vision.medium import Medium
 from setsight.vision.order import reading_order
 from setsight.vision.pyramid import Pyramid
 from setsight.vision.reader import Reader
@@ -46,6 +47,19 @@ def cut_screen(picture: Pixels) -> list[Cut]:
         for place in reading_order(quads)
         if plain[place]
     ]
+
+
+def cut_at(picture: Pixels, point: tuple[float, float], others: Array, medium: Medium) -> Cut | None:
+    """A card that was missed, from a point on it. The point, and the quads of the other cards, are in shares."""
+    pyramid, size = Pyramid(picture), np.array(picture.shape[1::-1])
+    if not medium.exact:
+        quad = find_card_at(pyramid, size * point, size * stack(list(others)))
+        return None if quad is None else Cut(crop_card(pyramid, quad, _CROP), _shares(quad, picture))
+    for group in size_groups(find_rectangles(pyramid)):
+        for box in group[contains(corners(group), (size * point)[None])[:, 0]]:
+            if not cut_face(crop := inside(picture, box)).blank:
+                return Cut(_limited(crop), _shares(corners(box[None])[0], picture))
+    return None
 
 
 def is_screenshot(picture: Pixels) -> bool:

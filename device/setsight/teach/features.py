@@ -43,8 +43,9 @@ class Features:
     def __getitem__(self, rows: Array) -> "Features":
         return Features(*(measured[rows] for measured in vars(self).values()))
 
-    def __add__(self, other: "Features") -> "Features":
-        return Features(*map(np.concatenate, zip(vars(self).values(), vars(other).values(), strict=True)))
+    @staticmethod
+    def join(parts: Sequence["Features"]) -> "Features":
+        return Features(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
 
     @property
     def attributes(self) -> tuple[Array, ...]:

@@ -67,6 +67,25 @@ def find_cards(pyramid: Pyramid, read: Array) -> Array:
     return _apart(np.concatenate([cards, likely[_are_free(likely, cards) & _alike(likely, cards).any(axis=1)]]))
 
 
+def find_card_at(pyramid: Pyramid, point: Array, cards: Array) -> Quad | None:
+    """The card that a person says lies at a point. `cards` are the others of the picture."""
+    pipeline = Pipeline(pyramid, _shipped_model(), odd_shapes=True)
+    pipeline.fine_pass()
+    likeliest = corners_of(sorted(pipeline.candidates, key=lambda one: -one.whole))
+    quads = likeliest[contains(likeliest, point[None])[:, 0] & _could_be_cards(likeliest, pyramid)]
+    if not len(cards):
+        return quads[0] if len(quads) else None
+    quads = quads[_alike(quads, cards).any(axis=1)]
+    nearest = cards[np.linalg.norm(centres(cards) - point, axis=1).argmin()]
+    moved = nearest - centres(nearest) + point
+    least_ink = _FAINTEST * min(_inked_things(card, pyramid)[0] for card in cards)
+    tries = [*quads, moved]
+    fits = [fit for quad in tries if (fit := _centred_on_ink(quad, least_ink, pyramid))]
+    if fits := [fit for fit in fits if contains(fit[0][None], point[None]).all()]:
+        return max(fits, key=lambda fit: fit[1])[0]
+    return next((quad for quad in tries if _inked_things(quad, pyramid)[0] >= least_ink), None)
+
+
 @cache
 def _shipped_model() -> Classifier:
     return Classifier(PHOTOS.shipped_model)
