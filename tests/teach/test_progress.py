@@ -9,7 +9,7 @@ from tests.web.review.reviewing import SKIN, THIRD_OF_A_DECK, WORDS, lesson_in
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("pictures", "to_do"),
-    [(1, "Still to do: give setsight teach a second picture, to check the result on."), (2, None)],
+    [(1, "Still to do: add a second picture, to check the result on."), (2, None)],
 )
 def test_one_picture_is_not_called_enough_since_training_refuses_it(tmp_path, pictures, to_do):
     store, labels = Store(tmp_path), {}

@@ -9,16 +9,17 @@ from pydantic import PlainSerializer, PlainValidator, TypeAdapter
 
 from setsight.errors import DatasetError, os_cause
 from setsight.files import write_atomically
-from setsight.game.words import STANDARD_WORDS, Label, Words
+from setsight.game.words import STANDARD_WORDS, Label, Words, is_word
 
 FORMAT_VERSION = 1
 MANIFEST = "dataset.json"
 
 
 def _label(text: Any) -> Label:
-    number, color, fill, shape = str(text).split()
-    STANDARD_WORDS.parse(str(text))
-    return Label((1, 2, 3)[("1", "2", "3").index(number)], color, fill, shape)
+    number, *words = str(text).split()
+    if not all(map(is_word, words)):
+        raise ValueError("not a label")
+    return Label(("1", "2", "3").index(number) + 1, *words)
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,8 @@ class Manifest:
     """By a crop's file name: what a person called it, or None for "not a card"."""
     proposed: dict[str, list[str]] = field(default_factory=dict)
     """The folders that `teach` may have put a crop in. One that lies elsewhere was filed by a person."""
+    insisted: list[str] = field(default_factory=list)
+    """The crops whose label was queried, and which a person said is right."""
 
 
 _STORED = TypeAdapter(Manifest)
@@ -54,5 +57,8 @@ def load_manifest(folder: Path) -> Manifest:
 
 
 def save_manifest(folder: Path, manifest: Manifest) -> None:
-    stored = {"format": FORMAT_VERSION, **_STORED.dump_python(manifest)}
+    stored = {
+        "format": FORMAT_VERSION,
+        **_STORED.dump_python(manifest, exclude=None if manifest.insisted else {"insisted"}),
+    }
     write_atomically(folder / MANIFEST, json.dumps(stored, indent=1).encode())

@@ -2,20 +2,23 @@
 
 import hashlib
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 
 import cv2
 
 from setsight.arrays import Pixels
 from setsight.dataset.folders import UNSORTED, filed_crops, folder_name
-from setsight.dataset.manifest import Manifest, load_manifest, save_manifest
+from setsight.dataset.manifest import MANIFEST, Manifest, load_manifest, save_manifest
 from setsight.errors import DatasetError, os_cause
 from setsight.files import write_atomically
 from setsight.game import Card
 from setsight.vision.load import pictures_in
+
+_DROPPED = ".dropped"
 
 
 class Store:
@@ -23,7 +26,12 @@ class Store:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self._last_seen = self._manifest_on_disk()
         self.manifest = load_manifest(folder)
+        self._scan()
+
+    def _scan(self) -> None:
+        folder = self.folder
         filed = filed_crops(folder) if folder.exists() else []
         unsorted = pictures_in(folder / UNSORTED) if (folder / UNSORTED).is_dir() else []
         self.paths: dict[str, Path] = {}
@@ -37,21 +45,43 @@ class Store:
 
     def add(self, picture_name: str, picture: Pixels, crops: list[Pixels]) -> list[str]:
         """The crops' names. They depend on the picture alone, so adding it again adds nothing."""
-        digest = hashlib.sha256(picture.tobytes()).hexdigest()[:10]
-        known = {name.rpartition("-")[2]: name for name in self.paths}
-        title, names = re.sub(r"[^A-Za-z0-9]+", "-", picture_name)[:40].strip("-") or "picture", []
-        for place, crop in enumerate(crops):
-            ending = f"{digest}_0_{place}.png"
-            name = known.get(ending, f"{title}-{ending}")
-            if name not in self.paths:
-                write_atomically(self.folder / UNSORTED / name, cv2.imencode(".png", crop)[1].tobytes())
-                self.paths[name] = self.folder / UNSORTED / name
-            names.append(name)
-        return names
+        digest = digest_of(picture)
+        known = {name.rpartition("-")[2]: name for name in self.cut_from(digest)}
+        return [
+            known.get(_ending(digest, place)) or self.append(picture_name, digest, crop)
+            for place, crop in enumerate(crops)
+        ]
+
+    def append(self, picture_name: str, digest: str, crop: Pixels) -> str:
+        """Adds one more crop of a picture, and gives its name."""
+        siblings = self.cut_from(digest)
+        title = siblings[0].rpartition("-")[0] if siblings else title_of(picture_name)
+        # A label may outlive its crop, and must not pass to another card.
+        used = {*siblings, *self.manifest.labels}
+        name = next(name for place in count() if (name := f"{title}-{_ending(digest, place)}") not in used)
+        write_atomically(self.folder / UNSORTED / name, cv2.imencode(".png", crop)[1].tobytes())
+        self.paths[name] = self.folder / UNSORTED / name
+        return name
+
+    def cut_from(self, digest: str) -> list[str]:
+        """The names of a picture's crops."""
+        return [name for name in self.paths if f"-{digest}_" in name and "/" not in name]
+
+    def drop(self, digest: str) -> None:
+        """Moves a picture's crops to where nothing learns from them."""
+        paths = [self.paths[name] for name in self.cut_from(digest)]
+        self._move_all((path, self.folder / _DROPPED / digest / path.parent.name / path.name) for path in paths)
+
+    def restore(self, digest: str) -> None:
+        paths = sorted((self.folder / _DROPPED / digest).glob("*/*"))
+        self._move_all((path, self.folder / path.parent.name / path.name) for path in paths)
 
     def save(self, manifest: Manifest) -> None:
+        if self._manifest_on_disk() not in (None, self._last_seen):
+            cause = "another program has changed it, so nothing was saved: start setsight teach again"
+            raise DatasetError(cause, self.folder / MANIFEST)
         save_manifest(self.folder, manifest)
-        self.manifest = manifest
+        self.manifest, self._last_seen = manifest, self._manifest_on_disk()
 
     def file(self, cards: Mapping[str, Card | None]) -> None:
         """Moves each crop to its card's folder, or with None to the unsorted ones."""
@@ -59,21 +89,49 @@ class Store:
         during = {name: [self.paths[name].parent.name, goal] for name, goal in goals.items()}
         self.save(replace(self.manifest, proposed=self.manifest.proposed | during))
         for name, goal in goals.items():
-            self._move(name, self.folder / goal / self.paths[name].name)
+            self.paths[name] = _move(self.paths[name], self.folder / goal / self.paths[name].name)
             self.filed_by_hand.pop(name, None)
         done = {name: [self.paths[name].parent.name] for name in goals}
         self.save(replace(self.manifest, proposed=self.manifest.proposed | done))
 
-    def _move(self, name: str, goal: Path) -> None:
-        path = self.paths[name]
-        if path == goal:
-            return
+    def _move_all(self, moves: Iterable[tuple[Path, Path]]) -> None:
         try:
-            goal.parent.mkdir(exist_ok=True)
-            if goal.exists():
-                raise DatasetError(f"cannot be moved to {goal.parent.name}, which has a file of that name", path)
-            self.paths[name] = path.rename(goal)
-        except OSError as error:
-            raise DatasetError(f"cannot be moved: {os_cause(error)}", path) from error
+            for path, goal in moves:
+                _move(path, goal)
+        finally:
+            self._scan()
+
+    def _manifest_on_disk(self) -> bytes | None:
         with suppress(OSError):
-            path.parent.rmdir()  # Only if it is empty.
+            return (self.folder / MANIFEST).read_bytes()
+        return None
+
+
+def digest_of(picture: Pixels) -> str:
+    """What a picture is known by, whatever its file is called."""
+    return hashlib.sha256(picture.tobytes()).hexdigest()[:10]
+
+
+def title_of(picture_name: str) -> str:
+    """A picture's name, fit to start a file's."""
+    return re.sub(r"[^A-Za-z0-9]+", "-", picture_name)[:40].strip("-") or "picture"
+
+
+def _ending(digest: str, place: int) -> str:
+    """`source_of` takes two digits for each of the row and the column."""
+    return f"{digest}_{place // 100}_{place % 100}.png"
+
+
+def _move(path: Path, goal: Path) -> Path:
+    if path == goal:
+        return goal
+    try:
+        goal.parent.mkdir(parents=True, exist_ok=True)
+        if goal.exists():
+            raise DatasetError(f"cannot be moved to {goal.parent.name}, which has a file of that name", path)
+        path.rename(goal)
+    except OSError as error:
+        raise DatasetError(f"cannot be moved: {os_cause(error)}", path) from error
+    with suppress(OSError):
+        path.parent.rmdir()  # Only if it is empty.
+    return goal

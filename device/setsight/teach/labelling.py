@@ -1,45 +1,36 @@
 """A dataset in the making: crops, the few labels that a person gave, and what is proposed for the rest."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 
-import numpy as np
-
-from setsight.arrays import Array, Pixels
-from setsight.dataset.folders import FEWEST_CARDS, source_of
+from setsight.arrays import Pixels
 from setsight.dataset.store import Store
 from setsight.errors import DatasetError
-from setsight.game import ATTRIBUTES, DECK, Card
-from setsight.game.words import LONGEST_WORD, Label, Words, is_word
-from setsight.teach.clustering import UNNAMED, find_disputed, find_repeats, propose
-from setsight.teach.features import measure
+from setsight.game import ATTRIBUTES, Card
+from setsight.game.words import LONGEST_WORD, NAMED, Label, Words, is_word, stem
 from setsight.teach.label_file import is_not_a_card
+from setsight.teach.suggestions import TRUSTED as TRUSTED
+from setsight.teach.suggestions import Proposal as Proposal
+from setsight.teach.suggestions import Suggester, Suggestions
 from setsight.teach.vocabulary import choose_words
 from setsight.vision.classifier import Classifier
 from setsight.vision.load import load_picture
-from setsight.vision.medium import medium_of
 
-TRUSTED = 0.8
-"""The confidence from which a proposal is learned from."""
-_FADED = 6
 _Labels = dict[str, Label | None]
 
 
 @dataclass(frozen=True)
-class Proposal:
-    crops: tuple[str, ...]
-    """The names of the crops that show this one card."""
-    card: Card | None
-    """None for what a person said is not a card."""
-    confidence: float
-    named: bool
-    """Whether a person gave the label."""
-    new_values: int
-    """How many of its colour, fill and shape no label has named yet."""
+class Query:
+    """A word of a label that does not fit its card."""
 
-    @property
-    def trusted(self) -> bool:
-        return self.card is not None and self.confidence >= TRUSTED
+    attribute: str
+    given: str
+    looks_like: str | None
+    """None if no label has a word for it yet."""
+    is_new: bool = False
+    """Whether no other label has the word, so that it may be meant as a new name for `looks_like`."""
+    is_fourth: bool = False
+    """Whether the attribute has its three words already."""
 
 
 class Labelling:
@@ -47,40 +38,49 @@ class Labelling:
 
     def __init__(self, store: Store, base: Classifier) -> None:
         self.store = store
-        self._names = sorted(store.paths)
-        if not self._names:
-            raise DatasetError("no cards to learn from", store.folder)
-        crops, medium = [self.crop(name) for name in self._names], medium_of(base.info.screens)
-        self._features = measure(crops, medium)
-        inputs = np.array([medium.model_input(crop) for crop in crops])
-        self._guesses = np.concatenate([base.classify(inputs[i : i + 64]).attributes for i in range(0, len(crops), 64)])
-        sources = [source_of(store.paths[name]) for name in self._names]
-        self._firsts = find_repeats(self._features, np.unique(sources, return_inverse=True)[1])
-        # A screen's paper is exact, so a card on any other was caught while the screen faded.
-        papers = self._features.papers
-        self._faded = medium.exact & (np.abs(papers - np.median(papers, axis=0)).max(axis=1) > _FADED)
+        self._suggester = Suggester(base)
+        self.refresh()
+
+    def refresh(self, base: Classifier | None = None) -> None:
+        """Takes in the crops that were added or dropped, and another model if one is given."""
+        store = self.store
+        self._suggester = Suggester(base) if base else self._suggester
+        self._suggester.show(store.paths)
         self._by_hand: _Labels = {name: store.manifest.words.label(card) for name, card in store.filed_by_hand.items()}
-        self._undone_by: list[_Labels] = []
-        self.words, self.proposals = self._propose(self._labels)
-        """The proposals come most doubtful first, and those that a person named last."""
+        self._undone_by: list[tuple[_Labels, list[str]]] = []
+        self.words, self._suggestions = self._suggest(self.labels)
+
+    @property
+    def proposals(self) -> list[Proposal]:
+        """The most doubtful come first, and those that a person named last."""
+        return self._suggestions.proposals
+
+    @property
+    def labels(self) -> _Labels:
+        """What a person called each crop."""
+        stored = self.store.manifest.labels
+        return {name: label for name, label in (stored | self._by_hand).items() if name in self.store.paths}
+
+    @property
+    def deck(self) -> list[Card]:
+        return self._suggestions.deck
+
+    @property
+    def unnamed(self) -> dict[str, int]:
+        """By attribute, how many of the deck's values no label names."""
+        return self._suggestions.unnamed
 
     @property
     def unseen(self) -> list[Card]:
         """The cards that nothing would be learned from."""
         seen = {proposal.card for proposal in self.proposals if proposal.trusted}
-        return [card for card in DECK if card not in seen]
+        return [card for card in self.deck if card not in seen]
 
     @property
     def disputed(self) -> list[Proposal]:
-        """The named cards whose label does not fit the cards that they look like."""
-        cards = [(proposal, proposal.card) for proposal in self.proposals if proposal.card]
-        if len(cards) < FEWEST_CARDS:
-            return []
-        rows = np.array([self._names.index(proposal.crops[0]) for proposal, _ in cards])
-        named = np.array([card.digits if proposal.named else (UNNAMED,) * 4 for proposal, card in cards])
-        return [
-            cards[index][0] for index in np.flatnonzero(find_disputed(self._features[rows], named, self._guesses[rows]))
-        ]
+        """The named cards whose label does not fit the cards that they look like, unless a person insisted on it."""
+        insisted = set(self.store.manifest.insisted)
+        return [proposal for proposal in self._suggestions.disputed if insisted.isdisjoint(proposal.crops)]
 
     @property
     def can_undo(self) -> bool:
@@ -98,94 +98,116 @@ class Labelling:
         except ValueError as error:
             raise DatasetError(str(error)) from error
 
-    def name(self, labels: Mapping[str, Label | None]) -> None:
-        """Labels these crops and their repeats. Raises DatasetError, and changes nothing, if they cannot all hold."""
-        changed = before = self._labels
+    def queries(self, crop: str, label: Label) -> list[Query]:
+        """What to ask a person before this label is saved."""
+        changing = self._with_repeats(crop)
+        others = [other for name, other in self.labels.items() if other and name not in changing]
+        used = {name: {stem(getattr(other, name)) for other in others} for name in NAMED}
+        new = [name for name in NAMED if stem(getattr(label, name)) not in used[name]]
+        proposed = next((proposal.card for proposal in self.proposals if crop in proposal.crops), None)
+        alike = self._words_for(self._suggestions.named_like(crop)) if new else {}
+        queries = []
+        for name in new:
+            is_fourth = len(used[name]) == len(ATTRIBUTES[name])
+            likeliest = getattr(self.words.label(proposed), name) if proposed and is_fourth else None
+            if word := alike.get(name, likeliest):
+                queries.append(Query(name, getattr(label, name), word, True, is_fourth))
+        # A new word stands for no value yet, so any value will do in its place.
+        known = Label(label.number, *(getattr(self.words, n)[0] if n in new else getattr(label, n) for n in NAMED))
+        for name, word in self._words_for(self._suggestions.misfits(crop, self.words.card(known))).items():
+            if name not in new:
+                is_named = name not in NAMED or stem(word) in used[name]
+                queries.append(Query(name, str(getattr(label, name)), word if is_named else None))
+        return queries
+
+    def name(self, labels: Mapping[str, Label | None], insist: bool = False) -> None:
+        """Labels these crops and their repeats. Raises DatasetError, and changes nothing, if they cannot all hold.
+
+        With `insist`, a person has looked twice, and the labels are not disputed.
+        """
         for given in filter(None, labels.values()):
-            if not all(map(is_word, given[1:])):
-                raise DatasetError(f"{given}: each value must be one word of at most {LONGEST_WORD} letters")
-        for name, label in labels.items():
-            repeats = next((proposal.crops for proposal in self.proposals if name in proposal.crops), ())
-            changed = changed | {other: label for other in repeats if other in changed and other not in labels}
-            changed[name] = label
-        self._adopt(changed)
-        self._undone_by.append(before)
+            _check_words(given)
+        changed = {other: label for name, label in labels.items() for other in self._with_repeats(name)} | dict(labels)
+        before = self.labels
+        insisted = [
+            name for name in self.store.manifest.insisted if name not in changed or changed[name] == before.get(name)
+        ]
+        self._change(before | changed, sorted({*insisted, *labels}) if insist else insisted)
 
     def rename(self, attribute: str, old: str, new: str) -> None:
-        """Changes a word in every label, as after a typing mistake."""
+        """Changes a word in every label, as after a typing mistake. A word in use makes two values one."""
         if old not in getattr(self.words, attribute):
             raise DatasetError(f"{old!r} is not a {attribute} of this deck")
-        place = getattr(self.words, attribute).index(old)
 
-        def renamed(label: Label) -> Label | None:
-            if self.words.card(label).digits[list(ATTRIBUTES).index(attribute)] != place:
+        def renamed(label: Label | None) -> Label | None:
+            if label is None or stem(getattr(label, attribute)) != stem(old):
                 return label
-            return label._replace(**{attribute: new.strip().lower()})  # type: ignore[arg-type]
+            return _check_words(label._replace(**{attribute: new.strip().lower()}))  # type: ignore[arg-type]
 
-        self.name({name: renamed(label) for name, label in self._labels.items() if label})
+        labels = self.store.manifest.labels | self._by_hand
+        self._change({name: renamed(label) for name, label in labels.items()}, self.store.manifest.insisted)
 
     def undo(self) -> None:
         if self._undone_by:
-            self._adopt(self._undone_by[-1])
+            self._adopt(*self._undone_by[-1])
             self._undone_by.pop()
 
     def file(self) -> None:
         """Moves each crop to its card's folder, ready for training. The doubtful ones stay unsorted."""
-        self.store.save(
-            replace(self.store.manifest, words=self.words, labels=self.store.manifest.labels | self._labels)
-        )
-        cards = {name: p.card if p.trusted else None for p in self.proposals for name in p.crops}
+        self.store.save(replace(self.store.manifest, words=self.words, labels=self.store.manifest.labels | self.labels))
+        cards: dict[str, Card | None] = dict.fromkeys(self.store.paths)
+        cards |= {name: p.card for p in self.proposals if p.trusted for name in p.crops}
         self.store.file({name: card for name, card in cards.items() if self.store.filed_by_hand.get(name, 0) != card})
 
-    @property
-    def _labels(self) -> _Labels:
-        stored = self.store.manifest.labels
-        return {name: label for name, label in (stored | self._by_hand).items() if name in self.store.paths}
+    def _with_repeats(self, crop: str) -> list[str]:
+        """The crop, and those of its repeats whose label changes with its own."""
+        if crop not in (labels := self.labels):
+            return [crop]
+        repeats = next((proposal.crops for proposal in self.proposals if crop in proposal.crops), (crop,))
+        return [name for name in repeats if name in labels]
 
-    def _adopt(self, labels: _Labels) -> None:
-        words, proposals = self._propose(labels)
-        manifest = self.store.manifest
-        gone = {name: label for name, label in manifest.labels.items() if name not in self.store.paths}
+    def _words_for(self, values: Mapping[str, int]) -> dict[str, str]:
+        words = ATTRIBUTES | self.words.to_dict()
+        return {name: str(words[name][value]) for name, value in values.items()}
+
+    def _change(self, labels: _Labels, insisted: list[str]) -> None:
+        before = self.store.manifest.labels | self._by_hand, self.store.manifest.insisted
+        self._adopt(labels, insisted)
+        self._undone_by.append(before)
+
+    def _adopt(self, labels: _Labels, insisted: list[str]) -> None:
+        manifest, paths = self.store.manifest, self.store.paths
+        present = {name: label for name, label in labels.items() if name in paths}
+        words, suggestions = self._suggest(present)
+        absent = {name: label for name, label in (manifest.labels | labels).items() if name not in paths}
         # From here on the manifest speaks for a crop that was filed by hand, until someone moves it again.
-        taken_over = {name: [self.store.paths[name].parent.name] for name in self._by_hand}
-        self.store.save(replace(manifest, words=words, labels=gone | labels, proposed=manifest.proposed | taken_over))
-        self._by_hand, self.words, self.proposals = {}, words, proposals
+        proposed = manifest.proposed | {name: [paths[name].parent.name] for name in self._by_hand}
+        kept = _that_can_return(absent, present) | present
+        self.store.save(replace(manifest, words=words, labels=kept, proposed=proposed, insisted=insisted))
+        for name in self._by_hand:
+            self.store.filed_by_hand.pop(name, None)
+        self._by_hand, self.words, self._suggestions = {}, words, suggestions
 
-    def _propose(self, labels: _Labels) -> tuple[Words, list[Proposal]]:
-        rows = {name: row for row, name in enumerate(self._names)}
-        given = {rows[name]: label for name, label in labels.items() if label}
-        words = choose_words(list(given.values()), self._guesses[list(given)], self.store.manifest.words)
-        known = {rows[name]: label and words.card(label) for name, label in labels.items()}
-        groups = self._groups(known)
-        rejected = [
-            Proposal(self._named(crops), None, 1, True, 0) for crops in groups if known.get(crops[0], 1) is None
-        ]
-        groups = [crops for crops in groups if known.get(crops[0], 1) is not None]
-        if not groups:
-            return words, rejected
-        firsts = np.array([crops[0] for crops in groups])
-        named = np.array([card.digits if (card := known.get(row)) else (UNNAMED,) * 4 for row in firsts.tolist()])
-        beliefs = propose(self._features[firsts], named, self._guesses[firsts])
-        proposals = [
-            self._proposal(crops, row, crops[0] in known, named) for crops, row in zip(groups, beliefs, strict=True)
-        ]
-        return words, sorted(proposals, key=lambda p: (p.named, p.confidence / 2**p.new_values)) + rejected
+    def _suggest(self, labels: _Labels) -> tuple[Words, Suggestions]:
+        given = {name: label for name, label in labels.items() if label}
+        words = choose_words(list(given.values()), self._suggester.guesses(list(given)), self.store.manifest.words)
+        return words, self._suggester.suggest({name: label and words.card(label) for name, label in labels.items()})
 
-    def _groups(self, known: Mapping[int, Card | None]) -> list[list[int]]:
-        """The repeats of each card, a labelled one first. Crops that a person told apart are no repeats."""
-        groups: dict[tuple[int, Card | None], list[int]] = {}
-        for row, card in known.items():
-            groups.setdefault((int(self._firsts[row]), card), []).append(row)
-        homes = {first: crops for (first, _), crops in groups.items()}
-        for row, first in enumerate(self._firsts.tolist()):
-            if row not in known and not self._faded[row]:
-                (homes.get(first) or groups.setdefault((first, None), [])).append(row)
-        return list(groups.values())
 
-    def _proposal(self, crops: list[int], beliefs: Array, is_named: bool, named: Array) -> Proposal:
-        card = DECK[int(beliefs.argmax())]
-        new_values = sum(value not in given for value, given in zip(card.digits[1:], named.T[1:], strict=True))
-        return Proposal(self._named(crops), card, float(beliefs.max()), is_named, new_values)
+def _check_words(label: Label) -> Label:
+    if not all(map(is_word, label[1:])):
+        raise DatasetError(f"{label}: each value must be one word of at most {LONGEST_WORD} letters")
+    return label
 
-    def _named(self, rows: Iterable[int]) -> tuple[str, ...]:
-        return tuple(self._names[row] for row in rows)
+
+def _that_can_return(absent: _Labels, present: _Labels) -> _Labels:
+    """The labels of dropped crops, but for those that would bring a fourth word back with them."""
+    for name in NAMED:
+        used = _stems(present.values(), name)
+        if len(used | _stems(absent.values(), name)) > len(ATTRIBUTES[name]):
+            absent = {crop: label for crop, label in absent.items() if _stems([label], name) <= used}
+    return absent
+
+
+def _stems(labels: Collection[Label | None], attribute: str) -> set[str]:
+    return {stem(getattr(label, attribute)) for label in labels if label}

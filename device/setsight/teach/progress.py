@@ -1,11 +1,11 @@
 """How far the labelling has come, in words for someone who knows no machine learning."""
 
 from setsight.dataset.folders import FEWEST_CARDS, FEWEST_PICTURES, missing_values, source_of
-from setsight.game import ATTRIBUTES
 from setsight.game.words import NAMED
 from setsight.teach.labelling import Labelling, Proposal
 from setsight.vision.wording import counted
 
+SECOND_PICTURE = "a second picture, to check the result on"
 _TITLES = {"color": "colour"}
 
 
@@ -27,7 +27,7 @@ def named_words(labelling: Labelling) -> dict[str, list[str]]:
 def lacking(labelling: Labelling) -> str | None:
     """Why there is too little to train on, if there is."""
     cards = {proposal.card for proposal in labelling.proposals if proposal.card and proposal.trusted}
-    remedy = "give setsight teach pictures of more cards"
+    remedy = "add pictures of more cards"
     remedy = (
         f"Check the doubtful cards, or {remedy}" if any(map(is_doubtful, labelling.proposals)) else remedy.capitalize()
     )
@@ -38,23 +38,22 @@ def lacking(labelling: Labelling) -> str | None:
 
 
 def still_to_do(labelling: Labelling) -> str | None:
-    """None once no card is doubtful, every value is named, and training can start."""
-    unnamed = [
-        counted(left, _TITLES.get(name, name))
-        for name, words in named_words(labelling).items()
-        if (left := len(ATTRIBUTES[name]) - len(words))
-    ]
+    """None once no card is doubtful, every label fits, every value is named, and training can start."""
+    unnamed = [counted(left, _TITLES.get(name, name)) for name, left in labelling.unnamed.items() if left]
     doubtful = sum(map(is_doubtful, labelling.proposals))
     steps = [f"name {_listed(unnamed)}"] if unnamed else []
     steps += [f"check {counted(doubtful, 'doubtful card')}"] if doubtful else []
-    if _pictures(labelling) < FEWEST_PICTURES:  # Not `lacking`, since --force trains on one.
-        steps.append("give setsight teach a second picture, to check the result on")
+    if disputed := len(labelling.disputed):
+        steps.append(f"check {counted(disputed, 'label')} that may be wrong")
+    if lacks_a_picture(labelling):
+        steps.append(f"add {SECOND_PICTURE}")
     return lacking(labelling) or (f"Still to do: {'; '.join(steps)}." if steps else None)
 
 
-def _pictures(labelling: Labelling) -> int:
+def lacks_a_picture(labelling: Labelling) -> bool:
+    """Not a part of `lacking`, since --force trains on one picture."""
     crops = [crop for proposal in labelling.proposals if proposal.card for crop in proposal.crops]
-    return len({source_of(labelling.store.paths[crop]) for crop in crops})
+    return len({source_of(labelling.store.paths[crop]) for crop in crops}) < FEWEST_PICTURES
 
 
 def _listed(items: list[str]) -> str:
