@@ -78,6 +78,14 @@ def photo_of(cards, skin, rng, surfaces=_SURFACES, shadow=False):
     return replace(scene, picture=_shaded(scene.picture, rng)) if shadow else scene
 
 
+def photographed(hands, skin, seed, **options):
+    """Each picture is its pixels, and each card with a point on it."""
+    rng = np.random.default_rng(seed)
+    for cards in hands(rng):
+        scene = photo_of(cards, skin, rng, **options)
+        yield scene.picture, [(drawn.card, drawn.corners.mean(axis=0)) for drawn in scene.cards]
+
+
 def _shaded(picture, rng):
     """With the photographer's shadow over about a third of it."""
     y, x = np.ogrid[-1 : 1 : picture.shape[0] * 1j, -1 : 1 : picture.shape[1] * 1j]

@@ -19,6 +19,7 @@ from setsight.vision.photo.candidates import Candidate, corners_of, non_maximum_
 from setsight.vision.photo.confidence import stretch
 from setsight.vision.photo.inks import measure_inks
 from setsight.vision.photo.pipeline import Pipeline
+from setsight.vision.photo.proposals.gaps import propose_gaps
 from setsight.vision.photo.proposals.residual_ink import propose_residual_ink
 from setsight.vision.photo.thresholds import Contours, Inks
 from setsight.vision.pyramid import Pyramid
@@ -31,10 +32,12 @@ _SMALLEST_SHARE = 0.003
 _SURELY_WHOLE, _LIKELY_WHOLE = 0.9, 0.5
 # Of more cards than this, none is stretched by more than this logarithm against its neighbours.
 _FEW, _MOST_STRETCH = 3, 0.25
-# In card coordinates: a place that a card has taken, and how far the middle of a card beside it may be.
-_TAKEN, _BESIDE = 1.2, 4
-_MOST_ROUNDS = 3
+# In card coordinates: a place that is taken, how far the middle of a card beside it may be, and of one in a gap.
+_TAKEN, _BESIDE, _IN_GAP = 1.2, 4, 0.7
+_MOST_ROUNDS, _NEARBY = 3, 5
 _PROBE = (192, 124)
+# The saturation, out of 255, from which ink is coloured.
+_COLOURED = 70
 # Against the strongest ink of a card: what counts as ink. Against the faintest card found: the least for another.
 _INKED, _FAINTEST = 0.4, 0.6
 # In card coordinates: how far around a proposal ink is traced, and where on a card some of each symbol lies.
@@ -64,7 +67,8 @@ def find_cards(pyramid: Pyramid, read: Array) -> Array:
         cards = _apart(np.concatenate([cards, neighbours]))
     # Shadows that fall across a card hide its ink from that test, but not always from the model.
     likely = _whole(pipeline.candidates, _LIKELY_WHOLE, pyramid)
-    return _apart(np.concatenate([cards, likely[_are_free(likely, cards) & _alike(likely, cards).any(axis=1)]]))
+    likely = likely[_are_free(likely, cards) & _alike(likely, cards).any(axis=1)]
+    return _apart(np.concatenate([cards, _centred(likely, cards, pyramid)]))
 
 
 def find_card_at(pyramid: Pyramid, point: Array, cards: Array) -> Quad | None:
@@ -107,7 +111,17 @@ def _plain_cards(candidates: list[Candidate], read: Array, pyramid: Pyramid) -> 
     judged = _apart(np.concatenate([read, whole]))
     # Two cards that touch have one outline.
     single = contains(outlines, centres(judged)).sum(axis=1) < 2
-    return _apart(np.concatenate([outlines[single], judged]))
+    trusted = _apart(np.concatenate([outlines[single], read]))
+    cards = _apart(np.concatenate([trusted, judged]))
+    return _apart(np.concatenate([trusted, _centred(cards[len(trusted) :], cards, pyramid)]))
+
+
+def _centred(quads: Array, cards: Array, pyramid: Pyramid) -> Array:
+    """A model misplaces a card whose symbols it does not know. Each is moved onto its ink, if that can be traced."""
+    fits = [
+        [fit for one in _like_usual(quad, cards) if (fit := _centred_on_ink(one, 0, pyramid))] for quad in quads
+    ]
+    return stack([max(some, key=lambda fit: fit[1])[0] if some else quad for quad, some in zip(quads, fits, strict=True)])
 
 
 def _whole(candidates: list[Candidate], least: float, pyramid: Pyramid) -> Array:
@@ -149,10 +163,11 @@ def _apart(quads: Array) -> Array:
 def _neighbours(cards: Array, proposals: Array, pyramid: Pyramid) -> Array:
     """The proposals beside the cards that, at their size, show their ink on their paper. Most symbols first."""
     least_ink = _FAINTEST * min(_inked_things(card, pyramid)[0] for card in cards)
+    gaps = propose_gaps(cards)
     fits = [
         fit
-        for proposal in proposals[_are_free(proposals, cards)]
-        for quad in _like_nearest(proposal, cards)
+        for proposal in (*gaps, *proposals[_are_free(proposals, cards)])
+        for quad in _like_usual(proposal, cards)
         if (fit := _centred_on_ink(quad, least_ink, pyramid))
     ]
     quads = stack([quad for quad, _ in sorted(fits, key=lambda fit: -fit[1])])
@@ -161,7 +176,8 @@ def _neighbours(cards: Array, proposals: Array, pyramid: Pyramid) -> Array:
     crops, known = crop_cards(pyramid, quads), crop_cards(pyramid, cards)
     like_ink = np.linalg.norm(measure_inks(crops)[:, None] - measure_inks(known), axis=2).min(axis=1) < Inks.SPREAD
     like_paper = np.median(crops, axis=(1, 2, 3)) > _DARKEST * np.median(known, axis=(1, 2, 3)).min()
-    return quads[like_ink & like_paper]
+    # A row of symbols where the layout has a gap may be in an ink that no card so far has shown.
+    return quads[(like_ink & like_paper) | contains(gaps, centres(quads), _IN_GAP).any(axis=0)]
 
 
 def _are_free(quads: Array, cards: Array) -> Array:
@@ -169,13 +185,14 @@ def _are_free(quads: Array, cards: Array) -> Array:
     return contains(cards, middles, _BESIDE).any(axis=0) & ~contains(cards, middles, _TAKEN).any(axis=0)
 
 
-def _like_nearest(proposal: Quad, cards: Array) -> list[Quad]:
-    """The nearest card in the proposal's place: as it lies, since dealt cards lie alike, and turned as proposed."""
-    nearest = cards[nearest_first(proposal[None], cards)[0, 0]]
-    form, turn = (
-        (nearest - centres(nearest)) @ (1, 1j),
-        np.angle(axes(proposal)[0] @ (1, 1j) / (axes(nearest)[0] @ (1, 1j))),
-    )
+def _like_usual(proposal: Quad, cards: Array) -> list[Quad]:
+    """The most usual nearby card in the proposal's place: as it lies, since dealt cards lie alike, and as proposed."""
+    near = cards[nearest_first(proposal[None], cards)[0, :_NEARBY]]
+    # Squared, so that a card is the same when turned half round.
+    sides = (np.stack(axes(near), axis=1) @ (1, 1j)) ** 2
+    usual = near[np.abs(sides[:, None] - sides).sum(axis=(1, 2)).argmin()]
+    form = (usual - centres(usual)) @ (1, 1j)
+    turn = np.angle(axes(proposal)[0] @ (1, 1j) / (axes(usual)[0] @ (1, 1j)))
     return [np.column_stack([one.real, one.imag]) + centres(proposal) for one in (form, form * np.exp(1j * turn))]
 
 
@@ -202,11 +219,15 @@ def _centred_on_ink(quad: Quad, least_ink: float, pyramid: Pyramid) -> tuple[Qua
 
 def _inked_things(quad: Quad, pyramid: Pyramid) -> tuple[float, Array, Array]:
     """The strength of a quad's ink, and in card coordinates the middle and half size of each thing that reaches in."""
-    darkness = 255 - evenly_lit(crop_card(pyramid, from_card(_AROUND * SQUARE, quad), _PROBE)).min(axis=2)
-    shape = np.array(darkness.shape[::-1])
+    probe = evenly_lit(crop_card(pyramid, from_card(_AROUND * SQUARE, quad), _PROBE))
+    shape = np.array(probe.shape[1::-1])
     x, y = (shape * (1 - np.array(_SYMBOL_FIELD) / _AROUND) / 2).astype(int)
-    strength = float(np.percentile(darkness[y:-y, x:-x], 99))
-    inked = cv2.dilate((darkness > _INKED * strength).astype(np.uint8), np.ones((2, 2), np.uint8))
+    # Saturation shows coloured ink without the shadows. Black ink has only its darkness.
+    ink = cv2.cvtColor(probe, cv2.COLOR_BGR2HSV)[..., 1]
+    if (strength := float(np.percentile(ink[y:-y, x:-x], 99))) < _COLOURED:
+        ink = 255 - cv2.cvtColor(probe, cv2.COLOR_BGR2GRAY)
+        strength = float(np.percentile(ink[y:-y, x:-x], 99))
+    inked = cv2.dilate((ink > _INKED * strength).astype(np.uint8), np.ones((2, 2), np.uint8))
     _, pieces, boxes, _ = cv2.connectedComponentsWithStats(inked)
     boxes = boxes[np.setdiff1d(pieces[y:-y, x:-x], [0]), :4] / np.tile(shape, 2) * _AROUND
     middles, sizes = 2 * boxes[:, :2] + boxes[:, 2:] - _AROUND, boxes[:, 2:]
