@@ -1,6 +1,6 @@
 """Runs `setsight teach` on decks and an app that no shipped model has seen. Timing needs a quiet machine.
 
-Arguments: the folder of real pictures, then any of the parts' names to run those alone.
+Arguments: the folder of real pictures, then any of the parts' names to run those alone. `decks` names all three decks.
 """
 
 import json
@@ -9,6 +9,8 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -16,8 +18,9 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from benchmarks.strange_decks import APP, DECKS, nine_by_nine, photo_of
-from setsight import Card, Reader
+from benchmarks.labelling import CENTRED, Owner, real_pictures
+from benchmarks.strange_decks import APP, DECKS, by_the_dozen, nine_by_nine, photographed
+from setsight import Reader
 from setsight.app.play import screen_reader
 from setsight.game.words import STANDARD_WORDS
 from setsight.phone.adb.connect import connect
@@ -29,41 +32,56 @@ from setsight.sim.phone.view import Layout, ShownCard, View
 from setsight.sim.scene import deal
 from setsight.vision.classifier import Classifier
 from setsight.vision.geometry import contains, stack
+from setsight.vision.photo.reader import STANDARD_DECK
 
-LABELS, FRESH_SCENES, GAMES = 12, 100, 10
+LABELS, FRESH_SCENES, GAMES = 12, 50, 10
+TABLES = {"hearts": "pale wood", "houses": "white", "sweets": "wood"}
 HUE_SHIFT = 120
 SCREEN = (1080, 2400)
 
 
 def score(model, pictures, words):
     """Each picture is its pixels, and each card with a point on it. A card is right if it is named in `words`."""
-    reader, right, sure, total, ghosts = Reader(model), 0, 0, 0, 0
+    reader, counts = Reader(model), Counter()
     for pixels, truth in pictures:
         cards = reader.read(pixels).cards
         under = contains(stack([seen.corners for seen in cards]), np.reshape([point for _, point in truth], (-1, 2)))
+        right = set()
         for (card, _), holders in zip(truth, under.T, strict=True):
             good = [cards[i] for i in np.flatnonzero(holders) if str(cards[i]) == str(words.label(card))]
-            right, sure, total = right + bool(good), sure + any(seen.sure for seen in good), total + 1
-        ghosts += int((~under.any(axis=1)).sum())
-    return f"{right} of {total} cards right ({right / total:.1%}), {sure} of them sure; {ghosts} ghosts"
+            counts.update(right=int(bool(good)), sure=int(any(seen.sure for seen in good)), cards=1)
+            right |= set(good)
+        counts.update(ghosts=int((~under.any(axis=1)).sum()), wrong=sum(one.sure for one in set(cards) - right))
+    return (
+        f"{counts['right']} of {counts['cards']} cards right ({counts['right'] / counts['cards']:.1%}), "
+        f"{counts['sure']} of them sure; {counts['wrong']} wrong and sure; {counts['ghosts']} ghosts"
+    )
 
 
-def teach(name, folder, pictures, words):
-    """Names cards chosen at random, as a script would. Gives the model's path."""
-    lines = []
-    for number, (pixels, truth) in enumerate(pictures):
+def random_labels(pictures, words):
+    lines = [
+        f"{n}.png {x:.0f} {y:.0f} {words.label(card)}"
+        for n, (_, truth) in enumerate(pictures)
+        for card, (x, y) in truth
+    ]
+    return np.random.default_rng(0).choice(lines, LABELS, replace=False)
+
+
+def teach(name, folder, pictures, labels):
+    """Times the command, from the pictures and the lines of a label file. Gives the model's path."""
+    for number, (pixels, _) in enumerate(pictures):
         cv2.imwrite(str(folder / f"{number}.png"), pixels)
-        lines += [f"{number}.png {x:.0f} {y:.0f} {words.label(card)}\n" for card, (x, y) in truth]
-    (folder / "labels.txt").write_text("".join(np.random.default_rng(0).choice(lines, LABELS, replace=False)))
+    (folder / "labels.txt").write_text("\n".join(labels))
     command = [sys.executable, "-m", "setsight", "teach", "taught", folder, "--labels", folder / "labels.txt"]
-    start = time.monotonic()
+    start, used = time.monotonic(), sum(os.times()[2:4])
     elsewhere = os.environ | {"XDG_DATA_HOME": str(folder), "HOME": str(folder)}
     done = subprocess.run(command, env=elsewhere, capture_output=True, text=True, check=False)
     if done.returncode:
         sys.exit(done.stdout + done.stderr)
-    print(f"{name}: taught from {len(pictures)} pictures in {time.monotonic() - start:.0f} s")
-    print(f"  {done.stdout.splitlines()[0]}")
-    return next(folder.rglob("taught.onnx"))
+    model = next(folder.rglob("taught.onnx"))
+    took = f"{time.monotonic() - start:.0f} s ({sum(os.times()[2:4]) - used:.0f} s of CPU)"
+    print(f"{name}: taught from {len(pictures)} pictures in {took}, {Classifier(model).info.training['steps']} steps")
+    return model
 
 
 def compare(base, model, fresh, words):
@@ -71,25 +89,43 @@ def compare(base, model, fresh, words):
     print(f"  after: {score(model, fresh(), words)}", flush=True)
 
 
-def photographed(hands, skin, seed, **options):
-    rng = np.random.default_rng(seed)
-    for cards in hands(rng):
-        scene = photo_of(cards, skin, rng, **options)
-        yield scene.picture, [(drawn.card, drawn.corners.mean(axis=0)) for drawn in scene.cards]
-
-
 def fresh_deals(rng):
     return [deal(12, rng) for _ in range(FRESH_SCENES)]
 
 
 def deck(name, folder, data):
-    skin, words = DECKS[name]
-    model = teach(name, folder, list(photographed(nine_by_nine, skin, 1, surfaces=["dark"])), words)
-    compare("table", model, lambda: photographed(fresh_deals, skin, 100), words)
-    print(f"  on white tables: {score(model, photographed(fresh_deals, skin, 101, surfaces=['white']), words)}")
-    if (photos := data / "tables/labels.json").exists():
-        kept = score(model, real_pictures(photos), Classifier(model).info.words)
-        print(f"  the standard deck, on the real photos: {kept}")
+    (skin, words), table = DECKS[name], TABLES[name]
+    pictures = list(photographed(by_the_dozen, skin, 1, surfaces=[table], shadow=True))
+    with tempfile.TemporaryDirectory() as dataset:
+        owner = Owner(Path(dataset), pictures, words, CENTRED)
+        owner.answer_until_enough()
+        labelled = owner.report()
+    labels = [
+        "{}.png {:.3f} {:.3f} ".format(*owner.spots[crop]) + str(owner.label_of(crop) or "not a card")
+        for crop in owner.answered
+    ]
+    model = teach(f"{name} on {table}", folder, pictures, labels)
+    print(f"  {labelled}")
+    fresh = photographed(fresh_deals, skin, 100, surfaces=[*TABLES.values(), "dark", "carpet"], shadow=True)
+    with ThreadPoolExecutor() as pool:
+        standard = pool.submit(on_the_standard_deck, model, data, folder)
+        print(f"  fresh scenes: {score(model, fresh, words)}\n  the standard deck: {standard.result()}", flush=True)
+
+
+def on_the_standard_deck(model, data, folder):
+    if not (labels := data / "tables/labels.json").exists():
+        return "skipped, since the real photos are not here"
+    results = folder / "results.jsonl"
+    solve = [sys.executable, "-m", "setsight", "solve", "--json", "--model", model, labels.parent]
+    results.write_bytes(subprocess.run(solve, capture_output=True, check=False).stdout)
+    scorer = [sys.executable, data.parent / "tools/score.py", labels, "--json", "--results", results]
+    counts = json.loads(subprocess.check_output(scorer))["all"]
+    readings = [reading for reading in map(json.loads, results.read_text().splitlines()) if reading["cards"]]
+    warned = sum(STANDARD_DECK in reading["warnings"] for reading in readings)
+    return (
+        f"{counts['false_claims']} false claims in {counts['boards']} photos, and {counts['sure_wrong']} cards wrong "
+        f"and sure; it names the table model for {warned} of the {len(readings)} in which it finds cards"
+    )
 
 
 def screens(hands, seed):
@@ -101,7 +137,8 @@ def screens(hands, seed):
 
 def app(folder, data):
     skin, words = APP
-    model = teach("app", folder, list(screens(nine_by_nine, 1)), words)
+    pictures = list(screens(nine_by_nine, 1))
+    model = teach("app", folder, pictures, random_labels(pictures, words))
     compare("phone", model, lambda: screens(fresh_deals, 100), words)
     with AdbServer() as server, SimulatedPhone(server, conditions=Conditions(skin=skin)) as phone:
         with closing(connect(phone.serial, port=server.port, server_file=phone.server_file, notice=sys.exit)) as link:
@@ -113,27 +150,25 @@ def app(folder, data):
     print(f"  {finished} of {GAMES} simulated games finished, with {wrong} wrong triples")
 
 
-def real_pictures(labels, chosen=slice(None), hue_shift=0):
-    for entry in json.loads(labels.read_text())[chosen]:
-        pixels = cv2.imread(str(labels.parent / entry["file"]))
-        if hue_shift:
-            hsv = cv2.cvtColor(pixels.astype(np.float32) / 255, cv2.COLOR_BGR2HSV)
-            hsv[..., 0] = (hsv[..., 0] + hue_shift) % 360
-            pixels = np.uint8(np.round(cv2.cvtColor(hsv, cv2.COLOR_HSV2BGR) * 255))
-        yield pixels, [(Card.parse(text), np.multiply((x, y), pixels.shape[1::-1])) for x, y, text in entry["cards"]]
+def hue_shifted(labels, chosen):
+    for pixels, truth in real_pictures(labels, chosen):
+        hsv = cv2.cvtColor(pixels.astype(np.float32) / 255, cv2.COLOR_BGR2HSV)
+        hsv[..., 0] = (hsv[..., 0] + HUE_SHIFT) % 360
+        yield np.uint8(np.round(cv2.cvtColor(hsv, cv2.COLOR_HSV2BGR) * 255)), truth
 
 
 def shifted(folder, data):
     if not (labels := data / "find-a-set/labels.json").exists():
         print("shifted: skipped, since the real screenshots are not here")
         return
-    model = teach("shifted", folder, list(real_pictures(labels, slice(10, 45), HUE_SHIFT)), STANDARD_WORDS)
-    compare("phone", model, lambda: real_pictures(labels, slice(45, 80), HUE_SHIFT), STANDARD_WORDS)
+    pictures = list(hue_shifted(labels, slice(10, 45)))
+    model = teach("shifted", folder, pictures, random_labels(pictures, STANDARD_WORDS))
+    compare("phone", model, lambda: hue_shifted(labels, slice(45, 80)), STANDARD_WORDS)
 
 
 def main(data="", *wanted):
     parts = {**{name: partial(deck, name) for name in DECKS}, "app": app, "shifted": shifted}
-    for name in wanted or parts:
+    for name in [part for word in wanted for part in (DECKS if word == "decks" else [word])] or parts:
         with tempfile.TemporaryDirectory() as folder:
             parts[name](Path(folder), Path(data))
 
