@@ -17,6 +17,14 @@ from setsight.teach.label_file import read_label_file
         ("a.jpg,0.31,0.5,2 blue striped heart", "a.jpg", (0.31, 0.5)),
         ("a.jpg;0,31;0,5;2 blue striped heart", "a.jpg", (0.31, 0.5)),
         ("a.jpg,310,52,2,blue,striped,heart", "a.jpg", (310, 52)),
+        ("sep=,\npicture,card,label\na.jpg,3,2 blue striped heart", "a.jpg", 3),
+        ("sep=;\na.jpg;3;2 blue striped heart", "a.jpg", 3),
+        ("My photos\n\nid,Label,Note,File name,Card\n7,2 blue striped heart,see b.jpg,a.jpg,3", "a.jpg", 3),
+        ("shape\tfill\tcolour\tnumber\ty\tx\tfile\nheart\tstriped\tblue\t2.0\t52\t1,410\ta.jpg", "a.jpg", (1410, 52)),
+        ("file;x;y;label\na.jpg;1.410;3,1E+02;2 blue striped heart", "a.jpg", (1410, 310)),
+        ("file,where,what\na.jpg,3,2 blue striped heart", "a.jpg", 3),
+        ("picture card label\nmy photo.jpg 3 2 blue striped heart", "my photo.jpg", 3),
+        ("2 blue striped heart,3,a.jpg,a bit bent", "a.jpg", 3),
         ('[{"file": "a.jpg", "cards": [[0.31, 0.5, "2 blue striped heart"]]}]', "a.jpg", (0.31, 0.5)),
     ],
 )
@@ -33,6 +41,9 @@ def test_forms(tmp_path, text, picture, spot):
         ("", "no labels"),
         ("\na.jpg 2 blue striped heart", "line 2"),
         ("a.jpg 3 2 blue heart", "line 1"),
+        ("photo 3 2 blue striped heart\na.jpg 3 2 blue striped heart", "line 1"),
+        ("7,a.jpg,3,2 blue striped heart,bent", "line 1"),
+        ('[{"file": "", "cards": [[1, 1, "not a card"]]}]', 'the "file" of picture 1 is not'),
         ('{"a.jpg": 3}', "not JSON of this form"),
         ('[{"file": "a.jpg",\n"cards": [],}]', "line 2 is not JSON"),
     ],
@@ -41,3 +52,8 @@ def test_mistakes(tmp_path, text, message):
     (tmp_path / "labels").write_text(text)
     with pytest.raises(DatasetError, match=message):
         read_label_file(tmp_path / "labels")
+
+
+def test_two_words_in_a_column_of_their_own_are_one_value(tmp_path):
+    (tmp_path / "labels").write_text("file,place,number,color,fill,shape\na.jpg,3,2,light blue,striped,heart")
+    assert read_label_file(tmp_path / "labels")[0].label == "2 light-blue striped heart"

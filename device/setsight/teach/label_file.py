@@ -1,11 +1,16 @@
 """Reads the file of `teach --labels`, in which a person or a script names a few cards."""
 
+import csv
 import json
 import re
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
+from typing import Annotated
+from unicodedata import normalize
 
-from pydantic import BaseModel, TypeAdapter
+from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from setsight.errors import DatasetError
 from setsight.files import read_text
@@ -13,9 +18,24 @@ from setsight.game.words import STANDARD_WORDS
 from setsight.vision.load import SUFFIXES
 
 _SUFFIX = "|".join(map(re.escape, sorted(SUFFIXES)))
-_LINE = re.compile(rf"""["']?(.+?(?:{_SUFFIX}))["']?[\s,;:]+(.*)""", re.IGNORECASE)
-_NUMBER = re.compile(r"\d*\.?\d+")
-_HEADER = re.compile(r"\W*(file|picture|photo|image|frame)(name)?\W[^.\d]*", re.IGNORECASE)
+_LINE = re.compile(rf"""["']?(.+?(?:{_SUFFIX}))["']?[\s,;:|]+(.*)""", re.IGNORECASE)
+_NUMBER = re.compile(r"\d*\.?\d+(?:[Ee][+-]?\d{1,2})?")
+_PICTURE = re.compile(rf"(?:{_SUFFIX})\b", re.IGNORECASE)
+_COMMENT = re.compile(r"#|\W*sep=.\W*$")
+_SEPARATORS = "\t;,|"
+# The titles of a table's columns, in the order of a plain line. "card" and "number" may each stand for the place.
+_COLUMNS = (
+    "(file|picture|photo|image|frame)s?(name|file|path)?",
+    "place|position|spot|index|card(number|no)",
+    "x",
+    "y",
+    "card",
+    "number|count",
+    "label",
+    "colou?r",
+    "fill|shading",
+    "shape|symbol",
+)
 _EXAMPLE = "write a picture, the card's place in it and four words, like: photo1.jpg 3 2 light-blue striped heart"
 
 
@@ -29,8 +49,24 @@ class Entry:
     label: str
 
 
+@dataclass(frozen=True)
+class _Header:
+    separator: str
+    columns: tuple[int, ...]
+    """Those that are read, with the picture's first."""
+
+    def entry(self, where: str, line: str) -> Entry | None:
+        cells = _cells(line, self.separator)
+        picture, *rest = (cells[column] if column < len(cells) else "" for column in self.columns)
+        if not _PICTURE.search(picture):
+            return None
+        # In a column of its own, "light blue" is one word.
+        words = (cell if _is_label(cell) else cell.replace(" ", "-") for cell in map(_plain, rest))
+        return _spot_and_label(where, picture, " ".join(words))
+
+
 class _LabelledPicture(BaseModel):
-    file: str
+    file: Annotated[str, Field(min_length=1)]
     cards: list[tuple[float, float, str]]
 
 
@@ -43,31 +79,75 @@ def read_label_file(path: Path) -> list[Entry]:
 
 
 def _from_lines(text: str, path: Path) -> list[Entry]:
+    lines = list(enumerate(text.translate({0x201C: '"', 0x201D: '"'}).splitlines(), 1))
+    # Above the first picture there may be a spreadsheet's `sep=` line, a title and a header.
+    above = takewhile(lambda line: not _PICTURE.search(line[1]) or line[1].lstrip().startswith("#"), lines)
+    headers = [(number, found) for number, line in above if (found := _header(line))]
+    start, header = max(headers, key=lambda one: (len(one[1].columns), one[0]), default=(0, None))
     entries: list[Entry] = []
-    for number, line in enumerate(text.splitlines(), 1):
-        line = re.sub(r"\s#\s.*", "", " ".join(line.split()).translate({0x201C: '"', 0x201D: '"'}))
-        if not line.strip(',;" ') or line.startswith("#") or (not entries and _HEADER.fullmatch(line)):
+    for number, raw in lines[start:]:
+        line = re.sub(r"\s#\s.*", "", " ".join(raw.split()))
+        if not line.strip(_SEPARATORS + '" ') or _COMMENT.match(line) or (header and _header(raw) == header):
             continue
-        if (entry := _entry(f"line {number}", line)) is None:
-            raise DatasetError(f"line {number} cannot be read ({line[:80]}): {_EXAMPLE}", path)
+        where = f"line {number}"
+        in_columns = header and header.entry(where, raw)
+        if not (entry := in_columns or _entry(where, line) or _entry_by_content(where, raw)):
+            raise DatasetError(f"{where} cannot be read ({line[:80]}): {_EXAMPLE}", path)
         entries.append(entry)
     return entries
 
 
+def _header(line: str) -> _Header | None:
+    for separator in _SEPARATORS + " ":
+        titles = [re.sub(r"\(.*\)|[\W_]", "", cell.lower()) for cell in _cells(line, separator)]
+        roles = [[column for column, title in enumerate(titles) if re.fullmatch(role, title)] for role in _COLUMNS]
+        # With a digit, it may be a label whose picture lacks its suffix.
+        if roles[0] and len(titles) > 1 and not re.search(r"(?<!\w)[123]\W+\w+\W+\w+\W+\w", line):
+            return _Header(separator, tuple(columns[0] for columns in roles if columns))
+    return None
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    with suppress(csv.Error):
+        return [" ".join(cell.split()) for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
+    return []
+
+
 def _entry(where: str, line: str) -> Entry | None:
-    """The label is the last words, so what is left before it tells a place from a point."""
     if not (found := _LINE.fullmatch(line)):
         return None
-    rest = found[2] if ";" not in found[2] else re.sub(r"(?<=\d),(?=\d)", ".", found[2])
-    words = re.findall(r"""[^\s,;:#"()]+""", rest)
+    return _spot_and_label(where, found[1], " ".join(map(_plain, found[2].split(";"))) if ";" in found[2] else found[2])
+
+
+def _entry_by_content(where: str, line: str) -> Entry | None:
+    """A row with no header, in which each cell shows what it is. Any other text in it is a remark."""
+    for separator in _SEPARATORS:
+        cells = list(map(_plain, _cells(line, separator)))
+        pictures = [cell for cell in _cells(line, separator) if _PICTURE.search(cell)]
+        spot, labels = list(filter(_NUMBER.fullmatch, cells)), [c for c in cells if _is_label(c) and c not in pictures]
+        # Two whole numbers could be a point, or a place and something else.
+        if len(pictures) == len(labels) == 1 and (len(spot) == 1 or all(float(one) < 1 for one in spot)):
+            return _spot_and_label(where, pictures[0], " ".join([*spot, *labels]))
+    return None
+
+
+def _spot_and_label(where: str, picture: str, text: str) -> Entry | None:
+    """The label is the last words, so what is left before it tells a place from a point."""
+    words = re.findall(r"""[^\s,;:|#"()]+""", text)
     for count in (1, 2):
         spot, label = words[:count], " ".join(words[count:])
         if all(map(_NUMBER.fullmatch, spot)) and _is_label(label):
             if count == 2:
-                return Entry(where, found[1], (float(spot[0]), float(spot[1])), label)
-            if spot[0].isdecimal():
-                return Entry(where, found[1], int(spot[0]), label)
+                return Entry(where, picture, (float(spot[0]), float(spot[1])), label)
+            if (place := float(spot[0])).is_integer():
+                return Entry(where, picture, int(place), label)
     return None
+
+
+def _plain(cell: str) -> str:
+    """A number without a spreadsheet's formatting. 1,410 and 1.410 are thousands, since no card lies at 1.41."""
+    number = re.sub(r"^([1-9])[., ](?=\d{3}(?!\d))", r"\1", normalize("NFKC", cell).strip()).replace(",", ".")
+    return re.sub(r"\.0+$", "", number) if _NUMBER.fullmatch(number) else cell
 
 
 def _is_label(text: str) -> bool:
@@ -87,10 +167,18 @@ def _from_json(text: str, path: Path) -> list[Entry]:
         pictures = TypeAdapter(list[_LabelledPicture]).validate_python(json.loads(text))
     except (ValueError, RecursionError) as error:
         example = '[{"file": "photo1.jpg", "cards": [[0.31, 0.52, "2 blue striped heart"]]}]'
-        where = f"line {error.lineno} is " if isinstance(error, json.JSONDecodeError) else ""
-        raise DatasetError(f"{where}not JSON of this form: {example}", path) from error
+        raise DatasetError(f"{_where_in_json(error)}not JSON of this form: {example}", path) from error
     return [
         Entry(f"card {number} of {picture.file}", picture.file, (x, y), label)
         for picture in pictures
         for number, (x, y, label) in enumerate(picture.cards, 1)
     ]
+
+
+def _where_in_json(error: Exception) -> str:
+    if isinstance(error, json.JSONDecodeError):
+        return f"line {error.lineno} is "
+    if isinstance(error, ValidationError) and (place := error.errors()[0]["loc"]):
+        key = f'the "{place[1]}" of ' if len(place) > 1 else ""
+        return f"{key}picture {int(place[0]) + 1} is "
+    return ""
