@@ -1,6 +1,9 @@
 """`setsight teach`."""
 
 import re
+import sys
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -14,6 +17,7 @@ from setsight.files import printable
 if TYPE_CHECKING:
     from setsight.teach.labelling import Labelling
     from setsight.teach.workflow import Workflow
+    from setsight.web.review.training import Training
 
 _MOST_LISTED = 12
 
@@ -22,21 +26,30 @@ def teach(
     name: Annotated[str, typer.Argument(metavar="NAME", help="What to call the model, such as `hearts`.")],
     pictures: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[PICTURE]...", help="Photos or screenshots, or folders of them.", show_default=False),
+        typer.Argument(
+            metavar="[PICTURE]...",
+            help="Photos or screenshots, or folders of them. The page can add them too.",
+            show_default=False,
+        ),
     ] = None,
     source: SourceOrPhoneOption = None,
     start: Annotated[
         str | None,
-        typer.Option("--from", metavar="M", callback=not_empty, help="Go on from this model, not `table` or `phone`."),
+        typer.Option(
+            "--from", metavar="MODEL", callback=not_empty, help="Go on from this model, not `table` or `phone`."
+        ),
     ] = None,
     labels: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Take the labels from a file, and skip the review page.")
+        Path | None, typer.Option(metavar="FILE", help="Take the labels from a file, and skip the page.")
     ] = None,
     dataset: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Keep the cards here, not in the usual place.")
     ] = None,
     web: Annotated[
-        str | None, typer.Option(metavar="[HOST:]PORT", help="Where to serve the review page.", show_default=False)
+        str | None,
+        typer.Option(
+            metavar="[HOST:]PORT", help="Where to serve the page. `0.0.0.0:8190` lets a phone in.", show_default=False
+        ),
     ] = None,
     steps: StepsOption = None,
     force: ForceOption = False,
@@ -48,43 +61,54 @@ def teach(
         raise typer.BadParameter("give the model a name of letters, digits and hyphens first", param_hint="NAME")
     source = source_with(serial, source)
 
-    from setsight.teach.workflow import Workflow
+    from setsight.teach.workflow import sole_workflow
+    from setsight.web.review.training import Training
 
-    workflow = Workflow(name, dataset, start)
-    workflow.gather(pictures or [], source, serial, config, labels)
-    if labels is None:
-        review_labels(workflow, web)
-    train_and_install(workflow, steps, force)
+    with sole_workflow(name, dataset, start) as workflow:
+        workflow.gather(pictures or [], source, serial, config, labels)
+        if labels or review_labels(workflow, web, Training(workflow, partial(_train, workflow, steps), force)):
+            train_and_install(workflow, steps, force)
 
 
-def review_labels(workflow: "Workflow", address: str | None) -> None:
+def review_labels(workflow: "Workflow", address: str | None, training: "Training | None" = None) -> bool:
+    """Serves the page. Says whether the labels were handed in, to be trained on in the terminal."""
     from setsight.config.settings import Settings
     from setsight.web.invitation import open_in_browser
     from setsight.web.review.serve import review
 
     def announce(link: str) -> None:
-        say(f"Name a few cards at {link}, then press Train. Each change is saved at once.")
+        say(f"Teach it at {link} (each change is saved at once).")
+        if "?token=" in link and sys.stderr.isatty() and sys.stderr.encoding.lower() == "utf-8":
+            import segno
+
+            segno.make_qr(link).terminal(sys.stderr, compact=True)
         open_in_browser(link)
 
     where = serving_at(Settings(), address or "0").web
     try:
-        review(workflow.labelling, where.host, where.port, announce)
+        return review(workflow.labelling, where.host, where.port, announce, training)
     except KeyboardInterrupt:
+        if training and training.state == "done":
+            return False
         complain(f"interrupted: your labels are saved, and `{workflow.resuming_command}` goes on from here")
         raise
 
 
 def train_and_install(workflow: "Workflow", steps: int | None, force: bool) -> None:
+    workflow.prepare_training(force)
+    _train(workflow, steps, force)
+
+
+def _train(
+    workflow: "Workflow", steps: int | None, force: bool, watcher: Callable[[str, int, int], None] | None = None
+) -> None:
     from setsight.teach.install import candidate_path, install
-    from setsight.vision.medium import SCREENS
 
     name, folder = workflow.name, workflow.labelling.store.folder
-    workflow.prepare_training(force)
     summarise(workflow.labelling)
     workflow.require_training()
-    run_training(candidate_path(name), (folder,), workflow.base, steps, force=force, start_over=True)
-    path, use = install(name, folder, force), "play" if workflow.medium == SCREENS else "watch"
-    print(f"Installed {printable(str(path))}. Use it with: setsight {use} --model {name}")
+    run_training(candidate_path(name), (folder,), workflow.base, steps, force=force, start_over=True, watcher=watcher)
+    say(f"Installed {printable(str(install(name, folder, force)))}. Use it with: {workflow.using_command}")
 
 
 def summarise(labelling: "Labelling") -> None:

@@ -75,7 +75,7 @@ def _card_named(folder: Path, words: Words) -> Card:
 
 
 def deck_of(cards: Collection[Card]) -> list[Card]:
-    """The deck that these cards come from. An attribute that is the same on enough of them is so on all, as in Junior."""
+    """The deck that these cards come from. What is the same on enough of them is so on all, as in Junior."""
     values = [set(column) for column in zip(*(card.digits for card in cards), strict=True)]
     constant = {at: min(some) for at, some in enumerate(values) if len(some) == 1 and len(set(cards)) >= FEWEST_CARDS}
     return [card for card in DECK if all(card.digits[at] == value for at, value in constant.items())]

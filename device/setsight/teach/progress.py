@@ -1,11 +1,13 @@
 """How far the labelling has come, in words for someone who knows no machine learning."""
 
 from setsight.dataset.folders import FEWEST_CARDS, FEWEST_PICTURES, missing_values, source_of
+from setsight.errors import DatasetError
 from setsight.game.words import NAMED
+from setsight.teach.install import OR_FORCE
 from setsight.teach.labelling import Labelling, Proposal
 from setsight.vision.wording import counted
 
-SECOND_PICTURE = "a second picture, to check the result on"
+_SECOND_PICTURE = "a second picture, to check the result on"
 _TITLES = {"color": "colour"}
 
 
@@ -26,6 +28,8 @@ def named_words(labelling: Labelling) -> dict[str, list[str]]:
 
 def lacking(labelling: Labelling) -> str | None:
     """Why there is too little to train on, if there is."""
+    if not labelling.proposals:
+        return "There are no cards yet. Add pictures of them."
     cards = {proposal.card for proposal in labelling.proposals if proposal.card and proposal.trusted}
     remedy = "add pictures of more cards"
     remedy = (
@@ -37,6 +41,14 @@ def lacking(labelling: Labelling) -> str | None:
     return f"Training needs a card with {_listed(absent)}. {remedy}." if absent else None
 
 
+def check_enough(labelling: Labelling, force: bool) -> None:
+    """Raises DatasetError if training would be refused for too little data."""
+    if reason := lacking(labelling):
+        raise DatasetError(reason)
+    if _lacks_a_picture(labelling) and not force:
+        raise DatasetError(f"training needs {_SECOND_PICTURE}: add one{OR_FORCE}")
+
+
 def still_to_do(labelling: Labelling) -> str | None:
     """None once no card is doubtful, every label fits, every value is named, and training can start."""
     unnamed = [counted(left, _TITLES.get(name, name)) for name, left in labelling.unnamed.items() if left]
@@ -45,13 +57,12 @@ def still_to_do(labelling: Labelling) -> str | None:
     steps += [f"check {counted(doubtful, 'doubtful card')}"] if doubtful else []
     if disputed := len(labelling.disputed):
         steps.append(f"check {counted(disputed, 'label')} that may be wrong")
-    if lacks_a_picture(labelling):
-        steps.append(f"add {SECOND_PICTURE}")
+    if _lacks_a_picture(labelling):
+        steps.append(f"add {_SECOND_PICTURE}")
     return lacking(labelling) or (f"Still to do: {'; '.join(steps)}." if steps else None)
 
 
-def lacks_a_picture(labelling: Labelling) -> bool:
-    """Not a part of `lacking`, since --force trains on one picture."""
+def _lacks_a_picture(labelling: Labelling) -> bool:
     crops = [crop for proposal in labelling.proposals if proposal.card for crop in proposal.crops]
     return len({source_of(labelling.store.paths[crop]) for crop in crops}) < FEWEST_PICTURES
 

@@ -2,7 +2,7 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from tests.web.review.reviewing import THIRD_OF_A_DECK, Reviewing
+from tests.web.review.reviewing import THIRD_OF_A_DECK, Reviewing, Teaching
 
 
 @pytest.fixture
@@ -17,3 +17,12 @@ def start_review(tmp_path):
 @pytest.fixture
 def reviewing(start_review):
     return start_review()
+
+
+@pytest.fixture
+def start_teaching(tmp_path):
+    def start(drawn=False):
+        return opened.enter_context(closing(Teaching(tmp_path / "deck", THIRD_OF_A_DECK if drawn else [])))
+
+    with ExitStack() as opened:
+        yield start

@@ -3,6 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.web.chromium import PHONE
+from tests.web.review.photos import enter
 from tests.web.review.reviewing import THIRD_OF_A_DECK
 from tests.web.served import PATIENCE
 
@@ -96,11 +97,14 @@ def test_markup_stays_text_a_fourth_word_is_refused_and_a_word_can_be_renamed(re
         reviewing.name(reviewing.crops(shape=shape)[0], shape=typed)
     page = visit(reviewing.link)
     expect(page.locator("#grid .label", has_text=MARKUP)).to_have_count(9)
+    tile(page, reviewing.crops(shape="heart")[1]).click()
     page.keyboard.type("vstar\n")
-    expect(page.locator("#error")).to_contain_text("three values of shape")
-    expect(page.locator("#error")).to_contain_text(MARKUP)
+    expect(page.locator("#query-text")).to_contain_text("A deck has three shapes, and “star” would be a fourth")
+    expect(page.locator("#query-text")).to_contain_text(MARKUP)
     assert (page.locator("b, [src=x]").count(), len(reviewing.saved())) == (0, 3)
 
+    page.keyboard.press("Enter")  # It cancels.
+    expect(page.locator("body")).to_have_attribute("aria-busy", "false")
     page.keyboard.press("Escape")
     page.keyboard.press("m")
     page.select_option("#old-word", MARKUP)
@@ -109,6 +113,69 @@ def test_markup_stays_text_a_fourth_word_is_refused_and_a_word_can_be_renamed(re
     expect(page.locator("#grid .label", has_text="love-heart")).to_have_count(9)
     expect(page.locator("#renaming")).to_be_hidden()
     assert {label.shape for label in reviewing.saved().values()} == {"love-heart", "moon", "bolt"}
+
+    page.keyboard.press("m")
+    page.select_option("#old-word", "moon")
+    page.fill("#new-word", "Bolts")
+    page.keyboard.press("Enter")
+    expect(page.locator("#query-text")).to_contain_text("“moon” and “bolt” would become one")
+    assert {label.shape for label in reviewing.saved().values()} == {"love-heart", "moon", "bolt"}
+    page.get_by_role("button", name="Yes, make them one").click()
+    expect(page.locator("#renaming")).to_be_hidden()
+    assert {label.shape for label in reviewing.saved().values()} == {"love-heart", "bolt"}
+
+
+def test_a_new_word_for_a_named_value_offers_to_rename_it(reviewing, visit):
+    first, second, *others = reviewing.crops(color="cyan")
+    reviewing.name(first, color="purple")
+    page = visit(reviewing.link, **PHONE)
+    tile(page, second).tap()
+    enter(page, reviewing.truth[second]._replace(color="blue"))
+    page.tap("#confirm")
+    page.get_by_role("button", name="Rename “purple” to “blue” on every card").tap()
+    expect(page.locator("#given")).to_have_text("2")
+    blue = page.locator("#grid button", has_text="blue").evaluate_all("tiles => tiles.map((tile) => tile.dataset.id)")
+    assert set(blue) == {first, second, *others}
+
+
+def test_a_label_that_does_not_fit_is_queried_before_it_is_saved(reviewing, visit):
+    mended, kept, unasked = reviewing.crops(number=1)[:3]
+    for crop in reviewing.crops(number=2):
+        reviewing.name(crop)
+    page = visit(reviewing.link, **PHONE)
+    for crop, choice in {mended: "It has 1", kept: "“3” is right"}.items():
+        tile(page, crop).tap()
+        enter(page, reviewing.truth[crop]._replace(number=3))
+        page.tap("#confirm")
+        expect(page.locator("#query-text")).to_contain_text("It looks like 1, not 3")
+        assert crop not in reviewing.saved()
+        page.get_by_role("button", name=choice).tap()
+        expect(tile(page, crop)).to_have_class("named")
+    assert [reviewing.saved()[crop].number for crop in (mended, kept)] == [1, 3]
+
+    reviewing.name(unasked, number="3")
+    page.reload()
+    expect(page.locator("#hint")).to_contain_text("check 1 label that may be wrong")
+    expect(page.locator("#question")).to_contain_text("This label does not fit")
+    assert shown(page) == unasked
+
+
+def test_a_double_click_names_one_card_and_a_small_phone_shows_every_control(reviewing, visit):
+    page = visit(reviewing.link, **PHONE | {"viewport": {"width": 360, "height": 640}})
+    for control in ("#crop", "#confirm", "#undo", "#hint", "#train"):
+        expect(page.locator(control)).to_be_in_viewport(ratio=1)
+    undo, bar = page.locator("#undo").bounding_box(), page.locator("#progress").bounding_box()
+    assert undo["y"] + undo["height"] <= bar["y"]
+    page.clock.install(time=0)
+    page.clock.pause_at(10**6)  # Or a busy machine would make two clicks of it.
+    box = page.locator("#confirm").bounding_box()
+    for _ in range(2):
+        page.mouse.click(box["x"] + 20, box["y"] + 20)
+        expect(page.locator("body")).to_have_attribute("aria-busy", "false")
+    assert len(reviewing.saved()) == 1
+    page.clock.resume()
+    page.tap("#confirm")
+    expect(page.locator("#given")).to_have_text("2")
 
 
 def test_train_says_what_is_missing_and_the_page_says_when_setsight_has_gone(start_review, visit):

@@ -1,8 +1,9 @@
 import pytest
 
-from setsight.dataset.manifest import MANIFEST
+from setsight.dataset.manifest import MANIFEST, load_manifest
 from setsight.errors import DatasetError
 from setsight.web.review.session import ReviewSession
+from tests.web.review.photos import file_of, screenshot
 from tests.web.review.reviewing import THIRD_OF_A_DECK, lesson_in
 
 
@@ -71,3 +72,51 @@ def test_nothing_is_changed_once_the_lesson_is_handed_back(reviewing):
     desk.close()
     with pytest.raises(DatasetError, match="the review is over"):
         desk.name(reviewing.crops()[0], None)
+
+
+@pytest.mark.slow
+def test_whatever_word_is_accepted_can_be_read_back(reviewing):
+    crop = reviewing.crops()[0]
+    for word in ("...", "-", "2", "two", "red", "s", "a.b", "x_y", "+", "not", "\u0130", "\U0001f600", '"'):
+        assert reviewing.name(crop, color=word, shape=word).status == 200
+        assert load_manifest(reviewing.folder).labels.popitem()[1].shape == word.lower()
+    assert reviewing.saved()[crop].shape == '"'
+
+
+def test_a_rename_merges_two_values_only_when_told_to(reviewing):
+    for shape in ("heart", "moon"):
+        reviewing.name(reviewing.crops(shape=shape)[0])
+    renaming = {"attribute": "shape", "old": "moon", "new": "hearts"}
+    assert reviewing.post("rename", **renaming).status == 409
+    assert reviewing.post("rename", **renaming, merge=True).json["named_words"]["shape"] == ["heart"]
+
+
+def test_a_second_run_cannot_overwrite_the_labels_of_the_first(reviewing):
+    second = lesson_in(reviewing.folder)
+    reviewing.name(crop := reviewing.crops()[0])
+    with pytest.raises(DatasetError, match="another program has changed it"):
+        second.name({second.proposals[-1].crops[0]: None})
+    assert list(reviewing.saved()) == [crop]
+
+
+def test_bad_requests_about_pictures_and_the_model_change_nothing(start_teaching):
+    teaching = start_teaching()
+    assert teaching.ask("/pictures/unknown").status == 404
+    assert teaching.ask("/api/pictures/unknown/dropped", "PUT").status == 422
+    assert teaching.post("pictures/unknown/cards", x=0.5, y=0.5).status == 422
+    assert teaching.post("pictures/unknown/cards", x=2, y=0.5).status == 400
+    assert teaching.ask("/api/pictures", "POST", b"", Content_Length=str(10**9)).status == 413
+    assert teaching.ask("/api/pictures", "POST", b"?", Origin="http://other.test").status == 403
+    assert "train one first" in teaching.ask("/api/photos", "POST", screenshot()["buffer"]).text
+    assert teaching.ask("/api/pictures").json["pictures"] == []
+
+
+@pytest.mark.slow
+def test_once_a_screenshot_is_dropped_the_dataset_takes_photos_and_not_it(start_teaching):
+    teaching = start_teaching()
+    first = teaching.add(screenshot()).json["added"]
+    assert teaching.add(file_of("1.jpg")).text == "this is a photo, and mine is taught from screenshots"
+    teaching.ask(f"/api/pictures/{first}/dropped", "PUT")
+    assert teaching.add(file_of("1.jpg")).status == 200
+    assert "this is a screenshot" in teaching.ask(f"/api/pictures/{first}/dropped", "DELETE").text
+    assert (load_manifest(teaching.folder).screens, len(teaching.ask("/api/lesson").json["cards"])) == (False, 9)

@@ -1,1 +1,1 @@
-"""The page on which a person checks the labels that are proposed for a deck."""
+"""The page on which a person teaches a deck: its pictures, their labels, the training, and a trial."""

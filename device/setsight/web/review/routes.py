@@ -1,6 +1,7 @@
-"""What the review page asks for. Each change is answered with the whole labelling as it now stands."""
+"""What the page asks for about labels. Each change is answered with the whole labelling as it now stands."""
 
 from collections.abc import Callable
+from dataclasses import asdict
 from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel, ValidationError
@@ -13,7 +14,7 @@ from starlette.routing import Route
 
 from setsight.errors import SetsightError
 from setsight.game.words import Label
-from setsight.web.review.session import ReviewSession, as_text
+from setsight.web.review.session import ReviewSession, WouldMergeError, as_text
 
 Result = TypeVar("Result")
 Body = TypeVar("Body", bound=BaseModel)
@@ -30,17 +31,21 @@ class _Label(BaseModel):
 class _Naming(BaseModel):
     id: str
     label: _Label | None
+    ask: bool = False
+    """Save nothing if the label does not fit, and answer with the queries."""
+    insist: bool = False
 
 
 class _Renaming(BaseModel):
     attribute: Literal["color", "fill", "shape"]
     old: str
     new: str
+    merge: bool = False
 
 
 class ReviewRoutes:
-    def __init__(self, session: ReviewSession, finish: Callable[[], None]) -> None:
-        self._session, self._finish = session, finish
+    def __init__(self, session: ReviewSession, finish: Callable[[], None], force: bool = False) -> None:
+        self._session, self._finish, self._force = session, finish, force
         self.routes = [
             Route("/crops/{id}", self._crop),  # Not under /api/, whose header an <img> cannot send.
             Route("/api/lesson", self._describe),
@@ -51,42 +56,44 @@ class ReviewRoutes:
         ]
 
     async def _crop(self, request: Request) -> Response:
-        return Response(await _work(self._session.jpeg, request.path_params["id"]), media_type="image/jpeg")
+        return Response(await in_thread(self._session.jpeg, request.path_params["id"]), media_type="image/jpeg")
 
     async def _describe(self, request: Request) -> Response:
-        return JSONResponse(await _work(self._session.describe))
+        return JSONResponse(await in_thread(self._session.describe))
 
     async def _name(self, request: Request) -> Response:
-        asked = await _body(request, _Naming)
+        asked = await body_of(request, _Naming)
         given = asked.label
-        await _work(
-            self._session.name, asked.id, given and Label(int(given.number), given.color, given.fill, given.shape)
-        )
+        label = given and Label(int(given.number), given.color, given.fill, given.shape)
+        if label and asked.ask and (queries := await in_thread(self._session.queries, asked.id, label)):
+            return JSONResponse({"queries": list(map(asdict, queries))})
+        await in_thread(self._session.name, asked.id, label, asked.insist)
         return await self._describe(request)
 
     async def _rename(self, request: Request) -> Response:
-        asked = await _body(request, _Renaming)
-        await _work(self._session.rename, asked.attribute, asked.old, asked.new)
+        asked = await body_of(request, _Renaming)
+        await in_thread(self._session.rename, asked.attribute, asked.old, asked.new, asked.merge)
         return await self._describe(request)
 
     async def _undo(self, request: Request) -> Response:
-        await _work(self._session.undo)
+        await in_thread(self._session.undo)
         return await self._describe(request)
 
     async def _train(self, request: Request) -> Response:
-        await _work(self._session.hand_in)
+        """Ends the page, and leaves the training to the terminal. The page itself trains through /api/training."""
+        await in_thread(self._session.hand_in, self._force)
         # Only once the answer has gone, since finishing stops the server.
         return JSONResponse({}, background=BackgroundTask(self._finish))
 
 
-async def _work(job: Callable[..., Result], *arguments: Any) -> Result:
+async def in_thread(job: Callable[..., Result], *arguments: Any) -> Result:
     try:
         return await run_in_threadpool(job, *arguments)
     except SetsightError as error:
-        raise HTTPException(422, as_text(str(error))) from error
+        raise HTTPException(409 if isinstance(error, WouldMergeError) else 422, as_text(str(error))) from error
 
 
-async def _body(request: Request, kind: type[Body]) -> Body:
+async def body_of(request: Request, kind: type[Body]) -> Body:
     content = b""
     try:
         async for chunk in request.stream():

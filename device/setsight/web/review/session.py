@@ -8,12 +8,16 @@ from typing import Any
 
 from setsight.errors import DatasetError
 from setsight.game import ATTRIBUTES
-from setsight.game.words import LONGEST_WORD, Label, Words, is_word
-from setsight.teach.labelling import Labelling, Proposal
-from setsight.teach.progress import is_doubtful, lacking, named_words, still_to_do
+from setsight.game.words import LONGEST_WORD, Label, Words, is_word, stem
+from setsight.teach.labelling import Labelling, Proposal, Query
+from setsight.teach.progress import check_enough, is_doubtful, named_words, still_to_do
 from setsight.vision.saving import encode_jpeg
 
 _LONGEST_SIDE, _QUALITY = 480, 90
+
+
+class WouldMergeError(DatasetError):
+    """A word would be renamed to one that is in use."""
 
 
 class ReviewSession:
@@ -21,37 +25,45 @@ class ReviewSession:
 
     def __init__(self, labelling: Labelling) -> None:
         self._labelling, self._lock, self._closed = labelling, threading.RLock(), False
-        self._crops = {crop_id(name): name for proposal in labelling.proposals for name in proposal.crops}
+        self._crops: dict[str, str] = {}
+        self.frozen: str | None = None
+        """While set, the reason why nothing may change."""
+        self.changes = 0
 
     def describe(self) -> dict[str, Any]:
-        with self._turn() as labelling:
+        with self.reading() as labelling:
             return describe(labelling)
 
     def jpeg(self, crop: str) -> bytes:
-        with self._turn() as labelling:
+        with self.reading() as labelling:
             pixels = labelling.crop(self._name_of(crop))
         return encode_jpeg(pixels, _LONGEST_SIDE, _QUALITY)
 
-    def name(self, crop: str, typed: Label | None) -> None:
-        label = typed and Label(typed.number, _word(typed.color), _word(typed.fill), _word(typed.shape))
-        with self._turn() as labelling:
-            labelling.name({self._name_of(crop): label})
+    def queries(self, crop: str, typed: Label) -> list[Query]:
+        with self.reading() as labelling:
+            return labelling.queries(self._name_of(crop), _label(typed))
 
-    def rename(self, attribute: str, old: str, new: str) -> None:
-        with self._turn() as labelling:
-            if old not in named_words(labelling)[attribute]:
+    def name(self, crop: str, typed: Label | None, insist: bool = False) -> None:
+        with self.changing() as labelling:
+            labelling.name({self._name_of(crop): typed and _label(typed)}, insist)
+
+    def rename(self, attribute: str, old: str, new: str, merge: bool = False) -> None:
+        with self.changing() as labelling:
+            if old not in (words := named_words(labelling)[attribute]):
                 raise DatasetError(f"no label has the word {old!r}")
-            labelling.rename(attribute, old, _word(new))
+            new = _word(new)
+            if not merge and (taken := [word for word in words if word != old and stem(word) == stem(new)]):
+                raise WouldMergeError(f"“{taken[0]}” is in use already, so “{old}” and “{taken[0]}” would become one")
+            labelling.rename(attribute, old, new)
 
     def undo(self) -> None:
-        with self._turn() as labelling:
+        with self.changing() as labelling:
             labelling.undo()
 
-    def hand_in(self) -> None:
+    def hand_in(self, force: bool = False) -> None:
         """Closes the session if there is enough to train on."""
-        with self._turn() as labelling:
-            if reason := lacking(labelling):
-                raise DatasetError(reason)
+        with self.changing() as labelling:
+            check_enough(labelling, force)
             self.close()
 
     def close(self) -> None:
@@ -60,16 +72,31 @@ class ReviewSession:
             self._closed = True
 
     @contextmanager
-    def _turn(self) -> Iterator[Labelling]:
+    def reading(self) -> Iterator[Labelling]:
         with self._lock:
             if self._closed:
                 raise DatasetError("the review is over: look at the terminal")
             yield self._labelling
 
+    @contextmanager
+    def changing(self) -> Iterator[Labelling]:
+        with self.reading() as labelling:
+            if self.frozen:
+                raise DatasetError(self.frozen)
+            yield labelling
+            self.changes += 1
+
     def _name_of(self, crop: str) -> str:
+        paths = self._labelling.store.paths
+        if self._crops.get(crop) not in paths:
+            self._crops = {crop_id(name): name for name in paths}
         if crop not in self._crops:
             raise DatasetError("that card is not in this review: reload the page")
         return self._crops[crop]
+
+
+def _label(typed: Label) -> Label:
+    return Label(typed.number, *map(_word, typed[1:]))
 
 
 def _word(typed: str) -> str:
@@ -82,12 +109,13 @@ def _word(typed: str) -> str:
 
 def describe(labelling: Labelling) -> dict[str, Any]:
     """Values go as words, since a word's place may change until it is first used."""
-    numbers = list(map(str, ATTRIBUTES["number"]))
+    numbers, disputed = list(map(str, ATTRIBUTES["number"])), labelling.disputed
     return {
-        "cards": [_card(proposal, labelling.words) for proposal in labelling.proposals],
+        "cards": [_card(proposal, labelling.words, proposal in disputed) for proposal in labelling.proposals],
         "words": {"number": numbers, **labelling.words.to_dict()},
         "named_words": named_words(labelling),
         "longest_word": LONGEST_WORD,
+        "deck_size": len(labelling.deck),
         "unseen": [str(labelling.words.label(card)) for card in labelling.unseen],
         "to_do": still_to_do(labelling),
         "can_undo": labelling.can_undo,
@@ -104,7 +132,7 @@ def as_text(text: str) -> str:
     return text.encode(errors="replace").decode()
 
 
-def _card(proposal: Proposal, words: Words) -> dict[str, Any]:
+def _card(proposal: Proposal, words: Words, disputed: bool) -> dict[str, Any]:
     card = proposal.card
     return {
         "id": crop_id(proposal.crops[0]),
@@ -112,4 +140,6 @@ def _card(proposal: Proposal, words: Words) -> dict[str, Any]:
         "label": card and {name: str(word) for name, word in words.label(card)._asdict().items()},
         "named": proposal.named,
         "doubtful": is_doubtful(proposal),
+        "disputed": disputed,
+        "repeats": list(map(crop_id, proposal.crops[1:])),
     }

@@ -3,8 +3,9 @@
 import asyncio
 import secrets
 import tempfile
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager
 from typing import IO, TypeVar
 
 from starlette.exceptions import HTTPException
@@ -45,20 +46,12 @@ class PhotoRoutes:
 
     async def _upload(self, request: Request) -> Response:
         hints = self._hints(request)
-        _check_size(int(request.headers.get("content-length", 0)))
         if self._uploads >= MOST_UPLOADS:
             raise HTTPException(429, "other photos are being read: try again in a moment")
         self._uploads += 1
         try:
-            with tempfile.TemporaryFile() as file:
-                await _receive(request, file)
+            async with uploaded(request) as file:
                 photo = await self._work(lambda: Photo.read(file, self._read))
-        except PictureError as error:
-            raise HTTPException(422, error.cause) from error
-        except (TimeoutError, ClientDisconnect) as error:
-            raise HTTPException(408, "the upload stopped part-way") from error
-        except OSError as error:
-            raise HTTPException(507, f"cannot hold the upload: {os_cause(error)}") from error
         finally:
             self._uploads -= 1
         return JSONResponse({"id": self._keep(photo), **photo.describe(hints)})
@@ -96,6 +89,22 @@ class PhotoRoutes:
         if (photo := self._kept.get(request.path_params["id"])) is None:
             raise HTTPException(404, "this photo is no longer kept: choose it again")
         return photo
+
+
+@asynccontextmanager
+async def uploaded(request: Request) -> AsyncIterator[IO[bytes]]:
+    """The request's body, as a file. If it is no picture that can be read, the request is refused."""
+    _check_size(int(request.headers.get("content-length", 0)))
+    try:
+        with tempfile.TemporaryFile() as file:
+            await _receive(request, file)
+            yield file
+    except PictureError as error:
+        raise HTTPException(422, error.cause) from error
+    except (TimeoutError, ClientDisconnect) as error:
+        raise HTTPException(408, "the upload stopped part-way") from error
+    except OSError as error:
+        raise HTTPException(507, f"cannot hold the upload: {os_cause(error)}") from error
 
 
 async def _receive(request: Request, file: IO[bytes]) -> None:

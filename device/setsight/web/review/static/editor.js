@@ -31,6 +31,7 @@ export const draft = () => Object.fromEntries(rows.map(({ name, field }) => [nam
 
 function question(card) {
   if (!card.label) return "You said that this is not a card";
+  if (card.disputed) return "This label does not fit. Is it right?";
   if (card.named) return "You named this card";
   return card.doubtful ? "What is this card?" : "Is this right?";
 }

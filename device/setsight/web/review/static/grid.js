@@ -3,6 +3,7 @@
 import { byId, html, say } from "/static/dom.js";
 import { spoken } from "./labels.js";
 
+const MARKS = [["!", "disputed"], ["✓", "named"], ["?", "doubtful"]];
 // Kept between changes, since no picture may be cached.
 const tiles = new Map();
 
@@ -10,7 +11,7 @@ export function showGrid(cards, choose) {
   const items = [...cards].sort(compare).map((card) => {
     if (!tiles.has(card.id)) tiles.set(card.id, makeTile(card.id, choose));
     const tile = tiles.get(card.id);
-    const [mark, state] = card.named ? ["✓", "named"] : card.doubtful ? ["?", "doubtful"] : ["", "proposed"];
+    const [mark, state] = MARKS.find(([, flag]) => card[flag]) ?? ["", "proposed"];
     tile.className = card.label ? state : "rejected";
     tile.setAttribute("aria-label", `${spoken(card.label)}, ${state}`);
     say(tile.querySelector(".mark"), card.label ? mark : "✕");
@@ -26,7 +27,7 @@ export function markCurrent(id) {
 
 /** Among like cards, a wrong one stands out. The doubtful keep the order that they came in. */
 function compare(a, b) {
-  const rank = (card) => (card.doubtful ? 0 : card.label ? 1 : 2);
+  const rank = (card) => (card.disputed ? -1 : card.doubtful ? 0 : card.label ? 1 : 2);
   const kind = ({ label }) => [label.shape, label.color, label.fill, label.number].join(" ");
   return rank(a) - rank(b) || (rank(a) === 1 ? kind(a).localeCompare(kind(b)) : 0);
 }

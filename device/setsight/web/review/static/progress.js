@@ -2,14 +2,15 @@
 
 import { byId, html, say } from "/static/dom.js";
 
-const DECK_SIZE = 81;
+export const ENOUGH = "That is enough. Glance over the cards, then train.";
 
-export function showProgress({ cards, unseen, to_do: toDo }) {
+export function showProgress({ cards, unseen, to_do: toDo, deck_size: deckSize }) {
   const given = cards.filter((card) => card.named).length;
   say(byId("given"), `${given}`);
   say(byId("given-unit"), given === 1 ? "label given" : "labels given");
-  say(byId("seen"), `${DECK_SIZE - unseen.length}`);
-  say(byId("hint"), toDo ?? "That is enough: no card is doubtful and every value is named. Glance over the cards, then train.");
+  say(byId("seen"), `${deckSize - unseen.length}`);
+  say(byId("deck-size"), `${deckSize}`);
+  say(byId("hint"), toDo ?? ENOUGH);
   byId("progress").classList.toggle("enough", !toDo);
   byId("train").classList.toggle("primary", !toDo);
   byId("unseen").hidden = !unseen.length;
