@@ -1,8 +1,11 @@
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from setsight.game import DECK
+from setsight.vision.symbol_pictures import SYMBOL_SIZE, SymbolPicture
 from tests.panel.tables import AWKWARD, COUNTING, GAME_OVER, GOOD_CLAIM, HEARTS, JOINED_LATE, WRONG_CLAIM, taught
 from tests.web.chromium import PHONE
 
@@ -32,6 +35,16 @@ def test_rulings_counts_and_a_decks_own_words(served, visit):
     expect(page.locator("#cards li").first.locator("text")).to_have_text(["2", "pink", "striped", "star"])
     expect(page.locator("#live .face path")).to_have_count(0)
     assert set(page.locator("#stage .letter").all_text_contents()) == {"pink", "blue"}
+
+    # The model changes under the open page, to one with pictures and back.
+    pink = np.full((*SYMBOL_SIZE[::-1], 3), (180, 100, 240), np.uint8)
+    symbols = tuple(SymbolPicture.of(HEARTS.label(card), pink) for card in DECK if card.number == 1)
+    show(replace(taught(WRONG_CLAIM, HEARTS), symbols=symbols))
+    expect(page.locator("#cards image")).to_have_count(sum(seen.number for seen in WRONG_CLAIM.board.cards))
+    expect(page.locator("#ruling image")).to_have_count(6)
+    expect(page.locator("#live .face .word")).to_have_count(0)
+    show(taught(WRONG_CLAIM, HEARTS))
+    expect(page.locator("#live .face image")).to_have_count(0)
 
     show(replace(taught(WRONG_CLAIM, AWKWARD), tally=COUNTING.tally))
     expect(page.locator("#ruling-words")).to_contain_text("two <b>x</b>, one [bold]y")

@@ -42,6 +42,7 @@ class Rig:
         self._reader = reader = Reader(model)
         # With the shipped model, a screenshot is read as one.
         self._photo_reader = cache(lambda: Reader() if model == PHOTOS.shipped_model else reader)
+        self._session.update(lambda state: replace(state, symbols=reader.symbols))
 
     def _apply(self, key: str, settings: Settings) -> None:
         if key == "model":

@@ -11,6 +11,7 @@ from setsight.game.words import Label
 from setsight.panel.canvas import FINE, Box, shortened, write
 from setsight.table.card_names import own_words, standard_look
 from setsight.vision.reading import SeenCard
+from setsight.vision.symbol_pictures import SYMBOL_SIZE, SymbolPicture, Symbols
 
 INKS = {"red": (226, 28, 36), "green": (0, 148, 62), "purple": (104, 40, 178)}
 _PAPER, _TEXT = (255, 255, 255), (20, 20, 24)
@@ -20,10 +21,24 @@ _LEAST_LETTERED = 36
 """The width, in pixels, from which a card has room for its colour's initial."""
 
 
-def seen_face(seen: SeenCard, width: int, height: int) -> Pixels:
-    """Its symbols, or its words where the deck has its own."""
-    card = standard_look(seen)
-    return face(card, width, height) if card else _worded_face(own_words(seen), width, height)
+def seen_face(seen: SeenCard, width: int, height: int, symbols: Symbols = ()) -> Pixels:
+    """Its symbols, or its words where the deck has its own and the model has no picture."""
+    label, card = own_words(seen), standard_look(seen)
+    if symbol := next((symbol for symbol in symbols if symbol.is_on(label)), None):
+        return _pictured_face(symbol, seen.number, width, height)
+    return face(card, width, height) if card else _worded_face(label, width, height)
+
+
+@lru_cache(maxsize=128)
+def _pictured_face(symbol: SymbolPicture, number: int, width: int, height: int) -> Pixels:
+    length, breadth = max(width, height), min(width, height)
+    scale = min(0.31 * length / SYMBOL_SIZE[0], 0.92 * breadth / SYMBOL_SIZE[1])
+    row = np.tile(symbol.rgb(), (1, number, 1))
+    size = np.maximum(1, np.round(scale * np.array(row.shape[1::-1]))).astype(int).tolist()
+    picture = np.full((breadth, length, 3), _PAPER, np.uint8)
+    left, top = (length - size[0]) // 2, (breadth - size[1]) // 2
+    picture[top : top + size[1], left : left + size[0]] = cv2.resize(row, size, interpolation=cv2.INTER_AREA)
+    return np.rot90(picture) if height > width else picture
 
 
 @lru_cache(maxsize=128)

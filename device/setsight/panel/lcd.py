@@ -18,6 +18,7 @@ from setsight.panel.wording import caption, count_parts, fault_message
 from setsight.table.aim import WHOLE_PICTURE, Area
 from setsight.table.state import Answer, Mode, TableState
 from setsight.vision.draw import Color
+from setsight.vision.symbol_pictures import Symbols
 
 LCD_SIZE = (320, 240)
 
@@ -59,7 +60,7 @@ def draw_lcd(
     elif state.mode == Mode.AIM:
         _draw_aim(stage, state, picture, area)
     elif ruling := state.announced:
-        draw_ruling(stage, ruling, credit_line(state))
+        draw_ruling(stage, ruling, credit_line(state), state.symbols)
     elif state.answer == Answer.GAME_OVER and result(state.scoreboard):
         draw_result(stage, state)
     elif state.answer == Answer.GAME_OVER:
@@ -124,7 +125,7 @@ def _draw_layout(stage: Pixels, state: TableState) -> None:
     # Where cards overlap, those that matter go on top.
     for spot, box in sorted(zip(layout, boxes, strict=True), key=lambda pair: (pair[0].lit, pair[0].doubtful)):
         muted = state.answer == Answer.LOOKING or (bool(state.lit) and not spot.lit)
-        _draw_spot(stage, spot, box, muted)
+        _draw_spot(stage, spot, box, muted, state.symbols)
 
 
 def card_boxes(state: TableState, size: tuple[int, int] = LCD_SIZE) -> list[Box]:
@@ -147,7 +148,7 @@ def card_boxes(state: TableState, size: tuple[int, int] = LCD_SIZE) -> list[Box]
     return [Box(round(left), round(top), width, height) for left, top in corners]
 
 
-def _draw_spot(stage: Pixels, spot: Spot, box: Box, muted: bool) -> None:
+def _draw_spot(stage: Pixels, spot: Spot, box: Box, muted: bool, symbols: Symbols) -> None:
     def toned(content: Array | Color) -> Array:
         strength = 0.36 if muted else 1
         return strength * np.asarray(content) + (1 - strength) * np.array(_BACKGROUND)
@@ -156,7 +157,7 @@ def _draw_spot(stage: Pixels, spot: Spot, box: Box, muted: bool) -> None:
     rim = 5 if short_side > 30 else 2
     tile = np.full((box.height, box.width, 3), _SLATE, np.uint8)
     if spot.seen is not None:
-        tile[:] = seen_face(spot.seen, box.width, box.height)
+        tile[:] = seen_face(spot.seen, box.width, box.height, symbols)
     if spot.lit:
         fill(stage, box.grown(rim), HIGHLIGHT)
         fill(stage, box.grown(rim // 4), _BACKGROUND)

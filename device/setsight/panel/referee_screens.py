@@ -5,6 +5,7 @@ from setsight.panel.canvas import Box, fill, write
 from setsight.panel.faces import seen_face
 from setsight.panel.wording import final_lines, ruling_lines
 from setsight.table.rulings import Ruling, Tally
+from setsight.vision.symbol_pictures import Symbols
 
 _WHITE, _PALE = (255, 255, 255), (196, 204, 216)
 _GAP = 10
@@ -12,7 +13,7 @@ _GAP = 10
 _LONGEST_LINE = 32
 
 
-def draw_ruling(stage: Pixels, ruling: Ruling, credit: str | None = None) -> None:
+def draw_ruling(stage: Pixels, ruling: Ruling, credit: str | None = None, symbols: Symbols = ()) -> None:
     """The three cards, above what there is to say of them."""
     height, width = stage.shape[:2]
     lines = [part for line in ruling_lines(ruling) for part in _broken(line)] + ([credit] if credit else [])
@@ -24,7 +25,7 @@ def draw_ruling(stage: Pixels, ruling: Ruling, credit: str | None = None) -> Non
     top = (height - card_height - pitch * len(lines)) // 2
     for place, seen in enumerate(ruling.cards, -1):
         box = Box((width - card_width) // 2 + place * (card_width + _GAP), top, card_width, card_height)
-        fill(stage, box, seen_face(seen, card_width, card_height))
+        fill(stage, box, seen_face(seen, card_width, card_height, symbols))
     for number, line in enumerate(lines):
         write(stage, Box(4, top + card_height + 4 + number * pitch, width - 8, pitch), line, _WHITE, size)
 

@@ -18,6 +18,9 @@ def caption(state: TableState) -> str:
     strangers = sum(Doubt.OUT_OF_DECK in seen.doubts for seen in board.cards)
     if strangers and state.answer in (Answer.UNSURE, Answer.WITHHELD):
         return f"{counted(strangers, 'card')} of another deck"
+    standard = sum(Doubt.STANDARD_DECK in seen.doubts for seen in board.cards)
+    if standard > len(board.cards) / 2 and state.answer in (Answer.UNSURE, Answer.WITHHELD):
+        return "Use the table model"
     return _answer_in_words(state)
 
 

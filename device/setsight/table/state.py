@@ -10,6 +10,7 @@ from setsight.table.aim import Area
 from setsight.table.board import EMPTY_BOARD, Board, BoardVerdict, is_whole_deal
 from setsight.table.rulings import Ruling, Tally
 from setsight.table.scoreboard import Scoreboard
+from setsight.vision.symbol_pictures import Symbols
 
 __all__ = ["Answer", "Button", "Mode", "TableState"]
 
@@ -93,6 +94,8 @@ class TableState:
     area: Area | None = None
     """The play area, where it may change while the displays are open."""
     muted: bool = False
+    symbols: Symbols = ()
+    """The pictures that a taught model has of its deck."""
 
     @property
     def answer(self) -> Answer:

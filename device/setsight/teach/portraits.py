@@ -15,6 +15,8 @@ from setsight.vision.medium import Medium
 from setsight.vision.symbol_pictures import SYMBOL_SIZE, SymbolPicture, Symbols
 
 _CROPS_PER_SYMBOL = 6
+# The rest is the gap between two symbols on a drawn card.
+_FILLED = 0.92
 
 
 def portray_symbols(crops: Sequence[LabelledCrop], words: Words, medium: Medium) -> Symbols:
@@ -49,6 +51,6 @@ def _one_symbol(crop: Pixels, count: int, medium: Medium) -> Pixels | None:
         return None
     hull = cv2.fillConvexPoly(np.zeros_like(mask), cv2.convexHull(cv2.findNonZero(mask)), (1,))
     symbol = np.where(hull[..., None], card, 255).astype(np.uint8)[top : top + height, left : left + width]
-    scale = min(SYMBOL_SIZE[0] / width, SYMBOL_SIZE[1] / height)
+    scale = _FILLED * min(SYMBOL_SIZE[0] / width, SYMBOL_SIZE[1] / height)
     shift = (np.array(SYMBOL_SIZE) - scale * np.array([width, height]) + scale - 1) / 2
     return cv2.warpAffine(symbol, np.column_stack([scale * np.eye(2), shift]), SYMBOL_SIZE, borderValue=(255, 255, 255))

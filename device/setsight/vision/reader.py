@@ -20,6 +20,7 @@ from setsight.vision.medium import PHOTOS, SCREENS, Medium, medium_of
 from setsight.vision.provenance import is_screenshot
 from setsight.vision.reading import Doubt, Reading
 from setsight.vision.screen.reader import UNKNOWN_APP
+from setsight.vision.symbol_pictures import Symbols
 
 Read = Callable[[Picture], Reading]
 Source = Pixels | Picture | Image.Image | bytes | bytearray | memoryview | IO[bytes] | str | PathLike[str]
@@ -46,6 +47,11 @@ class Reader:
     def words(self) -> Words:
         """What the model's deck calls its cards."""
         return self._classifier.info.words
+
+    @property
+    def symbols(self) -> Symbols:
+        """A taught model's pictures of its deck's symbols. Other models have none."""
+        return self._classifier.info.symbols
 
     def read(self, source: Source) -> Reading:
         """Read a file, given as a path, as bytes or open, a Pillow image, or a BGR array of uint8.

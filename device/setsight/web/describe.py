@@ -43,12 +43,13 @@ def describe_state(state: TableState, checks: list[Check]) -> dict[str, Any]:
         "can_next": playing and (state.mode == Mode.HINT or (state.mode == Mode.SHOW and len(state.board.sets) > 1)),
         "checks": [asdict(check) for check in checks],
         "ruling": _describe_ruling(ruling, credit_line(state)) if (ruling := state.announced) else None,
+        "symbols": f"{hash(state.symbols):x}" if state.symbols else None,
         "game": _describe_game(replace(state.tally, over=state.over)),
     }
 
 
 def describe_face(seen: SeenCard) -> dict[str, Any]:
-    """`look` is what the page may draw. Without it, the page writes the deck's `words`."""
+    """The page draws the model's picture for the deck's `words`, or else the standard `look`, or writes the words."""
     look = standard_look(seen)
     return {"label": str(seen), "words": own_words(seen)._asdict(), "look": asdict(look) if look else None}
 

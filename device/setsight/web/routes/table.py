@@ -5,6 +5,7 @@ import time
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import asdict
 from typing import Any
 
 from starlette.exceptions import HTTPException
@@ -59,6 +60,7 @@ class TableRoutes:
         self.routes = [
             Route("/api/state", self._state),
             Route("/api/picture", self._picture),
+            Route("/api/symbols", self._symbols),
             Route("/api/press/{button}", self._press, methods=["POST"]),
             Route("/api/mode/{mode}", self._set_mode, methods=["POST"]),
         ]
@@ -89,6 +91,10 @@ class TableRoutes:
             return Response(status_code=204)
         headers = {"Picture-Tag": repr(snapshot.taken), "Picture-Age": f"{time.monotonic() - snapshot.taken:.2f}"}
         return Response(snapshot.jpeg, headers=headers, media_type="image/jpeg")
+
+    async def _symbols(self, request: Request) -> Response:
+        """Too large to send with each state, whose `symbols` changes when these do."""
+        return JSONResponse({"symbols": list(map(asdict, self._live.state.symbols))})
 
     async def _press(self, request: Request) -> Response:
         if (name := request.path_params["button"]) not in _BUTTONS:

@@ -1,4 +1,5 @@
-// A card drawn from its attributes, with its colour's initial. A deck that has words of its own is written.
+// A card drawn from its attributes, with its colour's initial. A taught deck is drawn from its model's pictures.
+// Where there are none, its own words are written.
 
 import { svg } from "./dom.js";
 
@@ -13,7 +14,15 @@ const [SHORT, LONG, PITCH] = [72, 90, 25];
 const COLORS = ["red", "green", "purple"];
 // In letters: what fits across a card as it is, and when squeezed.
 const [ROOMY_WORD, LONGEST_WORD] = [7, 11];
+const [PICTURE_WIDTH, PICTURE_HEIGHT] = [28, 56];
 let clips = 0;
+let pictures = new Map();
+
+const symbolName = ({ color, fill, shape }) => `${color} ${fill} ${shape}`;
+
+export function setSymbols(symbols) {
+  pictures = new Map(symbols.map((one) => [symbolName(one), `data:image/jpeg;base64,${one.jpeg}`]));
+}
 
 /** A letter for a standard colour. Another is spelt out, or pink would pass for purple. */
 export const colorTag = (color) => (COLORS.includes(color) ? color[0].toUpperCase() : shortened(color, ROOMY_WORD));
@@ -29,6 +38,10 @@ export function face(thing, upright = true) {
   const [width, height] = upright ? [SHORT, LONG] : [LONG + 10, SHORT - 6];
   const viewBox = `0 0 ${width} ${height}`;
   const drawing = svg("svg", { class: `face ${card.color ?? ""}`, viewBox, "aria-hidden": true });
+  if (thing.words && pictures.has(symbolName(thing.words))) {
+    drawing.append(pictured(thing.words, width, height));
+    return drawing;
+  }
   if (thing.words && !thing.look) drawing.append(...written(thing.words, width, height));
   if (!card.color) return drawing;
   const symbols = svg("g", { transform: `translate(${width / 2 + 2} ${height / 2}) rotate(${upright ? 0 : 90})` });
@@ -37,6 +50,15 @@ export function face(thing, upright = true) {
   }
   drawing.append(symbols, svg("text", { x: 3, y: 14 }, colorTag(card.color)));
   return drawing;
+}
+
+function pictured(words, width, height) {
+  const row = svg("g", { transform: `translate(${width / 2} ${height / 2}) rotate(${height > width ? -90 : 0})` });
+  const picture = { href: pictures.get(symbolName(words)), width: PICTURE_WIDTH, height: PICTURE_HEIGHT };
+  for (let place = 0; place < words.number; place++) {
+    row.append(svg("image", { ...picture, x: (place - words.number / 2) * PICTURE_WIDTH, y: -PICTURE_HEIGHT / 2 }));
+  }
+  return row;
 }
 
 function written({ number, color, fill, shape }, width, height) {

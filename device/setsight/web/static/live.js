@@ -6,6 +6,7 @@ import { showCamera } from "./camera.js";
 import { showCards } from "./cards.js";
 import { correct, setWords } from "./correct.js";
 import { allow, byId, html, onPress, say } from "./dom.js";
+import { setSymbols } from "./faces.js";
 import { showReferee } from "./referee.js";
 import { showScores } from "./scores.js";
 import { knowSetup } from "./setup.js";
@@ -43,6 +44,7 @@ async function followState(onState) {
   const first = !state || failure !== null;
   const latest = await askJson(`state?after=${first ? "" : state.tag}`, { seconds: 4 });
   if (!first && latest.tag === state.tag) return;
+  if (latest.symbols !== (state?.symbols ?? null)) setSymbols((await askJson("symbols")).symbols);
   await onState(latest, first);
   [state, failure] = [latest, null];
   showTable();
@@ -80,7 +82,7 @@ function showTable() {
 function listCards(lit) {
   // Only on a change, or a tap on a card could be lost.
   const things = state.board.things.map(({ corners, confidence, ...thing }) => thing);
-  if (listed === (listed = JSON.stringify([things, state.board.upright, lit]))) return;
+  if (listed === (listed = JSON.stringify([things, state.board.upright, lit, state.symbols]))) return;
   showCards(byId("cards"), state.board, lit, { onPick: things.every(({ track }) => track) ? correct : null });
 }
 
