@@ -49,10 +49,12 @@ class Owner:
             points = np.reshape([point for _, point in cards], (-1, 2)) / pixels.shape[1::-1]
             found = set()
             for name, cut in zip(store.add(str(number), pixels, [cut.crop for cut in cuts]), cuts, strict=True):
-                under = np.flatnonzero(contains(cut.corners[None], points, reach)[0]).tolist()
+                # An owner still names a card whose crop is a little off.
+                under = np.flatnonzero(contains(cut.corners[None], points, min(1, 2 * reach))[0]).tolist()
                 self.truth[name] = cards[under[0]][0] if len(under) == 1 else None
                 self.spots[name] = (number, *cut.corners.mean(axis=0))
-                found |= set(under if len(under) == 1 else ())
+                if len(under) == 1 and contains(cut.corners[None], points[under], reach).all():
+                    found.add(under[0])
             self.shown, self.cut_out = self.shown + len(cards), self.cut_out + len(found)
         self.labelling = Labelling(store, Classifier("table"))
 

@@ -34,7 +34,7 @@ from setsight.vision.classifier import Classifier
 from setsight.vision.geometry import contains, stack
 from setsight.vision.photo.reader import STANDARD_DECK
 
-LABELS, FRESH_SCENES, GAMES = 12, 50, 10
+LABELS, FRESH_SCENES, GAMES = 12, 40, 10
 TABLES = {"hearts": "pale wood", "houses": "white", "sweets": "wood"}
 HUE_SHIFT = 120
 SCREEN = (1080, 2400)

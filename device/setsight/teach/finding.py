@@ -34,6 +34,8 @@ _SURELY_WHOLE, _LIKELY_WHOLE = 0.9, 0.5
 _FEW, _MOST_STRETCH = 3, 0.25
 # In card coordinates: a place that is taken, how far the middle of a card beside it may be, and of one in a gap.
 _TAKEN, _BESIDE, _IN_GAP = 1.2, 4, 0.7
+# Against the root of a card's area.
+_SAME_CORNER = 0.2
 _MOST_ROUNDS, _NEARBY = 3, 5
 _PROBE = (192, 124)
 # The saturation, out of 255, from which ink is coloured.
@@ -87,7 +89,8 @@ def find_card_at(pyramid: Pyramid, point: Array, cards: Array) -> Quad | None:
     fits = [fit for quad in tries if (fit := _centred_on_ink(quad, least_ink, pyramid))]
     if fits := [fit for fit in fits if contains(fit[0][None], point[None]).all()]:
         return max(fits, key=lambda fit: fit[1])[0]
-    return next((quad for quad in tries if _inked_things(quad, pyramid)[0] >= least_ink), None)
+    framed = stack(tries)[_could_be_cards(stack(tries), pyramid)]
+    return next((quad for quad in framed if _inked_things(quad, pyramid)[0] >= least_ink), None)
 
 
 @cache
@@ -99,8 +102,7 @@ def _plain_cards(candidates: list[Candidate], read: Array, pyramid: Pyramid) -> 
     """Those with an edge all round, then those that a model takes for whole cards."""
     outlines = stack([one.quad for one in candidates if one.edges_seen])
     outlines, whole = outlines[_could_be_cards(outlines, pyramid)], _whole(candidates, _SURELY_WHOLE, pyramid)
-    # An outline that could lie either way is proposed both ways.
-    outlines = _outermost(outlines[np.greater_equal(*(np.linalg.norm(axis, axis=1) for axis in axes(outlines)))])
+    outlines = _outermost(_lengthways(outlines, np.concatenate([read, whole])))
     if not len(pool := np.concatenate([outlines, read, whole])):
         return pool
     alike = _alike(pool, pool)
@@ -116,12 +118,22 @@ def _plain_cards(candidates: list[Candidate], read: Array, pyramid: Pyramid) -> 
     return _apart(np.concatenate([trusted, _centred(cards[len(trusted) :], cards, pyramid)]))
 
 
+def _lengthways(outlines: Array, judged: Array) -> Array:
+    """An outline may be proposed both ways. Its longer side is the card's, unless a model sees that a tilt misleads."""
+    outlines = outlines[np.greater_equal(*(np.linalg.norm(axis, axis=1) for axis in axes(outlines)))]
+    for card in judged:
+        for turned in (np.roll(outlines, 1, axis=1), np.roll(outlines, -1, axis=1)):
+            same = np.linalg.norm(turned - card, axis=2).max(axis=1) < _SAME_CORNER * np.sqrt(area(card))
+            outlines[same] = turned[same]
+    return outlines
+
+
 def _centred(quads: Array, cards: Array, pyramid: Pyramid) -> Array:
     """A model misplaces a card whose symbols it does not know. Each is moved onto its ink, if that can be traced."""
-    fits = [
-        [fit for one in _like_usual(quad, cards) if (fit := _centred_on_ink(one, 0, pyramid))] for quad in quads
-    ]
-    return stack([max(some, key=lambda fit: fit[1])[0] if some else quad for quad, some in zip(quads, fits, strict=True)])
+    fits = [[fit for one in _like_usual(quad, cards) if (fit := _centred_on_ink(one, 0, pyramid))] for quad in quads]
+    return stack(
+        [max(some, key=lambda fit: fit[1])[0] if some else quad for quad, some in zip(quads, fits, strict=True)]
+    )
 
 
 def _whole(candidates: list[Candidate], least: float, pyramid: Pyramid) -> Array:
@@ -170,14 +182,17 @@ def _neighbours(cards: Array, proposals: Array, pyramid: Pyramid) -> Array:
         for quad in _like_usual(proposal, cards)
         if (fit := _centred_on_ink(quad, least_ink, pyramid))
     ]
-    quads = stack([quad for quad, _ in sorted(fits, key=lambda fit: -fit[1])])
-    if not len(quads := quads[_are_free(quads, cards) & _could_be_cards(quads, pyramid)]):
+    fits.sort(key=lambda fit: -fit[1])
+    quads, several = stack([quad for quad, _ in fits]), np.array([count > 1 for _, count in fits], bool)
+    possible = _are_free(quads, cards) & _could_be_cards(quads, pyramid)
+    if not len(quads := quads[possible]):
         return quads
     crops, known = crop_cards(pyramid, quads), crop_cards(pyramid, cards)
     like_ink = np.linalg.norm(measure_inks(crops)[:, None] - measure_inks(known), axis=2).min(axis=1) < Inks.SPREAD
     like_paper = np.median(crops, axis=(1, 2, 3)) > _DARKEST * np.median(known, axis=(1, 2, 3)).min()
-    # A row of symbols where the layout has a gap may be in an ink that no card so far has shown.
-    return quads[(like_ink & like_paper) | contains(gaps, centres(quads), _IN_GAP).any(axis=0)]
+    # Several symbols in a row, or one where the layout has a gap, may be in an ink that no card so far has shown.
+    in_gap = contains(gaps, centres(quads), _IN_GAP).any(axis=0)
+    return quads[((like_ink | several[possible]) & like_paper) | in_gap]
 
 
 def _are_free(quads: Array, cards: Array) -> Array:

@@ -1,0 +1,32 @@
+import numpy as np
+import pytest
+
+from benchmarks.labelling import CENTRED
+from benchmarks.strange_decks import DECKS, by_the_dozen, photographed
+from setsight.teach.extraction import cut_at, cut_photo
+from setsight.vision.geometry import contains, stack
+from setsight.vision.medium import PHOTOS
+
+pytestmark = pytest.mark.slow
+
+
+def photo(deck, table):
+    """Its pixels, and the middle of each card in shares."""
+    pixels, truth = next(photographed(by_the_dozen, DECKS[deck][0], 7, surfaces=[table], shadow=True))
+    return pixels, np.array([point for _, point in truth]) / pixels.shape[1::-1]
+
+
+@pytest.mark.parametrize(("deck", "table"), [("hearts", "pale wood"), ("houses", "white"), ("sweets", "white")])
+def test_each_card_is_cut_out_once_on_a_pale_table_in_shadow(deck, table, reader):
+    pixels, middles = photo(deck, table)
+    holds = contains(stack([cut.corners for cut in cut_photo(pixels, reader)]), middles, CENTRED)
+    assert holds.shape == (12, 12) and (holds.sum(axis=0) == 1).all()
+
+
+def test_a_missed_card_is_cut_out_from_a_point_on_it_and_the_bare_table_is_not(reader):
+    pixels, middles = photo("hearts", "white")
+    quads = stack([cut.corners for cut in cut_photo(pixels, reader)])
+    others = quads[~contains(quads, middles[:1])[:, 0]]
+    cut = cut_at(pixels, tuple(middles[0] + 0.015), others, PHOTOS)
+    assert contains(cut.corners[None], middles[:1], CENTRED).all()
+    assert cut_at(pixels, (0.04, 0.04), others, PHOTOS) is None
