@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Self
 
 import cv2
@@ -29,6 +30,7 @@ from setsight_training.targets import TARGET, target_for_card, target_in_scene
 
 _REAL_CROPS_PER_SCENE = 7
 _MOST_BACKGROUNDS_PER_SCENE = 60
+_LONGEST_FACE = 640
 
 
 @dataclass(frozen=True)
@@ -189,8 +191,12 @@ def _moved(quad: Quad, rng: np.random.Generator, shift: Array, log_scale: float,
     return from_card(corners, quad)
 
 
+@lru_cache(maxsize=256)
 def _landscape(crop: LabelledCrop) -> Pixels:
+    """Kept, because teaching shows each of a few crops hundreds of times. Do not change the result."""
     picture = load_picture(crop.path).pixels
+    if (scale := _LONGEST_FACE / max(picture.shape)) < 1:
+        picture = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
     return picture if picture.shape[1] >= picture.shape[0] else cv2.rotate(picture, cv2.ROTATE_90_CLOCKWISE)
 
 

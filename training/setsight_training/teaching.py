@@ -16,8 +16,8 @@ from setsight_training.validation import count_right, hold_out_pictures, mean_lo
 
 # For a network that is nearly right, twice the steps of half the size learn more in the same time.
 _BATCH = 64
-_RATE, _SCENES_PER_STEP = 2e-3, 0.25
-_STEPS_PER_CHECK, _SCENES_TO_CHECK_ON = 50, 12
+_RATE, _SCENES_PER_STEP = 2e-3, 0.16
+_STEPS_PER_CHECK, _SCENES_TO_CHECK_ON = 50, 8
 # More steps no longer help once so many checks have not lowered the loss by this share.
 _PATIENCE, _WORTHWHILE = 2, 0.08
 # Of the steps, before the comparison. The rest take in the pictures that were held out for it.

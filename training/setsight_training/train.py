@@ -33,14 +33,14 @@ from setsight_training.teaching import WorseError as WorseError
 from setsight_training.validation import check_enough, misread
 
 STEPS_FROM_SCRATCH, STEPS_FROM_MODEL = 12_000, 1_800
-STEPS_TO_TEACH_A_DECK, STEPS_TO_TEACH_AN_APP = 1_000, 750
+STEPS_TO_TEACH_A_DECK, STEPS_TO_TEACH_AN_APP = 580, 750
 # Each example is then seen about seven times, and drawing takes under a third of the run. A screen has a third of a
 # table's examples, all in one skin.
 _TABLES_PER_STEP, _SCREENS_PER_STEP = 0.42, 0.42 * 3
 _RATE_FROM_SCRATCH, _RATE_FROM_MODEL = 5e-3, 1.5e-3
 _WEIGHT_DECAY = 0.05
 _ONE_PHOTO_IN = 20
-_MOST_HELD_OUT_TABLES, _MOST_TAUGHT_SCENES = 300, 24
+_MOST_HELD_OUT_TABLES, _MOST_TAUGHT_SCENES = 300, 8
 
 
 @dataclass(frozen=True)
