@@ -1,53 +1,79 @@
-"""Takes review.jpg, a screenshot of the review page on a drawn deck: python -m docs.draw_review"""
+"""Takes the pictures of teach.md, by teaching a drawn deck at a phone's size: python -m docs.draw_review"""
 
+import io
+import os
 import tempfile
-from contextlib import suppress
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import numpy as np
-from playwright.sync_api import expect
+from PIL import Image, ImageOps
+from playwright.sync_api import Page, expect
 
-from benchmarks.strange_decks import DECKS, nine_by_nine, photo_of
-from setsight import Reader
-from setsight.dataset.store import Store
-from setsight.teach.collection import CropCollector, NoCardThereError
-from setsight.teach.labelling import Labelling
-from setsight.vision.classifier import Classifier
-from setsight.vision.medium import PHOTOS
-from setsight.web.review.serve import review
-from tests.web.chromium import chromium
+from benchmarks.strange_decks import by_the_dozen, photo_of
+from setsight.sim.scene import deal
+from tests.web.chromium import PHONE, chromium, started
+from tests.web.review.photos import choose_files, enter, file_of, name_until_enough, shown, true_labels
+from tests.web.review.reviewing import SKIN
 
-SKIN, WORDS = DECKS["hearts"]
-NAMED_CARDS = 6
+PATIENCE_MS = 600_000
+OTHER_NAMES = {"olive": "khaki", "cyan": "teal", "magenta": "pink"}
+SCREEN = {"width": 390, "height": 720}
 
 
-def partly_labelled(folder: Path) -> Labelling:
-    """Nine photos of nine cards, with a few of the last one's named."""
-    rng, store, labels = np.random.default_rng(0), Store(folder), {}
-    collector = CropCollector(store, Reader(), PHOTOS)
-    for number, cards in enumerate(nine_by_nine(rng), 1):
-        name, scene = f"photo-{number}.jpg", photo_of(cards, SKIN, rng)
-        collector.take(name, scene.picture, scene.picture.shape[1::-1])
-    for drawn in scene.cards[:NAMED_CARDS]:
-        with suppress(NoCardThereError):
-            labels[collector.crop_at(name, tuple(drawn.corners.mean(axis=0)))] = WORDS.label(drawn.card)
-    lesson = Labelling(store, Classifier("table"))
-    lesson.name(labels)
-    return lesson
+def screen_of(page: Page) -> Image.Image:
+    page.wait_for_timeout(1500)
+    return ImageOps.expand(Image.open(io.BytesIO(page.screenshot())).convert("RGB"), 2, "#8a8494")
 
 
-def photograph(link: str) -> None:
-    with chromium() as browser:
-        page = browser.new_page(viewport={"width": 1280, "height": 768})
-        page.goto(link, wait_until="networkidle")
-        page.screenshot(path=Path(__file__).with_name("review.jpg"), quality=78)
-        page.click("#train")
-        expect(page.locator("#finished")).to_be_visible()
+def save(name: str, *screens: Image.Image) -> None:
+    pitch = screens[0].width + 30
+    sheet = Image.new("RGB", (pitch * len(screens) - 30, screens[0].height), "white")
+    for place, screen in enumerate(screens):
+        sheet.paste(screen, (place * pitch, 0))
+    sheet.save(Path(__file__).with_name(name), quality=76)
+
+
+def teach(page: Page, port: int) -> None:
+    rng = np.random.default_rng(3)
+    hands = reversed(by_the_dozen(rng))
+    scenes = {f"photo-{n}.jpg": photo_of(cards, SKIN, rng, surfaces=["wood"]) for n, cards in enumerate(hands, 1)}
+    choose_files(page, "Choose pictures", *(file_of(name, scene.picture) for name, scene in scenes.items()))
+    expect(page.locator("#photo-count")).to_contain_text(f"from {len(scenes)} pictures")
+    photos = screen_of(page)
+
+    page.get_by_role("link", name="Name cards").tap()
+    labels = true_labels(port, scenes)
+    name_until_enough(page, labels)
+    naming = screen_of(page)
+    label = labels[shown(page)]
+    enter(page, label._replace(color=OTHER_NAMES[label.color]))
+    page.tap("#confirm")
+    save("review.jpg", photos, naming, screen_of(page))
+    page.get_by_role("button", name="Cancel").tap()
+
+    page.tap("#train")
+    page.wait_for_function("() => done.position > 0.3 && done.max > 100")
+    training = screen_of(page)
+    expect(page.locator("#model")).to_be_visible()
+    result = screen_of(page)
+    page.get_by_role("link", name="Try it on a new photo").tap()
+    choose_files(page, "Take a photo", file_of("new.jpg", photo_of(deal(12, rng), SKIN, rng, ["plain"]).picture))
+    expect(page.locator("#trial-cards")).to_be_visible()
+    save("review-model.jpg", training, result, screen_of(page))
+    page.tap("#finish")
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        review(partly_labelled(Path(folder)), "127.0.0.1", 0, photograph)
+    expect.set_options(timeout=PATIENCE_MS)
+    with tempfile.TemporaryDirectory() as folder, chromium() as browser:
+        elsewhere = os.environ | {"XDG_DATA_HOME": folder, "HOME": folder, "BROWSER": "true"}
+        with started("teach", "hearts", env=elsewhere) as (process, link):
+            page = browser.new_page(**PHONE | {"viewport": SCREEN}, device_scale_factor=1.25)
+            page.set_default_timeout(PATIENCE_MS)
+            page.goto(link)
+            teach(page, urlsplit(link).port)
+            process.wait()
 
 
 if __name__ == "__main__":

@@ -1,7 +1,6 @@
 """`setsight teach`."""
 
 import re
-import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -73,15 +72,13 @@ def teach(
 def review_labels(workflow: "Workflow", address: str | None, training: "Training | None" = None) -> bool:
     """Serves the page. Says whether the labels were handed in, to be trained on in the terminal."""
     from setsight.config.settings import Settings
-    from setsight.web.invitation import open_in_browser
+    from setsight.web.invitation import open_in_browser, print_qr_code
     from setsight.web.review.serve import review
 
     def announce(link: str) -> None:
         say(f"Teach it at {link} (each change is saved at once).")
-        if "?token=" in link and sys.stderr.isatty() and sys.stderr.encoding.lower() == "utf-8":
-            import segno
-
-            segno.make_qr(link).terminal(sys.stderr, compact=True)
+        if "?token=" in link:  # Only a link for other devices has one.
+            print_qr_code(link)
         open_in_browser(link)
 
     where = serving_at(Settings(), address or "0").web

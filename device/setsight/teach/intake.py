@@ -105,7 +105,7 @@ class Intake:
     def _admit(self, medium: Medium | None) -> None:
         """A dataset with no cards takes either kind of picture."""
         if not self._store.paths and self._start is None:
-            self.medium = medium or self.medium
+            self.medium = medium or PHOTOS
         self._refuse_if_other(medium)
 
     def _refuse_if_other(self, medium: Medium | None) -> None:

@@ -18,6 +18,10 @@ def invite(view: WebView, session: Session, link: str | None = None) -> None:
         return
     link = link or view.link
     session.update(lambda state: replace(state, link=link))
+    print_qr_code(link)
+
+
+def print_qr_code(link: str) -> None:
     if sys.stderr.isatty() and sys.stderr.encoding.lower() == "utf-8":
         segno.make_qr(link).terminal(sys.stderr, compact=True)
 

@@ -32,13 +32,14 @@ def screenshot():
     return file_of("screenshot.png", draw_screenshot(DECK[:12], APP[0], np.random.default_rng(0)).picture)
 
 
-def true_labels(port):
-    """By the id of each crop that the page has."""
+def true_labels(port, scenes=None):
+    """By the id of each crop that the page has. `scenes` are by file name."""
     labels = {}
     for picture in ask(port, "/api/pictures").json["pictures"]:
-        for card in picture["cards"] if picture["name"] in HANDS and not picture["dropped"] else ():
+        for card in () if picture["dropped"] else picture["cards"]:
             middle = np.mean(card["corners"], axis=0) * picture["size"]
-            drawn = min(scene(picture["name"]).cards, key=lambda one: np.linalg.norm(one.corners.mean(axis=0) - middle))
+            cards = (scenes[picture["name"]] if scenes else scene(picture["name"])).cards
+            drawn = min(cards, key=lambda one: np.linalg.norm(one.corners.mean(axis=0) - middle))
             labels[card["id"]] = WORDS.label(drawn.card)
     return labels
 

@@ -1,5 +1,3 @@
-import re
-
 from playwright.sync_api import expect
 
 from tests.web.chromium import PHONE
@@ -60,10 +58,10 @@ def test_on_a_phone_a_new_word_spreads_to_like_cards_and_a_tap_fixes_a_label(rev
     assert all(tile(page, crop).inner_text().endswith("heart") for crop in hearts)
 
     tile(page, first).tap()
-    page.get_by_role("group", name="Number").get_by_role("button", name="3").tap()
+    enter(page, reviewing.truth[first])
     page.tap("#confirm")
-    expect(tile(page, first).locator(".label")).to_have_text(re.compile("^3 .* heart$"))
-    assert [(label.number, label.shape) for label in reviewing.saved().values()] == [(3, "heart")]
+    expect(tile(page, first).locator(".label")).to_have_text(str(reviewing.truth[first]))
+    assert reviewing.saved() == {first: reviewing.truth[first]}
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"]
 
 
@@ -74,9 +72,10 @@ def test_keys_fix_skip_reject_and_undo(reviewing, visit):
     page.keyboard.press("k")
     crop = shown(page)
     assert crop == doubtful[1]["id"]
-    page.keyboard.type("2edx")
+    number = reviewing.truth[crop].number
+    page.keyboard.type(f"{number}edx")
     answer(page, "Enter", 1)
-    assert {crop: str(label) for crop, label in reviewing.saved().items()} == {crop: "2 purple open oval"}
+    assert {crop: str(label) for crop, label in reviewing.saved().items()} == {crop: f"{number} purple open oval"}
 
     rejected = shown(page)
     answer(page, "n", 2)
@@ -89,7 +88,7 @@ def test_keys_fix_skip_reject_and_undo(reviewing, visit):
     answer(page, "u", 1)
     assert (shown(page), list(reviewing.saved())) == (rejected, [crop])
     page.reload()
-    expect(tile(page, crop)).to_contain_text("2 purple open oval")
+    expect(tile(page, crop)).to_contain_text(f"{number} purple open oval")
 
 
 def test_markup_stays_text_a_fourth_word_is_refused_and_a_word_can_be_renamed(reviewing, visit):
@@ -139,8 +138,8 @@ def test_a_new_word_for_a_named_value_offers_to_rename_it(reviewing, visit):
 
 
 def test_a_label_that_does_not_fit_is_queried_before_it_is_saved(reviewing, visit):
-    mended, kept, unasked = reviewing.crops(number=1)[:3]
-    for crop in reviewing.crops(number=2):
+    mended, kept, unasked, *others = reviewing.crops(number=1)
+    for crop in others:
         reviewing.name(crop)
     page = visit(reviewing.link, **PHONE)
     for crop, choice in {mended: "It has 1", kept: "“3” is right"}.items():

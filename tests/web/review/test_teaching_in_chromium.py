@@ -10,9 +10,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from setsight.errors import SetsightError
 from setsight.teach import collection
-from setsight.teach.install import OR_FORCE
 from setsight.web.review.session import crop_id
 from tests.helpers import setsight
 from tests.web.chromium import PHONE, started
@@ -120,7 +118,7 @@ def test_pictures_are_refused_by_name_marked_dropped_and_brought_back(start_teac
     tile.locator("polygon").nth(2).tap()
     expect(tile.get_by_role("alert")).to_have_text("that is card 3, which was found already")
     x, y = missed.corners.mean(axis=0) * tile.locator(".outlined").bounding_box()["width"] / 1600
-    tile.locator(".outlined").tap(position={"x": x, "y": y})
+    tile.locator(".outlined").tap(position={"x": float(x), "y": float(y)})
     expect(tile.locator("polygon")).to_have_count(9)
     tile.locator("polygon").first.tap()
     assert true_labels(teaching.port)[shown(page)] == WORDS.label(missed.card)
@@ -137,6 +135,8 @@ def test_pictures_are_refused_by_name_marked_dropped_and_brought_back(start_teac
 
 
 def test_each_refusal_to_train_is_shown_and_the_page_stays_up(start_teaching, visit):
+    from setsight_training.train import WorseError  # Here, since it loads PyTorch.
+
     teaching = start_teaching()
     page = visit(teaching.link, **PHONE)
     cause, force = page.locator("#cause"), page.get_by_role("button", name="Train anyway")
@@ -153,22 +153,19 @@ def test_each_refusal_to_train_is_shown_and_the_page_stays_up(start_teaching, vi
     teaching.ask(f"/api/pictures/{too_few}/dropped", "PUT")
     teaching.add(file_of("crowded.jpg"))
     teaching.truth = labels = true_labels(teaching.port)
-    for crop in labels:
-        teaching.name(crop)
+    teaching.workflow.labelling.name({name: labels[crop_id(name)] for name in teaching.workflow.labelling.store.paths})
     page.reload()
     page.tap("#start")
     expect(cause).to_have_text("training needs a second picture, to check the result on: add one")
 
     def worse(forced, watch):
-        error = SetsightError(f"the new model reads fewer cards right{OR_FORCE}")
         before = dict.fromkeys(("card", "number", "color", "fill", "shape"), 9)
         mistakes = [{"file": misread, "read": "3 red open oval"}]
-        error.comparison = {"cards": 9, "before": before, "after": before | {"card": 8}, "mistakes": mistakes}
-        raise error
+        raise WorseError({"cards": 9, "before": before, "after": before | {"card": 8}, "mistakes": mistakes})
 
     misread, teaching.train = next(iter(teaching.workflow.labelling.store.paths)), worse
     force.tap()
-    expect(cause).to_have_text("the new model reads fewer cards right")
+    expect(cause).to_contain_text("the new model reads fewer cards right")
     expect(page.get_by_role("row", name="Whole card").locator("td")).to_have_text(["9", "8"])
     page.locator(".mistakes button", has_text=f"Labelled {labels[crop_id(misread)]}").tap()
     expect(page.locator("#crop")).to_be_in_viewport()
@@ -202,9 +199,10 @@ def test_each_refusal_to_train_is_shown_and_the_page_stays_up(start_teaching, vi
 def test_the_commands_own_refusals_reach_the_page(start_teaching, visit, monkeypatch, fault):
     monkeypatch.setattr("setsight.teach.workflow.can_train", lambda: False)
     teaching = start_teaching(drawn=True)
-    for place, crop in enumerate(teaching.truth):
-        wrong = {"number": str(teaching.truth[crop].number % 3 + 1)} if fault == "labels" and place % 3 == 0 else {}
-        teaching.name(crop, **wrong)
+    labels = {name: teaching.truth[crop_id(name)] for name in teaching.workflow.labelling.store.paths}
+    for name in list(labels)[::3] if fault == "labels" else ():
+        labels[name] = labels[name]._replace(number=labels[name].number % 3 + 1)
+    teaching.workflow.labelling.name(labels)
     page = visit(teaching.link, **PHONE)
     page.tap("#train")
     expect(page.locator("#cause")).to_contain_text("do not fit their cards" if fault == "labels" else "needs PyTorch")

@@ -78,10 +78,11 @@ function comparison(scores) {
   const rows = Object.entries({ card: "Whole card", ...TITLES }).map(([key, title]) =>
     html("tr", {}, html("th", { scope: "row" }, title), ...cells("td", [scores.before[key], scores.after[key]])),
   );
+  const flawless = scores.after.card === scores.cards ? " It made no mistake." : "";
   const head = html("tr", {}, ...cells("th", [`Right, of ${counted(scores.cards, "card")}`, "Before", "After"]));
   return [
     html("table", {}, html("thead", {}, head), html("tbody", {}, ...rows)),
-    html("p", { class: "quiet" }, "These cards are from pictures that it had not yet learned from."),
+    html("p", { class: "quiet" }, `These cards are from pictures that it had not yet learned from.${flawless}`),
     ...mistakes("Its mistakes among them", scores.mistakes),
   ];
 }
