@@ -5,6 +5,7 @@ import pytest
 
 from setsight import Card
 from setsight.dataset.folders import read_dataset
+from setsight.dataset.originals import Originals
 from setsight.errors import DatasetError
 from setsight.game import DECK
 from setsight.sim.deck import draw_card
@@ -50,3 +51,12 @@ def test_folder_names_in_any_case_order_and_separator_among_stray_files(tmp_path
         (tmp_path / stray).write_bytes(b"?")
     (tmp_path / "__MACOSX").mkdir()
     assert {crop.path.parent.name: crop.card for crop in read_dataset(tmp_path)} == dict(zip(names, cards, strict=True))
+
+
+@pytest.mark.parametrize(("content", "message"), [("{", "damaged"), ('{"format": 2}', "newer setsight")])
+def test_a_bad_record_of_a_picture_is_named_and_does_not_stop_training(tmp_path, content, message):
+    (write_dataset(tmp_path, DECK[:1]) / ".pictures").mkdir()
+    (tmp_path / ".pictures/0123456789.json").write_text(content)
+    with pytest.raises(DatasetError, match=f"0123456789.json: .*{message}"):
+        Originals(tmp_path)
+    assert len(read_dataset(tmp_path)) == 1
