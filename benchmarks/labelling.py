@@ -90,9 +90,12 @@ class Owner:
 
 
 def main(data, *sources):
+    if not (labels := Path(data) / "tables/labels.json").exists():
+        print(f"Skipped the real photos: {data} is not here.")
+        return
     for source in sources or SOURCES:
         with tempfile.TemporaryDirectory() as folder:
-            owner = Owner(Path(folder), real_pictures(Path(data) / "tables/labels.json", source=source))
+            owner = Owner(Path(folder), real_pictures(labels, source=source))
             owner.answer_until_enough()
             print(f"{source}: {owner.report()}", flush=True)
 

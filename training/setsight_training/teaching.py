@@ -19,7 +19,7 @@ _BATCH = 64
 _RATE, _SCENES_PER_STEP = 2e-3, 0.16
 _STEPS_PER_CHECK, _SCENES_TO_CHECK_ON = 50, 8
 # More steps no longer help once so many checks have not lowered the loss by this share.
-_PATIENCE, _WORTHWHILE = 2, 0.08
+_PATIENCE, _WORTHWHILE = 2, 0.15
 # Of the steps, before the comparison. The rest take in the pictures that were held out for it.
 _BEFORE_COMPARING = 0.6
 
@@ -40,7 +40,7 @@ class Teaching:
     """Told the steps done, and the most that there will be."""
 
     def run(self, crops: list[LabelledCrop], steps: int, stop_early: bool, started: Network | None, force: bool) -> int:
-        """Gives the steps taken. A deck photographed once has no card to spare, so all its pictures are learned last."""
+        """Gives the steps taken. A deck photographed once has no card to spare, so all pictures are learned last."""
         learned, held_out = hold_out_pictures(crops)
         notes, planned = self.checkpoint.notes, math.ceil(steps * _BEFORE_COMPARING)
         first = Stage(self.maker(learned), range(planned), _SCENES_PER_STEP, _RATE, 0, _BATCH, _STEPS_PER_CHECK)

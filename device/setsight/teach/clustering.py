@@ -97,7 +97,7 @@ def propose(features: Features, named: Array, guesses: Array) -> Array:
 
 def find_disputed(features: Features, named: Array, guesses: Array) -> Array:
     """Which named cards plainly lie in a group that the other labels, or their own, call something else."""
-    return judge(features, named, guesses).disputed.any(axis=1)
+    return np.asarray(judge(features, named, guesses).disputed.any(axis=1))
 
 
 def are_few(disputed: int, labels: int) -> bool:
@@ -106,7 +106,7 @@ def are_few(disputed: int, labels: int) -> bool:
 
 
 def _each_shown_once(beliefs: Array) -> bool:
-    """Whether the pictures go through the deck once: chance would repeat many of so many cards, and next to none are."""
+    """Whether the pictures go through the deck once: chance would repeat many of so many cards, and few repeat."""
     sure = beliefs.argmax(axis=1)[beliefs.max(axis=1) > _MODEL_SURE]
     return len(sure) > len(DECK) / 2 and len(np.unique(sure)) >= len(sure) - 1
 

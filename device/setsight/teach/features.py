@@ -95,7 +95,7 @@ def _symbols_alone(crop: Pixels) -> Pixels:
 
 
 def _without_shadows(card: Pixels) -> Pixels:
-    """A shadow as narrow as a symbol is not taken out with the light. It is grey, so coloured ink can be told from it."""
+    """A shadow as narrow as a symbol is not taken out with the light. It is grey, unlike coloured ink."""
     saturation = cv2.blur(cv2.cvtColor(card, cv2.COLOR_BGR2HSV)[..., 1], (2, 2))
     if (peak := np.percentile(saturation, 99.5)) > _COLOURED:
         inked = cv2.dilate((saturation > _INKED * peak).astype(np.uint8), np.ones((5, 5), np.uint8))

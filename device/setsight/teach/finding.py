@@ -6,14 +6,13 @@ give the size and the ink by which the other proposals are judged.
 
 from functools import cache
 
-import cv2
 import numpy as np
 
-from setsight.arrays import Array, Pixels, Quad
-from setsight.teach.features import evenly_lit
+from setsight.arrays import Array, Quad
+from setsight.teach.centring import centre_on_ink, ink_strength
 from setsight.vision.classifier import Classifier
-from setsight.vision.crop import crop_card, crop_cards, paper_white
-from setsight.vision.geometry import SQUARE, area, axes, centres, contains, from_card, nearest_first, stack
+from setsight.vision.crop import crop_cards, paper_white
+from setsight.vision.geometry import area, axes, centres, contains, nearest_first, stack
 from setsight.vision.medium import PHOTOS
 from setsight.vision.photo.candidates import Candidate, corners_of, non_maximum_suppression
 from setsight.vision.photo.confidence import stretch
@@ -37,20 +36,8 @@ _TAKEN, _BESIDE, _IN_GAP = 1.2, 4, 0.7
 # Against the root of a card's area.
 _SAME_CORNER = 0.2
 _MOST_ROUNDS, _NEARBY = 3, 5
-_PROBE = (192, 124)
-# The saturation, out of 255, from which ink is coloured.
-_COLOURED = 70
-# Against the strongest ink of a card: what counts as ink. Against the faintest card found: the least for another.
-_INKED, _FAINTEST = 0.4, 0.6
-# In card coordinates: how far around a proposal ink is traced, and where on a card some of each symbol lies.
-_AROUND, _SYMBOL_FIELD = 1.4, (0.85, 0.75)
-# Shares of a card's sides: the least that symbols span across it, the most either way, and their thinnest piece.
-_LEAST_SPAN, _MOST_SPAN, _THINNEST = 0.3, 1.1, 0.08
-# Symbols of one card: how far out of line and apart, in card coordinates, and how much shorter than another.
-_OUT_OF_LINE, _WIDEST_PITCH, _SHORTER = 0.25, 0.85, 0.7
-# Against the darkest card found.
-_DARKEST = 0.5
-_CENTRINGS, _CENTRED = 4, 0.04
+# Against the darkest card found, and the one with the faintest ink.
+_DARKEST, _FAINTEST = 0.5, 0.6
 
 
 def find_cards(pyramid: Pyramid, read: Array) -> Array:
@@ -84,13 +71,13 @@ def find_card_at(pyramid: Pyramid, point: Array, cards: Array) -> Quad | None:
     quads = quads[_alike(quads, cards).any(axis=1)]
     nearest = cards[np.linalg.norm(centres(cards) - point, axis=1).argmin()]
     moved = nearest - centres(nearest) + point
-    least_ink = _FAINTEST * min(_inked_things(card, pyramid)[0] for card in cards)
+    least_ink = _FAINTEST * min(ink_strength(card, pyramid) for card in cards)
     tries = [*quads, moved]
-    fits = [fit for quad in tries if (fit := _centred_on_ink(quad, least_ink, pyramid))]
+    fits = [fit for quad in tries if (fit := centre_on_ink(quad, least_ink, pyramid))]
     if fits := [fit for fit in fits if contains(fit[0][None], point[None]).all()]:
         return max(fits, key=lambda fit: fit[1])[0]
     framed = stack(tries)[_could_be_cards(stack(tries), pyramid)]
-    return next((quad for quad in framed if _inked_things(quad, pyramid)[0] >= least_ink), None)
+    return next((quad for quad in framed if ink_strength(quad, pyramid) >= least_ink), None)
 
 
 @cache
@@ -130,7 +117,7 @@ def _lengthways(outlines: Array, judged: Array) -> Array:
 
 def _centred(quads: Array, cards: Array, pyramid: Pyramid) -> Array:
     """A model misplaces a card whose symbols it does not know. Each is moved onto its ink, if that can be traced."""
-    fits = [[fit for one in _like_usual(quad, cards) if (fit := _centred_on_ink(one, 0, pyramid))] for quad in quads]
+    fits = [[fit for one in _like_usual(quad, cards) if (fit := centre_on_ink(one, 0, pyramid))] for quad in quads]
     return stack(
         [max(some, key=lambda fit: fit[1])[0] if some else quad for quad, some in zip(quads, fits, strict=True)]
     )
@@ -174,13 +161,13 @@ def _apart(quads: Array) -> Array:
 
 def _neighbours(cards: Array, proposals: Array, pyramid: Pyramid) -> Array:
     """The proposals beside the cards that, at their size, show their ink on their paper. Most symbols first."""
-    least_ink = _FAINTEST * min(_inked_things(card, pyramid)[0] for card in cards)
+    least_ink = _FAINTEST * min(ink_strength(card, pyramid) for card in cards)
     gaps = propose_gaps(cards)
     fits = [
         fit
         for proposal in (*gaps, *proposals[_are_free(proposals, cards)])
         for quad in _like_usual(proposal, cards)
-        if (fit := _centred_on_ink(quad, least_ink, pyramid))
+        if (fit := centre_on_ink(quad, least_ink, pyramid))
     ]
     fits.sort(key=lambda fit: -fit[1])
     quads, several = stack([quad for quad, _ in fits]), np.array([count > 1 for _, count in fits], bool)
@@ -197,7 +184,7 @@ def _neighbours(cards: Array, proposals: Array, pyramid: Pyramid) -> Array:
 
 def _are_free(quads: Array, cards: Array) -> Array:
     middles = centres(quads)
-    return contains(cards, middles, _BESIDE).any(axis=0) & ~contains(cards, middles, _TAKEN).any(axis=0)
+    return np.asarray(contains(cards, middles, _BESIDE).any(axis=0) & ~contains(cards, middles, _TAKEN).any(axis=0))
 
 
 def _like_usual(proposal: Quad, cards: Array) -> list[Quad]:
@@ -209,43 +196,3 @@ def _like_usual(proposal: Quad, cards: Array) -> list[Quad]:
     form = (usual - centres(usual)) @ (1, 1j)
     turn = np.angle(axes(proposal)[0] @ (1, 1j) / (axes(usual)[0] @ (1, 1j)))
     return [np.column_stack([one.real, one.imag]) + centres(proposal) for one in (form, form * np.exp(1j * turn))]
-
-
-def _centred_on_ink(quad: Quad, least_ink: float, pyramid: Pyramid) -> tuple[Quad, int] | None:
-    """Where the quad comes to rest around a row of like symbols and nothing else, if it does, and their number."""
-    for _ in range(_CENTRINGS):
-        strength, middles, sizes = _inked_things(quad, pyramid)
-        if strength < least_ink or not len(middles):
-            return None
-        symbol = np.linalg.norm(middles, axis=1).argmin()
-        in_row = (np.abs(middles[:, 1] - middles[symbol, 1]) < _OUT_OF_LINE) & (
-            sizes[:, 1] > _SHORTER * sizes[symbol, 1]
-        )
-        ends = np.concatenate([middles[in_row] - sizes[in_row], middles[in_row] + sizes[in_row]])
-        middle, reach = (ends.max(axis=0) + ends.min(axis=0)) / 2, np.ptp(ends, axis=0) / 2
-        quad = from_card(SQUARE + middle, quad)
-        if np.abs(middle).max() < _CENTRED:
-            alone = not (sizes[~in_row].prod(axis=1) > _SHORTER**2 * sizes[symbol].prod()).any()
-            fits = reach[1] > _LEAST_SPAN and reach.max() < _MOST_SPAN and in_row.sum() <= 3
-            close = np.diff(np.sort(middles[in_row, 0])).max(initial=0) < _WIDEST_PITCH
-            return (quad, int(in_row.sum())) if alone and fits and close else None
-    return None
-
-
-def _inked_things(quad: Quad, pyramid: Pyramid) -> tuple[float, Array, Array]:
-    """The strength of a quad's ink, and in card coordinates the middle and half size of each thing that reaches in."""
-    probe = evenly_lit(crop_card(pyramid, from_card(_AROUND * SQUARE, quad), _PROBE))
-    shape = np.array(probe.shape[1::-1])
-    x, y = (shape * (1 - np.array(_SYMBOL_FIELD) / _AROUND) / 2).astype(int)
-    # Saturation shows coloured ink without the shadows. Black ink has only its darkness.
-    ink = cv2.cvtColor(probe, cv2.COLOR_BGR2HSV)[..., 1]
-    if (strength := float(np.percentile(ink[y:-y, x:-x], 99))) < _COLOURED:
-        ink = 255 - cv2.cvtColor(probe, cv2.COLOR_BGR2GRAY)
-        strength = float(np.percentile(ink[y:-y, x:-x], 99))
-    inked = cv2.dilate((ink > _INKED * strength).astype(np.uint8), np.ones((2, 2), np.uint8))
-    _, pieces, boxes, _ = cv2.connectedComponentsWithStats(inked)
-    boxes = boxes[np.setdiff1d(pieces[y:-y, x:-x], [0]), :4] / np.tile(shape, 2) * _AROUND
-    middles, sizes = 2 * boxes[:, :2] + boxes[:, 2:] - _AROUND, boxes[:, 2:]
-    # A card's edge is thin, and the gaps between cards and the grain of wood run on beyond one card.
-    things = ((sizes > _THINNEST) & (sizes < 1)).all(axis=1)
-    return strength, middles[things], sizes[things]
