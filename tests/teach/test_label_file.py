@@ -21,7 +21,7 @@ from setsight.teach.label_file import read_label_file
         ("sep=;\na.jpg;3;2 blue striped heart", "a.jpg", 3),
         ("My photos\n\nid,Label,Note,File name,Card\n7,2 blue striped heart,see b.jpg,a.jpg,3", "a.jpg", 3),
         ("shape\tfill\tcolour\tnumber\ty\tx\tfile\nheart\tstriped\tblue\t2.0\t52\t1,410\ta.jpg", "a.jpg", (1410, 52)),
-        ("file;x;y;label\na.jpg;1.410;3,1E+02;2 blue striped heart", "a.jpg", (1410, 310)),
+        ("file;x;y;label\na.jpg;1.410;3,105E+02;2 blue striped heart", "a.jpg", (1410, 310.5)),
         ("file,where,what\na.jpg,3,2 blue striped heart", "a.jpg", 3),
         ("picture card label\nmy photo.jpg 3 2 blue striped heart", "my photo.jpg", 3),
         ("2 blue striped heart,3,a.jpg,a bit bent", "a.jpg", 3),

@@ -146,7 +146,7 @@ def _spot_and_label(where: str, picture: str, text: str) -> Entry | None:
 
 def _plain(cell: str) -> str:
     """A number without a spreadsheet's formatting. 1,410 and 1.410 are thousands, since no card lies at 1.41."""
-    number = re.sub(r"^([1-9])[., ](?=\d{3}(?!\d))", r"\1", normalize("NFKC", cell).strip()).replace(",", ".")
+    number = re.sub(r"^([1-9])[., ](?=\d{3}(?![\dEe]))", r"\1", normalize("NFKC", cell).strip()).replace(",", ".")
     return re.sub(r"\.0+$", "", number) if _NUMBER.fullmatch(number) else cell
 
 
