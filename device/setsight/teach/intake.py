@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Collection, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 from pathlib import PureWindowsPath
 
@@ -11,7 +11,6 @@ from setsight.dataset.store import Store, digest_of
 from setsight.errors import DatasetError, PictureError, SetsightError
 from setsight.teach import extraction
 from setsight.teach.collection import CropCollector
-from setsight.teach.pictures import Shown
 from setsight.vision import provenance
 from setsight.vision.classifier import Classifier
 from setsight.vision.load import Picture
@@ -23,6 +22,15 @@ _PICTURES_TO_TELL_BY = 15
 _MOST_CROPS = 2000
 _PLENTY = f"{_MOST_CROPS} cards are plenty"
 log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Shown:
+    name: str
+    picture: Picture
+    filmed: bool = False
+    """Whether it is one frame of many, most of which show nothing new."""
+    live: bool = False
 
 
 class Intake:

@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Generator
 from contextlib import closing
-from dataclasses import dataclass
 from pathlib import Path
 
 from setsight.config.load import settings_for
@@ -13,19 +12,11 @@ from setsight.sources.by_name import open_source_or_phone
 from setsight.sources.filters import good_frames
 from setsight.sources.folder import FolderSource
 from setsight.table.stills import still_frames
-from setsight.vision.load import Picture, load_picture
+from setsight.teach.intake import Shown as Shown
+from setsight.vision.load import load_picture
 from setsight.vision.saving import photos_at
 
 log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class Shown:
-    name: str
-    picture: Picture
-    filmed: bool = False
-    """Whether it is one frame of many, most of which show nothing new."""
-    live: bool = False
 
 
 def files(names: list[str]) -> Generator[Shown, None, None]:

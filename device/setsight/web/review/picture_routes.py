@@ -11,11 +11,11 @@ from starlette.routing import Route
 
 from setsight.dataset.originals import Original
 from setsight.teach.intake import Intake
-from setsight.teach.workflow import Workflow
 from setsight.vision.load import decode_picture
 from setsight.vision.saving import encode_jpeg
 from setsight.web.review.routes import body_of, in_thread
 from setsight.web.review.session import ReviewSession, as_text, crop_id
+from setsight.web.review.training import PageWorkflow
 from setsight.web.routes.photos import LARGEST_UPLOAD, uploaded
 
 _LONGEST_SIDE, _QUALITY = 1000, 80
@@ -29,7 +29,7 @@ class _Point(BaseModel):
 
 
 class PictureRoutes:
-    def __init__(self, session: ReviewSession, workflow: Workflow, loopback: bool) -> None:
+    def __init__(self, session: ReviewSession, workflow: PageWorkflow, loopback: bool) -> None:
         self._session, self._workflow, self._loopback = session, workflow, loopback
         self.routes = [
             Route("/pictures/{id}", self._picture),  # Not under /api/, whose header an <img> cannot send.

@@ -3,15 +3,31 @@
 import logging
 import threading
 from collections.abc import Callable
-from typing import Any, Literal
+from contextlib import AbstractContextManager
+from typing import Any, Literal, Protocol
 
 from setsight.errors import SetsightError, os_cause
+from setsight.teach.intake import Intake
 from setsight.teach.progress import check_enough
-from setsight.teach.workflow import Workflow
 from setsight.web.review.session import ReviewSession
 
 Watcher = Callable[[str, int, int], None]
 log = logging.getLogger(__name__)
+
+
+class PageWorkflow(Protocol):
+    """What the page needs of a Workflow. That class imports the simulated source, which the web may not."""
+
+    name: str
+    intake: Intake
+    resuming_command: str
+
+    @property
+    def using_command(self) -> str: ...
+
+    def changing_pictures(self) -> AbstractContextManager[Intake]: ...
+
+    def prepare_training(self, force: bool) -> None: ...
 
 
 class _Stopped(Exception):
@@ -19,7 +35,7 @@ class _Stopped(Exception):
 
 
 class Training:
-    def __init__(self, workflow: Workflow, train: Callable[[bool, Watcher], None], force: bool) -> None:
+    def __init__(self, workflow: PageWorkflow, train: Callable[[bool, Watcher], None], force: bool) -> None:
         """`train` is told whether to force, and installs the model."""
         self.workflow, self._train, self.force = workflow, train, force
         self.state: Literal["idle", "running", "failed", "done"] = "idle"
