@@ -202,8 +202,12 @@ def _landscape(crop: LabelledCrop) -> Pixels:
 
 def real_example(crop: LabelledCrop, rng: np.random.Generator) -> Examples:
     """A real crop in its own light, sometimes through a worse camera."""
+    return face_example(_landscape(crop), crop.card, rng)
+
+
+def face_example(face: Pixels, card: Card, rng: np.random.Generator) -> Examples:
     length = int(rng.uniform(70, 200))
-    face = cv2.resize(_landscape(crop), (length, round(length / CARD_ASPECT)), interpolation=cv2.INTER_AREA)
+    face = cv2.resize(face, (length, round(length / CARD_ASPECT)), interpolation=cv2.INTER_AREA)
     margin = length // 6
     border = cv2.BORDER_REPLICATE if rng.random() < 0.6 else cv2.BORDER_CONSTANT
     picture = cv2.copyMakeBorder(face, margin, margin, margin, margin, border, value=[rng.uniform(0, 120)] * 3)
@@ -215,5 +219,5 @@ def real_example(crop: LabelledCrop, rng: np.random.Generator) -> Examples:
         picture = degrade(picture, rng, 0.9)
     corners = whole_picture(face) + margin
     quad = _nudged(corners, rng)
-    target = target_for_card(crop.card, to_card(corners, quad))
+    target = target_for_card(card, to_card(corners, quad))
     return Examples(crop_cards(Pyramid(picture), quad[None]), target[None])

@@ -9,7 +9,7 @@ import numpy as np
 from setsight.arrays import Pixels
 from setsight.dataset.folders import LabelledCrop
 from setsight.game import Card
-from setsight.sim.deck import STANDARD
+from setsight.sim.deck import EUROPEAN, STANDARD, draw_card
 from setsight.sim.scene import deal, draw_scene
 from setsight.sim.screenshot import compress
 from setsight.sim.skin import hsv
@@ -18,11 +18,21 @@ from setsight.vision.medium import SCREENS, Medium
 from setsight.vision.model import CLEAR, OTHER, OTHER_GAME
 from setsight.vision.screen.face import cut_face
 from setsight_training.deck_comparison import Contrast
-from setsight_training.examples import ExampleMaker, Examples, cut_up, random_setting, real_example, with_trouble
+from setsight_training.examples import (
+    ExampleMaker,
+    Examples,
+    cut_up,
+    face_example,
+    random_setting,
+    real_example,
+    with_trouble,
+)
 from setsight_training.screens import ScreenExampleMaker, screen_target
 from setsight_training.targets import UNKNOWN
 
 _STANDARD_TABLES = 0.25
+# A short teaching has too few of those tables to show every printing in every light, so single cards are added.
+_STANDARD_CARDS_PER_TABLE = 14
 # Enough that the model does not forget what a covered card looks like.
 _TROUBLED_TABLES = 0.5
 # Shares of a face's height: the rim that may show the table, and the most paper added on each side.
@@ -42,7 +52,7 @@ class TaughtExampleMaker:
             drawn = self._as_standard(ScreenExampleMaker(standard=True).make(seed))
             real = [_screen_example(crop, rng) for crop in self._pick(_REAL_CROPS_PER_SCREEN, rng)]
         else:
-            drawn = self._table(rng)
+            drawn = Examples.join([self._table(rng), self._standard_cards(rng)])
             real = [real_example(crop, rng) for crop in self._pick(_REAL_CROPS_PER_TABLE, rng)]
         return Examples.join([drawn, *real])
 
@@ -60,6 +70,12 @@ class TaughtExampleMaker:
         cards = [crop.card for crop in self._pick(count, rng)]
         scene = draw_scene(cards, replace(setting, deck=STANDARD), rng, lambda card: self._face(card, rng))
         return cut_up(scene, rng, odd)
+
+    def _standard_cards(self, rng: np.random.Generator) -> Examples:
+        cards = deal(_STANDARD_CARDS_PER_TABLE, rng)
+        faces = [draw_card(card, (EUROPEAN if rng.random() < 0.25 else STANDARD).varied(rng), 200) for card in cards]
+        examples = [face_example(face, card, rng) for face, card in zip(faces, cards, strict=True)]
+        return self._as_standard(Examples.join(examples))
 
     def _face(self, card: Card, rng: np.random.Generator) -> Pixels | None:
         """With more or less paper around it. Where a card showed no edge, its crop may be smaller than the card."""

@@ -115,7 +115,8 @@ def _detect(pyramid: Pyramid, picture: Picture, known: Array, classifier: Classi
 def _with_standard_doubted(found: _Findings) -> _Findings:
     """A few standard cards give the whole table away. The others may look like the taught deck's, and be misnamed."""
     standard = [one.other_game > Confidence.STANDARD for one in found.cards]
-    if sum(standard) >= max(Confidence.FEWEST_STANDARD, Confidence.STANDARD_SHARE * len(standard)):
+    suspects = sum(one.other_game > Confidence.MAYBE_STANDARD for one in found.cards)
+    if suspects >= max(Confidence.FEWEST_STANDARD, Confidence.STANDARD_SHARE * len(standard)):
         standard = [True] * len(standard)
     cards = [
         replace(one, confidence=min(one.confidence, 1 - Confidence.STANDARD), doubts=(Doubt.STANDARD_DECK,))

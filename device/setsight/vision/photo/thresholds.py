@@ -183,8 +183,10 @@ class Confidence:  # confidence.py, assignment.py and reader.py
     # The weight of "the rule does not hold here": two decks mixed, or a picture of a card on the box.
     TWICE = 0.004
     ROUNDS, CONVERGED = 12, 0.01
-    # For a taught model: the probability from which a card is a standard one, and how many make the table so.
-    STANDARD, FEWEST_STANDARD, STANDARD_SHARE = 0.5, 2, 0.15
+    # For a taught model: the probabilities from which a card is a standard one, and from which it may be.
+    STANDARD, MAYBE_STANDARD = 0.5, 0.15
+    # So many cards that may be, and this share of all, make the whole table a standard one.
+    FEWEST_STANDARD, STANDARD_SHARE = 2, 0.15
 
 
 class Inks:  # inks.py
