@@ -3,24 +3,35 @@
 import json
 import os
 import shutil
+from dataclasses import replace
 
 import cv2
 import numpy as np
 import pytest
 
 from benchmarks.strange_decks import DECKS, photo_of
+from setsight import Reader
+from setsight.app.rig import Rig
+from setsight.config.page_settings import PageSettings
+from setsight.config.settings import Settings
 from setsight.dataset.folders import LabelledCrop, read_dataset
 from setsight.errors import DatasetError, SetsightError
 from setsight.game import DECK
+from setsight.game.words import STANDARD_WORDS
+from setsight.panel.wording import caption
 from setsight.sim.deck import draw_card
 from setsight.sim.scene import deal
+from setsight.table.session import Session
+from setsight.table.state import TableState
 from setsight.teach.install import install
 from setsight.vision.medium import PHOTOS
 from setsight.vision.model import find_model
+from setsight_training import teaching
 from setsight_training import train as training
 from setsight_training.deck_comparison import contrast_with_standard
 from setsight_training.validation import hold_out_pictures
-from tests.helpers import setsight, write_dataset
+from tests.helpers import names, scene_of, setsight, write_dataset
+from tests.panel.tables import FOUND
 
 
 @pytest.fixture
@@ -43,6 +54,12 @@ def test_from_photos_to_a_model_in_use_by_name(hearts, home, tmp_path, monkeypat
     assert {card["shape"] for card in cards} <= {"diamond", "oval", "squiggle"}
 
     model = tmp_path / "home/setsight/models/mine.onnx"
+    standard = Reader(model).read(scene_of().picture)
+    assert standard.verdict == "unsure" and "--model table" in standard.warnings[0]
+    assert caption(TableState().with_board(replace(FOUND.board, reading=standard))) == "Use the table model"
+    rig = Rig(PageSettings(Settings(model=str(model)), list), session := Session())
+    assert len(session.state.symbols) == 27 and rig.host.record.words.shape != STANDARD_WORDS.shape
+
     good = model.read_bytes()
     candidate_of_no_use = model.parent / "training/mine.onnx"
     candidate_of_no_use.write_bytes(find_model("table").read_bytes())
@@ -97,13 +114,41 @@ def test_a_value_with_no_example_is_named(tmp_path):
 
 
 def test_a_model_that_scores_worse_leaves_the_old_one(tmp_path, monkeypatch):
-    monkeypatch.setattr(training, "_RATE_TO_TEACH", 50)
+    monkeypatch.setattr(teaching, "_RATE", 50)
     dataset, out = named_by_picture(tmp_path / "mine", DECK), tmp_path / "a.onnx"
     out.write_bytes(b"the old model")
     with pytest.raises(training.WorseError) as refusal:
         training.train(training.Recipe((dataset,), "table", steps=4), out)
     assert refusal.value.comparison["before"]["card"] == refusal.value.comparison["cards"]
     assert [path.read_bytes() for path in tmp_path.glob("a.*")] == [b"the old model"]
+
+
+@pytest.mark.slow
+def test_teaching_stops_once_more_steps_no_longer_help_and_resumes_there(tmp_path, monkeypatch):
+    monkeypatch.setattr(teaching, "_STEPS_PER_CHECK", 2)
+    monkeypatch.setattr(teaching, "_SCENES_TO_CHECK_ON", 1)
+    solid = [card for card in DECK if card.fill == "solid"]
+    recipe = training.Recipe((named_by_picture(tmp_path / "mine", solid),), "table", steps=100, stop_early=True)
+
+    def interrupt(stage, done, total):
+        if stage == "Training" and total < 100:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        training.train(recipe, tmp_path / "a.onnx", interrupt)
+    steps = []
+    info = training.train(
+        recipe, tmp_path / "a.onnx", lambda stage, done, _: stage == "Training" and steps.append(done)
+    )
+    assert min(steps) == info.scores["compared_after"] < max(steps) == info.training["steps"] < 50
+    # Junior's cards are standard ones, so its model goes on reading the whole deck.
+    assert not info.tells_standard and not info.symbols
+    assert names(Reader(tmp_path / "a.onnx").read(scene_of().picture)) == names(scene_of())
+
+
+def test_a_loss_that_still_falls_has_not_settled():
+    assert not teaching.has_settled([1, 0.99]) and not teaching.has_settled([1, 0.99, 0.8])
+    assert teaching.has_settled([1, 0.5, 0.49, 0.6])
 
 
 def test_validation_takes_whole_pictures(tmp_path):
