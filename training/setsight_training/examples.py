@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Self
 
 import cv2
@@ -29,6 +30,7 @@ from setsight_training.targets import TARGET, target_for_card, target_in_scene
 
 _REAL_CROPS_PER_SCENE = 7
 _MOST_BACKGROUNDS_PER_SCENE = 60
+_LONGEST_FACE = 640
 
 
 @dataclass(frozen=True)
@@ -189,15 +191,23 @@ def _moved(quad: Quad, rng: np.random.Generator, shift: Array, log_scale: float,
     return from_card(corners, quad)
 
 
+@lru_cache(maxsize=256)
 def _landscape(crop: LabelledCrop) -> Pixels:
+    """Kept, because teaching shows each of a few crops hundreds of times. Do not change the result."""
     picture = load_picture(crop.path).pixels
+    if (scale := _LONGEST_FACE / max(picture.shape)) < 1:
+        picture = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
     return picture if picture.shape[1] >= picture.shape[0] else cv2.rotate(picture, cv2.ROTATE_90_CLOCKWISE)
 
 
 def real_example(crop: LabelledCrop, rng: np.random.Generator) -> Examples:
     """A real crop in its own light, sometimes through a worse camera."""
+    return face_example(_landscape(crop), crop.card, rng)
+
+
+def face_example(face: Pixels, card: Card, rng: np.random.Generator) -> Examples:
     length = int(rng.uniform(70, 200))
-    face = cv2.resize(_landscape(crop), (length, round(length / CARD_ASPECT)), interpolation=cv2.INTER_AREA)
+    face = cv2.resize(face, (length, round(length / CARD_ASPECT)), interpolation=cv2.INTER_AREA)
     margin = length // 6
     border = cv2.BORDER_REPLICATE if rng.random() < 0.6 else cv2.BORDER_CONSTANT
     picture = cv2.copyMakeBorder(face, margin, margin, margin, margin, border, value=[rng.uniform(0, 120)] * 3)
@@ -209,5 +219,5 @@ def real_example(crop: LabelledCrop, rng: np.random.Generator) -> Examples:
         picture = degrade(picture, rng, 0.9)
     corners = whole_picture(face) + margin
     quad = _nudged(corners, rng)
-    target = target_for_card(crop.card, to_card(corners, quad))
+    target = target_for_card(card, to_card(corners, quad))
     return Examples(crop_cards(Pyramid(picture), quad[None]), target[None])

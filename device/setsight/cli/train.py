@@ -1,5 +1,6 @@
 """`setsight train`."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -13,7 +14,10 @@ if TYPE_CHECKING:
     from setsight.vision.model import ModelInfo
 
 StepsOption = Annotated[
-    int | None, typer.Option(min=1, metavar="N", help="Batches to learn from. More take longer.", show_default=False)
+    int | None,
+    typer.Option(
+        min=1, max=10_000_000, metavar="N", help="Batches to learn from. More take longer.", show_default=False
+    ),
 ]
 ForceOption = Annotated[
     bool, typer.Option("--force", help="Go on with too little data, and keep a model that scores worse.")
@@ -26,9 +30,11 @@ def train(
         list[Path] | None,
         typer.Argument(metavar="[DATASET]...", help="Folders of real crops, a folder per card.", show_default=False),
     ] = None,
-    start: Annotated[str | None, typer.Option("--from", metavar="M", help="Go on from this model.")] = None,
+    start: Annotated[str | None, typer.Option("--from", metavar="MODEL", help="Go on from this model.")] = None,
     steps: StepsOption = None,
-    seed: Annotated[int, typer.Option(min=0, max=2**32 - 1, help="The same seed gives the same model.")] = 0,
+    seed: Annotated[
+        int, typer.Option(min=0, max=2**32 - 1, metavar="N", help="The same seed gives the same model.")
+    ] = 0,
     screens: Annotated[
         bool, typer.Option("--screens", help="Learn screenshots, not photos. `--from phone` implies it.")
     ] = False,
@@ -55,12 +61,15 @@ def run_training(
     screens: bool = False,
     force: bool = False,
     start_over: bool = False,
+    watcher: Callable[[str, int, int], None] | None = None,
 ) -> "ModelInfo":
+    """`watcher` is told what the terminal shows: the stage, how much of it is done, and of how much."""
     from rich.progress import Progress, TaskID, TimeElapsedColumn
 
     from setsight_training.train import Recipe, WorseError, train, usual_steps
 
-    recipe = Recipe(datasets, start, steps or usual_steps(datasets, start, screens), seed, screens, force, start_over)
+    most = steps or usual_steps(datasets, start, screens)
+    recipe = Recipe(datasets, start, most, seed, screens, force, start_over, stop_early=steps is None)
     # Drawing and learning take turns, so the estimate must span several of each.
     columns = (*Progress.get_default_columns(), TimeElapsedColumn())
     progress = Progress(*columns, console=plain_console(stderr=True), speed_estimate_period=600, refresh_per_second=2)
@@ -71,7 +80,9 @@ def run_training(
         if stage not in bars:
             progress.start()
             bars[stage] = progress.add_task(stage, total=total, completed=done)
-        progress.update(bars[stage], completed=done)
+        progress.update(bars[stage], completed=done, total=total)
+        if watcher:
+            watcher(stage, done, total)
 
     try:
         info = train(recipe, out, report)

@@ -17,6 +17,10 @@ def invite(view: WebView, session: Session, link: str | None = None) -> None:
         return
     link = link or view.link
     session.update(lambda state: replace(state, link=link))
+    print_qr_code(link)
+
+
+def print_qr_code(link: str) -> None:
     if sys.stderr.isatty():
         print(*qr_lines(link, sys.stderr), sep="\n", file=sys.stderr)
 
