@@ -128,7 +128,9 @@ def test_a_new_table_after_each_set_is_no_refusal():
     assert play(opened(NewTableAfterEachSet, ends_after=5))[1].sets == 5
 
 
-@pytest.mark.parametrize(("page", "pause"), [(CardsGiveWayToWords, 2.5), (CardsGiveWayToWords, 4.8), (MessageAfterEachSet, 4)])
+@pytest.mark.parametrize(
+    ("page", "pause"), [(CardsGiveWayToWords, 2.5), (CardsGiveWayToWords, 4.8), (MessageAfterEachSet, 4)]
+)
 def test_a_refusal_behind_a_long_message_is_not_counted_or_repeated(page, pause):
     phone = opened(page, pause, Position(DECK[:12]), refuses=99)
     assert play(phone)[0].stopped == Stop.REFUSED

@@ -149,7 +149,7 @@ def check_labels(labelling: Labelling, places: dict[str, str], force: bool) -> N
         raise DatasetError(f"{len(disputed)} of {len(named)} labels do not fit their cards: {advice}{OR_FORCE}")
     if places and (earlier := sum(not any(crop in places for crop in proposal.crops) for proposal in named)):
         log.warning(
-            f"note: {counted(earlier, 'earlier label')} not in the file still count: the review page can change them"
+            f"note: {counted(earlier, 'earlier label')} not in the file still count: the teaching page can change them"
         )
     used = named_words(labelling)
     if labelling.words != STANDARD_WORDS:

@@ -1,8 +1,8 @@
 """Serves a page that one command opens for one task."""
 
-import threading
-from collections.abc import Callable, Sequence
-from contextlib import closing
+import socket
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from starlette.applications import Starlette
@@ -10,15 +10,15 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from setsight.web.address import Address, listen
+from setsight.web.address import Address
 from setsight.web.guard import Guard
 from setsight.web.routes.pages import shared_file, static_file
 from setsight.web.server import WebServer
 from setsight.web.token import token_for
 
 _MOST_CONNECTIONS = 64
-# Windows does not let Ctrl-C into a wait that has no end.
-_WAKE_SECONDS = 0.5
+WAKE_SECONDS = 0.2
+"""How long the command may wait at a time. Windows does not let Ctrl-C into a wait that has no end."""
 
 
 def page_routes(folder: Path) -> list[Route]:
@@ -31,14 +31,10 @@ def page_routes(folder: Path) -> list[Route]:
     return [Route("/", own_file), Route(own, own_file), Route("/static/{name}", shared_file)]
 
 
-def serve_until(
-    finished: threading.Event, routes: Sequence[Route], host: str, port: int, announce: Callable[[str], None]
-) -> None:
-    """Calls `announce` with the page's link, and blocks."""
-    with listen(host, port) as listener:
-        address = Address.of(listener.getsockname(), "")
-        token = token_for(address)
-        with closing(WebServer(Guard(Starlette(routes=routes), address, token), listener, _MOST_CONNECTIONS)):
-            announce(address.link(token))
-            while not finished.wait(_WAKE_SECONDS):
-                pass
+@contextmanager
+def serving(routes: Sequence[Route], listener: socket.socket) -> Iterator[str]:
+    """Gives the page's link."""
+    address = Address.of(listener.getsockname())
+    token = token_for(address)
+    with closing(WebServer(Guard(Starlette(routes=routes), address, token), listener, _MOST_CONNECTIONS)):
+        yield address.link(token)

@@ -19,8 +19,9 @@ from setsight.errors import PhoneError, SetsightError
 from setsight.phone.profile import ButtonName
 from setsight.phone.profile_editor import ProfileEditor, Screenshot
 from setsight.vision.saving import encode_jpeg
+from setsight.web.address import listen
 from setsight.web.bodies import json_in
-from setsight.web.task_page import page_routes, serve_until
+from setsight.web.task_page import WAKE_SECONDS, page_routes, serving
 
 _LONGEST_SIDE, _QUALITY = 1400, 85
 
@@ -39,7 +40,10 @@ class _Ending(BaseModel):
 def edit_profile(editor: ProfileEditor, host: str, port: int, announce: Callable[[str], None]) -> None:
     """Blocks until Done is pressed. Raises PhoneError if the phone is lost."""
     page = _Page(editor)
-    serve_until(page.finished, page.routes, host, port, announce)
+    with listen(host, port) as listener, serving(page.routes, listener) as link:
+        announce(link)
+        while not page.finished.wait(WAKE_SECONDS):
+            pass
     if page.fault:
         raise page.fault
 

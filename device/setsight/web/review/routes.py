@@ -101,4 +101,4 @@ async def body_of(request: Request, kind: type[Body]) -> Body:
                 raise HTTPException(413, "too long for a label")
         return kind.model_validate_json(content)
     except (ValidationError, ClientDisconnect) as error:
-        raise HTTPException(400, "not a request that the review page makes") from error
+        raise HTTPException(400, "not a request that the teaching page makes") from error
