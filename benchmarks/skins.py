@@ -1,34 +1,40 @@
 """How often the phone model solves screenshots of made-up apps that it was not trained on."""
 
 import sys
-from collections import Counter
-from itertools import permutations
+from collections import Counter, defaultdict
+from itertools import permutations, product
 
 import numpy as np
 
 from setsight import Reader, find_sets
 from setsight.game import is_set
+from setsight.sim.quirks import least_length, with_quirks
 from setsight.sim.scene import deal
 from setsight.sim.screenshot import compress, draw_screenshot
 from setsight.sim.skin import random_skin
 from setsight.vision.geometry import contains, stack
+from setsight.vision.model import FIGURES
 from setsight.vision.screen.boxes import centres
 
 # Training draws from seeds of three numbers or more, so it never saw these.
 SCREENS = 600
 
 
-def screenshot_of(seed):
+def screenshot_of(seed, quirks=False):
     """A made-up app's skin, a screenshot of it, the selected places, and the picture as a phone would send it."""
     rng = np.random.default_rng(seed)
     skin, cards = random_skin(rng), deal(int(rng.choice([6, 9, 12, 12, 12, 15, 18, 21])), rng)
     selected = set(rng.choice(len(cards), rng.integers(3), replace=False).tolist())
-    shot = draw_screenshot(cards, skin, rng, selected, length=int(rng.uniform(130, 340)))
+    length = int(rng.uniform(130, 340))
+    if quirks:
+        skin = with_quirks(skin, rng)
+        length = max(length, least_length(skin))
+    shot = draw_screenshot(cards, skin, rng, selected, length)
     return skin, shot, selected, compress(shot.picture, rng) if rng.random() < 0.4 else shot.picture
 
 
 def judge(reading, shot, selected):
-    """Solved means that every card is sure and right under some naming of the colours and shapes."""
+    """Solved means that every card is sure and right under some naming of the colours, fills and shapes."""
     under = contains(stack([seen.corners for seen in reading.cards]), centres(shot.boxes))
     places = [int(row.argmax()) if row.any() else None for row in under]
     truth = [None if place is None else shot.cards[place] for place in places]
@@ -49,7 +55,7 @@ def judge(reading, shot, selected):
 
 def _renamed(reading, truth):
     pairs = [(seen.card.digits, card.digits) for seen, card in zip(reading.cards, truth, strict=True)]
-    namings = [[(0, 1, 2)], list(permutations(range(3)))] * 2
+    namings = [[(0, 1, 2)], *[list(permutations(range(3)))] * 3]
     return all(
         any(all(naming[read[attribute]] == true[attribute] for read, true in pairs) for naming in choices)
         for attribute, choices in enumerate(namings)
@@ -57,14 +63,15 @@ def _renamed(reading, truth):
 
 
 def main(model="phone"):
-    reader, counts = Reader(model), {"known shapes": Counter(), "strange shapes": Counter()}
-    for seed in range(SCREENS):
-        skin, shot, selected, picture = screenshot_of(seed)
-        kind = "strange shapes" if any(figure.kind == "other" for figure in skin.figures) else "known shapes"
+    reader, counts = Reader(model), defaultdict(Counter)
+    for quirks, seed in product((False, True), range(SCREENS)):
+        skin, shot, selected, picture = screenshot_of(seed, quirks)
+        named = all(figure.kind in FIGURES[:-1] for figure in skin.figures)
+        kind = f"{'with quirks' if quirks else 'plain'}, {'named' if named else 'unnamed'} shapes"
         counts[kind].update(
             {"screens": 1, **{k: int(v) for k, v in judge(reader.read(picture), shot, selected).items()}}
         )
-    for kind, count in counts.items():
+    for kind, count in sorted(counts.items()):
         print(f"{kind}: " + ", ".join(f"{number} {name}" for name, number in count.items()))
 
 

@@ -84,18 +84,26 @@ def _with_biases(network: Network) -> Network:
 
 
 def _serialise(network: Network, info: ModelInfo) -> bytes:
-    logging.getLogger("torch.onnx").setLevel(logging.ERROR)
     inputs = {INPUT: torch.zeros(2, 3, CROP_HEIGHT, CROP_WIDTH)}
     if network.paper is not None:
         inputs[PAPER_INPUT] = torch.zeros(2, 3)
+    model = to_onnx(_with_biases(network), inputs, list(network.outputs))
+    onnx.helper.set_model_props(model, {METADATA_KEY: info.to_json()})
+    return model.SerializeToString()
+
+
+def to_onnx(
+    module: torch.nn.Module, inputs: dict[str, torch.Tensor], outputs: list[str], count_axis: int = 0
+) -> onnx.ModelProto:
+    logging.getLogger("torch.onnx").setLevel(logging.ERROR)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         program = torch.onnx.export(
-            _with_biases(network),
+            module,
             tuple(inputs.values()),
             input_names=list(inputs),
-            output_names=list(network.outputs),
-            dynamic_shapes=({0: torch.export.Dim("count")},) * len(inputs),
+            output_names=outputs,
+            dynamic_shapes=({count_axis: torch.export.Dim("count")},) * len(inputs),
             opset_version=_OPSET,
             dynamo=True,
             optimize=False,
@@ -108,5 +116,4 @@ def _serialise(network: Network, info: ModelInfo) -> bytes:
     # The exporter's notes hold stack traces, with the paths of the machine that ran it.
     for part in (graph, *graph.node, *graph.input, *graph.output, *graph.value_info, *graph.initializer):
         del part.metadata_props[:]
-    onnx.helper.set_model_props(model, {METADATA_KEY: info.to_json()})
-    return model.SerializeToString()
+    return model

@@ -7,13 +7,13 @@ from torch import Tensor, nn
 
 from setsight.vision.crop import CROP_HEIGHT, CROP_WIDTH
 from setsight.vision.medium import PHOTOS, Medium
-from setsight.vision.model import FIGURE_OUTPUT, FIGURES, OUTPUT_WIDTHS, VIEW_OUTPUT, VIEWS
+from setsight.vision.model import FEATURES, FIGURE_OUTPUT, FIGURES, OUTPUT_WIDTHS, VIEW_OUTPUT, VIEWS
 
 # Channels and stride. The early layers are thin because they cost the most time for the fewest weights.
 _LAYERS = ((16, 2), (32, 2), (48, 2), (48, 1), (80, 2), (80, 1))
 _LAYOUT_CHANNELS = 24
 _EARLY_LAYERS = 2
-_HIDDEN = 128
+_HIDDEN = FEATURES
 # The paper's colour joins after so many layers.
 _BEFORE_PAPER, _PAPER_CHANNELS = 3, 24
 _BURNING = 235
@@ -72,10 +72,15 @@ class Network(nn.Module):
 
     def forward(self, crops: Tensor, papers: Tensor | None = None) -> tuple[Tensor, ...]:
         """Logits for each attribute and for wholeness, the corners' offsets, then logits for any figure or view."""
+        hidden = self.describe(crops, papers)
+        return tuple(head(hidden) for head in self.heads)
+
+    def describe(self, crops: Tensor, papers: Tensor | None = None) -> Tensor:
+        """The features of each crop that the heads read."""
         features = self.features[:_BEFORE_PAPER](crops)
         if self.paper is not None and papers is not None:
             features = features + self.paper(papers)
         features = self.features[_BEFORE_PAPER:](features)
         # Colour, fill and shape may show anywhere; number and wholeness depend on where things are.
-        hidden = self.hidden(torch.cat([features.mean(dim=(2, 3)), self.layout(features).flatten(1)], dim=1))
-        return tuple(head(hidden) for head in self.heads)
+        hidden: Tensor = self.hidden(torch.cat([features.mean(dim=(2, 3)), self.layout(features).flatten(1)], dim=1))
+        return hidden

@@ -18,6 +18,7 @@ from setsight.teach.portraits import portray_symbols
 from setsight.vision.classifier import Classifier
 from setsight.vision.medium import Medium, medium_of
 from setsight.vision.model import ModelInfo, find_model
+from setsight_training.apps import train_for_apps
 from setsight_training.calibration import calibrate
 from setsight_training.checkpoint import Checkpoint
 from setsight_training.deck_comparison import contrast_with_standard
@@ -26,7 +27,6 @@ from setsight_training.export import export, import_network
 from setsight_training.fitting import BATCH, HELD_OUT, Report, Stage, fit
 from setsight_training.network import Network
 from setsight_training.pool import Maker, open_pool
-from setsight_training.screens import ScreenExampleMaker
 from setsight_training.taught_examples import TaughtExampleMaker
 from setsight_training.teaching import Teaching
 from setsight_training.teaching import WorseError as WorseError
@@ -34,9 +34,8 @@ from setsight_training.validation import check_enough, misread
 
 STEPS_FROM_SCRATCH, STEPS_FROM_MODEL = 12_000, 1_800
 STEPS_TO_TEACH_A_DECK, STEPS_TO_TEACH_AN_APP = 580, 750
-# Each example is then seen about seven times, and drawing takes under a third of the run. A screen has a third of a
-# table's examples, all in one skin.
-_TABLES_PER_STEP, _SCREENS_PER_STEP = 0.42, 0.42 * 3
+# Each example is then seen about seven times, and drawing takes under a third of the run.
+_TABLES_PER_STEP = 0.42
 _RATE_FROM_SCRATCH, _RATE_FROM_MODEL = 5e-3, 1.5e-3
 _WEIGHT_DECAY = 0.05
 _ONE_PHOTO_IN = 20
@@ -84,9 +83,9 @@ def train(recipe: Recipe, out: Path, report: Report = lambda stage, done, total:
     if teaching and not recipe.force:
         check_enough(crops, info.words)
 
-    # Real crops are of one app, whose three shapes the network can name outright.
-    kind = (recipe.medium, recipe.screens and not crops)
-    network = Network(*kind) if recipe.start is None else import_network(recipe.start, *kind)
+    if recipe.screens and not crops:
+        return train_for_apps(recipe.start, recipe.steps, recipe.seed, recipe.start_over, info, out, report)
+    network = Network(recipe.medium) if recipe.start is None else import_network(recipe.start, recipe.medium)
     network.to("cuda" if torch.cuda.is_available() else "cpu", memory_format=torch.channels_last)  # type: ignore[call-overload]
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=_WEIGHT_DECAY)
     checkpoint = Checkpoint(out.with_name(out.name + ".checkpoint"), _identity(info, crops), network, optimiser)
@@ -101,7 +100,7 @@ def train(recipe: Recipe, out: Path, report: Report = lambda stage, done, total:
         scenes = min(_MOST_TAUGHT_SCENES, 4 + recipe.steps // 8)
     else:
         examiner = _learn_in_general(recipe, crops, run)
-        scenes = min(_MOST_HELD_OUT_TABLES, 4 + recipe.steps // 8) * (3 if recipe.screens else 1)
+        scenes = min(_MOST_HELD_OUT_TABLES, 4 + recipe.steps // 8)
 
     report("Calibrating", 0, 1)
     with open_pool(examiner) as pool:
@@ -116,9 +115,6 @@ def train(recipe: Recipe, out: Path, report: Report = lambda stage, done, total:
 
 def _learn_in_general(recipe: Recipe, crops: list[LabelledCrop], run: Callable[[Stage], None]) -> Maker:
     """Gives the maker of examples to calibrate on."""
-    if recipe.screens:  # Apps in general are far from what any one model knew.
-        run(Stage(ScreenExampleMaker(), range(recipe.steps), _SCREENS_PER_STEP, _RATE_FROM_SCRATCH))
-        return ScreenExampleMaker()
     learned, held_out = split_by_photo(crops)
     rate = _RATE_FROM_SCRATCH if recipe.start is None else _RATE_FROM_MODEL
     run(Stage(ExampleMaker(learned), range(recipe.steps), _TABLES_PER_STEP, rate))

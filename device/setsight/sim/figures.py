@@ -9,12 +9,14 @@ from setsight.arrays import Array
 from setsight.sim.deck import EUROPEAN, STANDARD, symbol_outline
 
 _ARC = np.linspace(0, np.pi / 2, 12)
+_ROUND = np.linspace(0, 2 * np.pi, 72, endpoint=False)
 
 
 @dataclass(frozen=True)
 class Figure:
     kind: str
-    """diamond, oval, squiggle, rectangle, triangle, or other."""
+    """diamond, oval, squiggle, rectangle, triangle; heart, star, moon, drop, club, bolt, dome, trapezium, blob,
+    zigzag; or other."""
     variant: int = 0
     """Seeds the details. 0 is the usual form."""
 
@@ -38,7 +40,11 @@ class Figure:
                 return np.array([(0, -1), (1, 1), (-1, 1)]) * half * (1, -1 if rng.random() < 0.15 else 1)
             case "squiggle":
                 return _filling(_squiggle(rng) if self.variant else symbol_outline("squiggle", STANDARD)) * half
-        return _filling(_oddity(rng)) * half
+            case "zigzag":
+                return _filling(_zigzag(rng)) * half
+            case "other":
+                return _filling(_oddity(rng)) * half
+        return _filling(_emblem(self.kind, rng)) * half
 
 
 def _filling(points: Array) -> Array:
@@ -65,8 +71,45 @@ def _squiggle(rng: np.random.Generator) -> Array:
     return np.vstack([edge, -edge]) * mirror
 
 
+def _zigzag(rng: np.random.Generator) -> Array:
+    """A band of several bends, sharp or smooth, which many apps draw for a squiggle."""
+    bends, smooth = int(rng.integers(2, 6)), rng.random() < 0.6
+    along = np.linspace(0, bends, 12 * bends + 1 if smooth else bends + 1)
+    middle = rng.uniform(0.3, 1.3) * np.cos(np.pi * along + smooth * rng.uniform(0, np.pi))
+    return np.vstack([np.column_stack([middle + 1, along]), np.column_stack([middle - 1, along])[::-1]])
+
+
+def _emblem(kind: str, rng: np.random.Generator) -> Array:
+    sin, cos = np.sin(_ROUND), np.cos(_ROUND)
+    match kind:
+        case "heart":
+            lobes = 5 * np.cos(2 * _ROUND) + 2 * np.cos(3 * _ROUND) + np.cos(4 * _ROUND)
+            return np.column_stack([np.sign(sin) * np.abs(sin) ** rng.uniform(1.6, 3), lobes - 13 * cos])
+        case "star":
+            return _polar(np.tile([1, rng.uniform(0.36, 0.58)], 5))
+        case "moon":
+            return np.column_stack([np.where(sin > 0, -sin, sin * rng.uniform(0.25, 0.6)), cos])
+        case "drop":
+            return np.column_stack([sin * np.sin(_ROUND / 2) ** rng.uniform(0.7, 2), -cos])
+        case "club":
+            stem = 0.7 * np.exp(-(((_ROUND - np.pi) / 0.16) ** 2))
+            return _polar(0.4 + 0.6 * np.abs(np.cos(1.5 * _ROUND)) ** rng.uniform(0.4, 0.9) + stem)
+        case "bolt":
+            half = np.array([(0.6, -1), (0.2, -0.2), (1, -0.2)]) + rng.normal(0, 0.06, (3, 2))
+            return np.vstack([half, -half])
+        case "dome":
+            return np.column_stack([sin, np.minimum(cos, rng.uniform(0, 0.4))])
+        case "trapezium":
+            cut = rng.uniform(0.4, 0.8)
+            return np.array([(cut - 1, -1), (1 - cut * rng.integers(2), -1), (1 - cut * rng.integers(2), 1), (-1, 1)])
+        case "blob":
+            waves = [rng.normal(0, 0.16) * np.cos(tips * _ROUND + rng.uniform(0, 7)) for tips in range(2, 7)]
+            return _polar(np.exp(np.sum(waves, axis=0)))
+    raise ValueError(f"no such figure: {kind}")
+
+
 def _oddity(rng: np.random.Generator) -> Array:
-    """A star, a polygon, a cross, an arrow or a lump: something that the shipped model should not name."""
+    """A star, a polygon, a cross, an arrow or a lump: something that has no name among the shapes."""
     kind, tips = rng.integers(5), int(rng.integers(4, 8))
     if kind == 0:
         return _polar(np.tile([1, rng.uniform(0.3, 0.6)], tips))
@@ -81,10 +124,9 @@ def _oddity(rng: np.random.Generator) -> Array:
         arrow = [(0, -1), (1, neck), (waist, neck), (waist, 1), (-waist, 1), (-waist, neck), (-1, neck)]
         hourglass = [(-1, -1), (1, -1), (waist, 0), (1, 1), (-1, 1), (-waist, 0)]
         return np.array(arrow if rng.random() < 0.5 else hourglass)
-    angles = np.linspace(0, 2 * np.pi, 72, endpoint=False)
     if rng.random() < 0.5:
-        return _polar(1 + rng.uniform(0.2, 0.4) * np.cos(tips * angles))
-    notch = rng.uniform(0.7, 1) * np.exp(-(((angles - np.pi) / rng.uniform(0.3, 1)) ** 2))
+        return _polar(1 + rng.uniform(0.2, 0.4) * np.cos(tips * _ROUND))
+    notch = rng.uniform(0.7, 1) * np.exp(-(((_ROUND - np.pi) / rng.uniform(0.3, 1)) ** 2))
     return _polar(np.roll(1.1 - notch, 18 * rng.integers(4)))
 
 

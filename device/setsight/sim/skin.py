@@ -43,19 +43,46 @@ class Skin:
     """As shares of the card, along the line of symbols and across it."""
     pitch: float = 0.28
     spacing: str = "centred"
-    """centred; outer, where two use the first and last places; even; stretched, where fewer are larger; or diagonal."""
+    """centred; outer, where two use the first and last places; even; stretched, where fewer are larger; diagonal;
+    leading, from the first place on; triangle; or scattered."""
     stroke: float = 0.03
     outline_color: Bgr | None = None
     """Where it is not the ink's."""
     shading: str = "lines"
-    """lines, hatch, dots, rings, tint, or wash: a tint with no outline."""
+    """lines, hatch, dots, checks, rings, tint, wash (a tint with no outline), bands (a few broad stripes), half,
+    gradient, or core (a small copy of the symbol inside it)."""
     stripe_angle: float = 0
     stripe_period: float = 0.075
     stripe_cover: float = 0.4
     selection: str = "frame"
-    """frame, dashes, tint, or glow: a frame outside the card."""
+    """frame, dashes, tint, dim, or what only a whole screen shows: glow (a frame outside the card), lift, or grow."""
     selection_color: Bgr = (1, 129, 1)
     selection_width: float = 0.08
+    solid_opacity: float = 1
+    """Of a solid symbol's inside. Its outline keeps the full ink."""
+    solid_fade: float = 0
+    """The share of that opacity which is lost from one side of the symbol to the other."""
+    bands: int = 2
+    open_shading: str | None = None
+    """For an app whose third fill is another pattern."""
+    outlined: tuple[bool, bool] = (True, True)
+    """Whether solid symbols, and striped ones, have an outline."""
+    opaque_symbols: bool = False
+    """Whether a symbol keeps the plain paper inside it on a tinted card."""
+    figure_scales: tuple[tuple[float, float], ...] = ((1, 1),) * 3
+    """Each figure's own share of `symbol_size`."""
+    turn: float = 0
+    """Of each symbol, in degrees."""
+    detail: Bgr | None = None
+    """The colour of small marks on each symbol, like an emoji's eyes or gloss."""
+    ink_border: bool = False
+    """Whether the border is in the card's own ink."""
+    shadow: float = 0
+    """How far a card's shadow spreads on a whole screen."""
+    key_corner: tuple[float, float] | None = None
+    """Where each card shows the letter of its keyboard shortcut, as shares of its width and height."""
+    wear: float = 0
+    """From 0 to 1: how far each card differs in colour, place and grain, as scans of real cards do."""
 
 
 FIND_A_SET = Skin(

@@ -1,5 +1,6 @@
 """Runs the ONNX classifier over a batch of crops."""
 
+import base64
 import logging
 from dataclasses import dataclass
 from os import PathLike
@@ -13,6 +14,10 @@ from setsight.game import ATTRIBUTES, DECK
 from setsight.vision.crop import CROP_HEIGHT, CROP_WIDTH, normalise, paper_white
 from setsight.vision.geometry import SQUARE
 from setsight.vision.model import (
+    BOARD_INPUTS,
+    BOARD_KEY,
+    FEATURE_OUTPUT,
+    FEATURES,
     FIGURE_OUTPUT,
     FIGURES,
     INPUT,
@@ -45,6 +50,8 @@ class Predictions:
     """Probabilities of FIGURES, from a model that has that output."""
     views: Array | None = None
     """Probabilities of VIEWS, from a model that has that output."""
+    features: Array | None = None
+    """What `compare` takes, from a model that has a board network."""
 
 
 def card_probabilities(attributes: Array) -> Array:
@@ -69,10 +76,14 @@ class Classifier:
         try:
             self._session = onnxruntime.InferenceSession(content, options, providers=["CPUExecutionProvider"])
             metadata = self._session.get_modelmeta().custom_metadata_map
+            if BOARD_KEY in metadata:
+                board = base64.b64decode(metadata[BOARD_KEY])
+                self._board = onnxruntime.InferenceSession(board, options, providers=["CPUExecutionProvider"])
         except Exception as error:  # onnxruntime's errors share no base class.
             raise ModelError("not an ONNX model, or a damaged one", self.path) from error
         self.info = ModelInfo.from_metadata(metadata, self.path)
         extras = {FIGURE_OUTPUT: len(FIGURES), VIEW_OUTPUT: len(VIEWS)}
+        extras |= {FEATURE_OUTPUT: FEATURES} if BOARD_KEY in metadata else {}
         self.outputs = OUTPUT_WIDTHS | {o.name: extras[o.name] for o in self._session.get_outputs() if o.name in extras}
         self._takes_papers = any(given.name == PAPER_INPUT for given in self._session.get_inputs())
         self._check_outputs()
@@ -81,12 +92,20 @@ class Classifier:
     def classify(self, crops: Pixels, papers: Array | None = None) -> Predictions:
         papers = paper_white(crops) if papers is None and not self.info.screens and len(crops) else papers
         outputs = dict(zip(self.outputs, self._run(normalise(crops, self.info.screens, papers), papers), strict=True))
+        figures, views = (_softmax(outputs[name]) if name in outputs else None for name in (FIGURE_OUTPUT, VIEW_OUTPUT))
         return Predictions(
             _softmax(np.stack([outputs[name] for name in ATTRIBUTES], axis=1)),
             _softmax(outputs["whole"]),
             SQUARE + outputs["corners"].reshape(-1, 4, 2),
-            *(_softmax(outputs[name]) if name in outputs else None for name in (FIGURE_OUTPUT, VIEW_OUTPUT)),
+            figures,
+            views,
+            outputs.get(FEATURE_OUTPUT),
         )
+
+    def compare(self, features: Array, measures: Array) -> list[Array]:
+        """The board network's outputs for the cards of one board."""
+        inputs = {name: np.float32(given[None]) for name, given in zip(BOARD_INPUTS, (features, measures), strict=True)}
+        return [output[0] for output in self._board.run(None, inputs)]
 
     def _run(self, batch: Array, papers: Array | None) -> list[Array]:
         if not len(batch):

@@ -30,6 +30,9 @@ OUTPUT_WIDTHS = {**{name: len(values) for name, values in LABELS.items()}, "corn
 # An extra output of models for apps in general, whose three shapes may be any of these.
 FIGURE_OUTPUT = "figure"
 FIGURES = ("diamond", "oval", "squiggle", "rectangle", "triangle", "other")
+# Such a model may also hold a board network, which compares cards by an extra output: the classifier's last layer.
+BOARD_KEY, BOARD_INPUTS = "setsight.board", ("features", "measures")
+FEATURE_OUTPUT, FEATURES = "features", 128
 # From format 2, an extra output of models for photos: whether every symbol shows, and if not, why.
 VIEW_OUTPUT = "view"
 VIEWS = ("clear", "covered", "glare", "shadow", "other game")

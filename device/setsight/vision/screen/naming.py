@@ -1,4 +1,4 @@
-"""Names an app's inks, shapes and fills from the whole board, which shows what one card cannot.
+"""Names an app's inks, shapes and fills by rule, for a model that has no board network.
 
 A screen's colours are exact, so measuring tells which cards share an ink, even orange beside red, and the network only
 names the groups. A rectangle is one app's diamond and another's squiggle. A pale ink may be a stronger one's tint.

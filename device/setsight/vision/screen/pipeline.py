@@ -8,13 +8,15 @@ import numpy as np
 
 from setsight.arrays import Array, Pixels
 from setsight.vision.classifier import Classifier
+from setsight.vision.geometry import contains
 from setsight.vision.model import OTHER, WHOLE
 from setsight.vision.pyramid import Pyramid
 from setsight.vision.reading import SURE
-from setsight.vision.screen.boxes import corners, distances, inside, sizes
+from setsight.vision.screen.boxes import centres, corners, distances, inside, sizes
+from setsight.vision.screen.cuts import find_cut_off
 from setsight.vision.screen.face import Face, cut_face
 from setsight.vision.screen.rectangles import find_rectangles, outliers, size_groups, usual_gap, vacancies
-from setsight.vision.screen.thresholds import Tiles
+from setsight.vision.screen.thresholds import Rectangles, Tiles
 from setsight.vision.stages import note_stage
 
 _OUTWARD = np.array([-1, -1, 1, 1])
@@ -32,6 +34,7 @@ class Tile:
     figures: Array | None
     in_grid: bool = False
     """Whether it has the paper, the size and a place of the board's cards, which speaks for its being one."""
+    features: Array | None = None
 
     @property
     def whole(self) -> float:
@@ -53,7 +56,22 @@ class BoardFinder:
 
     def find(self) -> tuple[list[Tile], Array]:
         """The cards, and the boxes of what may be cards but cannot be read."""
-        rectangles = find_rectangles(Pyramid(self._picture))
+        pyramid = Pyramid(self._picture)
+        area = pyramid.width * pyramid.height
+        small = Rectangles.SMALL_CARD * math.sqrt(area / Rectangles.WORKING_AREA)
+
+        def too_coarse(cards: list[Tile]) -> bool:
+            return area > 2 * Rectangles.WORKING_AREA and (len(cards) < 3 or sizes(cards[0].box).min() < small)
+
+        found: tuple[list[Tile], Array] = [], np.zeros((0, 4))
+        if not (self._known and too_coarse(self._known)):
+            found = self._find_among(find_rectangles(pyramid))
+        if too_coarse(found[0]):
+            finer = self._find_among(find_rectangles(pyramid, min(area, Rectangles.FINE_AREA)))
+            return finer if len(finer[0]) >= len(found[0]) else found
+        return found
+
+    def _find_among(self, rectangles: Array) -> tuple[list[Tile], Array]:
         note_stage("rectangles", self._picture, corners(rectangles))
         for group in size_groups(rectangles)[: Tiles.GROUPS_TRIED]:
             tiles = self._classify(group)
@@ -78,7 +96,9 @@ class BoardFinder:
         doubts = [tile for tile in within if tile.whole <= 0.5 and (on_paper(tile) or tile.wholeness[OTHER] < 0.5)]
         doubts += [tile for tile in outside if 0.3 < tile.whole <= Tiles.CLEARLY_A_CARD]
         doubts += [tile for tile in tiles if on_paper(tile) and 0.1 < tile.whole <= 0.5]
-        unread = np.concatenate([boxes_of(doubts), self._cut_off(rectangles, boxes_of(cards), paper)])
+        cut = find_cut_off(self._picture, rectangles, boxes_of(cards), paper)
+        cards = [card for card in cards if not contains(corners(card.box[None]), centres(cut)).any()] or cards
+        unread = np.concatenate([cut, boxes_of(doubts)])
         return cards, unread[~np.tril(distances(unread, unread) < sizes(cards[0].box).min() / 2, -1).any(axis=1)]
 
     def _classify(self, boxes: Array) -> list[Tile]:
@@ -90,9 +110,9 @@ class BoardFinder:
             faces = [cut_face(pieces[place]) for place in new]
             predicted = self._classifier.classify(np.array([face.crop for face in faces]))
             for row, place in enumerate(new):
-                figures = None if predicted.figures is None else predicted.figures[row]
+                figures, features = (None if of is None else of[row] for of in (predicted.figures, predicted.features))
                 answers = (predicted.attributes[row], predicted.wholeness[row], figures)
-                tiles[place] = Tile(boxes[place], thumbnails[place], faces[row], *answers)
+                tiles[place] = Tile(boxes[place], thumbnails[place], faces[row], *answers, features=features)
         return [tile for tile in tiles if tile is not None]
 
     def _recalled(self, box: Array, thumbnail: Pixels) -> Tile | None:
@@ -107,15 +127,6 @@ class BoardFinder:
         boxes = boxes[(boxes > -2).all(axis=1) & (boxes[:, 2:] < (width + 2, height + 2)).all(axis=1)]
         middles = [inside(self._picture, box + np.tile(sizes(box), 2) * (0.15, 0.3, -0.15, -0.3)) for box in boxes]
         return boxes[np.array([cv2.meanStdDev(middle)[1].max() > 2 for middle in middles], bool)]
-
-    def _cut_off(self, rectangles: Array, cards: Array, paper: Array) -> Array:
-        """Rectangles that continue the grid but are short of a card, as when a list of cards is scrolled."""
-        size, places = sizes(cards[0]), np.concatenate(vacancies(cards))
-        same_edges = (np.abs(rectangles[:, None] - places) < 0.08 * size.min()).sum(axis=2) == 3
-        short = (sizes(rectangles) < 0.8 * size).any(axis=1)
-        faces = [(box, cut_face(inside(self._picture, box))) for box in rectangles[same_edges.any(axis=1) & short]]
-        cut = [box for box, face in faces if _could_be_part(face, paper)]
-        return np.array(cut).reshape(-1, 4)
 
 
 def _without_piles(cards: list[Tile]) -> list[Tile]:
@@ -134,12 +145,6 @@ def _placed(tiles: list[Tile], cards: list[Tile]) -> list[Tile]:
         replace(tile, in_grid=bool(placed and np.abs(tile.face.paper - paper).max() < Tiles.SAME_PAPER))
         for tile, placed in zip(tiles, crossed, strict=True)
     ]
-
-
-def _could_be_part(face: Face, paper: Array) -> bool:
-    """A button of a card's width has black or white words. A strip of card is blank, or has colour."""
-    colored = np.hypot(*face.ink[1:]) > 0.12 * abs(face.ink[0])
-    return bool(colored or (face.blank and np.abs(face.paper - paper).max() < 3))
 
 
 def _thumbnail(piece: Pixels) -> Pixels:

@@ -13,12 +13,13 @@ from setsight.vision.crop import normalise
 from setsight.vision.load import GREYSCALE, Picture, is_greyscale
 from setsight.vision.order import reading_order
 from setsight.vision.reading import SURE, Doubt, Reading, SeenCard, attribute_losses, round_down, weightiest
-from setsight.vision.screen.boxes import corners
+from setsight.vision.screen.boxes import corners, sizes
+from setsight.vision.screen.contrasts import ContrastNamer
 from setsight.vision.screen.face import cut_face
 from setsight.vision.screen.naming import SOLID, name_colors, name_fills, name_shapes, with_tinted_mended
 from setsight.vision.screen.pipeline import Background, BoardFinder, Tile, boxes_of
 from setsight.vision.screen.selection import find_selected
-from setsight.vision.screen.thresholds import Tiles
+from setsight.vision.screen.thresholds import Cuts, Tiles
 from setsight.vision.stages import note_stage
 
 UNKNOWN_APP = "the model does not know this app's cards: teach it with `setsight teach NAME --source phone`"
@@ -39,6 +40,7 @@ class ScreenFollower:
 
     def __init__(self, classifier: Classifier) -> None:
         self._classifier = classifier
+        self._namer = ContrastNamer(classifier)
         self._known: list[Tile] = []
         self._background: Background | None = None
         self._notable: list[SeenCard] = []
@@ -67,14 +69,18 @@ class ScreenFollower:
         def full_size(box: Array) -> Corners:
             return tuple((x, y) for x, y in corners(box * scale).tolist())
 
-        selected = find_selected(pixels, boxes_of(tiles), papers).tolist()
+        named = _name(tiles, _by_rule(tiles) if tiles[0].features is None else self._namer.name(tiles))
+        inks = np.array([tile.face.ink for tile in tiles])
+        selected = find_selected(pixels, boxes_of(tiles), papers, inks).tolist()
         cards = tuple(
             SeenCard(card, full_size(tile.box), confidence, highlighted, self._classifier.info.label(card), doubts)
-            for tile, (card, confidence, doubts), highlighted in zip(tiles, _name(tiles), selected, strict=True)
+            for tile, (card, confidence, doubts), highlighted in zip(tiles, named, selected, strict=True)
         )
         strange = len(cards) > 3 and sum(not seen.sure for seen in cards) > len(cards) / 4
         warnings = picture.warnings + (UNKNOWN_APP,) * strange
-        reading = Reading(picture.width, picture.height, cards, tuple(map(full_size, unread)), warnings)
+        short = [(size < Cuts.SHOWN * sizes(tiles[0].box)).any() for size in sizes(unread)]
+        reasons = tuple((Doubt.CUT_OFF if is_short else Doubt.NOT_A_CARD,) for is_short in short)
+        reading = Reading(picture.width, picture.height, cards, tuple(map(full_size, unread)), warnings, reasons)
         return ScreenReading(reading, papers)
 
     def _find_cards(self, pixels: Pixels) -> tuple[list[Tile], Array]:
@@ -107,8 +113,8 @@ class ScreenMedium:
         return normalise(crops, on_white=True)
 
 
-def _name(tiles: list[Tile]) -> list[tuple[Card, float, tuple[Doubt, ...]]]:
-    """Each card, the confidence in it, and any doubts."""
+def _by_rule(tiles: list[Tile]) -> Array:
+    """The probabilities of each card's attributes, from a model that has no board network."""
     attributes = np.array([tile.attributes for tile in tiles])
     faces = [tile.face for tile in tiles]
     if tiles[0].figures is None:  # It was taught this app.
@@ -118,6 +124,11 @@ def _name(tiles: list[Tile]) -> list[tuple[Card, float, tuple[Doubt, ...]]]:
         attributes[:, _COLOR] = name_colors(faces, attributes[:, _COLOR], solid)
         attributes[:, _FILL] = name_fills(faces, attributes[:, _FILL], attributes[:, _COLOR].argmax(axis=1))
         attributes[:, _SHAPE] = name_shapes(np.array([tile.figures for tile in tiles]))
+    return attributes
+
+
+def _name(tiles: list[Tile], attributes: Array) -> list[tuple[Card, float, tuple[Doubt, ...]]]:
+    """Each card, the confidence in it, and any doubts."""
     chances = card_probabilities(attributes)
     indices, confidences = chances.argmax(axis=1), chances.max(axis=1) * [tile.whole for tile in tiles]
     # A screen is sharp, so one card seen twice means that the model cannot tell two of the app's values apart.

@@ -11,9 +11,9 @@ from setsight.vision.screen.boxes import around, centres, distances, sizes
 from setsight.vision.screen.thresholds import Rectangles
 
 
-def find_rectangles(pyramid: Pyramid) -> Array:
+def find_rectangles(pyramid: Pyramid, area: int = Rectangles.WORKING_AREA) -> Array:
     """The boxes of upright rectangles, each once. Corners may be rounded, and the picture's edge may be a side."""
-    picture, shrink = pyramid.with_area(Rectangles.WORKING_AREA)
+    picture, shrink = pyramid.with_area(area)
     blue, green, red = cv2.split(cv2.morphologyEx(picture, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)))
     edges = cv2.copyMakeBorder(cv2.max(cv2.max(blue, green), red), 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=[255])
     found = [box for strength in reversed(Rectangles.EDGE_STRENGTHS) for box in _rectangles(edges, strength)]

@@ -1,5 +1,6 @@
 """Tells which cards an app has highlighted: those whose rim or paper is unlike most others', all the way round."""
 
+import cv2
 import numpy as np
 
 from setsight.arrays import Array, Pixels
@@ -13,7 +14,8 @@ _ALONG_A_SIDE = np.linspace(-0.6, 0.6, 7)
 _OUTWARD = np.array([(-1, 0), (0, -1), (1, 0), (0, 1)])
 
 
-def find_selected(picture: Pixels, boxes: Array, papers: Array) -> Array:
+def find_selected(picture: Pixels, boxes: Array, papers: Array, inks: Array | None = None) -> Array:
+    """`papers` and `inks` are those of the cards' faces."""
     colors = _rims(picture, boxes)
     # Every colour lies between a black border and white paper, so how coloured it is counts too.
     rims = np.concatenate([colors, (colors - np.roll(colors, 1, axis=3)) // 2], axis=3)
@@ -22,12 +24,23 @@ def find_selected(picture: Pixels, boxes: Array, papers: Array) -> Array:
     shifted = rims[:, :, nearby]
     beyond = np.maximum(rims[:, None] - shifted.max(axis=2), shifted.min(axis=2) - rims[:, None])
     unlike = beyond.reshape(len(boxes), len(boxes), len(_OUTWARD), -1).max(axis=3).min(axis=2) > Tiles.OTHER_RIM
+    if inks is not None:
+        own = _in_own_ink(colors, papers, inks)
+        unlike &= ~(own[:, None] & own)
     unlike |= np.abs(papers[:, None] - papers).max(axis=2) > Tiles.OTHER_PAPER
     if len(boxes) > 2 * Tiles.MOST_SELECTED:
         return (~unlike).sum(axis=1) <= max(Tiles.MOST_SELECTED, len(boxes) // 3)
     # Among so few the selected may be the most, but a highlight has more colour than a plain card.
     colorfulness = np.ptp(colors, axis=3).mean(axis=2).min(axis=1)
     return unlike[:, colorfulness.argmin()]
+
+
+def _in_own_ink(rims: Array, papers: Array, inks: Array) -> Array:
+    """Which cards have a border of their symbols' hue on every side."""
+    colors = cv2.cvtColor(rims.reshape(len(rims), -1, 3).astype(np.uint8), cv2.COLOR_BGR2YCrCb).reshape(rims.shape)
+    tints = (colors[..., 1:] - papers[:, None, None, 1:]) @ (1, 1j)
+    along = (tints * np.exp(-1j * np.angle(inks[:, 1:] @ (1, 1j)))[:, None, None]).real
+    return np.asarray((along > np.maximum(Tiles.SAME_HUE * np.abs(tints), Tiles.COLORED_RIM)).any(axis=2).all(axis=1))
 
 
 def _rims(picture: Pixels, boxes: Array) -> Array:

@@ -2,7 +2,9 @@
 
 
 class Rectangles:  # rectangles.py
-    WORKING_AREA = 300_000
+    WORKING_AREA, FINE_AREA = 300_000, 1_500_000
+    # In pixels of the working copy. On a card with a shorter side, symbols run into the edge.
+    SMALL_CARD = 42
     # Out of 255: a white card's faint shadow, a plain edge, and an edge among compression noise.
     EDGE_STRENGTHS = (2, 9, 36)
     SHORTEST_SIDE = 18
@@ -45,6 +47,30 @@ class Tiles:  # pipeline.py, reader.py and selection.py
     # Out of 255.
     OTHER_RIM, OTHER_PAPER = 30, 10
     MOST_SELECTED = 3
+    # A border in the card's own ink has so much colour, out of 255, and this cosine with the ink's hue.
+    COLORED_RIM, SAME_HUE = 10, 0.96
+
+
+class Cuts:  # cuts.py
+    # A card that shows less of its width or height is cut off. One that shows more has lost only margin.
+    SHOWN = 0.86
+    # As shares of the card's shorter side: how well edges must line up, and how far to each side an edge is looked for.
+    IN_LINE, RIM = 0.08, 0.05
+    # An edge has this share of the contrast that the cards' edges have, and so much out of 255.
+    FAINTER, FAINTEST = 0.4, 3
+    # As a share of what shows.
+    LEAST_PAPER = 0.2
+
+
+class Contrasts:  # contrasts.py
+    # The chance that two cards are wrongly taken to be alike, or unlike, above which one of them is doubted.
+    MOST_ERROR = 0.03
+    DOUBTFUL = 0.5
+    # Cards with a fourth value.
+    MOST_ODD = 2
+    # As logarithms. A name that was given before outweighs any vote.
+    LEAST_VOTE, MEMORY = -7, 8
+    REMEMBERED, FULL_BOARD = 12, 9
 
 
 class Naming:  # naming.py
