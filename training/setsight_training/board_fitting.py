@@ -101,13 +101,14 @@ def _as_boards(examples: Examples, device: torch.device) -> Boards:
 
 def _sample(boards: Boards, rng: np.random.Generator) -> Boards:
     """Some boards, flipped, and with only some of their cards `shown`, as at the end of a game."""
-    counts = np.where(rng.random(BOARDS_PER_STEP) < 0.75, CARDS_PER_BOARD, rng.integers(3, 13, BOARDS_PER_STEP))
+    size = min(BOARDS_PER_STEP, len(boards["crops"]))
+    counts = np.where(rng.random(size) < 0.75, CARDS_PER_BOARD, rng.integers(3, 13, size))
     shown = rng.permuted(np.arange(CARDS_PER_BOARD) < counts[:, None], axis=1)
     device = boards["crops"].device
-    rows = torch.from_numpy(rng.integers(len(boards["crops"]), size=BOARDS_PER_STEP)).to(device)
+    rows = torch.from_numpy(rng.integers(len(boards["crops"]), size=size)).to(device)
     chosen = {name: tensor[rows] for name, tensor in boards.items()}
     # All of a board's cards are flipped alike, since a flip can make another shape.
-    quarters = zip(chosen["crops"].chunk(4), ((), (2,), (3,), (2, 3)), strict=True)
+    quarters = zip(chosen["crops"].tensor_split(4), ((), (2,), (3,), (2, 3)), strict=True)
     crops = torch.cat([quarter.flip(axes) for quarter, axes in quarters])
     return {**chosen, "crops": crops, "shown": torch.from_numpy(shown).to(device)}
 

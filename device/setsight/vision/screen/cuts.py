@@ -5,7 +5,7 @@ import numpy as np
 
 from setsight.arrays import Array, Pixels
 from setsight.vision.geometry import sample
-from setsight.vision.screen.boxes import centres, inside, sizes
+from setsight.vision.screen.boxes import around, centres, inside, sizes
 from setsight.vision.screen.face import cut_face
 from setsight.vision.screen.rectangles import usual_gap, vacancies
 from setsight.vision.screen.thresholds import Cuts, Tiles
@@ -27,7 +27,7 @@ def find_cut_off(picture: Pixels, rectangles: Array, cards: Array, paper: Array)
     short = (lost > (1 - Cuts.SHOWN) * size).any(axis=1) & (lost.min(axis=1) < lost.max(axis=1) / 2)
     traced = rectangles[short & there[:, ~there[~short].any(axis=0)].any(axis=1)]
     at_edge = ((traced[:, :2] < slack) | (traced[:, 2:] > np.array(picture.shape[1::-1]) - slack)).any(axis=1)
-    cut = [box for box, edge in zip(traced, at_edge, strict=True) if edge or not _has_words(inside(picture, box))]
+    cut = [box for box, edge in zip(traced, at_edge, strict=True) if edge or not _has_words(picture, box)]
 
     # Under a bar of the paper's colour, or with symbols that reach the cut, a card is no rectangle.
     if len(untraced := places[~there.any(axis=0)]):
@@ -74,7 +74,8 @@ def _part(place: Array, edges: Array) -> Array | None:
     return None
 
 
-def _has_words(piece: Pixels) -> bool:
+def _has_words(picture: Pixels, box: Array) -> bool:
     """A button of a card's width has black or white words. A strip of card is blank, or has colour."""
-    face = cut_face(piece)
+    # Only the middle counts, since a black border would pass for words.
+    face = cut_face(inside(picture, around(centres(box), sizes(box) * 0.6)))
     return bool(np.hypot(*face.ink[1:]) < 0.12 * abs(face.ink[0]))

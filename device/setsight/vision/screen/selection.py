@@ -1,4 +1,4 @@
-"""Tells which cards an app has highlighted: those whose rim or paper is unlike most others', all the way round."""
+"""Tells which cards an app has highlighted: those whose rim or paper is unlike most others', or that are lifted."""
 
 import cv2
 import numpy as np
@@ -29,10 +29,21 @@ def find_selected(picture: Pixels, boxes: Array, papers: Array, inks: Array | No
         unlike &= ~(own[:, None] & own)
     unlike |= np.abs(papers[:, None] - papers).max(axis=2) > Tiles.OTHER_PAPER
     if len(boxes) > 2 * Tiles.MOST_SELECTED:
-        return (~unlike).sum(axis=1) <= max(Tiles.MOST_SELECTED, len(boxes) // 3)
+        marked = (~unlike).sum(axis=1) <= max(Tiles.MOST_SELECTED, len(boxes) // 3)
+        return np.asarray(marked if marked.any() else _lifted(boxes))
     # Among so few the selected may be the most, but a highlight has more colour than a plain card.
     colorfulness = np.ptp(colors, axis=3).mean(axis=2).min(axis=1)
     return unlike[:, colorfulness.argmin()]
+
+
+def _lifted(boxes: Array) -> Array:
+    """Which cards lie a little above their row, on a board whose other cards are exactly in line."""
+    bottoms, height = boxes[:, 3], sizes(boxes[0])[1]
+    drops = bottoms - bottoms[:, None]
+    rise = np.where(np.abs(drops) < height / 2, drops, 0).max(axis=1) / height
+    lifted = (rise > Tiles.LIFT[0]) & (rise < Tiles.LIFT[1]) & (rise * height > 3 * Tiles.MISPLACEMENT)
+    in_line = rise[~lifted].max(initial=0) < rise[lifted].min(initial=1) / 2
+    return np.asarray(lifted & in_line & (lifted.sum() <= Tiles.MOST_SELECTED))
 
 
 def _in_own_ink(rims: Array, papers: Array, inks: Array) -> Array:

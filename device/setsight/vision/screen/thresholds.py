@@ -47,6 +47,8 @@ class Tiles:  # pipeline.py, reader.py and selection.py
     # Out of 255.
     OTHER_RIM, OTHER_PAPER = 30, 10
     MOST_SELECTED = 3
+    # The least and the most that a selected card is lifted, as shares of its height.
+    LIFT = (0.015, 0.2)
     # A border in the card's own ink has so much colour, out of 255, and this cosine with the ink's hue.
     COLORED_RIM, SAME_HUE = 10, 0.96
 
