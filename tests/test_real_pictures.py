@@ -46,8 +46,12 @@ def test_every_board_of_a_recorded_game_with_its_selection():
 
 def test_screenshots_of_other_apps():
     counts = score("apps", "--model", "phone")["all"]
-    assert counts["solved"] >= 8
-    assert counts["false_claims"] == 0
+    assert (counts["solved"], counts["false_claims"]) == (9, 0)
+
+
+def test_screenshots_of_apps_that_are_hard_to_read():
+    counts = score("apps-hard", "--model", "phone")["all"]
+    assert counts["solved"] >= 23 and counts["false_claims"] == 0
 
 
 def test_the_replay_of_a_recorded_game_proposes_one_true_set_for_each_board_and_nothing_else():

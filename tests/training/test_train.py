@@ -13,6 +13,7 @@ from setsight.game import DECK
 from setsight.sim.screenshot import draw_screenshot
 from setsight.sim.skin import FIND_A_SET
 from setsight.vision.classifier import Classifier
+from setsight.vision.screen.comparison import MEASURES
 from setsight_training import export, fitting
 from setsight_training.calibration import calibrate
 from setsight_training.examples import ExampleMaker, Examples
@@ -120,7 +121,10 @@ def test_a_model_of_photos_is_retrained_for_screens(tmp_path):
     assert result.returncode == 0
     classifier = Classifier(tmp_path / "a.onnx")
     assert classifier.info.screens
-    assert classifier.classify(np.zeros((2, 64, 96, 3), np.uint8)).figures.shape == (2, 6)
+    predicted = classifier.classify(np.zeros((2, 64, 96, 3), np.uint8))
+    assert predicted.figures.shape == (2, 6)
+    votes, _ = classifier.compare(predicted.features, np.zeros((2, MEASURES)))
+    assert np.allclose(np.exp(votes).sum(axis=2), np.ones((2, 4)))
 
 
 def test_the_phone_model_taught_one_app_names_its_shapes_outright(tmp_path):

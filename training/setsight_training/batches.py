@@ -47,12 +47,12 @@ def augmented_batch(crops: Pixels, targets: Array, rng: np.random.Generator, med
         targets["corners"][rows] = targets["corners"][rows][:, order]
         targets["corners"][rows, :, axis] *= -1
     batch = plain_batch(crops, targets, medium)
-    pixels = torch.bmm(batch.crops.flatten(2).mT, torch.from_numpy(_recolouring(len(crops), rng)))
+    pixels = torch.bmm(batch.crops.flatten(2).mT, torch.from_numpy(recolouring(len(crops), rng)))
     # The product has its channels last, as the network's layers do.
     return replace(batch, crops=pixels.mT.reshape(batch.crops.shape))
 
 
-def _recolouring(count: int, rng: np.random.Generator) -> Array:
+def recolouring(count: int, rng: np.random.Generator) -> Array:
     """For each crop, a matrix that changes contrast, saturation and hue, and lets dark ink take a slight tint."""
     contrast = np.exp(rng.normal(-0.05, 0.15, (count, 1, 1)))
     saturation = np.exp(rng.normal(-0.05, 0.2, (count, 1, 1)))

@@ -14,8 +14,8 @@ from torch.nn import functional
 from setsight.game import ATTRIBUTES
 from setsight.vision.crop import CROP_HEIGHT, CROP_WIDTH
 from setsight.vision.medium import SCREENS
-from setsight.vision.screen.comparison import EVEN_ODDS
-from setsight_training.batches import Batch
+from setsight.vision.screen.comparison import EVEN_ODDS, MEASURES
+from setsight_training.batches import Batch, recolouring
 from setsight_training.board_network import AppNetwork
 from setsight_training.checkpoint import Checkpoint
 from setsight_training.examples import Examples
@@ -31,6 +31,7 @@ _ROUNDS_KEPT = 6
 _ALIKE_WEIGHT, _VOTE_WEIGHT, _OWN_WEIGHT = 4.0, 0.5, 0.3
 _WHOLE_HEAD = len(ATTRIBUTES)
 _LONGEST_GRADIENT = 2.0
+_MEASURE_DRIFT = 0.12
 
 Boards = dict[str, Tensor]
 """The crops, and each field of their targets: boards x places x the rest."""
@@ -50,8 +51,11 @@ class _Normaliser:
         seen = torch.from_numpy(SCREENS.normalise(crops)[:, :, 0, 0]).to(device)
         return cls((seen[1:] - seen[0]) / 255, seen[0])
 
-    def __call__(self, crops: Tensor) -> Tensor:
-        return (crops.float() @ self.matrix + self.black).permute(0, 3, 1, 2)
+    def __call__(self, boards: Boards) -> Tensor:
+        """The network's input for all the crops, each board with its own recolouring."""
+        crops, tint = boards["crops"], boards["recolouring"]
+        pixels = torch.baddbmm((self.black @ tint)[:, None], crops.flatten(1, 3).float(), self.matrix @ tint)
+        return pixels.view(-1, *crops.shape[2:]).permute(0, 3, 1, 2)
 
 
 def fit_boards(
@@ -87,7 +91,7 @@ def fit_boards(
                 boards = _sample(recent[rng.integers(len(recent))], rng)
                 optimiser.param_groups[0]["lr"] = stage.rate(step)
                 optimiser.zero_grad()
-                torch.autograd.backward(_loss(network, normalise(boards["crops"].flatten(0, 1)), boards))
+                torch.autograd.backward(_loss(network, normalise(boards), boards))
                 torch.nn.utils.clip_grad_norm_(network.parameters(), _LONGEST_GRADIENT)
                 optimiser.step()
                 report(step + 1)
@@ -100,7 +104,7 @@ def _as_boards(examples: Examples, device: torch.device) -> Boards:
 
 
 def _sample(boards: Boards, rng: np.random.Generator) -> Boards:
-    """Some boards, flipped, and with only some of their cards `shown`, as at the end of a game."""
+    """Some boards, varied, and with only some of their cards `shown`, as at the end of a game."""
     size = min(BOARDS_PER_STEP, len(boards["crops"]))
     counts = np.where(rng.random(size) < 0.75, CARDS_PER_BOARD, rng.integers(3, 13, size))
     shown = rng.permuted(np.arange(CARDS_PER_BOARD) < counts[:, None], axis=1)
@@ -110,7 +114,17 @@ def _sample(boards: Boards, rng: np.random.Generator) -> Boards:
     # All of a board's cards are flipped alike, since a flip can make another shape.
     quarters = zip(chosen["crops"].tensor_split(4), ((), (2,), (3,), (2, 3)), strict=True)
     crops = torch.cat([quarter.flip(axes) for quarter, axes in quarters])
-    return {**chosen, "crops": crops, "shown": torch.from_numpy(shown).to(device)}
+    crops = crops.roll(tuple(rng.integers(-2, 3, 2).tolist()), (2, 3))
+    # Exact measures would let the network learn each skin by heart.
+    drift = rng.normal(0, _MEASURE_DRIFT, (size, 1, MEASURES)).astype(np.float32)
+    shown_cards, tint, offset = (torch.from_numpy(part).to(device) for part in (shown, recolouring(size, rng), drift))
+    return {
+        **chosen,
+        "crops": crops,
+        "shown": shown_cards,
+        "recolouring": tint,
+        "measures": chosen["measures"] + offset,
+    }
 
 
 def _loss(network: AppNetwork, crops: Tensor, boards: Boards) -> Tensor:

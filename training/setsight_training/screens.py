@@ -62,12 +62,13 @@ class BoardExampleMaker:
         )
         odd = rng.random() < 0.04 and _redraw_with_fourth_shape(shot, skin, rng)
         picture = compress(shot.picture, rng) if rng.random() < 0.4 else shot.picture
-        found = _rectangles(picture)
+        # The search takes time, so half of the boards go without it.
+        found = _rectangles(picture) if rng.random() < 0.5 else np.zeros((0, 4))
         pairs = [(inside(picture, box), target) for box, target in _cards(shot, skin, selected, rng, found)]
         others = [(inside(picture, box), target) for box, target in _others(found, shot, rng)]
         pairs += [others[at] for at in rng.permutation(len(others))[: _OTHERS_PER_BOARD - 2]]
         while len(pairs) < CARDS_PER_BOARD + _OTHERS_PER_BOARD:
-            pairs.append((_spoiled(picture, shot, skin, rng), bare_target([PART, OTHER])))
+            pairs.append(_spoiled(picture, shot, skin, rng))
 
         faces, targets = [cut_face(piece) for piece, _ in pairs], np.zeros(len(pairs), _BOARD_TARGET)
         targets[list(TARGET.names or ())] = np.array([target for _, target in pairs], TARGET)
@@ -95,11 +96,12 @@ def _redraw_with_fourth_shape(shot: Screenshot, skin: Skin, rng: np.random.Gener
     return True
 
 
-def _spoiled(picture: Pixels, shot: Screenshot, skin: Skin, rng: np.random.Generator) -> Pixels:
+def _spoiled(picture: Pixels, shot: Screenshot, skin: Skin, rng: np.random.Generator) -> tuple[Pixels, Array]:
     """A card's place that shows words or a back, a card under a message, or a place astride two cards."""
     kind, box = rng.random(), shot.boxes[rng.integers(len(shot.boxes))]
     if kind < 0.12:
-        return inside(picture, box + np.tile(sizes(box) * rng.permutation([0, rng.uniform(-0.6, -0.4)]), 2))
+        astride = box + np.tile(sizes(box) * rng.permutation([0, rng.uniform(-0.6, -0.4)]), 2)
+        return inside(picture, astride), bare_target([PART, OTHER])
     piece, size = inside(picture, box).copy(), sizes(box)
     middle = inside(piece, np.append((0, 0), size) + _INWARD * size.min() * max(0.03, skin.border + 0.01))
     plate = hsv(rng.uniform(0, 360), rng.random() ** 2, rng.random())
@@ -116,7 +118,7 @@ def _spoiled(picture: Pixels, shot: Screenshot, skin: Skin, rng: np.random.Gener
         draw_label(inside(covered, np.append(near, far)), hsv(0, 0, sum(plate) < 380), rng)
         opacity = min(1, rng.uniform(0.8, 1.2))
         piece = np.asarray(cv2.addWeighted(covered, opacity, piece, 1 - opacity, 0), np.uint8)
-    return compress(piece, rng) if rng.random() < 0.3 else piece
+    return compress(piece, rng) if rng.random() < 0.3 else piece, bare_target([OTHER] if kind < 0.65 else [PART, OTHER])
 
 
 def _rectangles(picture: Pixels) -> Array:
@@ -126,9 +128,9 @@ def _rectangles(picture: Pixels) -> Array:
 def _cards(
     shot: Screenshot, skin: Skin, selected: set[int], rng: np.random.Generator, found: Array | None = None
 ) -> Iterator[tuple[Array, Array]]:
-    """Each card, placed a little carelessly, or on half of the screens where the reader has `found` it."""
+    """Each card, placed a little carelessly, or where the reader has `found` it."""
     side = sizes(shot.boxes[0]).min()
-    usable = found if found is not None and rng.random() < 0.5 else np.zeros((0, 4))
+    usable = found if found is not None else np.zeros((0, 4))
     for place, (card, box) in enumerate(zip(shot.cards, shot.boxes, strict=True)):
         target = screen_target(card, skin.figures[card.digits[_SHAPE]].kind)
         if place in selected and skin.selection == "tint":  # Against tinted paper, ink shows in another hue.

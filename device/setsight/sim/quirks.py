@@ -143,6 +143,8 @@ def _fills(skin: Skin, rng: np.random.Generator) -> Skin:
         skin = replace(skin, shading=shading, bands=bands, stripe_cover=rng.uniform(0.15, 0.65))
     elif skin.shading == "lines" and rng.random() < 0.25:
         skin = replace(skin, stripe_cover=rng.uniform(0.08, 0.7), stripe_angle=rng.choice([0, 90, rng.uniform(0, 180)]))
+    elif skin.shading == "lines" and rng.random() < 0.3:  # So fine that they blur into a tint.
+        skin = replace(skin, stripe_period=rng.uniform(0.015, 0.035), stripe_cover=rng.uniform(0.3, 0.65))
     flat = skin.shading in ("tint", "wash")
     if rng.random() < 0.2:
         opacity = rng.uniform(0.4, 0.9)
@@ -158,7 +160,7 @@ def _fills(skin: Skin, rng: np.random.Generator) -> Skin:
     if skin.outline_color and skin.open_shading is None:  # Then nothing would show an open card's colour.
         skin = replace(skin, open_shading="core" if skin.shading != "core" else "dots", stroke=min(skin.stroke, 0.025))
     bare_stripes = skin.shading in ("lines", "hatch", "checks") and skin.stripe_cover > 0.3 and rng.random() < 0.15
-    return replace(skin, outlined=(rng.random() < 0.85, not bare_stripes), opaque_symbols=rng.random() < 0.25)
+    return replace(skin, outlined=(rng.random() < 0.85, not bare_stripes), opaque_symbols=rng.random() < 0.4)
 
 
 def _frames(skin: Skin, rng: np.random.Generator) -> Skin:

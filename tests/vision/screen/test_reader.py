@@ -1,5 +1,6 @@
 from collections import Counter
 from dataclasses import replace
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -13,11 +14,14 @@ from setsight.sim.scene import deal
 from setsight.sim.screenshot import draw_screenshot
 from setsight.sim.skin import FIND_A_SET, Skin, hsv
 from setsight.vision.classifier import Classifier
+from setsight.vision.screen.boxes import inside
 from setsight.vision.screen.reader import ScreenFollower
 from tests.helpers import NO_SET
 
+RELEASED_MODEL = Path(__file__).parents[2] / "release/stored/phone.onnx"
 INKS = FIND_A_SET.inks
 SIMPLE = tuple(map(Figure, ("rectangle", "oval", "triangle")))
+UNNAMED = tuple(map(Figure, ("heart", "star", "moon")))
 BRIGHT = (hsv(4, 0.7, 0.95), hsv(36, 0.85, 1), hsv(207, 0.75, 0.95))
 SKINS = {
     "find a set": FIND_A_SET,
@@ -29,6 +33,17 @@ SKINS = {
         (255, 255, 255), INKS, border=0.03, selection_width=0.04, selection_color=(0, 140, 255)
     ),
     "glow": Skin((60, 90, 20), INKS, shading="tint", selection="glow", selection_color=(255, 120, 40)),
+    "lift": Skin((60, 90, 20), INKS, selection="lift"),
+    "pale solids beside stripes": Skin((60, 90, 20), INKS, solid_opacity=0.55),
+    "pale solids beside paler tints": Skin((60, 90, 20), INKS, solid_opacity=0.6, shading="tint", stripe_cover=0.2),
+    "one broad stripe": Skin((60, 90, 20), INKS, SIMPLE, symbol_size=(0.22, 0.36), shading="bands", bands=1),
+    "two broad stripes": Skin((60, 90, 20), INKS, shading="bands", stroke=0.015),
+    "three unnamed shapes": Skin((60, 90, 20), INKS, UNNAMED, symbol_size=(0.24, 0.42)),
+    "light and dark blue": replace(FIND_A_SET, inks=(hsv(215, 0.5, 1), hsv(215, 1, 0.35), INKS[0])),
+    "hairlines on white": Skin((255, 255, 255), INKS, border=0.008, border_color=(225, 225, 225), corner=0.08),
+    "borders in each card's ink": Skin(
+        (28, 28, 28), BRIGHT, paper=(28, 28, 28), border=0.02, ink_border=True, selection_color=(255, 255, 255)
+    ),
 }
 
 
@@ -74,16 +89,47 @@ def test_floors_on_made_up_apps(phone_reader):
 @pytest.mark.parametrize(
     "skin",
     [
-        replace(FIND_A_SET, figures=(Figure("other", 1), Figure("oval"), Figure("other", 4))),
-        replace(FIND_A_SET, inks=(hsv(215, 0.5, 1), hsv(215, 1, 0.35), INKS[0])),
+        replace(FIND_A_SET, inks=(INKS[0], INKS[0], INKS[1])),
         replace(FIND_A_SET, figures=(Figure("oval"), Figure("oval"), Figure("diamond"))),
     ],
-    ids=["strange shapes", "light and dark blue", "two shapes alike"],
+    ids=["two inks alike", "two shapes alike"],
 )
 def test_an_app_that_cannot_be_read_is_unsure_and_says_what_to_do(phone_reader, skin):
     reading = phone_reader.read(shot_of([*DECK[::7], *DECK[1:4]], skin).picture)
     assert reading.verdict == "unsure"
     assert "teach" in reading.warnings[0]
+
+
+def test_one_odd_symbol_leaves_the_other_cards_sure(phone_reader):
+    shot = shot_of(15)
+    odd = shot_of(15, replace(FIND_A_SET, figures=(Figure("star"),) * 3))
+    inside(shot.picture, shot.boxes[4])[:] = inside(odd.picture, odd.boxes[4])
+    read = [seen.card if seen.sure else None for seen in phone_reader.read(shot.picture).cards]
+    assert read == [*shot.cards[:4], None, *shot.cards[5:]]
+
+
+def test_a_border_in_the_cards_own_ink_is_no_selection_even_on_the_only_red_card(phone_reader):
+    cards = [DECK[0], *[card for card in DECK[::4] if card.color != "red"][:11]]
+    reading = phone_reader.read(shot_of(cards, SKINS["borders in each card's ink"]).picture)
+    assert [seen.selected for seen in reading.cards] == [False] * 12
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("skin", ["three unnamed shapes", "light and dark blue", "pale solids beside paler tints"])
+def test_a_card_keeps_its_name_through_a_whole_deck(skin):
+    follower, deck, names = ScreenFollower(Classifier("phone")), deal(81, np.random.default_rng(1)), {}
+    for first in range(0, 81, 6):
+        shot = shot_of(deck[first : first + 12], SKINS[skin])
+        for _ in range(2):
+            for card, seen in zip(shot.cards, follower.read(shot.picture).reading.cards, strict=True):
+                assert not seen.sure or names.setdefault(card, seen.card) == seen.card
+    assert len(set(names.values())) == len(names) > 75
+
+
+@pytest.mark.parametrize("skin", ["find a set", "dark, orange beside red", "tint with no outline"])
+def test_the_first_releases_model_still_solves_what_it_did(skin):
+    shot = shot_of(15, SKINS[skin], {1, 7})
+    assert judge(Reader(RELEASED_MODEL).read(shot.picture), shot, {1, 7})["solved"]
 
 
 def test_no_set_is_said_only_of_a_board_that_is_all_there(phone_reader):

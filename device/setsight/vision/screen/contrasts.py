@@ -69,28 +69,31 @@ def _same_app(tiles: list[Tile], others: list[Tile]) -> bool:
 def name_values(embeddings: Array, votes: Array) -> Array:
     """One attribute's probabilities (cards x 3). The cards are grouped, and the groups take the names they vote for."""
     log_odds = log_odds_alike(embeddings, embeddings).astype(float)
-    errors = 1 / (1 + np.exp(np.minimum(np.abs(log_odds), 50)))
-    clear = _clear_cards(log_odds > 0, errors)
-    members = np.unique((log_odds > 0)[clear] & clear, axis=0)
-    members = members[np.argsort(-members.sum(axis=1), kind="stable")]
-    counts = members.sum(axis=1)
-    if len(members) > _VALUES:
-        # The smallest groups are the odd ones out. If there are many such cards, a value may have been split in two.
-        clear = members[counts > counts[_VALUES]].any(axis=0) & (counts[_VALUES:].sum() <= Contrasts.MOST_ODD)
-    shares = (members / counts[:, None])[:_VALUES]
-    naming = _NAMINGS[(shares @ votes)[np.arange(len(shares)), _NAMINGS[:, : len(shares)]].sum(axis=1).argmax()]
-    names = np.eye(_VALUES)[naming[(shares @ log_odds).argmax(axis=0)]]
-    confidence = 1 - errors[:, clear].max(axis=1, initial=0)
-    return names * np.where(clear, confidence, np.minimum(confidence, Contrasts.DOUBTFUL))[:, None]
+    np.fill_diagonal(log_odds, 0)
+    # The smallest groups beyond three are the odd ones out.
+    groups, odd = np.split(_group(log_odds), [_VALUES])
+    others = groups.sum(axis=1, keepdims=True) - groups
+    likeness = groups @ log_odds / np.maximum(others, 1)
+    # A card must be like the rest of its own group, and unlike each other group.
+    margins = np.where(others > 0, likeness * (2 * groups - 1), np.inf).min(axis=0)
+    confidence = (1 + np.tanh(margins / 2)) / 2
+    # With many odd cards, a value may have been split in two.
+    doubted = odd.any(axis=0) | (odd.sum() > Contrasts.MOST_ODD)
+    confidence[doubted] = np.minimum(confidence[doubted], Contrasts.DOUBTFUL)
+    support = groups @ votes / groups.sum(axis=1, keepdims=True)
+    naming = _NAMINGS[support[np.arange(len(groups)), _NAMINGS[:, : len(groups)]].sum(axis=1).argmax()]
+    nearest = np.where(groups > 0, np.inf, likeness).argmax(axis=0)
+    return np.asarray(np.eye(_VALUES)[naming[nearest]] * confidence[:, None])
 
 
-def _clear_cards(alike: Array, errors: Array) -> Array:
-    """Leaves out the most doubtful cards, until any two of the rest are plainly alike or plainly not."""
-    clear = np.ones(len(alike), bool)
+def _group(log_odds: Array) -> Array:
+    """Joins the two groups that are most alike on average, while any are. Gives groups x cards, the largest first."""
+    groups = np.eye(len(log_odds))
     while True:
-        among = alike & clear
-        # Two cards that are alike must be like the same others.
-        doubts = np.maximum(errors, alike & (among[:, None] != among).any(axis=2)) * (clear[:, None] & clear)
-        if doubts.max() <= Contrasts.MOST_ERROR:
-            return clear
-        clear[(doubts + errors * clear * clear[:, None]).sum(axis=1).argmax()] = False
+        shares = groups / groups.sum(axis=1, keepdims=True)
+        likeness = np.triu(shares @ log_odds @ shares.T, 1)
+        first, second = divmod(int(likeness.argmax()), len(groups))
+        if likeness[first, second] <= 0:
+            return groups[np.argsort(-groups.sum(axis=1), kind="stable")]
+        groups[first] += groups[second]
+        groups = np.delete(groups, second, axis=0)

@@ -31,12 +31,17 @@ def find_cut_off(picture: Pixels, rectangles: Array, cards: Array, paper: Array)
 
     # Under a bar of the paper's colour, or with symbols that reach the cut, a card is no rectangle.
     if len(untraced := places[~there.any(axis=0)]):
-        usual = np.median(_edges(picture, cards[:: max(1, len(cards) // 4)]), axis=(0, 2))
-        edges = _edges(picture, untraced) > np.maximum(Cuts.FAINTER * usual, Cuts.FAINTEST)[:, None]
+        edges = card_edges(picture, untraced, cards)
         cut += [part for pair in zip(untraced, edges, strict=True) if (part := _part(*pair)) is not None]
     reach = usual_gap(cards) + 2 * slack
     cut = [box for box in cut if _gap(box, cards) < reach and _has_paper(inside(picture, box), paper)]
     return np.array(cut).reshape(-1, 4)
+
+
+def card_edges(picture: Pixels, boxes: Array, cards: Array) -> Array:
+    """Where each box has an edge such as the cards have: boxes x sides x places along a side."""
+    usual = np.median(_contrasts(picture, cards[:: max(1, len(cards) // 4)]), axis=(0, 2))
+    return np.asarray(_contrasts(picture, boxes) > np.maximum(Cuts.FAINTER * usual, Cuts.FAINTEST)[:, None])
 
 
 def _gap(box: Array, cards: Array) -> float:
@@ -50,7 +55,7 @@ def _has_paper(piece: Pixels, paper: Array) -> bool:
     return bool((np.abs(colors - paper).max(axis=2) < Tiles.SAME_PAPER).mean() > Cuts.LEAST_PAPER)
 
 
-def _edges(picture: Pixels, boxes: Array) -> Array:
+def _contrasts(picture: Pixels, boxes: Array) -> Array:
     """The contrast across each side, from its top or left end: boxes x sides x places. Off the screen it is zero."""
     size = sizes(boxes[0])
     depth = max(3, round(Cuts.RIM * size.min()))

@@ -13,7 +13,7 @@ from setsight.vision.model import OTHER, WHOLE
 from setsight.vision.pyramid import Pyramid
 from setsight.vision.reading import SURE
 from setsight.vision.screen.boxes import centres, corners, distances, inside, sizes
-from setsight.vision.screen.cuts import find_cut_off
+from setsight.vision.screen.cuts import card_edges, find_cut_off
 from setsight.vision.screen.face import Face, cut_face
 from setsight.vision.screen.rectangles import find_rectangles, outliers, size_groups, usual_gap, vacancies
 from setsight.vision.screen.thresholds import Rectangles, Tiles
@@ -94,7 +94,13 @@ class BoardFinder:
         within = _placed(self._classify(self._marked(vacancies(boxes_of(cards))[0])), cards)
         cards += [tile for tile in within if tile.whole > 0.5]
         doubts = [tile for tile in within if tile.whole <= 0.5 and (on_paper(tile) or tile.wholeness[OTHER] < 0.5)]
-        doubts += [tile for tile in outside if 0.3 < tile.whole <= Tiles.CLEARLY_A_CARD]
+        # Words and icons beside the board have no card's edge round them.
+        doubts += [
+            tile
+            for tile in outside
+            if 0.3 < tile.whole <= Tiles.CLEARLY_A_CARD
+            and card_edges(self._picture, tile.box[None], boxes_of(cards)).mean() > Tiles.OUTLINED
+        ]
         doubts += [tile for tile in tiles if on_paper(tile) and 0.1 < tile.whole <= 0.5]
         cut = find_cut_off(self._picture, rectangles, boxes_of(cards), paper)
         cards = [card for card in cards if not contains(corners(card.box[None]), centres(cut)).any()] or cards

@@ -31,6 +31,8 @@ class Tiles:  # pipeline.py, reader.py and selection.py
     GROUPS_TRIED = 6
     CLEARLY_A_CARD = 0.99
     ODDS_IN_A_GRID = 60
+    # The share of its outline that shows, for a place beyond the grid to hold a card that cannot be read.
+    OUTLINED = 0.6
     THUMBNAIL, FRAME = (24, 24), 0.14
     # Out of 255.
     UNCHANGED, SAME_PAPER = 12, 14
@@ -65,8 +67,6 @@ class Cuts:  # cuts.py
 
 
 class Contrasts:  # contrasts.py
-    # The chance that two cards are wrongly taken to be alike, or unlike, above which one of them is doubted.
-    MOST_ERROR = 0.03
     DOUBTFUL = 0.5
     # Cards with a fourth value.
     MOST_ODD = 2
