@@ -56,7 +56,7 @@ class BoardExampleMaker:
     def make(self, seed: Sequence[int]) -> Examples:
         rng = np.random.default_rng(seed)
         skin, cards = with_quirks(random_skin(rng), rng), _deal(rng)
-        selected = set(rng.choice(len(cards), rng.integers(4), replace=False).tolist())
+        selected = set(rng.choice(len(cards), rng.integers(6), replace=False).tolist())
         shot = draw_screenshot(
             cards, skin, rng, selected, length=max(least_length(skin), round(80 * 3.6 ** rng.random()))
         )

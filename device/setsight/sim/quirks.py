@@ -69,8 +69,8 @@ def _paper(skin: Skin, rng: np.random.Generator) -> Skin:
 def _inks(skin: Skin, rng: np.random.Generator) -> Skin:
     """Muted inks, or any three that a player could tell apart."""
     kind = rng.random()
-    for _ in range(20 * (kind < 0.4)):
-        if kind < 0.15:
+    for _ in range(20 * (kind < 0.45)):
+        if kind < 0.25:
             inks = [_mixed(skin.paper, ink, rng.uniform(0.3, 1)) for ink in skin.inks]
         else:
             hues = np.sort(rng.uniform(-25, 335, 3)).tolist()
@@ -141,6 +141,8 @@ def _fills(skin: Skin, rng: np.random.Generator) -> Skin:
         shading = str(rng.choice(["bands"] * 8 + ["half", "gradient", "checks", "core"]))
         bands = int(rng.choice([1, 1, 2, 2, 3, 4, 5, 6, 7]))
         skin = replace(skin, shading=shading, bands=bands, stripe_cover=rng.uniform(0.15, 0.65))
+    elif skin.outline_color is None and rng.random() < 0.1:
+        skin = replace(skin, shading="wash")
     elif skin.shading == "lines" and rng.random() < 0.25:
         skin = replace(skin, stripe_cover=rng.uniform(0.08, 0.7), stripe_angle=rng.choice([0, 90, rng.uniform(0, 180)]))
     elif skin.shading == "lines" and rng.random() < 0.3:  # So fine that they blur into a tint.

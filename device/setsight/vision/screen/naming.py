@@ -38,7 +38,7 @@ SOLID, _STRIPED = (ATTRIBUTES["fill"].index(fill) for fill in ("solid", "striped
 def name_colors(faces: Sequence[Face], chances: Array, solid: Array) -> Array:
     """The network's probabilities for each card's colour, corrected. What a row lacks of 1 is doubt."""
     hues = _hues(np.array([face.ink for face in faces]))
-    groups = _groups(np.flatnonzero(~_tinted(faces)), hues)
+    groups = _groups(np.flatnonzero(~tinted(faces)), hues)
     grey = not np.isfinite(hues).any()
     if grey or len(groups) > _INKS or any(_mixed(group, hues, faces, solid) for group in groups):
         return chances * Naming.DOUBTFUL
@@ -55,12 +55,12 @@ def name_colors(faces: Sequence[Face], chances: Array, solid: Array) -> Array:
 
 def with_tinted_mended(faces: Sequence[Face], chances: Array) -> Array:
     """Against a selection's tint, ink shows in another hue. It is matched with how each plain card's ink would."""
-    tinted, names, mended = _tinted(faces), chances.argmax(axis=1), chances.copy()
-    if not tinted.any():
+    on_tint, names, mended = tinted(faces), chances.argmax(axis=1), chances.copy()
+    if not on_tint.any():
         return chances
-    groups = [group for name in range(_INKS) if len(group := np.flatnonzero(~tinted & (names == name)))]
+    groups = [group for name in range(_INKS) if len(group := np.flatnonzero(~on_tint & (names == name)))]
     inks = np.array([_true_ink([faces[card] for card in group.tolist()]) for group in groups])
-    for card in np.flatnonzero(tinted).tolist():
+    for card in np.flatnonzero(on_tint).tolist():
         misses = _apart(_hues(faces[card].ink[None]), _hues(inks - faces[card].paper))[0]
         # Symbols that nearly fill a card can be taken for its paper, and the paper for ink.
         ink = faces[card].paper + faces[card].strongest
@@ -73,7 +73,8 @@ def with_tinted_mended(faces: Sequence[Face], chances: Array) -> Array:
     return mended
 
 
-def _tinted(faces: Sequence[Face]) -> Array:
+def tinted(faces: Sequence[Face]) -> Array:
+    """Which cards have paper of another hue than most."""
     papers = np.array([face.paper for face in faces])
     usual = papers[np.argmin(np.abs(papers[:, None] - papers).sum(axis=(1, 2)))]
     return np.abs(papers - usual)[:, 1:].max(axis=1) > Naming.TINTED_PAPER

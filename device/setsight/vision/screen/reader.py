@@ -16,7 +16,7 @@ from setsight.vision.reading import SURE, Doubt, Reading, SeenCard, attribute_lo
 from setsight.vision.screen.boxes import corners, sizes
 from setsight.vision.screen.contrasts import ContrastNamer
 from setsight.vision.screen.face import cut_face
-from setsight.vision.screen.naming import SOLID, name_colors, name_fills, name_shapes, with_tinted_mended
+from setsight.vision.screen.naming import SOLID, name_colors, name_fills, name_shapes, tinted, with_tinted_mended
 from setsight.vision.screen.pipeline import Background, BoardFinder, Tile, boxes_of
 from setsight.vision.screen.selection import find_selected
 from setsight.vision.screen.thresholds import Cuts, Tiles
@@ -131,13 +131,16 @@ def _name(tiles: list[Tile], attributes: Array) -> list[tuple[Card, float, tuple
     """Each card, the confidence in it, and any doubts."""
     chances = card_probabilities(attributes)
     indices, confidences = chances.argmax(axis=1), chances.max(axis=1) * [tile.whole for tile in tiles]
-    # A screen is sharp, so one card seen twice means that the model cannot tell two of the app's values apart.
     sure = indices[confidences >= SURE]
-    repeated = len(set(sure.tolist())) < len(sure)
+    # A screen is sharp, so one card seen twice means that the model cannot tell two of the app's values apart.
+    # That does not follow from a card that a selection has tinted, which puts only itself and its twin in doubt.
+    plain = indices[(confidences >= SURE) & ~tinted([tile.face for tile in tiles])]
+    repeated = len(set(plain.tolist())) < len(plain)
     named = []
     for tile, row, index, chance in zip(tiles, attributes, indices.tolist(), confidences.tolist(), strict=True):
         losses = attribute_losses(row, DECK[index]) | {Doubt.NOT_A_CARD: 1 - tile.whole}
-        losses |= {Doubt.DUPLICATE: float(np.count_nonzero(sure == index) > 1), Doubt.UNKNOWN_DECK: repeated}
-        confidence = round_down(chance * Tiles.DOUBTED if repeated else chance)
+        twice = np.count_nonzero(sure == index) > 1
+        losses |= {Doubt.DUPLICATE: float(twice), Doubt.UNKNOWN_DECK: repeated}
+        confidence = round_down(chance * Tiles.DOUBTED if repeated or twice else chance)
         named.append((DECK[index], confidence, () if confidence >= SURE else weightiest(losses)))
     return named
