@@ -125,6 +125,8 @@ def _layout(skin: Skin, rng: np.random.Generator) -> Skin:
         pitch = min(along * rng.uniform(1.05, 1.7), (0.95 - along) / 2)
     if rng.random() < 0.08:  # Nearly as tall as the card.
         across = max(across, min(2 * across, rng.uniform(0.8, 0.95)))
+    if rng.random() < 0.18:  # So close that three symbols could pass for one.
+        pitch = min(pitch, along * rng.uniform(1, 1.12))
     spacing = str(rng.choice(["leading", "triangle", "triangle", "scattered"])) if rng.random() < 0.12 else skin.spacing
     # A thick outline must leave the inside of a small symbol open.
     thickest = 0.16 * min(along * max(1, 1 / aspect if stacked else aspect), across)
@@ -137,7 +139,7 @@ def _layout(skin: Skin, rng: np.random.Generator) -> Skin:
 
 
 def _fills(skin: Skin, rng: np.random.Generator) -> Skin:
-    if rng.random() < 0.3:
+    if rng.random() < 0.24:
         shading = str(rng.choice(["bands"] * 8 + ["half", "gradient", "checks", "core"]))
         bands = int(rng.choice([1, 1, 2, 2, 3, 4, 5, 6, 7]))
         skin = replace(skin, shading=shading, bands=bands, stripe_cover=rng.uniform(0.15, 0.65))
@@ -185,8 +187,8 @@ def _frames(skin: Skin, rng: np.random.Generator) -> Skin:
     kind = rng.random()
     if kind < 0.15:
         return replace(skin, selection=str(rng.choice(["lift", "grow", "dim"])))
-    if kind < 0.3:  # Any tint, darker or lighter, that leaves the inks in sight.
+    if kind < 0.36:  # Any tint, darker or lighter, that leaves the inks in sight.
         tint = _mixed(skin.paper, hsv(rng.uniform(0, 360), rng.random() ** 2, rng.random()), rng.uniform(0.15, 1))
         if np.abs(np.subtract(skin.inks, tint)).max(axis=1).min() > 50:
             return replace(skin, selection="tint", selection_color=tint)
-    return replace(skin, selection_width=rng.uniform(0.012, 0.03)) if kind < 0.4 else skin
+    return replace(skin, selection_width=rng.uniform(0.012, 0.03)) if kind < 0.45 else skin

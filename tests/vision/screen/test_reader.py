@@ -95,7 +95,7 @@ def test_floors_on_made_up_apps(phone_reader):
     ids=["two inks alike", "two shapes alike"],
 )
 def test_an_app_that_cannot_be_read_is_unsure_and_says_what_to_do(phone_reader, skin):
-    reading = phone_reader.read(shot_of([*DECK[::7], *DECK[1:4]], skin).picture)
+    reading = phone_reader.read(shot_of([*DECK[::7], *DECK[1:3], DECK[9]], skin).picture)
     assert reading.verdict == "unsure"
     assert "teach" in reading.warnings[0]
 

@@ -1,4 +1,4 @@
-"""Names an app's inks, shapes and fills by rule, for a model that has no board network.
+"""Names an app's inks, shapes and fills by rule, for a model that has no board network, such as the first release's.
 
 A screen's colours are exact, so measuring tells which cards share an ink, even orange beside red, and the network only
 names the groups. A rectangle is one app's diamond and another's squiggle. A pale ink may be a stronger one's tint.
@@ -39,8 +39,7 @@ def name_colors(faces: Sequence[Face], chances: Array, solid: Array) -> Array:
     """The network's probabilities for each card's colour, corrected. What a row lacks of 1 is doubt."""
     hues = _hues(np.array([face.ink for face in faces]))
     groups = _groups(np.flatnonzero(~tinted(faces)), hues)
-    grey = not np.isfinite(hues).any()
-    if grey or len(groups) > _INKS or any(_mixed(group, hues, faces, solid) for group in groups):
+    if colorless(faces) or len(groups) > _INKS or any(_mixed(group, hues, faces, solid) for group in groups):
         return chances * Naming.DOUBTFUL
 
     votes = np.array([np.log(chances[group] + 1e-3).mean(axis=0) for group in groups])
@@ -71,6 +70,11 @@ def with_tinted_mended(faces: Sequence[Face], chances: Array) -> Array:
         else:
             mended[card] = np.minimum(chances[card], Naming.DOUBTFUL)
     return mended
+
+
+def colorless(faces: Sequence[Face]) -> bool:
+    """Whether every ink is black or grey, as on a phone that is set to greyscale."""
+    return not np.isfinite(_hues(np.array([face.ink for face in faces]))).any()
 
 
 def tinted(faces: Sequence[Face]) -> Array:

@@ -16,7 +16,15 @@ from setsight.vision.reading import SURE, Doubt, Reading, SeenCard, attribute_lo
 from setsight.vision.screen.boxes import corners, sizes
 from setsight.vision.screen.contrasts import ContrastNamer
 from setsight.vision.screen.face import cut_face
-from setsight.vision.screen.naming import SOLID, name_colors, name_fills, name_shapes, tinted, with_tinted_mended
+from setsight.vision.screen.naming import (
+    SOLID,
+    colorless,
+    name_colors,
+    name_fills,
+    name_shapes,
+    tinted,
+    with_tinted_mended,
+)
 from setsight.vision.screen.pipeline import Background, BoardFinder, Tile, boxes_of
 from setsight.vision.screen.selection import find_selected
 from setsight.vision.screen.thresholds import Cuts, Tiles
@@ -69,7 +77,7 @@ class ScreenFollower:
         def full_size(box: Array) -> Corners:
             return tuple((x, y) for x, y in corners(box * scale).tolist())
 
-        named = _name(tiles, _by_rule(tiles) if tiles[0].features is None else self._namer.name(tiles))
+        named = _name(tiles, _by_rule(tiles) if tiles[0].features is None else self._by_contrast(tiles))
         inks = np.array([tile.face.ink for tile in tiles])
         selected = find_selected(pixels, boxes_of(tiles), papers, inks).tolist()
         cards = tuple(
@@ -82,6 +90,16 @@ class ScreenFollower:
         reasons = tuple((Doubt.CUT_OFF if is_short else Doubt.NOT_A_CARD,) for is_short in short)
         reading = Reading(picture.width, picture.height, cards, tuple(map(full_size, unread)), warnings, reasons)
         return ScreenReading(reading, papers)
+
+    def _by_contrast(self, tiles: list[Tile]) -> Array:
+        attributes = self._namer.name(tiles).copy()
+        # The network is often unsure of ink on a strong tint. Measuring may bear out its answer, but not change it.
+        faces, colors = [tile.face for tile in tiles], attributes[:, _COLOR]
+        attributes[:, _COLOR] = np.maximum(colors, with_tinted_mended(faces, colors) * (colors > 0))
+        # Two inks can turn into one grey.
+        if colorless(faces) and len(faces) > 3:
+            attributes[:, _COLOR] *= Tiles.DOUBTED
+        return attributes
 
     def _find_cards(self, pixels: Pixels) -> tuple[list[Tile], Array]:
         finder = BoardFinder(pixels, self._classifier, self._known)

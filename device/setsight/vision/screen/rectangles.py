@@ -19,7 +19,9 @@ def find_rectangles(pyramid: Pyramid, area: int = Rectangles.WORKING_AREA) -> Ar
     found = [box for strength in reversed(Rectangles.EDGE_STRENGTHS) for box in _rectangles(edges, strength)]
     boxes = np.array(found[: Rectangles.MOST_TILES], float).reshape(-1, 4) - 1
     repeats = np.tril(distances(boxes, boxes) < 0.13 * sizes(boxes).min(axis=1), -1).any(axis=1)
-    return boxes[~repeats] * shrink
+    # A small picture has been enlarged, which makes rectangles of single pixels.
+    boxes = boxes[~repeats] * shrink
+    return boxes[sizes(boxes).min(axis=1) >= Rectangles.LEAST_PIXELS]
 
 
 def _rectangles(edges: Pixels, strength: int) -> list[tuple[int, int, int, int]]:

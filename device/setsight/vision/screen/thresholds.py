@@ -8,6 +8,8 @@ class Rectangles:  # rectangles.py
     # Out of 255: a white card's faint shadow, a plain edge, and an edge among compression noise.
     EDGE_STRENGTHS = (2, 9, 36)
     SHORTEST_SIDE = 18
+    # In pixels of the picture itself.
+    LEAST_PIXELS = 4
     MOST_ELONGATED = 3
     # The length and depth of the least that can show of a card that is cut off.
     STRIP = (60, 7)
