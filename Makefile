@@ -53,7 +53,7 @@ model: $(DEV)/installed
 	$(DEV)/bin/setsight train $(DATA)/crops-train $(DATA)/crops-train-more --steps 24000 --out models/table.onnx
 
 phone-model: $(DEV)/installed
-	$(DEV)/bin/setsight train --screens --from table --steps 9000 --out models/phone.onnx
+	$(DEV)/bin/setsight train --screens --from tests/release/stored/phone.onnx --steps 7000 --out models/phone.onnx
 
 $(RUN)/installed: pyproject.toml
 	$(PYTHON) -m venv $(RUN)

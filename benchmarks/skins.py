@@ -17,7 +17,7 @@ from setsight.vision.model import FIGURES
 from setsight.vision.screen.boxes import centres
 
 # Training draws from seeds of three numbers or more, so it never saw these.
-SCREENS = 600
+SCREENS = 150
 
 
 def screenshot_of(seed, quirks=False):

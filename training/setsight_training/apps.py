@@ -23,8 +23,9 @@ from setsight_training.fitting import BATCH, HELD_OUT, Report, Stage
 from setsight_training.pool import open_pool
 from setsight_training.screens import BoardExampleMaker
 
-_BOARDS_DRAWN_PER_STEP = 2.5
-_RATE, _WEIGHT_DECAY = 3e-3, 0.05
+# Each board is then seen about eight times. Seen much more often, its skin is learned by heart.
+_BOARDS_DRAWN_PER_STEP = 1
+_RATE, _WEIGHT_DECAY = 1.5e-3, 0.1
 _MOST_HELD_OUT_BOARDS = 600
 
 

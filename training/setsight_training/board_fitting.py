@@ -25,7 +25,7 @@ from setsight_training.pool import open_pool
 from setsight_training.screens import CARDS_PER_BOARD
 from setsight_training.targets import UNKNOWN
 
-BOARDS_PER_STEP = 48
+BOARDS_PER_STEP = 8
 _ROUNDS_KEPT = 6
 # A claim rests on which cards are alike. Names matter less, and a card's own guesses least.
 _ALIKE_WEIGHT, _VOTE_WEIGHT, _OWN_WEIGHT = 4.0, 0.5, 0.3
