@@ -125,14 +125,20 @@ def _layout(skin: Skin, rng: np.random.Generator) -> Skin:
         pitch = min(along * rng.uniform(1.05, 1.7), (0.95 - along) / 2)
     if rng.random() < 0.08:  # Nearly as tall as the card.
         across = max(across, min(2 * across, rng.uniform(0.8, 0.95)))
-    if rng.random() < 0.18:  # So close that three symbols could pass for one.
-        pitch = min(pitch, along * rng.uniform(1, 1.12))
-    spacing = str(rng.choice(["leading", "triangle", "triangle", "scattered"])) if rng.random() < 0.12 else skin.spacing
+    spacing = (
+        str(rng.choice(["leading", "triangle", "triangle", "scattered", "stretched", "stretched"]))
+        if rng.random() < 0.18
+        else skin.spacing
+    )
     # A thick outline must leave the inside of a small symbol open.
     thickest = 0.16 * min(along * max(1, 1 / aspect if stacked else aspect), across)
     stroke = min(
         thickest, rng.choice([skin.stroke, rng.uniform(0.004, 0.012), rng.uniform(0.03, 0.07)], p=[0.7, 0.18, 0.12])
     )
+    if rng.random() < 0.2:
+        pitch = along
+    # Symbols that ran together could not be counted, even by a player.
+    pitch = max(pitch, 1.04 * along + stroke * min(1, aspect if stacked else 1 / aspect))
     return replace(
         skin, aspect=aspect, stacked=stacked, symbol_size=(along, across), pitch=pitch, spacing=spacing, stroke=stroke
     )
