@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from setsight.vision.reading import SURE
-from setsight.vision.screen.contrasts import name_values
+from setsight.vision.screen.contrasts import confirm_numbers, name_values
 
 PLACES = 6 * np.eye(8)
 VALUES = [0, 1, 2] * 4
@@ -34,6 +34,13 @@ def test_one_odd_card_is_the_only_unsure_one(odd):
 
 def test_with_four_large_groups_nothing_is_sure():
     assert set(sure_names(PLACES[[0, 1, 2, 3] * 3], votes_for(VALUES))) == {None}
+
+
+@pytest.mark.parametrize(("widths", "sure"), [((0.3, 0.9, 0.3), True), ((0.3, 0.9, 0.9), False), ((0.9,) * 3, False)])
+def test_a_doubtful_number_is_borne_out_only_by_symbols_that_take_the_same_room(widths, sure):
+    chances = np.array([(0.999, 0, 0), (0, 0, 0.999), (0.6, 0, 0)])
+    confirmed = confirm_numbers(chances, np.array([(width, 0.7) for width in widths]))
+    assert confirmed.argmax(axis=1).tolist() == [0, 2, 0] and (confirmed[2, 0] >= SURE) == sure
 
 
 def test_a_board_may_lack_a_value():

@@ -13,6 +13,7 @@ from setsight.vision.screen.pipeline import Tile
 from setsight.vision.screen.thresholds import Contrasts, Tiles
 
 _VALUES = 3
+_NUMBER = list(ATTRIBUTES).index("number")
 _NAMINGS = np.array(list(permutations(range(_VALUES))))
 
 
@@ -43,6 +44,7 @@ class ContrastNamer:
             votes = np.maximum(own.votes[:count, attribute], Contrasts.LEAST_VOTE)
             votes = votes + Contrasts.MEMORY * (alike @ names) / np.maximum(names.sum(axis=0), 1)
             rows.append(name_values(own.embeddings[:count, attribute], votes))
+        rows[_NUMBER] = confirm_numbers(rows[_NUMBER], np.array([tile.face.extent for tile in tiles]))
         self._last, self._chances = tiles, np.stack(rows, axis=1)
         return self._chances
 
@@ -84,6 +86,16 @@ def name_values(embeddings: Array, votes: Array) -> Array:
     naming = _NAMINGS[support[np.arange(len(groups)), _NAMINGS[:, : len(groups)]].sum(axis=1).argmax()]
     nearest = np.where(groups > 0, np.inf, likeness).argmax(axis=0)
     return np.asarray(np.eye(_VALUES)[naming[nearest]] * confidence[:, None])
+
+
+def confirm_numbers(chances: Array, extents: Array) -> Array:
+    """A number is borne out if every clear card whose symbols take the same room has it. The crop hides that room."""
+    numbers, confidence = chances.argmax(axis=1), chances.max(axis=1)
+    apart = np.abs(np.log(extents[:, None] / extents)).max(axis=2)
+    witnesses = (apart < Contrasts.SAME_EXTENT) & (confidence > Contrasts.CLEAR)
+    agreed = ~(witnesses & (numbers[:, None] != numbers)).any(axis=1)
+    borne_out = (witnesses * confidence).max(axis=1) * agreed
+    return np.asarray(np.eye(_VALUES)[numbers] * np.maximum(confidence, borne_out)[:, None])
 
 
 def _group(log_odds: Array) -> Array:

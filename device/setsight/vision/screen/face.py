@@ -27,6 +27,8 @@ class Face:
     """How the most solid ink differs from the paper."""
     evenness: float
     """The share of the ink that is that solid."""
+    extent: tuple[float, float] = (1, 1)
+    """The shares of the card's length and breadth that its symbols span."""
 
     @property
     def blank(self) -> bool:
@@ -57,7 +59,8 @@ def cut_face(card: Pixels) -> Face:
     redrawn[..., 0] = cv2.bitwise_not(strength)
     crop = cv2.bitwise_not(cv2.copyTo(cv2.bitwise_not(cv2.cvtColor(redrawn, cv2.COLOR_YCrCb2BGR)), within))
     evenness = cv2.countNonZero(core) / cv2.countNonZero(inked)
-    return Face(_zoomed(crop, cv2.boundingRect(inked)), paper, ink, strongest, evenness)
+    symbols = cv2.boundingRect(inked)
+    return Face(_zoomed(crop, symbols), paper, ink, strongest, evenness, (symbols[2] / _WIDTH, symbols[3] / _HEIGHT))
 
 
 def _resized(picture: Pixels, size: tuple[int, int]) -> Pixels:

@@ -70,6 +70,8 @@ class Cuts:  # cuts.py
 
 class Contrasts:  # contrasts.py
     DOUBTFUL = 0.5
+    # A card of this confidence speaks for those whose symbols are as large, to within this logarithm.
+    CLEAR, SAME_EXTENT = 0.98, 0.12
     # Cards with a fourth value.
     MOST_ODD = 2
     # As logarithms. A name that was given before outweighs any vote.
