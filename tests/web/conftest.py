@@ -32,7 +32,7 @@ def served(serve):
 def as_if_on_the_network(monkeypatch):
     """The server believes that it listens on every address of `kitchen`. Its socket stays on loopback."""
     of = Address.of
-    monkeypatch.setattr(Address, "of", lambda bound, name: of(("0.0.0.0", bound[1]), name))
+    monkeypatch.setattr(Address, "of", lambda bound, name="": of(("0.0.0.0", bound[1]), name))
     monkeypatch.setattr("socket.gethostname", lambda: "Kitchen")
 
 

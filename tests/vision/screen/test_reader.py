@@ -9,12 +9,14 @@ import pytest
 from benchmarks.skins import judge, screenshot_of
 from setsight import Reader, SetsightError
 from setsight.game import DECK
+from setsight.sim.faces import draw_face
 from setsight.sim.figures import Figure
 from setsight.sim.scene import deal
 from setsight.sim.screenshot import draw_screenshot
 from setsight.sim.skin import FIND_A_SET, Skin, hsv
 from setsight.vision.classifier import Classifier
 from setsight.vision.screen.boxes import inside
+from setsight.vision.screen.pipeline import BoardFinder
 from setsight.vision.screen.reader import ScreenFollower
 from tests.helpers import NO_SET
 
@@ -198,3 +200,14 @@ def test_following_classifies_only_what_changed_and_misses_no_change(phone_reade
         followed, fresh = follower.read(picture).reading.cards, phone_reader.read(picture).cards
         assert [seen.card for seen in followed] == [seen.card for seen in fresh]
         assert np.allclose([seen.corners for seen in followed], [seen.corners for seen in fresh], atol=2)
+
+
+def test_a_short_row_that_is_centred_is_as_much_in_the_grid_as_any(phone_reader):
+    skin = Skin((240, 240, 244), INKS, SIMPLE, border=0.015, border_color=(130, 130, 130), symbol_size=(0.24, 0.4))
+    cards = [card for card in DECK if card.number == 1 and card.fill == "solid"][:6]
+    screen = np.full((520, 1280, 3), skin.background, np.uint8)
+    for card, (left, top) in zip(cards, [*((70 + 300 * n, 60) for n in range(4)), (260, 240), (780, 240)], strict=True):
+        screen[top : top + 150, left : left + 234] = draw_face(card, skin, (234, 150))
+    tiles, _ = BoardFinder(screen, Classifier("phone"), []).find()
+    assert [tile.in_grid for tile in tiles] == [True] * 6
+    assert all("not-a-card" not in seen.doubts for seen in phone_reader.read(screen).cards)

@@ -143,13 +143,13 @@ def _without_piles(cards: list[Tile]) -> list[Tile]:
 
 
 def _placed(tiles: list[Tile], cards: list[Tile]) -> list[Tile]:
-    """Marks the tiles that have the cards' paper, and share a row with one and a column with another."""
+    """Marks the tiles that have the cards' paper, and share a row with one. A short row may be centred."""
     paper = np.median([card.face.paper for card in cards], axis=0)
     in_line = np.abs(boxes_of(tiles)[:, None, :2] - boxes_of(cards)[:, :2]) < 0.1 * sizes(cards[0].box)
-    crossed = (in_line & ~in_line[..., ::-1]).any(axis=1).all(axis=1)
+    in_a_row = (in_line[..., 1] & ~in_line[..., 0]).any(axis=1)
     return [
         replace(tile, in_grid=bool(placed and np.abs(tile.face.paper - paper).max() < Tiles.SAME_PAPER))
-        for tile, placed in zip(tiles, crossed, strict=True)
+        for tile, placed in zip(tiles, in_a_row, strict=True)
     ]
 
 
