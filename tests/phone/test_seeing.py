@@ -2,13 +2,19 @@
 
 from dataclasses import replace
 
+import cv2
+import numpy as np
 import pytest
 
 from setsight.app.play import screen_reader
 from setsight.game import DECK
+from setsight.phone.board import ScreenBoard
+from setsight.phone.changes import changed_for_good
+from setsight.phone.link import Screen
 from setsight.sim.figures import Figure
 from setsight.sim.phone.app import Position
 from setsight.sim.skin import FIND_A_SET, hsv
+from setsight.vision.reading import Reading
 from tests.phone.virtual import VirtualPhone, player_of
 
 OTHER_APP = replace(
@@ -41,3 +47,15 @@ def test_a_game_is_finished_without_a_wrong_tap(options):
     (game,) = phone.app.results
     assert report.finished and game.finished
     assert (report.sets, game.wrong_triples, game.stray_taps) == (game.sets, 0, 0)
+
+
+@pytest.mark.parametrize("size", [(1280, 900), (900, 1280)])
+@pytest.mark.parametrize("score", range(1, 9))
+def test_one_small_digit_of_a_score_is_seen_to_change(size, score):
+    def showing(number):
+        pixels = np.zeros((size[1], size[0], 3), np.uint8)
+        cv2.putText(pixels, str(number), (400, 120), cv2.FONT_HERSHEY_SIMPLEX, 0.55, (255, 255, 255), 1, cv2.LINE_AA)
+        return ScreenBoard(Reading(*size, ()), (), 0, Screen(pixels, 0))
+
+    assert changed_for_good(showing(score), [showing(score + 1)] * 2)
+    assert not changed_for_good(showing(score), [showing(score)] * 2)

@@ -1,5 +1,6 @@
 """Compares pictures of one game, to see what a tap did. It knows nothing of how any app draws."""
 
+import math
 from collections.abc import Collection, Sequence
 
 import cv2
@@ -23,8 +24,8 @@ _SIDES = (
 _MOST_NOISE = 12
 # A change must cover this many cells, so that a speck of the video's noise is none.
 _LEAST_CELLS = 8
-# The rest of the screen is compared at this width. Levels are out of 255.
-_WORKING_WIDTH, _CHANGED, _LEAST_PIXELS = 540, 40, 4
+# The rest of the screen is compared at this many pixels, whichever way up it is. Levels are out of 255.
+_WORKING_AREA, _CHANGED, _LEAST_PIXELS = 540 * 1200, 40, 4
 # As shares of the screen: Android's status bar, how far a pressed button reaches, and the width of a clock's digits.
 _STATUS_BAR, _BUTTON_REACH, _CLOCK_REACH = 0.04, (0.12, 0.04), 0.03
 
@@ -80,7 +81,9 @@ def changed_for_good(before: ScreenBoard, later: Sequence[ScreenBoard], pressed:
 
 
 def _reduced(pixels: Pixels, like: Pixels) -> Pixels:
-    size = _WORKING_WIDTH, round(_WORKING_WIDTH * like.shape[0] / like.shape[1])
+    height, width = like.shape[:2]
+    scale = math.sqrt(_WORKING_AREA / (width * height))
+    size = round(width * scale), round(height * scale)
     return np.asarray(cv2.GaussianBlur(cv2.resize(pixels, size, interpolation=cv2.INTER_AREA), (3, 3), 0), np.uint8)
 
 

@@ -18,6 +18,7 @@ from setsight.vision.classifier import Classifier
 from setsight.vision.screen.boxes import inside
 from setsight.vision.screen.pipeline import BoardFinder
 from setsight.vision.screen.reader import ScreenFollower
+from setsight.vision.screen.rectangles import size_groups
 from tests.helpers import NO_SET
 
 RELEASED_MODEL = Path(__file__).parents[2] / "release/stored/phone.onnx"
@@ -211,3 +212,9 @@ def test_a_short_row_that_is_centred_is_as_much_in_the_grid_as_any(phone_reader)
     tiles, _ = BoardFinder(screen, Classifier("phone"), []).find()
     assert [tile.in_grid for tile in tiles] == [True] * 6
     assert all("not-a-card" not in seen.doubts for seen in phone_reader.read(screen).cards)
+
+
+def test_cards_that_noise_has_joined_in_pairs_are_not_taken_for_larger_cards():
+    cards = np.array([(180 * x, 100 * y, 180 * x + 172, 100 * y + 92) for x in range(3) for y in range(4)], float)
+    pairs = np.hstack([cards[::2, :2], cards[1::2, 2:]])
+    assert [len(group) for group in size_groups(np.vstack([pairs, cards]))] == [12]

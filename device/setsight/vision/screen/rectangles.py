@@ -58,7 +58,16 @@ def size_groups(boxes: Array) -> list[Array]:
         group = around(centres(boxes[members][np.argsort(apart[usual][members], kind="stable")]), typical)
         repeats = np.tril(distances(group, group) < 0.5 * typical.min(), -1).any(axis=1)
         groups.append(group[~repeats][: Rectangles.MOST_IN_A_GRID])
+    several = [group for group in groups if len(group) >= 3]
+    groups = [group for group in groups if len(group) < 2 or not any(_tiled(group, other) for other in several)]
     return sorted(groups, key=lambda group: (-min(len(group), 3), -math.prod(sizes(group[0]))))
+
+
+def _tiled(boxes: Array, smaller: Array) -> bool:
+    """Whether two or more of the smaller fill most of the boxes. A video's noise can join neighbouring cards so."""
+    held = (np.abs(centres(boxes)[:, None] - centres(smaller)) < sizes(boxes[0]) / 2).all(axis=2).sum(axis=1)
+    filled = held * math.prod(sizes(smaller[0]) / sizes(boxes[0]))
+    return bool(((held > 1) & (filled > Rectangles.TILED) & (filled < 1)).mean() > 0.5)
 
 
 def vacancies(boxes: Array) -> tuple[Array, Array]:

@@ -16,6 +16,8 @@ class Rectangles:  # rectangles.py
     # As a logarithm. A selection frame takes this much from a card, or an app enlarges it by this much.
     SAME_SIZE = 0.22
     OVERLAP = 0.05
+    # Cards side by side fill more than this share of the box around them, and the symbols of a card less.
+    TILED = 0.85
     MOST_TILES = 400
     MOST_IN_A_GRID = 100
 
