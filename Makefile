@@ -21,7 +21,7 @@ quick: lint
 	$(DEV)/bin/pytest --numprocesses=2 -q -m "not slow" --ignore=tests/training --ignore=tests/teach/test_teach_command.py
 
 test: lint
-	$(DEV)/bin/pytest --numprocesses=2
+	$(DEV)/bin/pytest --numprocesses=2 --dist=worksteal
 
 bench: $(DEV)/installed
 	$(DEV)/bin/python -m benchmarks.speed $(DATA)
