@@ -5,7 +5,7 @@ import json
 import re
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import product, takewhile
 from pathlib import Path
 from typing import Annotated
 from unicodedata import normalize
@@ -14,6 +14,7 @@ from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from setsight.errors import DatasetError
 from setsight.files import read_text
+from setsight.game.card import NUMBER_WORDS
 from setsight.game.words import STANDARD_WORDS
 from setsight.vision.load import SUFFIXES
 
@@ -23,19 +24,18 @@ _NUMBER = re.compile(r"\d*\.?\d+(?:[Ee][+-]?\d{1,2})?")
 _PICTURE = re.compile(rf"(?:{_SUFFIX})\b", re.IGNORECASE)
 _COMMENT = re.compile(r"#|\W*sep=.\W*$")
 _SEPARATORS = "\t;,|"
-# The titles of a table's columns, in the order of a plain line. "card" and "number" may each stand for the place.
-_COLUMNS = (
-    "(file|picture|photo|image|frame)s?(name|file|path)?",
-    "place|position|spot|index|card(number|no)",
-    "x",
-    "y",
-    "card",
-    "number|count",
-    "label",
-    "colou?r",
-    "fill|shading",
-    "shape|symbol",
-)
+_TITLES = {
+    "picture": "(file|picture|photo|image|frame)s?(name|file|path)?",
+    "place": "place|position|spot|card(number|no)",
+    "number": "number|count",
+    "color": "colou?r",
+    "fill": "fill|shading",
+    "shape": "shape|symbol",
+    **{title: title for title in ("x", "y", "card", "index", "label")},
+}
+# The columns that can tell where a card is, and what it is, best first. "index" may only count the rows.
+_SPOTS = (("x", "y"), ("place",), ("card",), ("number",), ("index",))
+_LABELS = (("label",), ("number", "color", "fill", "shape"), ("card",))
 _EXAMPLE = "write a picture, the card's place in it and four words, like: photo1.jpg 3 2 light-blue striped heart"
 
 
@@ -52,17 +52,24 @@ class Entry:
 @dataclass(frozen=True)
 class _Header:
     separator: str
-    columns: tuple[int, ...]
-    """Those that are read, with the picture's first."""
+    columns: dict[str, int]
+    """By the keys of _TITLES."""
 
     def entry(self, where: str, line: str) -> Entry | None:
         cells = _cells(line, self.separator)
-        picture, *rest = (cells[column] if column < len(cells) else "" for column in self.columns)
-        if not _PICTURE.search(picture):
+        row = {role: cells[column] if column < len(cells) else "" for role, column in self.columns.items()}
+        if not _PICTURE.search(row["picture"]):
             return None
-        # In a column of its own, "light blue" is one word.
-        words = (cell if _is_label(cell) else cell.replace(" ", "-") for cell in map(_plain, rest))
-        return _spot_and_label(where, picture, " ".join(words))
+        for spot, label in product(_SPOTS, _LABELS):
+            if {*spot, *label} <= row.keys() and set(spot).isdisjoint(label):
+                # In a column of its own, "light blue" is one word.
+                plain = (_plain(row[role]) for role in (*spot, *label))
+                words = [cell if _is_label(cell) else cell.replace(" ", "-") for cell in plain]
+                # A point under "place" pushes its second number into the label, and the shape out of it.
+                pushed = words[len(spot)].isdecimal() and words[len(spot)] not in NUMBER_WORDS
+                if not pushed and (entry := _spot_and_label(where, row["picture"], " ".join(words))):
+                    return entry
+        return None
 
 
 class _LabelledPicture(BaseModel):
@@ -98,12 +105,14 @@ def _from_lines(text: str, path: Path) -> list[Entry]:
 
 
 def _header(line: str) -> _Header | None:
-    for separator in _SEPARATORS + " ":
+    # A comment's "#" would count as a word, and move each title one column on.
+    for separator in _SEPARATORS if line.lstrip().startswith("#") else _SEPARATORS + " ":
         titles = [re.sub(r"\(.*\)|[\W_]", "", cell.lower()) for cell in _cells(line, separator)]
-        roles = [[column for column, title in enumerate(titles) if re.fullmatch(role, title)] for role in _COLUMNS]
+        last_first = list(enumerate(titles))[::-1]
+        columns = {role: at for at, title in last_first for role in _TITLES if re.fullmatch(_TITLES[role], title)}
         # With a digit, it may be a label whose picture lacks its suffix.
-        if roles[0] and len(titles) > 1 and not re.search(r"(?<!\w)[123]\W+\w+\W+\w+\W+\w", line):
-            return _Header(separator, tuple(columns[0] for columns in roles if columns))
+        if "picture" in columns and len(titles) > 1 and not re.search(r"(?<!\w)[123]\W+\w+\W+\w+\W+\w", line):
+            return _Header(separator, columns)
     return None
 
 

@@ -31,7 +31,11 @@ export function startLabelling(first) {
 
 /** After the pictures have changed. */
 export async function reloadLesson() {
-  adopt(await get("lesson"));
+  const answer = await get("lesson");
+  // An upload may end while a card is being named. That card and its draft then stay.
+  const naming = current && !byId("review").hidden;
+  showLesson(answer);
+  if (lesson.cards.length && !(naming && cardOf(current.id))) choose();
 }
 
 /** The card that a crop shows. A repeat has the label of the card that it repeats. */
@@ -46,6 +50,11 @@ export function edit(id) {
 }
 
 function adopt(answer, id) {
+  showLesson(answer);
+  if (lesson.cards.length) choose(id);
+}
+
+function showLesson(answer) {
   lesson = answer;
   byId("review").classList.toggle("empty", !lesson.cards.length);
   byId("no-cards").hidden = lesson.cards.length > 0;
@@ -53,7 +62,6 @@ function adopt(answer, id) {
   showProgress(lesson);
   allow(byId("undo"), lesson.can_undo);
   allow(byId("rename"), lesson.named_words.color.length > 0);
-  if (lesson.cards.length) choose(id);
 }
 
 /** Shows that card, or else the most doubtful. */

@@ -13,7 +13,8 @@ export async function resolve(queries, crop, given) {
     const { attribute, looks_like: known } = query;
     const answer = await put(question(query), answers(query), crop);
     if (!answer) return null;
-    if (answer === "rename") resolved.renamings.push({ attribute, old: known, new: query.given });
+    // The card may have the new word already, but no other card has.
+    if (answer === "rename") resolved.renamings.push({ attribute, old: known, new: query.given, merge: true });
     if (answer === "use") resolved.label[attribute] = known;
     if (answer === "keep") resolved.insist = true;
   }
