@@ -6,13 +6,15 @@ import cv2
 import numpy as np
 import pytest
 
+from benchmarks.rivals import true_sight
 from setsight.app.play import screen_reader
 from setsight.game import DECK
 from setsight.phone.board import ScreenBoard
-from setsight.phone.changes import changed_for_good
+from setsight.phone.changes import card_change, changed_for_good
 from setsight.phone.link import Screen
 from setsight.sim.figures import Figure
-from setsight.sim.phone.app import Position
+from setsight.sim.phone.app import App, Position
+from setsight.sim.phone.draw import Painter
 from setsight.sim.skin import FIND_A_SET, hsv
 from setsight.vision.reading import Reading
 from tests.phone.virtual import VirtualPhone, player_of
@@ -59,3 +61,14 @@ def test_one_small_digit_of_a_score_is_seen_to_change(size, score):
 
     assert changed_for_good(showing(score), [showing(score + 1)] * 2)
     assert not changed_for_good(showing(score), [showing(score)] * 2)
+
+
+def test_the_frames_of_its_neighbours_do_not_make_a_card_look_selected():
+    app, painter = App(), Painter((540, 1200))
+    app.start_game(0)
+    plain = app.view(1)
+    framed = replace(plain, cards=tuple(c._replace(selected=i in (0, 2)) for i, c in enumerate(plain.cards)))
+    before, after = (ScreenBoard.of(true_sight(view), 0, Screen(painter.draw(view), 0)) for view in (plain, framed))
+    row = before.places[:3]
+    changes = [card_change(before, after, place, {other.card for other in row}) for place in row]
+    assert [change > 5 for change in changes] == [True, False, True]

@@ -14,12 +14,13 @@ from setsight.phone.link import Point
 # A card and a margin around it, where a shadow or a glow falls, are compared in this many cells each way.
 _CELLS, _MARGIN_CELLS = 60, 5
 _INSIDE, _MIDDLE = slice(_MARGIN_CELLS, -_MARGIN_CELLS), slice(_CELLS // 4, -_CELLS // 4)
-_SIDES = (
-    (slice(_MARGIN_CELLS), _MIDDLE),
-    (slice(-_MARGIN_CELLS, None), _MIDDLE),
-    (_MIDDLE, slice(_MARGIN_CELLS)),
-    (_MIDDLE, slice(-_MARGIN_CELLS, None)),
-)
+# By the direction, across and down, in which each lies.
+_SIDES = {
+    (0, -1): (slice(_MARGIN_CELLS), _MIDDLE),
+    (0, 1): (slice(-_MARGIN_CELLS, None), _MIDDLE),
+    (-1, 0): (_MIDDLE, slice(_MARGIN_CELLS)),
+    (1, 0): (_MIDDLE, slice(-_MARGIN_CELLS, None)),
+}
 # Out of 255. Other cards that change by more have been nudged by a border, which is no noise.
 _MOST_NOISE = 12
 # A change must cover this many cells, so that a speck of the video's noise is none.
@@ -35,18 +36,25 @@ def card_change(before: ScreenBoard, after: ScreenBoard, place: ScreenCard, touc
     shift = after.shift_from(before)
     others = [other for other in before.places if other.card not in touched and after.find(other.card)]
     noise = np.median([_change(before, after, other, shift) for other in others[:5]]) if others else 0
-    return _change(before, after, place, shift) - 2 * min(float(noise), _MOST_NOISE)
+    neighbours = [other for other in before.places if other.card in touched and other.card != place.card]
+    return _change(before, after, place, shift, neighbours) - 2 * min(float(noise), _MOST_NOISE)
 
 
 def any_card_changed(before: ScreenBoard, after: ScreenBoard) -> bool:
     return before.cards != after.cards or any(_change(before, after, place, 0) > _MOST_NOISE for place in after.places)
 
 
-def _change(before: ScreenBoard, after: ScreenBoard, place: ScreenCard, shift: float) -> float:
+def _change(
+    before: ScreenBoard, after: ScreenBoard, place: ScreenCard, shift: float, touched: Sequence[ScreenCard] = ()
+) -> float:
     difference = cv2.absdiff(_cells(before.pixels, place, 0), _cells(after.pixels, place, shift)).max(axis=2)
-    # A neighbour's glow reaches one side. The card's own shadow shows on two at least.
-    sides = sorted(_peak(difference[side]) for side in _SIDES)
-    return max(_peak(difference[_INSIDE, _INSIDE]), sides[-2])
+    # A neighbour's frame or glow reaches the side that faces it. The card's own shadow shows on two at least.
+    sides = sorted(
+        _peak(difference[side])
+        for (across, down), side in _SIDES.items()
+        if not any(other.holds((place.x + across * place.width, place.y + down * place.height)) for other in touched)
+    )
+    return max(_peak(difference[_INSIDE, _INSIDE]), [0.0, *sides][-2 if len(sides) == len(_SIDES) else -1])
 
 
 def _peak(difference: Array) -> float:
