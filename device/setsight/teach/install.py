@@ -30,7 +30,7 @@ def install(name: str, dataset: Path, force: bool) -> Path:
         if new < _AS_GOOD * old and not force:
             scores = f"the new model reads {new} of the {cards} cards right, and the present {name} reads {old}"
             raise SetsightError(
-                f"{scores}, so it was not replaced: check the labels, or give the command more --steps{OR_FORCE}"
+                f"{scores}, so it was not replaced: check the labels{OR_FORCE}"
             )
         write_atomically(taught_model_path(f"{name}-previous"), path.read_bytes())
     write_atomically(path, candidate.read_bytes())
