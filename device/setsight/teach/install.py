@@ -29,9 +29,7 @@ def install(name: str, dataset: Path, force: bool) -> Path:
         (old, _), (new, cards) = _cards_right(path, dataset), _cards_right(candidate, dataset)
         if new < _AS_GOOD * old and not force:
             scores = f"the new model reads {new} of the {cards} cards right, and the present {name} reads {old}"
-            raise SetsightError(
-                f"{scores}, so it was not replaced: check the labels{OR_FORCE}"
-            )
+            raise SetsightError(f"{scores}, so it was not replaced: check the labels{OR_FORCE}")
         write_atomically(taught_model_path(f"{name}-previous"), path.read_bytes())
     write_atomically(path, candidate.read_bytes())
     candidate.unlink()
