@@ -218,3 +218,12 @@ def test_cards_that_noise_has_joined_in_pairs_are_not_taken_for_larger_cards():
     cards = np.array([(180 * x, 100 * y, 180 * x + 172, 100 * y + 92) for x in range(3) for y in range(4)], float)
     pairs = np.hstack([cards[::2, :2], cards[1::2, 2:]])
     assert [len(group) for group in size_groups(np.vstack([pairs, cards]))] == [12]
+
+
+def test_a_card_sized_button_of_another_colour_beside_the_grid_is_no_card(phone_reader):
+    screen = np.full((620, 640, 3), FIND_A_SET.background, np.uint8)
+    for place, card in enumerate(NO_SET[:9]):
+        left, top = 50 + 180 * (place % 3), 40 + 120 * (place // 3)
+        screen[top : top + 108, left : left + 168] = draw_face(card, FIND_A_SET, (168, 108))
+    screen[420:528, 10:178] = draw_face(NO_SET[9], replace(FIND_A_SET, paper=(150, 220, 250)), (168, 108))
+    assert len(phone_reader.read(screen).cards) == 9

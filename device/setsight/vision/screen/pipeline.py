@@ -81,7 +81,8 @@ class BoardFinder:
                 break
         else:
             return [], np.zeros((0, 4))
-        tiles = _placed(tiles, cards)
+        tiles = _without_buttons(tiles, cards)
+        tiles = _placed(tiles, [tile for tile in tiles if tile.whole > 0.5])
         cards = _without_piles([tile for tile in tiles if tile.whole > 0.5])
         paper = np.median([card.face.paper for card in cards], axis=0)
 
@@ -135,6 +136,22 @@ class BoardFinder:
         return boxes[np.array([cv2.meanStdDev(middle)[1].max() > 2 for middle in middles], bool)]
 
 
+def _without_buttons(tiles: list[Tile], cards: list[Tile]) -> list[Tile]:
+    """A tile of another colour is a selected card only in a row of the plain cards, or clearly so in a column."""
+    paper = np.median([card.face.paper for card in cards], axis=0)
+    plain = np.array([np.abs(tile.face.paper - paper).max() < Tiles.SAME_PAPER for tile in tiles])
+    clear = np.array([tile.whole > SURE for tile in tiles])
+    if len(anchors := [tiles[place] for place in np.flatnonzero(plain & clear)]) < 3:
+        return tiles
+    in_column, in_row = _in_line(tiles, anchors).any(axis=1).T
+    return [tiles[place] for place in np.flatnonzero(plain | in_row | (in_column & clear))]
+
+
+def _in_line(tiles: list[Tile], cards: list[Tile]) -> Array:
+    """Tiles x cards x whether they share a column, and a row."""
+    return np.asarray(np.abs(boxes_of(tiles)[:, None, :2] - boxes_of(cards)[:, :2]) < 0.1 * sizes(cards[0].box))
+
+
 def _without_piles(cards: list[Tile]) -> list[Tile]:
     """Cards are dealt in threes, so one or two too many that lie apart are the tops of piles."""
     apart = outliers(boxes_of(cards))
@@ -145,7 +162,7 @@ def _without_piles(cards: list[Tile]) -> list[Tile]:
 def _placed(tiles: list[Tile], cards: list[Tile]) -> list[Tile]:
     """Marks the tiles that have the cards' paper, and share a row with one. A short row may be centred."""
     paper = np.median([card.face.paper for card in cards], axis=0)
-    in_line = np.abs(boxes_of(tiles)[:, None, :2] - boxes_of(cards)[:, :2]) < 0.1 * sizes(cards[0].box)
+    in_line = _in_line(tiles, cards)
     in_a_row = (in_line[..., 1] & ~in_line[..., 0]).any(axis=1)
     return [
         replace(tile, in_grid=bool(placed and np.abs(tile.face.paper - paper).max() < Tiles.SAME_PAPER))
