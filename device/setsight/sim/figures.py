@@ -1,13 +1,19 @@
 """The outlines that apps use for symbols. Each is upright and fills the square from -1 to 1."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import combinations
 from typing import Self
 
+import cv2
 import numpy as np
 
 from setsight.arrays import Array
 from setsight.sim.deck import EUROPEAN, STANDARD, symbol_outline
 
+_NAMED = ("diamond", "oval", "squiggle", "rectangle", "triangle")
+# The share of two figures' joint area that they may have in common, and still be two shapes to a player.
+_MOST_OVERLAP = 0.84
 _ARC = np.linspace(0, np.pi / 2, 12)
 _ROUND = np.linspace(0, 2 * np.pi, 72, endpoint=False)
 
@@ -45,6 +51,19 @@ class Figure:
             case "other":
                 return _filling(_oddity(rng)) * half
         return _filling(_emblem(self.kind, rng)) * half
+
+
+def are_distinct(figures: Sequence[Figure]) -> bool:
+    return all(_distinct(*pair) for pair in combinations(figures, 2))
+
+
+def _distinct(first: Figure, second: Figure) -> bool:
+    if first.kind in _NAMED and second.kind in _NAMED:
+        return True
+    outlines = [np.rint(figure.outline(48, 48) + 25).astype(np.int32) for figure in (first, second)]
+    one, other = (cv2.fillPoly(np.zeros((50, 50), np.uint8), [outline], (1,)) > 0 for outline in outlines)
+    overlap = np.count_nonzero(one & other) / np.count_nonzero(one | other)
+    return bool(overlap < _MOST_OVERLAP) and (first.kind != second.kind or first.kind in ("other", "blob"))
 
 
 def _filling(points: Array) -> Array:

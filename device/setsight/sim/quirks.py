@@ -7,13 +7,11 @@ import cv2
 import numpy as np
 
 from setsight.sim.deck import Bgr, random_ink
-from setsight.sim.figures import Figure
+from setsight.sim.figures import Figure, are_distinct
 from setsight.sim.skin import WHITE, Skin, hsv
 
 _RARE = ("moon", "drop", "club", "bolt", "dome", "trapezium")
 _UNNAMED = ("other",) * 5 + ("heart", "star") * 3 + ("blob", "zigzag") * 2 + _RARE
-# The share of two figures' joint area that they may have in common, and still be two shapes to a player.
-_MOST_OVERLAP = 0.84
 # In CIE Lab: between two inks, and between an ink and the paper.
 _LEAST_APART, _LEAST_CONTRAST = 32, 24
 # In pixels.
@@ -93,7 +91,7 @@ def _figures(skin: Skin, rng: np.random.Generator) -> Skin:
     share, figures = rng.choice([0, 0.4, 1], p=[0.6, 0.25, 0.15]), skin.figures
     for _ in range(20):
         figures = tuple(Figure.random(str(rng.choice(_UNNAMED)), rng) if rng.random() < share else f for f in figures)
-        if all(_distinct(*pair) for pair in combinations(figures, 2)):
+        if are_distinct(figures):
             break
         share, figures = max(share, 0.4), skin.figures
     scales = rng.uniform(rng.choice([1, 1, 0.85, 0.6]), 1, (3, 2)).tolist()
@@ -104,15 +102,6 @@ def _figures(skin: Skin, rng: np.random.Generator) -> Skin:
         turn=rng.uniform(-25, 25) * (rng.random() < 0.05),
         detail=hsv(0, 0, rng.random() < 0.5) if rng.random() < 0.04 else None,
     )
-
-
-def _distinct(first: Figure, second: Figure) -> bool:
-    if first.kind not in _UNNAMED and second.kind not in _UNNAMED:
-        return True
-    outlines = [np.rint(figure.outline(48, 48) + 25).astype(np.int32) for figure in (first, second)]
-    one, other = (cv2.fillPoly(np.zeros((50, 50), np.uint8), [outline], (1,)) > 0 for outline in outlines)
-    overlap = np.count_nonzero(one & other) / np.count_nonzero(one | other)
-    return bool(overlap < _MOST_OVERLAP) and (first.kind != second.kind or first.kind in ("other", "blob"))
 
 
 def _layout(skin: Skin, rng: np.random.Generator) -> Skin:

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from setsight.sim.deck import Bgr, random_ink
-from setsight.sim.figures import Figure
+from setsight.sim.figures import Figure, are_distinct
 
 WHITE = (255.0, 255.0, 255.0)
 _FIGURE_SETS = {
@@ -114,7 +114,7 @@ def random_skin(rng: np.random.Generator, standard: bool = False) -> Skin:
     return Skin(
         background=background,
         inks=_inks(rng, dark, standard or rng.random() < 0.55),
-        figures=tuple(Figure.random(kind, rng) for kind in kinds),
+        figures=_figures(kinds, rng),
         paper=paper,
         paper_fade=rng.uniform(0, 16) * (rng.random() < 0.15),
         aspect=aspect,
@@ -183,3 +183,10 @@ def _highlight(selection: str, dark: bool, rng: np.random.Generator) -> Bgr:
     if dark:
         return hsv(rng.uniform(0, 360), rng.uniform(0.3, 0.8), rng.uniform(0.35, 0.5))
     return hsv(rng.choice([50, 45, 130, 205]) + rng.normal(0, 10), rng.uniform(0.15, 0.6), rng.uniform(0.8, 1))
+
+
+def _figures(kinds: tuple[str, ...], rng: np.random.Generator) -> tuple[Figure, ...]:
+    """Two odd figures can come out alike, and no player could tell those cards apart."""
+    while not are_distinct(figures := tuple(Figure.random(kind, rng) for kind in kinds)):
+        pass
+    return figures
