@@ -143,7 +143,7 @@ def _without_buttons(tiles: list[Tile], cards: list[Tile]) -> list[Tile]:
     clear = np.array([tile.whole > SURE for tile in tiles])
     if len(anchors := [tiles[place] for place in np.flatnonzero(plain & clear)]) < 3:
         return tiles
-    in_column, in_row = _in_line(tiles, anchors).any(axis=1).T
+    in_column, in_row = _in_line(tiles, anchors).max(axis=1).T
     return [tiles[place] for place in np.flatnonzero(plain | in_row | (in_column & clear))]
 
 
@@ -163,7 +163,7 @@ def _placed(tiles: list[Tile], cards: list[Tile]) -> list[Tile]:
     """Marks the tiles that have the cards' paper, and share a row with one. A short row may be centred."""
     paper = np.median([card.face.paper for card in cards], axis=0)
     in_line = _in_line(tiles, cards)
-    in_a_row = (in_line[..., 1] & ~in_line[..., 0]).any(axis=1)
+    in_a_row = (in_line[..., 1] & ~in_line[..., 0]).max(axis=1)
     return [
         replace(tile, in_grid=bool(placed and np.abs(tile.face.paper - paper).max() < Tiles.SAME_PAPER))
         for tile, placed in zip(tiles, in_a_row, strict=True)
