@@ -8,6 +8,7 @@ import numpy as np
 from setsight.arrays import Array, Corners
 from setsight.config.settings import TableSettings
 from setsight.game import Card, find_sets
+from setsight.table.aim import Area
 from setsight.table.board import Board, is_whole_deal
 from setsight.table.layout.grid import assign_places, lie_upright, place_cards
 from setsight.table.thresholds import Grid, InPlay
@@ -32,11 +33,9 @@ _UNKNOWN = LayoutPrior()
 def lay_out(reading: Reading, settings: TableSettings, prior: LayoutPrior = _UNKNOWN) -> Board:
     """The board of the cards in play."""
     last_deal = prior.last_deal
-    left, top, right, bottom = settings.area
 
     def in_area(corners: Corners) -> bool:
-        x, y = np.mean(corners, axis=0) / (reading.width, reading.height)
-        return bool(left <= np.clip(x, 0, 1) <= right and top <= np.clip(y, 0, 1) <= bottom)
+        return is_in_area(np.mean(corners, axis=0), (reading.width, reading.height), settings.area)
 
     cards = [seen for seen in reading.cards if in_area(seen.corners)]
     unread = [corners for corners in reading.unread if in_area(corners)]
@@ -55,6 +54,13 @@ def lay_out(reading: Reading, settings: TableSettings, prior: LayoutPrior = _UNK
     in_play = Reading(reading.width, reading.height, tuple(cards), tuple(unread), unread_doubts=doubts)
     upright = lie_upright(stack(quads), settings.players)
     return Board(in_play, places[: len(cards)], places[len(cards) :], upright, settings.full_deal)
+
+
+def is_in_area(point: Array, size: tuple[int, int], play_area: Area) -> bool:
+    """Where the play area meets the picture's edge, it is open."""
+    left, top, right, bottom = play_area
+    x, y = np.clip(point / size, 0, 1)
+    return bool(left <= x <= right and top <= y <= bottom)
 
 
 def _in_play(cards: list[SeenCard], full_deal: int, prior: LayoutPrior) -> list[SeenCard]:

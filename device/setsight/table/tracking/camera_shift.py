@@ -13,17 +13,24 @@ from setsight.vision.geometry import area, stack
 from setsight.vision.reading import SeenCard
 
 
-def camera_shift(
-    before: Iterable[SeenCard], now: Iterable[SeenCard], least: float = Occlusion.LEAST_MOVE
-) -> Array | None:
-    """How far most cards have moved, in pixels, if they have."""
+def match_landmarks(before: Iterable[SeenCard], now: Iterable[SeenCard]) -> tuple[Array, Array] | None:
+    """The quads, before and now, of the cards that are sure in both. None if they are too few to go by."""
     earlier = {seen.card: seen.corners for seen in before if seen.sure}
     both = [seen for seen in now if seen.sure and seen.card in earlier]
     if len(both) < Occlusion.FEWEST_LANDMARKS:
         return None
-    quads = stack([seen.corners for seen in both])
-    moves = (quads - stack([earlier[seen.card] for seen in both])).mean(axis=1)
-    if np.median(np.linalg.norm(moves, axis=1)) < least * np.sqrt(np.median(area(quads))):
+    return stack([earlier[seen.card] for seen in both]), stack([seen.corners for seen in both])
+
+
+def camera_shift(
+    before: Iterable[SeenCard], now: Iterable[SeenCard], least: float = Occlusion.LEAST_MOVE
+) -> Array | None:
+    """How far most cards have moved, in pixels, if they have."""
+    if (landmarks := match_landmarks(before, now)) is None:
+        return None
+    old, new = landmarks
+    moves = (new - old).mean(axis=1)
+    if np.median(np.linalg.norm(moves, axis=1)) < least * np.sqrt(np.median(area(new))):
         return None
     return np.median(moves, axis=0)
 

@@ -13,12 +13,12 @@ from setsight.game import Card, find_sets
 from setsight.sources.frame import Frame
 from setsight.table.aim import WHOLE_PICTURE
 from setsight.table.board import EMPTY_BOARD, Board
-from setsight.table.layout.in_play import LayoutPrior, lay_out
-from setsight.table.thresholds import Handheld, Occlusion, Tracking
-from setsight.table.tracking.camera_shift import camera_shift
-from setsight.table.tracking.track import Evidence, Missed
+from setsight.table.layout.in_play import LayoutPrior, is_in_area, lay_out
+from setsight.table.thresholds import Handheld, Occlusion
+from setsight.table.tracking.camera_shift import camera_shift, match_landmarks
+from setsight.table.tracking.track import Evidence, Missed, reading_of
 from setsight.table.tracking.tracker import Tracks
-from setsight.vision.geometry import area, centres, same_place, stack
+from setsight.vision.geometry import area, centres, same_place
 from setsight.vision.reader import Read
 from setsight.vision.reading import Doubt, Reading, SeenCard
 
@@ -28,7 +28,7 @@ class Follower:
 
     def __init__(self, read: Read, settings: TableSettings, board: Board, tracks: Tracks, time: float) -> None:
         """`board` is how the cards lay in the frame before, if that is known."""
-        self._read, self._area = read, np.reshape(settings.area, (2, 2))
+        self._read, self._area = read, settings.area
         self._settings = settings.model_copy(update={"area": WHOLE_PICTURE})
         self._misread = {track.correction.card: track.misread_as for track in tracks.in_play if track.correction}
         self._begin(board, board.reading)
@@ -92,10 +92,9 @@ class Follower:
         return {card: corners for card, corners in lost.items() if card not in taken}
 
     def _is_in_area(self, corners: Corners, size: tuple[int, int]) -> bool:
-        """The play area moves with the cards. Where it met the picture's edge, it is open."""
+        """The play area moves with the cards."""
         start = (np.linalg.inv(self._warp_so_far) @ (*np.mean(corners, axis=0), 1))[:2]
-        share = np.clip(start / size, 0, 1)
-        return bool((self._area[0] <= share).all() and (share <= self._area[1]).all())
+        return is_in_area(start, size, self._area)
 
     @property
     def _landmarks(self) -> list[SeenCard]:
@@ -105,27 +104,19 @@ class Follower:
         shown = [place for place in self._places if place.shown and self._is_in_area(place.corners, (width, height))]
         names = [place.sure_card for place in shown]
 
-        cards = tuple(
-            replace(seen, confidence=Tracking.CONTESTED, doubts=(Doubt.DUPLICATE,))
-            if names.count(seen.card) > 1
-            else seen
-            for place in shown
-            if (seen := place.seen)
-        )
-        unread = {place.corners: place.why_unread for place in shown if not place.seen}
+        places = [place.as_duplicate() if place.seen and names.count(place.seen.card) > 1 else place for place in shown]
         for corners in self._lost.values():
             if not same_place([corners], [place.corners for place in shown]).any():
-                unread[corners] = (Doubt.COVERED if _in_picture(corners, (width, height)).all() else Doubt.CUT_OFF,)
-        return Reading(width, height, cards, tuple(unread), unread_doubts=tuple(unread.values()))
+                why = Doubt.COVERED if _in_picture(corners, (width, height)).all() else Doubt.CUT_OFF
+                places.append(Evidence(corners, why_unread=(why,)))
+        return reading_of(places, width, height)
 
 
 def _warp(before: list[SeenCard], now: tuple[SeenCard, ...]) -> Array | None:
     """The turn, scale and shift that most cards have made."""
-    earlier = {seen.card: seen.corners for seen in before}
-    both = [seen for seen in now if seen.sure and seen.card in earlier]
-    if len(both) < Occlusion.FEWEST_LANDMARKS:
+    if (landmarks := match_landmarks(before, now)) is None:
         return None
-    old, new = stack([earlier[seen.card] for seen in both]), stack([seen.corners for seen in both])
+    old, new = landmarks
     reach = Handheld.ASTRAY / 2 * float(np.sqrt(np.median(area(new))))
     return cv2.estimateAffinePartial2D(centres(old), centres(new), ransacReprojThreshold=reach)[0]
 

@@ -1,5 +1,6 @@
 """One physical card: the reads of it, pooled so that one poor frame changes nothing, and what it is known to be."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from enum import Enum, StrEnum, auto
 from typing import Self
@@ -10,7 +11,7 @@ from setsight.game.card import differences
 from setsight.table.board import Place
 from setsight.table.motion.thumbnail import Thumbnail
 from setsight.table.thresholds import Tracking
-from setsight.vision.reading import SURE, Doubt, SeenCard, round_down
+from setsight.vision.reading import SURE, Doubt, Reading, SeenCard, round_down
 
 
 class Visibility(StrEnum):
@@ -53,6 +54,11 @@ class Evidence:
             corners, reads, shown, self._pooled(named, corners) if named else None, why_unread or self.why_unread
         )
 
+    def as_duplicate(self) -> Self:
+        """For a card that is sure in another place too."""
+        assert self.seen
+        return replace(self, seen=replace(self.seen, confidence=Tracking.CONTESTED, doubts=(Doubt.DUPLICATE,)))
+
     def _pooled(self, named: list[SeenCard], corners: Corners) -> SeenCard:
         support = {one.card: sum(other.confidence for other in named if other.card == one.card) for one in named}
         card = max(support, key=support.__getitem__)
@@ -66,6 +72,12 @@ class Evidence:
         disputed = [Doubt(name) for rival in rivals for name in differences(rival.card, card)]
         doubts = () if confidence >= SURE else tuple(dict.fromkeys([*weakest.doubts, *disputed]))
         return SeenCard(card, corners, round_down(confidence), label=weakest.label, doubts=doubts)
+
+
+def reading_of(places: Collection[Evidence], width: int, height: int) -> Reading:
+    cards = tuple(place.seen for place in places if place.seen)
+    unread = {place.corners: place.why_unread for place in places if not place.seen}
+    return Reading(width, height, cards, tuple(unread), unread_doubts=tuple(unread.values()))
 
 
 @dataclass(frozen=True)

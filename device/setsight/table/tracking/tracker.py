@@ -15,9 +15,9 @@ from setsight.game.card import differences
 from setsight.table.layout.in_play import LayoutPrior
 from setsight.table.motion.thumbnail import Change, Thumbnail
 from setsight.table.thresholds import Tracking
-from setsight.table.tracking.track import Evidence, Missed, Track
+from setsight.table.tracking.track import Evidence, Missed, Track, reading_of
 from setsight.vision.geometry import same_place
-from setsight.vision.reading import Doubt, Reading, SeenCard
+from setsight.vision.reading import Reading, SeenCard
 
 _Sighting = tuple[Evidence, Track | None]
 """A place's evidence, and the track that held it at the read before."""
@@ -56,10 +56,7 @@ class Tracks:
 
     def reading(self, width: int, height: int) -> Reading:
         """What all the evidence says."""
-        shown = self.shown.values()
-        cards = tuple(evidence.seen for evidence in shown if evidence.seen)
-        unread = {evidence.corners: evidence.why_unread for evidence in shown if not evidence.seen}
-        return Reading(width, height, cards, tuple(unread), unread_doubts=tuple(unread.values()))
+        return reading_of(self.shown.values(), width, height)
 
     def observed(self, reading: Reading, thumbnail: Thumbnail, change: Change, handled: bool) -> Self:
         """Adds a read. `change` is since the read before.
@@ -75,8 +72,7 @@ class Tracks:
         copies = Counter(evidence.sure_card for evidence, _ in sightings)
         for at, (evidence, holder) in enumerate(sightings):
             if evidence.seen and copies[evidence.seen.card] > 1 and at not in matched:
-                contested = replace(evidence.seen, confidence=Tracking.CONTESTED, doubts=(Doubt.DUPLICATE,))
-                sightings[at] = (replace(evidence, seen=contested), holder)
+                sightings[at] = (evidence.as_duplicate(), holder)
         for rule in (_has_its_name, _continues, _lies_in_its_place):
             matched = _match(sightings, free, matched, rule)
         ids = count(self.next_id)
