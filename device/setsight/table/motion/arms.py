@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping, Set
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
@@ -17,6 +18,19 @@ _INWARDS: dict[Side, complex] = {"left": 1, "right": -1, "top": 1j, "bottom": -1
 _BRIDGE = np.ones((3, 3), np.uint8)
 
 
+@dataclass
+class _Watched:
+    """A card of the settled table, and the arms that have been on it since it last looked as it did."""
+
+    corners: Corners
+    region: Array
+    """Its pixels of the thumbnail, as flat indices."""
+    plain: frozenset[Side] = frozenset()
+    across: frozenset[Side] = frozenset()
+    """The sides from frames in which the arm reached right across the picture. `plain` has those from the rest."""
+    lain_open: bool = False
+
+
 class Arms:
     """An arm is whatever differs from the settled table and runs out of the picture.
 
@@ -28,54 +42,52 @@ class Arms:
         self.sides: dict[Card, frozenset[Side]] = {}
         """For each card that no longer lies as it did, the sides of the arms that were on it as it went."""
         self._settled: Thumbnail | None = None
-        self._corners: dict[Card, Corners] = {}
-        self._regions: dict[Card, Array] = {}
-        self._lain_open: set[Card] = set()
-        self._plain: dict[Card, frozenset[Side]] = {}
-        self._across: dict[Card, frozenset[Side]] = {}
+        self._cards: dict[Card, _Watched] = {}
 
     def settle(self, thumbnail: Thumbnail, cards: Iterable[SeenCard], hidden: Set[Card] = frozenset()) -> None:
         """A `hidden` card may still lie there, so the arms so far say nothing of who takes it."""
-        self._settled, self._lain_open, self._plain, self._across = thumbnail, set(), {}, {}
-        self._corners = {seen.card: seen.corners for seen in cards}
-        self._regions = {card: np.flatnonzero(thumbnail.region([at])) for card, at in self._corners.items()}
-        self.sides = {card: sides for card, sides in self.sides.items() if card not in {*self._regions, *hidden}}
+        self._settled = thumbnail
+        self._cards = {
+            seen.card: _Watched(seen.corners, np.flatnonzero(thumbnail.region([seen.corners]))) for seen in cards
+        }
+        self.sides = {card: sides for card, sides in self.sides.items() if card not in {*self._cards, *hidden}}
 
     def see(self, thumbnail: Thumbnail) -> None:
-        if self._settled is None or not self._regions:
+        if self._settled is None or not self._cards:
             return
         changed = thumbnail.since(self._settled).mask
         _, blobs = cv2.connectedComponents(cv2.dilate(changed.astype(np.uint8), _BRIDGE))
-        card_side = math.sqrt(np.median([len(region) for region in self._regions.values()]))
+        card_side = math.sqrt(np.median([len(watched.region) for watched in self._cards.values()]))
         entries = _entries(blobs, Reaching.THINNEST * card_side)
-        for card, region in self._regions.items():
+        for card, watched in self._cards.items():
+            region = watched.region
             differs = changed.take(region)
             if np.count_nonzero(differs) <= Reaching.INTACT * len(region):
-                if card in self.sides and self._is_faint(card):
+                if card in self.sides and self._is_faint(watched):
                     continue
                 self.sides = {other: sides for other, sides in self.sides.items() if other != card}
-                self._lain_open.discard(card)
-                self._plain.pop(card, None)
-                self._across.pop(card, None)
-            elif card not in self._lain_open:
+                watched.plain, watched.across, watched.lain_open = frozenset(), frozenset(), False
+            elif not watched.lain_open:
                 y, x = np.divmod(region, blobs.shape[1])
                 on_it = np.unique(blobs.take(region)[differs]).tolist()
                 arms = [entry for blob in on_it for entry in entries.get(blob, ())]
                 sides = {side for entry in arms for side in _possible_sides(*entry, complex(x.mean(), y.mean()))}
                 edges = {_INWARDS[edge] for edge, _ in arms}
-                noted = self._across if any(-inwards in edges for inwards in edges) else self._plain
-                noted[card] = noted.get(card, frozenset()) | sides
+                if any(-inwards in edges for inwards in edges):
+                    watched.across |= sides
+                else:
+                    watched.plain |= sides
                 # An arm that reaches right across the picture shows two sides. Another frame may tell which it is.
-                plain, across = (one.get(card, frozenset()) for one in (self._plain, self._across))
+                plain, across = watched.plain, watched.across
                 self.sides = self.sides | {card: plain if plain & across else plain | across}
-                if not sides and self.sides[card]:
-                    self._lain_open.add(card)
+                watched.lain_open = not sides and bool(self.sides[card])
 
-    def _is_faint(self, card: Card) -> bool:
+    def _is_faint(self, card: _Watched) -> bool:
         """Whether the table is as light as its paper, so that its place may look much the same without it."""
         assert self._settled
-        pixels, corners = self._settled.pixels, [self._corners[card]]
-        around = self._settled.region(corners, Reaching.AROUND) & ~self._settled.region(self._corners.values())
+        pixels, corners = self._settled.pixels, [card.corners]
+        on_cards = self._settled.region(other.corners for other in self._cards.values())
+        around = self._settled.region(corners, Reaching.AROUND) & ~on_cards
         if not around.any():
             return False
         table, paper = (np.percentile(pixels[part], 75, axis=0) for part in (around, self._settled.region(corners)))
