@@ -25,6 +25,10 @@ def stack(quads: Sequence[ArrayLike]) -> Array:
     return np.array(quads, np.float32).reshape(-1, 4, 2)
 
 
+def as_corners(quad: Quad) -> Corners:
+    return tuple(map(tuple, quad.tolist()))
+
+
 def from_card(points: Array, quad: Quad) -> Array:
     """Card coordinates to pixels."""
     return _transform(points, SQUARE, quad)
@@ -68,6 +72,11 @@ def offsets(points: Array, quads: Array) -> Array:
     frame = _CENTRE_AND_AXES_SWAPPED @ quads
     inverse = frame[:, 1:, ::-1].transpose(0, 2, 1) * _COFACTOR_SIGNS / cross(frame[:, 2], frame[:, 1])[:, None, None]
     return (points - frame[:, :1]) @ inverse
+
+
+def from_offsets(points: Array, quads: Array) -> Array:
+    """The pixels at these card coordinates of each quad (quads x points x 2), ignoring perspective."""
+    return centres(quads)[:, None] + points @ np.stack(axes(quads), axis=1) / 2
 
 
 def nearest_first(quads: Array, cards: Array) -> Array:

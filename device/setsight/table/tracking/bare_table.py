@@ -8,6 +8,7 @@ import numpy as np
 from setsight.arrays import Array, Corners
 from setsight.table.motion.thumbnail import Thumbnail
 from setsight.table.thresholds import Cloth
+from setsight.vision.geometry import as_corners
 from setsight.vision.reading import Reading
 
 
@@ -19,7 +20,7 @@ class BareTable:
 
     def shifted(self, shift: Array) -> Self:
         """After the camera was bumped."""
-        things = tuple(tuple(map(tuple, (corners + shift).tolist())) for corners in self.things)
+        things = tuple(as_corners(corners + shift) for corners in self.things)
         return type(self)(self.thumbnail.shifted(shift), things)
 
     def without_cloth(self, reading: Reading, now: Thumbnail) -> Reading:

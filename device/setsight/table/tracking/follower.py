@@ -18,7 +18,7 @@ from setsight.table.thresholds import Handheld, Occlusion
 from setsight.table.tracking.camera_shift import camera_shift, match_landmarks
 from setsight.table.tracking.track import Evidence, Missed, reading_of
 from setsight.table.tracking.tracker import Tracks
-from setsight.vision.geometry import area, centres, same_place
+from setsight.vision.geometry import area, as_corners, centres, same_place
 from setsight.vision.reader import Read
 from setsight.vision.reading import Doubt, Reading, SeenCard
 
@@ -122,7 +122,7 @@ def _warp(before: list[SeenCard], now: tuple[SeenCard, ...]) -> Array | None:
 
 
 def _warped(corners: Corners, warp: Array) -> Corners:
-    return tuple(map(tuple, (np.array(corners) @ warp[:, :2].T + warp[:, 2]).tolist()))
+    return as_corners(np.array(corners) @ warp[:, :2].T + warp[:, 2])
 
 
 def _moved(place: Evidence, warp: Array) -> Evidence:

@@ -15,7 +15,7 @@ from setsight.table.tracking.camera_shift import camera_shift
 from setsight.table.tracking.occlusion import Occluder, find_occluders
 from setsight.table.tracking.track import Track, Visibility
 from setsight.table.tracking.tracker import Tracks, is_another_card
-from setsight.vision.geometry import same_place
+from setsight.vision.geometry import as_corners, same_place
 from setsight.vision.reading import SeenCard
 
 
@@ -98,7 +98,7 @@ class Observation:
         )
 
     def _expected_at(self, track: Track) -> Corners:
-        return track.corners if self.shift is None else tuple(map(tuple, (track.corners + self.shift).tolist()))
+        return track.corners if self.shift is None else as_corners(track.corners + self.shift)
 
     def _has_stayed(self, track: Track) -> bool:
         return track.in_play and bool(same_place([self._expected_at(track)], [self._shown[track].corners]).any())

@@ -10,7 +10,7 @@ from setsight.errors import PictureError
 from setsight.game import find_sets
 from setsight.vision.classifier import Classifier
 from setsight.vision.crop import crop_cards, normalise, whole_picture
-from setsight.vision.geometry import area, stack
+from setsight.vision.geometry import area, as_corners, stack
 from setsight.vision.load import GREYSCALE, Picture, is_greyscale
 from setsight.vision.photo.candidates import known_candidates
 from setsight.vision.photo.confidence import with_palette_doubt
@@ -47,7 +47,7 @@ class PhotoMedium:
                 found, origin = closer, (left, top)
 
         def full_size(quad: Quad) -> Corners:
-            return tuple(map(tuple, scale_up(stack([quad])[0] + origin, scale).tolist()))
+            return as_corners(scale_up(stack([quad])[0] + origin, scale))
 
         label, warnings = classifier.info.label, picture.warnings
         if classifier.info.tells_standard:

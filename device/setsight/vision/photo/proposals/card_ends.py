@@ -14,6 +14,7 @@ from setsight.vision.geometry import (
     centres,
     clockwise,
     contains,
+    from_offsets,
     nearest_first,
     sample,
     stack,
@@ -53,7 +54,7 @@ def propose_card_ends(pyramid: Pyramid, cards: Array, papers: Array, gaps: Itera
 
 def paper_stands_out(pyramid: Pyramid, cards: Array, papers: Array) -> bool:
     """Whether the table around these cards is unlike their paper, so that a strip of paper means something."""
-    around = centres(cards)[:, None] + _AROUND @ np.stack(axes(cards), axis=1) / 2
+    around = from_offsets(_AROUND, cards)
     like_paper = (sample(pyramid.picture, around) >= Ends.DARKEST * papers[:, None]).all(axis=2).ravel()
     on_table = ~contains(cards, around.reshape(-1, 2), Ends.RIM).any(axis=0)
     return bool(like_paper[on_table].sum() < Ends.SELDOM_ON_TABLE * on_table.sum())
@@ -61,7 +62,7 @@ def paper_stands_out(pyramid: Pyramid, cards: Array, papers: Array) -> bool:
 
 def is_blank(pyramid: Pyramid, quads: Array, papers: Array) -> Array:
     """Whether each quad is all paper, as a card is whose ink has been washed out."""
-    points = centres(quads)[:, None] + _WITHIN @ np.stack(axes(quads), axis=1) / 2
+    points = from_offsets(_WITHIN, quads)
     return np.asarray((sample(pyramid.picture, points) >= Ends.DARKEST * np.median(papers, axis=0)).all(axis=(1, 2)))
 
 

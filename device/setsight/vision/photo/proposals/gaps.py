@@ -3,7 +3,7 @@
 import numpy as np
 
 from setsight.arrays import Array, Pixels
-from setsight.vision.geometry import axes, centres, contains, offsets, sample, stack
+from setsight.vision.geometry import axes, centres, contains, from_offsets, offsets, sample, stack
 from setsight.vision.photo.thresholds import Gaps
 
 # In card coordinates: points just outside a card.
@@ -35,8 +35,7 @@ def is_covered(gaps: Array, cards: Array, picture: Pixels) -> Array:
     """Whether each gap shows something that is unlike the table, and runs on past the gap as no face-down card does."""
 
     def colors(quads: Array, points: Array) -> Array:
-        pixels = centres(quads)[:, None] + points @ np.stack(axes(quads), axis=1) / 2
-        return np.log(sample(picture, pixels) + np.float32(Gaps.BLACK))
+        return np.log(sample(picture, from_offsets(points, quads)) + np.float32(Gaps.BLACK))
 
     def share_alike(others: Array) -> Array:
         return np.asarray((np.abs(others - inside).max(axis=2) < Gaps.ALIKE).mean(axis=1))
