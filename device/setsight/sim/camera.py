@@ -67,7 +67,7 @@ def degrade(picture: Pixels, rng: np.random.Generator, harshness: float) -> Pixe
     """Lens, sensor and the camera's own processing."""
     height, width = picture.shape[:2]
     if rng.random() < 0.12 * harshness:
-        picture = cv2.filter2D(picture, -1, _shake(rng))
+        picture = cv2.filter2D(picture, -1, _streak_kernel(rng))
     picture = cv2.GaussianBlur(picture, (0, 0), 0.4 + 1.3 * harshness * rng.random() ** 3)
     luma, *chroma = cv2.split(cv2.cvtColor(picture, cv2.COLOR_BGR2YCrCb))
     # Cameras smooth colour and sharpen brightness, which turns thin coloured lines nearly grey.
@@ -123,7 +123,7 @@ def _moire(luma: Pixels, chroma: list[Pixels], rng: np.random.Generator) -> list
     ]
 
 
-def _shake(rng: np.random.Generator) -> Array:
+def _streak_kernel(rng: np.random.Generator) -> Array:
     kernel = np.zeros((7, 7), np.float32)
     x, y = (int(step) for step in rng.integers(-3, 4, 2))
     cv2.line(kernel, (3 - x, 3 - y), (3 + x, 3 + y), (1,))

@@ -8,7 +8,7 @@ import numpy as np
 
 from setsight.sim.deck import Bgr, random_ink
 from setsight.sim.figures import Figure, are_distinct
-from setsight.sim.skin import WHITE, Skin, hsv
+from setsight.sim.skin import WHITE, Skin, hsv, is_dark
 
 _RARE = ("moon", "drop", "club", "bolt", "dome", "trapezium")
 _UNNAMED = ("other",) * 5 + ("heart", "star") * 3 + ("blob", "zigzag") * 2 + _RARE
@@ -58,7 +58,7 @@ def _scanned(skin: Skin, rng: np.random.Generator) -> Skin:
 
 
 def _paper(skin: Skin, rng: np.random.Generator) -> Skin:
-    if sum(skin.paper) < 380 or rng.random() > 0.2:
+    if is_dark(skin.paper) or rng.random() > 0.2:
         return skin
     paper = hsv(rng.uniform(0, 360), 0.3 * rng.random() ** 2, rng.uniform(0.72, 1))
     return replace(skin, paper=paper, background=WHITE if rng.random() < 0.5 else skin.background)
@@ -74,7 +74,7 @@ def _inks(skin: Skin, rng: np.random.Generator) -> Skin:
             hues = np.sort(rng.uniform(-25, 335, 3)).tolist()
             inks = [hsv(hue, rng.uniform(0.3, 1.3) ** 0.5 / 1.15, min(1, rng.uniform(0.4, 1.2))) for hue in hues]
             if rng.random() < 0.2:
-                inks[rng.integers(3)] = hsv(0, 0, abs((sum(skin.paper) < 380) - 0.55 * rng.random() ** 2))
+                inks[rng.integers(3)] = hsv(0, 0, abs(is_dark(skin.paper) - 0.55 * rng.random() ** 2))
         paper, *labs = cv2.cvtColor(np.array([[skin.paper, *inks]], np.float32) / 255, cv2.COLOR_BGR2Lab)[0]
         apart = min(np.linalg.norm(first - second) for first, second in combinations(labs, 2))
         if apart > _LEAST_APART and np.linalg.norm(labs - paper, axis=1).min() > _LEAST_CONTRAST:
@@ -155,7 +155,7 @@ def _fills(skin: Skin, rng: np.random.Generator) -> Skin:
     if rng.random() < 0.04:
         skin = replace(skin, open_shading="dots" if flat or skin.shading in ("bands", "half") else None)
     if skin.shading != "wash" and rng.random() < 0.07:
-        skin = replace(skin, outline_color=hsv(0, 0, abs((sum(skin.paper) < 380) - 0.3 * rng.random())))
+        skin = replace(skin, outline_color=hsv(0, 0, abs(is_dark(skin.paper) - 0.3 * rng.random())))
     if skin.outline_color and skin.open_shading is None:  # Then nothing would show an open card's colour.
         skin = replace(skin, open_shading="core" if skin.shading != "core" else "dots", stroke=min(skin.stroke, 0.025))
     bare_stripes = skin.shading in ("lines", "hatch", "checks") and skin.stripe_cover > 0.3 and rng.random() < 0.15
@@ -168,9 +168,9 @@ def _frames(skin: Skin, rng: np.random.Generator) -> Skin:
     if kind < 0.08:
         skin = replace(skin, ink_border=True, border=rng.uniform(0.01, 0.05))
     elif kind < 0.16:
-        hairline = _mixed(skin.paper, hsv(0, 0, sum(skin.paper) < 380), rng.uniform(0.07, 0.3))
+        hairline = _mixed(skin.paper, hsv(0, 0, is_dark(skin.paper)), rng.uniform(0.07, 0.3))
         skin = replace(skin, background=skin.paper, border=rng.uniform(0.006, 0.012), border_color=hairline)
-    elif kind < 0.26 and sum(skin.paper) > 380:
+    elif kind < 0.26 and not is_dark(skin.paper):
         background = skin.paper if rng.random() < 0.5 else skin.background
         skin = replace(skin, background=background, border=0, shadow=rng.uniform(0.02, 0.08))
     elif kind < 0.34:

@@ -11,7 +11,7 @@ import numpy as np
 from setsight.arrays import Array, Pixels
 from setsight.game import Card
 from setsight.sim.faces import draw_face, fill_rounded, plain
-from setsight.sim.skin import Skin, hsv
+from setsight.sim.skin import Skin, hsv, is_dark
 
 _WORDS = (
     "New game",
@@ -103,7 +103,7 @@ def _draw_buttons(strip: Pixels, skin: Skin, card: Array, rng: np.random.Generat
         width, height = card if rng.random() < 0.4 else (card.max() * rng.uniform((0.4, 0.25), (1.5, 0.7))).astype(int)
         height = min(height, len(strip) - 8)
         plate = skin.paper if rng.random() < 0.5 else hsv(rng.uniform(0, 360), rng.random() ** 2, rng.random())
-        ink = skin.inks[rng.integers(3)] if rng.random() < 0.4 else (255.0 * (sum(plate) < 380),) * 3
+        ink = skin.inks[rng.integers(3)] if rng.random() < 0.4 else (255.0 * is_dark(plate),) * 3
         if skin.border:
             fill_rounded(strip, (left - 2, 2, left + width + 2, height + 6), skin.corner * height, skin.border_color)
         fill_rounded(strip, (left, 4, left + width, height + 4), skin.corner * height, plate)

@@ -145,6 +145,10 @@ def hsv(hue: float, saturation: float, value: float) -> Bgr:
     return float(blue), float(green), float(red)
 
 
+def is_dark(color: Bgr) -> bool:
+    return sum(color) < 380
+
+
 def _grey(level: float, tint: float, rng: np.random.Generator) -> Bgr:
     blue, green, red = np.clip(level + rng.normal(0, tint, 3), 0, 255).tolist()
     return blue, green, red

@@ -25,9 +25,10 @@ class Position:
     deck: tuple[Card, ...] = ()
 
     @classmethod
-    def shuffled(cls, seed: int) -> "Position":
+    def shuffled(cls, seed: int, top_up: bool = True) -> "Position":
         cards = tuple(random.Random(seed).sample(DECK, len(DECK)))
-        return cls(cards[:FULL_BOARD], cards[FULL_BOARD:]).topped_up()
+        dealt = cls(cards[:FULL_BOARD], cards[FULL_BOARD:])
+        return dealt.topped_up() if top_up else dealt
 
     @property
     def sets_left(self) -> int:

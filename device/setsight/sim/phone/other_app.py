@@ -5,8 +5,8 @@ import random
 from bisect import bisect_right
 from dataclasses import replace
 
-from setsight.game import DECK, Card, find_sets, is_set
-from setsight.sim.phone.app import FULL_BOARD, App, GameResult, Position
+from setsight.game import Card, find_sets, is_set
+from setsight.sim.phone.app import App, GameResult, Position
 from setsight.sim.phone.conditions import Conditions, Rules
 from setsight.sim.phone.view import Bounds, Layout, ShownCard, View
 
@@ -34,8 +34,7 @@ class OtherApp:
 
     def start_game(self, now: float) -> None:
         self._games.append(game := GameResult(self._seed + len(self._games)))
-        cards = tuple(random.Random(game.seed).sample(DECK, len(DECK)))
-        self._position = self._dealt(self._start or Position(cards[:FULL_BOARD], cards[FULL_BOARD:]))
+        self._position = self._dealt(self._start or Position.shuffled(game.seed, top_up=False))
         self._selected: list[Card] = []
         self._found: set[frozenset[Card]] = set()
         self._disliked: set[frozenset[Card]] = set()
