@@ -64,7 +64,7 @@ class Notice:
 Event = NewBoard | Taken | Notice
 
 
-class _Means(NamedTuple):
+class _Config(NamedTuple):
     read: Read
     settings: TableSettings
 
@@ -82,7 +82,7 @@ class Loop:
         """A `judge` has its own rules. Without either, the deck is the standard one, in deals as the settings say."""
         self._judge = judge or Judge(session, rules or Rules(full_deal=settings.full_deal))
         self._source, self._session = source, session
-        self._wanted = self._in_use = _Means(read, settings)
+        self._wanted = self._in_use = _Config(read, settings)
         self._follower: Follower | None = None
         self._follow_from = -math.inf
         self._rules = self._judge.referee.rules
@@ -93,7 +93,7 @@ class Loop:
 
     def use(self, read: Read, settings: TableSettings) -> None:
         """From the next frame on. Any thread may call it."""
-        self._wanted = _Means(read, settings)
+        self._wanted = _Config(read, settings)
 
     def run(self, heartbeat: Callable[[], None] = lambda: None) -> Iterator[Event]:
         """Go on until the source ends or a long press asks to power off."""
@@ -109,18 +109,18 @@ class Loop:
                     yield from self._fail(cause)
                 case Frame():
                     last = item
-                    yield from self._follow(item)
+                    yield from self._handle(item)
         if last and self._watcher and (settled := self._watcher.unconfirmed):
             yield from self._settle(last, settled)  # Nothing more is coming to wait for.
 
-    def _follow(self, frame: Frame) -> Iterator[Event]:
+    def _handle(self, frame: Frame) -> Iterator[Event]:
         self._session.preview(frame.pixels)
         self._session.pass_on(frame)
         if self._is_outdated(frame):
             self._follower = None
         try:
             outcome = self._watch(frame) if not self._follower or self._follower.at_rest else None
-            followed = None if isinstance(outcome, Settled) else self._follow_by_hand(frame)
+            followed = None if isinstance(outcome, Settled) else self._follow_handheld(frame)
         except PictureError as error:
             yield from self._fail(error.cause)
             self._source.tune(frame, [])  # A locked exposure may be what has drained the colour.
@@ -145,14 +145,15 @@ class Loop:
         watcher, state = self._watcher_for(frame), self._session.state
         while self._session.corrections:
             watcher.correct(*self._session.corrections.popleft())
-        self._tracks, watcher.in_game = watcher.tracks, self._judge.referee.phase is Phase.PLAYING
+        self._tracks = watcher.tracks  # A correction must outlast a read that fails.
+        watcher.in_game = self._judge.referee.phase is Phase.PLAYING
         watcher.discreet, watcher.answer_withheld = state.mode in QUIET_MODES, state.withholds
         watcher.follows_arms = any(player.seat for player in state.scoreboard.setup.players)
         outcome = watcher.see(frame)
         self._tracks = watcher.tracks
         return outcome
 
-    def _follow_by_hand(self, frame: Frame) -> Follower | None:
+    def _follow_handheld(self, frame: Frame) -> Follower | None:
         """The follower, while the camera moves and until the table has settled again."""
         state, follower = self._session.state, self._follower
         if not follower and frame.time >= self._follow_from and self._watcher and self._watcher.swaying:

@@ -43,7 +43,7 @@ class Reaching:  # motion/arms.py
     FEWEST_SEEN = 2
 
 
-class Handheld:  # motion/thumbnail.py and tracking/follower.py
+class Handheld:  # motion/thumbnail.py, tracking/follower.py and loop.py
     # A cell of the thumbnail, in pixels, and how much of the picture's strongest contrast makes one count.
     CELL, DETAILED = 12, 0.5
     # The share of those cells that must move.
@@ -58,7 +58,7 @@ class Handheld:  # motion/thumbnail.py and tracking/follower.py
     LEAST_MOVE = 0.025
 
 
-class Tracking:  # tracking/track.py, tracker.py and visibility.py
+class Tracking:  # tracking/track.py, tracker.py, visibility.py and loop.py
     READS_POOLED = 5
     # The share of the pooled reads that must find a thing for it to be shown, and for it to stay shown.
     SHOWN, STILL_SHOWN = 0.5, 0.4
@@ -78,7 +78,7 @@ class Tracking:  # tracking/track.py, tracker.py and visibility.py
     MOST_PUT_BACK = 3
 
 
-class Occlusion:  # tracking/occlusion.py and camera_shift.py
+class Occlusion:  # tracking/occlusion.py, camera_shift.py and follower.py
     # In mean card sides: a card's own shadow, and as far out as a card newly dealt beside the layout.
     RIM, BESIDE = 0.12, 0.6
     # In card areas: a hand, and as much of it as lies on bare table when the cards are close together.
@@ -135,7 +135,7 @@ class Settling:  # watcher.py
     AS_BEFORE, NEXT_CARD = 0.15, 3.6
 
 
-class Judging:  # referee/ and loop.py
+class Judging:  # referee/ and judge.py
     # A shuffled deck all but surely deals one of this share of its cards again.
     MUCH_PLAYED = 4 / 9
     # A layout is the last one if it shares a third of its cards, and this many times what a shuffle would.

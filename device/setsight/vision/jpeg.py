@@ -39,7 +39,7 @@ def lacks_ending(file: IO[bytes]) -> bool:
 
     Phones append videos and other things after the end marker, so it may be anywhere past the first scan.
     """
-    is_single_scan(file)
+    is_single_scan(file)  # Only to move to the first scan, past any thumbnail and its end marker.
     last = b""
     while chunk := file.read(1 << 20):
         if _END in last + chunk:

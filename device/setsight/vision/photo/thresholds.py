@@ -130,7 +130,7 @@ class Search:  # proposals/proposer.py, pipeline.py and reader.py
     WORTH_TURNING = 0.1
 
 
-class Filter:  # candidates.py and detections.py
+class Filter:  # candidates.py, detections.py and pipeline.py
     # Centres this close, in card coordinates, belong to one card. Overlapping cards' symbols are further apart.
     SAME_CARD = 0.72
     # Two guesses at where an unread card lies may be further apart.
