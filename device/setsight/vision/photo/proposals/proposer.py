@@ -25,8 +25,7 @@ class ContourProposer:
         inked = has_ink(outlines, contrast, Contours.FAINTEST_INK)
         note_stage(f"{scale.name} contours", contrast, (blob.contour for blob in self._blobs))
         note_stage(f"{scale.name} outline cue", self._picture, outlines[inked])
-        self.inked = scale_up(outlines[inked], self._shrink)
-        self.outlines = _both_ways(self.inked)[: Search.MOST_PER_CUE]
+        self.outlines = _both_ways(scale_up(outlines[inked], self._shrink))[: Search.MOST_PER_CUE]
         """The inked outlines, with a turned copy of each that could lie either way."""
 
     def inferred(self, outside: Array) -> Array:
