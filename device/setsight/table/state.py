@@ -175,7 +175,7 @@ class TableState:
 
     def forgotten(self, fault: str | None = None) -> Self:
         """Nothing is known of the table any more."""
-        kept = ("mode", "link", "link_asked", "tally", "scoreboard", "quiet_mode", "area", "muted")
+        kept = ("mode", "link", "link_asked", "tally", "scoreboard", "quiet_mode", "area", "muted", "symbols")
         return type(self)(fault=fault, **{name: getattr(self, name) for name in kept})
 
     def in_mode(self, mode: Mode) -> Self:
