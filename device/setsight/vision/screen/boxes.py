@@ -4,6 +4,9 @@ import numpy as np
 
 from setsight.arrays import Array, Pixels
 
+OUTWARD = np.array([(-1, 0), (0, -1), (1, 0), (0, 1)])
+"""The direction in which each edge faces."""
+
 
 def sizes(boxes: Array) -> Array:
     return boxes[..., 2:] - boxes[..., :2]
@@ -15,6 +18,10 @@ def centres(boxes: Array) -> Array:
 
 def around(points: Array, size: Array) -> Array:
     return np.concatenate([points - size / 2, points + size / 2], axis=-1)
+
+
+def grown(boxes: Array, margin: float) -> Array:
+    return boxes + np.array([-margin, -margin, margin, margin])
 
 
 def corners(boxes: Array) -> Array:

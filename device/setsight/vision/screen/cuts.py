@@ -5,13 +5,12 @@ import numpy as np
 
 from setsight.arrays import Array, Pixels
 from setsight.vision.geometry import sample
-from setsight.vision.screen.boxes import around, centres, inside, sizes
+from setsight.vision.screen.boxes import OUTWARD, around, centres, inside, sizes
 from setsight.vision.screen.face import cut_face
 from setsight.vision.screen.rectangles import usual_gap, vacancies
 from setsight.vision.screen.thresholds import Cuts, Tiles
 
 _ALONG = np.linspace(-1, 1, 41)
-_OUTWARD = np.array([(-1, 0), (0, -1), (1, 0), (0, 1)])
 
 
 def find_cut_off(picture: Pixels, rectangles: Array, cards: Array, paper: Array) -> Array:
@@ -59,7 +58,7 @@ def _contrasts(picture: Pixels, boxes: Array) -> Array:
     """The contrast across each side, from its top or left end: boxes x sides x places. Off the screen it is zero."""
     size = sizes(boxes[0])
     depth = max(3, round(Cuts.RIM * size.min()))
-    outward = _OUTWARD[:, None]
+    outward = OUTWARD[:, None]
     points = centres(boxes)[:, None, None] - 0.5 + size / 2 * (outward + np.abs(outward[..., ::-1]) * _ALONG[:, None])
     across = np.multiply.outer(np.arange(-depth, depth + 1), outward)[:, None]
     last = np.array(picture.shape[1::-1]) - 1

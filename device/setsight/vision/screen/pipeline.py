@@ -12,14 +12,12 @@ from setsight.vision.geometry import contains
 from setsight.vision.model import OTHER, WHOLE
 from setsight.vision.pyramid import Pyramid
 from setsight.vision.reading import SURE
-from setsight.vision.screen.boxes import centres, corners, distances, inside, sizes
+from setsight.vision.screen.boxes import centres, corners, distances, grown, inside, sizes
 from setsight.vision.screen.cuts import card_edges, find_cut_off
 from setsight.vision.screen.face import Face, cut_face
 from setsight.vision.screen.rectangles import find_rectangles, outliers, size_groups, usual_gap, vacancies
 from setsight.vision.screen.thresholds import Rectangles, Tiles
 from setsight.vision.stages import note_stage
-
-_OUTWARD = np.array([-1, -1, 1, 1])
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +39,9 @@ class Tile:
         alone = 0 if self.face.blank else float(self.wholeness[WHOLE])
         weighed = alone * (Tiles.ODDS_IN_A_GRID if self.in_grid else 1)
         return weighed / (weighed + 1 - alone)
+
+    def has_paper(self, paper: Array) -> bool:
+        return bool(np.abs(self.face.paper - paper).max() < Tiles.SAME_PAPER)
 
 
 class BoardFinder:
@@ -76,24 +77,24 @@ class BoardFinder:
         for group in size_groups(rectangles)[: Tiles.GROUPS_TRIED]:
             tiles = self._classify(group)
             note_stage("rectangles of one size", self._picture, corners(group), [f"card {t.whole:.0%}" for t in tiles])
-            cards = [tile for tile in tiles if tile.whole > 0.5]
+            cards = _likely_cards(tiles)
             if len(cards) >= min(3, len(tiles) / 2):
                 break
         else:
             return [], np.zeros((0, 4))
         tiles = _without_buttons(tiles, cards)
-        tiles = _placed(tiles, [tile for tile in tiles if tile.whole > 0.5])
-        cards = _without_piles([tile for tile in tiles if tile.whole > 0.5])
-        paper = np.median([card.face.paper for card in cards], axis=0)
+        tiles = _placed(tiles, _likely_cards(tiles))
+        cards = _without_piles(_likely_cards(tiles))
+        paper = _usual_paper(cards)
 
         def on_paper(tile: Tile) -> bool:
-            return not tile.face.blank and np.abs(tile.face.paper - paper).max() < Tiles.SAME_PAPER
+            return not tile.face.blank and tile.has_paper(paper)
 
         # Past the grid's end, only paper and a clear card will do: there may be an icon there.
         outside = [tile for tile in self._classify(self._marked(vacancies(boxes_of(cards))[1])) if on_paper(tile)]
         cards += [tile for tile in outside if tile.whole > Tiles.CLEARLY_A_CARD]
         within = _placed(self._classify(self._marked(vacancies(boxes_of(cards))[0])), cards)
-        cards += [tile for tile in within if tile.whole > 0.5]
+        cards += _likely_cards(within)
         doubts = [tile for tile in within if tile.whole <= 0.5 and (on_paper(tile) or tile.wholeness[OTHER] < 0.5)]
         # Words and icons beside the board have no card's edge round them.
         doubts += [
@@ -136,10 +137,18 @@ class BoardFinder:
         return boxes[np.array([cv2.meanStdDev(middle)[1].max() > 2 for middle in middles], bool)]
 
 
+def _likely_cards(tiles: list[Tile]) -> list[Tile]:
+    return [tile for tile in tiles if tile.whole > 0.5]
+
+
+def _usual_paper(cards: list[Tile]) -> Array:
+    return np.median([card.face.paper for card in cards], axis=0)
+
+
 def _without_buttons(tiles: list[Tile], cards: list[Tile]) -> list[Tile]:
     """A tile of another colour is a selected card only in a row of the plain cards, or clearly so in a column."""
-    paper = np.median([card.face.paper for card in cards], axis=0)
-    plain = np.array([np.abs(tile.face.paper - paper).max() < Tiles.SAME_PAPER for tile in tiles])
+    paper = _usual_paper(cards)
+    plain = np.array([tile.has_paper(paper) for tile in tiles])
     clear = np.array([tile.whole > SURE for tile in tiles])
     if len(anchors := [tiles[place] for place in np.flatnonzero(plain & clear)]) < 3:
         return tiles
@@ -161,11 +170,11 @@ def _without_piles(cards: list[Tile]) -> list[Tile]:
 
 def _placed(tiles: list[Tile], cards: list[Tile]) -> list[Tile]:
     """Marks the tiles that have the cards' paper, and share a row with one. A short row may be centred."""
-    paper = np.median([card.face.paper for card in cards], axis=0)
+    paper = _usual_paper(cards)
     in_line = _in_line(tiles, cards)
     in_a_row = (in_line[..., 1] & ~in_line[..., 0]).max(axis=1)
     return [
-        replace(tile, in_grid=bool(placed and np.abs(tile.face.paper - paper).max() < Tiles.SAME_PAPER))
+        replace(tile, in_grid=bool(placed and tile.has_paper(paper)))
         for tile, placed in zip(tiles, in_a_row, strict=True)
     ]
 
@@ -188,11 +197,11 @@ class Background:
     def __init__(self, picture: Pixels, boxes: Array) -> None:
         size, gap = sizes(boxes[0]), usual_gap(boxes)
         grid = np.concatenate([boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)])
-        self._region, self._shape = grid + _OUTWARD * (gap + Tiles.REACH * size.min() + Tiles.MARGIN), picture.shape
+        self._region, self._shape = grown(grid, gap + Tiles.REACH * size.min() + Tiles.MARGIN), picture.shape
         self._pixels = inside(picture, self._region).copy()
         mask = np.full(picture.shape[:2], 255, np.uint8)
         for box in boxes:
-            inside(mask, box + _OUTWARD * Tiles.MARGIN)[:] = 0
+            inside(mask, grown(box, Tiles.MARGIN))[:] = 0
         self._mask = inside(mask, self._region)
 
     def shows_in(self, picture: Pixels) -> bool:

@@ -5,13 +5,12 @@ import numpy as np
 
 from setsight.arrays import Array, Pixels
 from setsight.vision.geometry import sample
-from setsight.vision.screen.boxes import centres, sizes
+from setsight.vision.screen.boxes import OUTWARD, centres, sizes
 from setsight.vision.screen.thresholds import Tiles
 
 # Into the card, as shares of its shorter side; negative is outside.
 _DEPTHS = np.linspace(-0.08, 0.1, 19)
 _ALONG_A_SIDE = np.linspace(-0.6, 0.6, 7)
-_OUTWARD = np.array([(-1, 0), (0, -1), (1, 0), (0, 1)])
 
 
 def find_selected(picture: Pixels, boxes: Array, papers: Array, inks: Array | None = None) -> Array:
@@ -23,7 +22,7 @@ def find_selected(picture: Pixels, boxes: Array, papers: Array, inks: Array | No
     nearby = np.clip(np.arange(len(_DEPTHS)) + np.arange(-slack, slack + 1)[:, None], 0, len(_DEPTHS) - 1)
     shifted = rims[:, :, nearby]
     beyond = np.maximum(rims[:, None] - shifted.max(axis=2), shifted.min(axis=2) - rims[:, None])
-    unlike = beyond.reshape(len(boxes), len(boxes), len(_OUTWARD), -1).max(axis=3).min(axis=2) > Tiles.OTHER_RIM
+    unlike = beyond.reshape(len(boxes), len(boxes), len(OUTWARD), -1).max(axis=3).min(axis=2) > Tiles.OTHER_RIM
     if inks is not None:
         own = _in_own_ink(colors, papers, inks)
         unlike &= ~(own[:, None] & own)
@@ -57,7 +56,7 @@ def _in_own_ink(rims: Array, papers: Array, inks: Array) -> Array:
 def _rims(picture: Pixels, boxes: Array) -> Array:
     """The usual colour at each depth on each side: cards x sides x depths x 3."""
     half = sizes(boxes)[:, None, None, None] / 2
-    outward, along = _OUTWARD[:, None, None], _OUTWARD[:, None, None, ::-1] * _ALONG_A_SIDE[:, None]
+    outward, along = OUTWARD[:, None, None], OUTWARD[:, None, None, ::-1] * _ALONG_A_SIDE[:, None]
     inward = outward * _DEPTHS[:, None, None] * sizes(boxes).min()
     colors = sample(picture, centres(boxes)[:, None, None, None] - 0.5 + half * (outward + along) - inward)
     return np.sort(colors, axis=3)[:, :, :, len(_ALONG_A_SIDE) // 2].astype(np.int16)
