@@ -23,6 +23,8 @@ _SIDES = {
 }
 # Out of 255. Other cards that change by more have been nudged by a border, which is no noise.
 _MOST_NOISE = 12
+# Out of 255. So much is a change even where the noise has not been measured.
+_PLAIN_CHANGE = 12
 # A change must cover this many cells, so that a speck of the video's noise is none.
 _LEAST_CELLS = 8
 # The rest of the screen is compared at this many pixels, whichever way up it is. Levels are out of 255.
@@ -41,7 +43,8 @@ def card_change(before: ScreenBoard, after: ScreenBoard, place: ScreenCard, touc
 
 
 def any_card_changed(before: ScreenBoard, after: ScreenBoard) -> bool:
-    return before.cards != after.cards or any(_change(before, after, place, 0) > _MOST_NOISE for place in after.places)
+    changes = (_change(before, after, place, 0) for place in after.places)
+    return before.cards != after.cards or any(change > _PLAIN_CHANGE for change in changes)
 
 
 def _change(

@@ -13,6 +13,7 @@ from setsight.phone.scrolling import Scroller
 from setsight.phone.selection import Selection
 from setsight.phone.stops import Stop, StoppedError
 from setsight.phone.tally import Cards, Tally, has_gone
+from setsight.phone.timing import PRESS_AGAIN_AFTER
 
 # All in seconds. An app may show a set, or a message, for this long before it plays on.
 _SHOWN = 2.4
@@ -21,7 +22,7 @@ _A_TICK = 1.2
 # Cards that give way to a message come back sooner than this.
 _GONE_FOR_GOOD = 1.5
 _LONGEST_PATIENCE = 2.0
-_BEFORE_CONTINUE, _CONTINUE_AGAIN = 0.3, 1.5
+_BEFORE_CONTINUE = 0.3
 _MOST_MISSES, _MOST_STEPS, _MOST_PRESSES = 6, 24, 3
 
 
@@ -70,7 +71,7 @@ class Claim:
         remote = self._remote
         if remote.covered:
             raise _BoardChangedError
-        hidden = self._selection.last_seen(card, remote.board) if card in self._selection.cards else None
+        hidden = self._selection.find_unread(card, remote.board) if card in self._selection.cards else None
         if not (place := remote.board.find(card) or hidden or self._scroller.find_card(card)):
             raise _BoardChangedError
         self._selection.tapping(remote.board, place)
@@ -161,7 +162,7 @@ class Claim:
     def _continue(self) -> None:
         button, board = self._remote.profile.continue_, self._remote.board
         presses = len(self._pressed) - (self._remote.profile.confirm is not None)
-        due = self._remote.timing.last_tap + (_CONTINUE_AGAIN if presses else _BEFORE_CONTINUE)
+        due = self._remote.timing.last_tap + (PRESS_AGAIN_AFTER if presses else _BEFORE_CONTINUE)
         if button and presses < _MOST_PRESSES and board.time >= due and (point := find_button(board.pixels, button)):
             self._press_at(point, "continue button")
 
@@ -169,7 +170,7 @@ class Claim:
         """Whether those of the cards that would be in view are missing, and not merely hard to read while selected."""
         board = self._remote.board
         shift = board.shift_from(claimed)
-        places = [self._selection.last_seen(card, claimed) or claimed.find(card) for card in self._cards]
+        places = [self._selection.find_unread(card, claimed) or claimed.find(card) for card in self._cards]
         places_in_view = [moved for place in places if place and (moved := place.shifted(shift)).on_screen]
         there = [now for place in places_in_view if (now := board.at(place))]
         dealt = any(now.sure and now.card not in claimed.cards for now in there)
@@ -199,7 +200,7 @@ class Claim:
     def _is_present(self, card: Card) -> bool:
         board = self._remote.board
         # A selection may keep all three from being read. So may an unfamiliar new card, but hardly three.
-        hidden = all(self._selection.last_seen(other, board) for other in self._cards)
+        hidden = all(self._selection.find_unread(other, board) for other in self._cards)
         return hidden or bool(self._scroller.find_card(card))
 
     def _taken(self) -> None:

@@ -21,9 +21,9 @@ class Ending:
         if obstacle in (Stop.COVERED, Stop.UNSURE):
             # An end dialog hides the board, or enough of it to make the rest unsure.
             hidden = table is None or not tally.table <= table.cards
-            over = (lasted >= GRACE and hidden and tally.exhausted) or self.shows_restart()
+            over = (lasted >= GRACE and hidden and tally.would_be_over) or self.shows_restart()
         elif table and obstacle in (Stop.NEEDS_DEAL, Stop.DEAL_IGNORED) and lasted >= GRACE:
-            over = (tally.deck_spent or tally.running_out) and not may_deal
+            over = tally.nothing_to_deal and not may_deal
         elif obstacle is Stop.CARDS_STAY:
             over = tally.is_puzzle
         else:
@@ -36,7 +36,7 @@ class Ending:
         """Of a board that has gone for good. The deck of a game that was joined half way cannot be counted."""
         tally = self._tally
         last_set = bool(tally.taken and tally.tried) and tally.no_set_left and not self._start.full_deck
-        return tally.all_dealt or last_set
+        return tally.would_be_spent or last_set
 
     def shows_restart(self) -> bool:
         """A button that shows during play too is no sign of the end."""

@@ -11,7 +11,6 @@ from setsight.phone.claim import Claim
 from setsight.phone.ending import GRACE, Ending
 from setsight.phone.link import Link
 from setsight.phone.moves import Moves
-from setsight.phone.profile import AppButton
 from setsight.phone.remote import AppLeftError, Remote
 from setsight.phone.report import GameReport
 from setsight.phone.scrolling import Scroller, Survey
@@ -19,11 +18,11 @@ from setsight.phone.selection import Selection
 from setsight.phone.start import UNSURE_SECONDS, Start
 from setsight.phone.stops import GIVE_UP_AFTER, NO_SET_HERE, Stop, StoppedError
 from setsight.phone.tally import Cards, Tally, can_be_cleared
-from setsight.phone.timing import TapTiming
+from setsight.phone.timing import PRESS_AGAIN_AFTER, TapTiming
 from setsight.vision.wording import counted
 
 # In seconds.
-_PRESS_AGAIN_AFTER, _LONGEST_AFTERMATH = 1.5, 5.0
+_LONGEST_AFTERMATH = 5.0
 _MOST_REFUSALS, _MOST_FUTILE_DEALS, _MOST_DEALS_IN_A_ROW, _MOST_BROKEN_OFF = 3, 3, 40, 8
 # With more cards than this left, they can nearly always be split into sets.
 _ENDGAME = 30
@@ -241,12 +240,12 @@ class Game:
         self._futile_deals += 1
         if not (point := self._scroller.find_button(button)):
             # An app may hide it once the deck is spent.
-            if self._tally.deck_spent or self._tally.running_out:
+            if self._tally.nothing_to_deal:
                 return True
             raise StoppedError(Stop.BUTTON_NOT_SEEN, "deal")
         before, self._survey = remote.board, None
         remote.tap(point, "deal button")
-        for board in remote.watch(max(self._timing.patience, _PRESS_AGAIN_AFTER)):
+        for board in remote.watch(max(self._timing.patience, PRESS_AGAIN_AFTER)):
             if remote.at_rest and board.cards != before.cards:
                 break
         if remote.at_rest and self._look_over_the_table().cards - table.cards:
@@ -254,9 +253,8 @@ class Game:
         return True
 
     def _continue(self) -> None:
-        remote = self._remote
-        button: AppButton | None = self._profile.continue_
-        due = remote.board.time >= self._timing.last_tap + _PRESS_AGAIN_AFTER
+        remote, button = self._remote, self._profile.continue_
+        due = remote.board.time >= self._timing.last_tap + PRESS_AGAIN_AFTER
         if button and due and (point := find_button(remote.board.pixels, button)):
             remote.tap(point, "continue button")
 

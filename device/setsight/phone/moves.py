@@ -117,8 +117,8 @@ class Moves:
 
     def _as_expected(self, board: ScreenBoard) -> bool:
         """Whether every card is where it was, and those selected are the first that were tapped."""
-        now = [board.at(place) for move in self._unconfirmed for place in move.places]
         then = [place for move in self._unconfirmed for place in move.places]
+        now = [board.at(place) for place in then]
         for found, place in zip(now, then, strict=True):
             if found is None or (found.card != place.card and found.sure):
                 return False

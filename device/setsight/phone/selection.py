@@ -72,7 +72,7 @@ class Selection:
                 self.cards, self.presumed, self._reader_errs = self.cards - self.presumed, set(), True
             self._set(card, tapped.selected != toggled)
 
-    def last_seen(self, card: Card, board: ScreenBoard) -> ScreenCard | None:
+    def find_unread(self, card: Card, board: ScreenBoard) -> ScreenCard | None:
         """Where a tapped card lies on `board`, if its selection keeps it from being read."""
         plain = self._plain.get(card)
         place = plain.place.shifted(board.shift_from(plain.board)) if plain else None
@@ -92,7 +92,7 @@ class Selection:
     def _change(self, since: _Sighting, board: ScreenBoard) -> float | None:
         """None if the card has been scrolled out of view."""
         scrolled = board.shift_from(since.board) or not board.cards & since.board.cards
-        if scrolled and not (board.find(since.place.card) or self.last_seen(since.place.card, board)):
+        if scrolled and not (board.find(since.place.card) or self.find_unread(since.place.card, board)):
             return None
         return card_change(since.board, board, since.place, {since.place.card, *self._plain, *self.cards})
 

@@ -12,12 +12,12 @@ from setsight.phone.link import Link, Point, Screen
 from setsight.phone.profile import Profile
 from setsight.phone.stability import StabilityDetector
 from setsight.phone.stops import GIVE_UP_AFTER, Stop, StoppedError
+from setsight.phone.timing import PRESS_AGAIN_AFTER
 
 UNSURE_SECONDS = 5.0
 STARTING = "starting"
 _SILENCE = 1.0
 _BUTTON_STILL_SECONDS, _BUTTON_NOT_MOVED = 0.03, 0.003
-_PRESS_AGAIN_AFTER = 1.5
 _MOST_PRESSES = 5
 # Fewer cards than this, with no set among them, may be any app's icons.
 _SURELY_A_BOARD = 6
@@ -94,10 +94,10 @@ class _Presser:
 
     @property
     def busy(self) -> bool:
-        return self._seen is not None or self._clock.monotonic() < self._pressed_at + _PRESS_AGAIN_AFTER
+        return self._seen is not None or self._clock.monotonic() < self._pressed_at + PRESS_AGAIN_AFTER
 
     def press_any(self, screen: Screen, profile: Profile) -> None:
-        if screen.time < self._pressed_at + _PRESS_AGAIN_AFTER:
+        if screen.time < self._pressed_at + PRESS_AGAIN_AFTER:
             return
         buttons = (find_button(screen.pixels, button) for button in (profile.start, profile.restart) if button)
         point = next(filter(None, buttons), None)

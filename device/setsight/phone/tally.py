@@ -46,9 +46,9 @@ class Tally:
         return self._most_dealt == len(DECK) or self._most_dealt < len(DECK) == len(self._seen)
 
     @property
-    def running_out(self) -> bool:
-        """Whether an app that used to refill its table has ceased to. This holds in a game joined half way too."""
-        return self._refills and self._count < FULL_DEAL and not self._count % 3
+    def nothing_to_deal(self) -> bool:
+        """In a game joined half way, the only sign is that an app which used to refill its table has ceased to."""
+        return self.deck_spent or (self._refills and self._count < FULL_DEAL and not self._count % 3)
 
     @property
     def is_puzzle(self) -> bool:
@@ -56,15 +56,15 @@ class Tally:
         return len(frozenset().union(*self.kept)) < 3 * len(self.kept) and not self.refused
 
     @property
-    def exhausted(self) -> bool:
+    def would_be_over(self) -> bool:
         """Whether the game would be over if the app took what was tried. Its end screen may hide the last deal."""
         if self.kept:
             return all(triple in self.tried for triple in self.untried(self.table))
         shrunk = self._count < min(FULL_DEAL, self._largest_table)
-        return (self.all_dealt or shrunk) and self.no_set_left
+        return (self.would_be_spent or shrunk) and self.no_set_left
 
     @property
-    def all_dealt(self) -> bool:
+    def would_be_spent(self) -> bool:
         """Whether the deck is spent, or would be if the app took what was tried."""
         dealt = 3 * (len(self.taken) + len(self.tried)) + self._count
         return self.deck_spent or self._most_dealt < len(DECK) <= dealt
@@ -76,7 +76,7 @@ class Tally:
     def is_next_game(self, cards: Cards) -> bool:
         """Whether the app has dealt these from a fresh deck, with no end screen. Some deal anew after every set."""
         fresh = len(cards.difference(self.table, *self.tried)) > FULL_DEAL / 2 and not cards <= self.untaken
-        return fresh and self.exhausted and self._new_tables <= 1
+        return fresh and self.would_be_over and self._new_tables <= 1
 
     def see_returned(self, cards: Cards) -> None:
         """A triple that comes back had only given way to a message."""

@@ -3,6 +3,8 @@
 import math
 from collections import deque
 
+PRESS_AGAIN_AFTER = 1.5
+"""An app has this long to answer a press of one of its buttons."""
 _WIDENING, _NARROWING, _WIDEST = 1.3, 0.98, 4
 _FIRST_PATIENCE, _LEAST_PATIENCE = 3.0, 0.15
 # Moves that must go right before the player taps ahead of the picture: at first, and after a lost tap.

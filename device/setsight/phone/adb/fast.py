@@ -13,7 +13,7 @@ from av.video.reformatter import VideoReformatter
 from setsight.errors import PhoneError
 from setsight.phone.adb.base import CLOSING_SECONDS, SWIPE_SECONDS, BaseLink, pixel_at
 from setsight.phone.adb.device import AdbDevice
-from setsight.phone.adb.faults import ScrcpyError
+from setsight.phone.adb.faults import GARBLED, ScrcpyError
 from setsight.phone.adb.scrcpy.protocol import DOWN, MOVE, UP, Packet, read_packets, tap_messages, touch_message
 from setsight.phone.adb.scrcpy.server import START_SECONDS, ScrcpyServer
 from setsight.phone.link import Point, Screen
@@ -54,10 +54,10 @@ def decode(packets: Iterable[Packet]) -> Iterator[tuple[av.VideoFrame, float]]:
         try:
             frames = decoder.decode(av.Packet(packet.data))
         except av.FFmpegError as error:
-            raise ScrcpyError("scrcpy-server's video is garbled") from error
+            raise ScrcpyError(GARBLED) from error
         for frame in frames:
             if frame.is_corrupt:  # The frames after it would be wrong too, and not say so.
-                raise ScrcpyError("scrcpy-server's video is garbled")
+                raise ScrcpyError(GARBLED)
             yield frame, dated
 
 
@@ -90,8 +90,8 @@ class FastLink(BaseLink):
             newest, self._newest = self._await_frame(timeout), None
         if newest is None:
             return None
-        frame, time = newest
-        return Screen(self._converter.reformat(frame, format="bgr24").to_ndarray(), time)
+        frame, dated = newest
+        return Screen(self._converter.reformat(frame, format="bgr24").to_ndarray(), dated)
 
     def tap(self, x: float, y: float) -> None:
         width, height = self._size

@@ -11,6 +11,7 @@ SERVER_GONE = "the adb server has stopped: run this again"
 SILENT = "the phone stopped answering: unplug it, plug it in again, and run this again"
 SCREEN_OFF = "the phone's screen is off: wake and unlock it, and run this again"
 ROTATED = "the phone's screen was rotated: switch auto-rotate off, and run this again"
+GARBLED = "scrcpy-server's video is garbled"
 TAPS_BLOCKED = (
     'the phone refuses taps (INJECT_EVENTS): switch on "USB debugging (Security settings)" '
     "in its developer options, and reboot it"

@@ -4,7 +4,7 @@ import struct
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from setsight.phone.adb.faults import ScrcpyError
+from setsight.phone.adb.faults import GARBLED, ScrcpyError
 
 MAJOR_VERSIONS = range(2, 5)
 DOWN, UP, MOVE = range(3)
@@ -55,7 +55,7 @@ def read_packets(read: Callable[[int], bytes], major_version: int) -> Iterator[P
         if has_sessions and flags >> 63:
             continue
         if size > _LARGEST_PACKET:
-            raise ScrcpyError("scrcpy-server's video is garbled")
+            raise ScrcpyError(GARBLED)
         data = read(size)
         if flags & config_flag:
             config = data
