@@ -42,29 +42,26 @@ _DARKEST, _FAINTEST = 0.5, 0.6
 
 def find_cards(pyramid: Pyramid, read: Array) -> Array:
     """Their quads, in no order. `read` are the cards that a reader is sure of."""
-    pipeline = Pipeline(pyramid, _shipped_model(), odd_shapes=True)
-    pipeline.fine_pass()
-    cards = _plain_cards(pipeline.candidates, read, pyramid)
+    candidates = _candidates(pyramid)
+    cards = _plain_cards(candidates, read, pyramid)
     if not len(cards):
         return cards
     paper = np.median(paper_white(crop_cards(pyramid, cards)), axis=0)
     residual = propose_residual_ink(pyramid, cards, paper, Contours.WORKING_AREA)
-    proposals = np.concatenate([stack([one.quad for one in pipeline.candidates]), residual])
+    proposals = np.concatenate([stack([one.quad for one in candidates]), residual])
     for _ in range(_MOST_ROUNDS):
         if not len(neighbours := _neighbours(cards, proposals, pyramid)):
             break
         cards = _apart(np.concatenate([cards, neighbours]))
     # Shadows that fall across a card hide its ink from that test, but not always from the model.
-    likely = _whole(pipeline.candidates, _LIKELY_WHOLE, pyramid)
+    likely = _whole(candidates, _LIKELY_WHOLE, pyramid)
     likely = likely[_are_free(likely, cards) & _alike(likely, cards).any(axis=1)]
     return _apart(np.concatenate([cards, _centred(likely, cards, pyramid)]))
 
 
 def find_card_at(pyramid: Pyramid, point: Array, cards: Array) -> Quad | None:
     """The card that a person says lies at a point. `cards` are the others of the picture."""
-    pipeline = Pipeline(pyramid, _shipped_model(), odd_shapes=True)
-    pipeline.fine_pass()
-    likeliest = corners_of(sorted(pipeline.candidates, key=lambda one: -one.whole))
+    likeliest = corners_of(sorted(_candidates(pyramid), key=lambda one: -one.whole))
     quads = likeliest[contains(likeliest, point[None])[:, 0] & _could_be_cards(likeliest, pyramid)]
     if not len(cards):
         return quads[0] if len(quads) else None
@@ -78,6 +75,12 @@ def find_card_at(pyramid: Pyramid, point: Array, cards: Array) -> Quad | None:
         return max(fits, key=lambda fit: fit[1])[0]
     framed = stack(tries)[_could_be_cards(stack(tries), pyramid)]
     return next((quad for quad in framed if ink_strength(quad, pyramid) >= least_ink), None)
+
+
+def _candidates(pyramid: Pyramid) -> list[Candidate]:
+    pipeline = Pipeline(pyramid, _shipped_model(), odd_shapes=True)
+    pipeline.fine_pass()
+    return pipeline.candidates
 
 
 @cache

@@ -58,8 +58,7 @@ class Labelling:
     @property
     def labels(self) -> _Labels:
         """What a person called each crop."""
-        stored = self.store.manifest.labels
-        return {name: label for name, label in (stored | self._by_hand).items() if name in self.store.paths}
+        return {name: label for name, label in self._all_labels.items() if name in self.store.paths}
 
     @property
     def deck(self) -> list[Card]:
@@ -144,8 +143,7 @@ class Labelling:
                 return label
             return _check_words(label._replace(**{attribute: new.strip().lower()}))  # type: ignore[arg-type]
 
-        labels = self.store.manifest.labels | self._by_hand
-        self._change({name: renamed(label) for name, label in labels.items()}, self.store.manifest.insisted)
+        self._change({name: renamed(label) for name, label in self._all_labels.items()}, self.store.manifest.insisted)
 
     def undo(self) -> None:
         if self._undone_by:
@@ -159,6 +157,11 @@ class Labelling:
         cards |= {name: p.card for p in self.proposals if p.trusted for name in p.crops}
         self.store.file({name: card for name, card in cards.items() if self.store.filed_by_hand.get(name, 0) != card})
 
+    @property
+    def _all_labels(self) -> _Labels:
+        """With those of dropped crops."""
+        return self.store.manifest.labels | self._by_hand
+
     def _with_repeats(self, crop: str) -> list[str]:
         """The crop, and those of its repeats whose label changes with its own."""
         if crop not in (labels := self.labels):
@@ -171,7 +174,7 @@ class Labelling:
         return {name: str(words[name][value]) for name, value in values.items()}
 
     def _change(self, labels: _Labels, insisted: list[str]) -> None:
-        before = self.store.manifest.labels | self._by_hand, self.store.manifest.insisted
+        before = self._all_labels, self.store.manifest.insisted
         self._adopt(labels, insisted)
         self._undone_by.append(before)
 

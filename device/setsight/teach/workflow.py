@@ -12,6 +12,7 @@ from setsight.dataset.store import Store
 from setsight.errors import DatasetError, SetsightError, UsageError
 from setsight.game.words import NAMED, STANDARD_WORDS
 from setsight.sources import is_phone
+from setsight.teach.clustering import are_few
 from setsight.teach.collection import NoCardThereError
 from setsight.teach.install import NEEDS_EXTRA, OR_FORCE, can_train, candidate_path
 from setsight.teach.intake import Intake
@@ -25,7 +26,6 @@ from setsight.vision.medium import SCREENS, Medium
 from setsight.vision.model import own_folder, shipped_models
 from setsight.vision.wording import counted
 
-_MOST_DISPUTED = 2
 log = logging.getLogger(__name__)
 
 
@@ -144,7 +144,7 @@ def check_labels(labelling: Labelling, places: dict[str, str], force: bool) -> N
         where = next((places[crop] for crop in proposal.crops if crop in places), proposal.crops[0])
         assert proposal.card is not None
         log.warning(f"warning: {where}: this card does not look like {labelling.words.label(proposal.card)}")
-    if len(disputed) > max(_MOST_DISPUTED, len(named) / 4) and not force:
+    if not (force or are_few(len(disputed), len(named))):
         advice = "cards count from left to right, then down. Mend the labels" if places else "mend them"
         raise DatasetError(f"{len(disputed)} of {len(named)} labels do not fit their cards: {advice}{OR_FORCE}")
     if places and (earlier := sum(not any(crop in places for crop in proposal.crops) for proposal in named)):
