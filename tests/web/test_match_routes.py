@@ -35,7 +35,7 @@ A_CARD = json.dumps({"card": {"number": 1, "color": "red", "fill": "open", "shap
     ("path", "method", "body", "status", "cause"),
     [
         ("setup", "PUT", "{", 400, "not JSON"),
-        ("setup", "PUT", "[" * 9000, 400, "not JSON"),
+        ("setup", "PUT", "[" * 4000, 400, "not JSON"),
         ("setup", "PUT", " " * 20_000, 413, "Too large"),
         ("setup", "PUT", '{"keep": false}', 400, "keep"),
         ("setup", "PUT", '{"hint_after": NaN}', 400, "hint_after"),

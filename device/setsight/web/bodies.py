@@ -10,7 +10,7 @@ from starlette.requests import ClientDisconnect, Request
 
 from setsight.errors import validation_cause
 
-_LARGEST_JSON, _MOST_SECONDS = 10_000, 10
+_LARGEST_JSON, _MOST_SECONDS = 4096, 10
 Body = TypeVar("Body", bound=BaseModel)
 
 

@@ -1,31 +1,32 @@
 """What the page asks for about pictures. Each change is answered with all of them as they now stand."""
 
 from collections.abc import Callable
-from typing import IO, Annotated, Any
+from typing import IO, Any
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
+from setsight.config.settings import Share
 from setsight.dataset.originals import Original
 from setsight.teach.intake import Intake
 from setsight.vision.load import decode_picture
 from setsight.vision.saving import encode_jpeg
-from setsight.web.review.routes import body_of, in_thread
+from setsight.web.bodies import json_in
+from setsight.web.review.routes import in_thread
 from setsight.web.review.session import ReviewSession, as_text, crop_id
 from setsight.web.review.training import PageWorkflow
 from setsight.web.routes.photos import LARGEST_UPLOAD, uploaded
 
 _LONGEST_SIDE, _QUALITY = 1000, 80
 _LONGEST_NAME = 100
-_Share = Annotated[float, Field(ge=0, le=1)]
 
 
 class _Point(BaseModel):
-    x: _Share
-    y: _Share
+    x: Share
+    y: Share
 
 
 class PictureRoutes:
@@ -66,7 +67,7 @@ class PictureRoutes:
             return JSONResponse(await in_thread(add, file))
 
     async def _mark(self, request: Request) -> Response:
-        point = await body_of(request, _Point)
+        point = await json_in(request, _Point)
         return await self._change(lambda intake: intake.mark(request.path_params["id"], (point.x, point.y)))
 
     async def _drop(self, request: Request) -> Response:

@@ -4,21 +4,20 @@ from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any, Literal, TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 from starlette.background import BackgroundTask
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
-from starlette.requests import ClientDisconnect, Request
+from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from setsight.errors import SetsightError
 from setsight.game.words import Label
+from setsight.web.bodies import json_in
 from setsight.web.review.session import ReviewSession, WouldMergeError, as_text
 
 Result = TypeVar("Result")
-Body = TypeVar("Body", bound=BaseModel)
-_LARGEST_BODY = 4096
 
 
 class _Label(BaseModel):
@@ -62,7 +61,7 @@ class ReviewRoutes:
         return JSONResponse(await in_thread(self._session.describe))
 
     async def _name(self, request: Request) -> Response:
-        asked = await body_of(request, _Naming)
+        asked = await json_in(request, _Naming)
         given = asked.label
         label = given and Label(int(given.number), given.color, given.fill, given.shape)
         if label and asked.ask and (queries := await in_thread(self._session.queries, asked.id, label)):
@@ -71,7 +70,7 @@ class ReviewRoutes:
         return await self._describe(request)
 
     async def _rename(self, request: Request) -> Response:
-        asked = await body_of(request, _Renaming)
+        asked = await json_in(request, _Renaming)
         await in_thread(self._session.rename, asked.attribute, asked.old, asked.new, asked.merge)
         return await self._describe(request)
 
@@ -91,14 +90,3 @@ async def in_thread(job: Callable[..., Result], *arguments: Any) -> Result:
         return await run_in_threadpool(job, *arguments)
     except SetsightError as error:
         raise HTTPException(409 if isinstance(error, WouldMergeError) else 422, as_text(str(error))) from error
-
-
-async def body_of(request: Request, kind: type[Body]) -> Body:
-    content = b""
-    try:
-        async for chunk in request.stream():
-            if len(content := content + chunk) > _LARGEST_BODY:
-                raise HTTPException(413, "too long for a label")
-        return kind.model_validate_json(content)
-    except (ValidationError, ClientDisconnect) as error:
-        raise HTTPException(400, "not a request that the teaching page makes") from error

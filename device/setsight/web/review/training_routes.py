@@ -23,7 +23,8 @@ from setsight.vision.load import Picture
 from setsight.vision.model import taught_model_path
 from setsight.vision.reader import Reader
 from setsight.vision.reading import Reading
-from setsight.web.review.routes import body_of, in_thread
+from setsight.web.bodies import json_in
+from setsight.web.review.routes import in_thread
 from setsight.web.review.session import ReviewSession, as_text, crop_id
 from setsight.web.review.training import Training
 from setsight.web.routes.photos import PhotoRoutes
@@ -53,7 +54,7 @@ class TrainingRoutes:
         return JSONResponse(await in_thread(self._describe))
 
     async def _start(self, request: Request) -> Response:
-        await in_thread(self._training.start, self._session, (await body_of(request, _Start)).force)
+        await in_thread(self._training.start, self._session, (await json_in(request, _Start)).force)
         return await self._status(request)
 
     async def _stop(self, request: Request) -> Response:
