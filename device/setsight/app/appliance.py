@@ -24,8 +24,9 @@ from setsight.panel.gpio import open_gpio_panel
 from setsight.panel.score_wording import result, score_parts
 from setsight.panel.terminal import TerminalPanel
 from setsight.panel.wording import caption, final_lines, ruling_lines
+from setsight.sources import is_browser
 from setsight.sources.browser import BrowserCamera
-from setsight.sources.by_name import is_browser, is_live, open_source
+from setsight.sources.by_name import is_live, open_source
 from setsight.sources.filters import RealTimeReplay
 from setsight.sources.frame import OpenSource
 from setsight.table.board import BoardVerdict
@@ -144,7 +145,7 @@ class Appliance:
         browser = BrowserCamera(min(settings.camera.fps, _MOST_BROWSER_FPS))
         serving = open_web_view(settings, session, rig.read_photo, host=rig.host, page_settings=page, camera=browser)
         view = opened.enter_context(serving)
-        if is_browser(settings.camera):
+        if is_browser(settings.camera.source):
             browser.wanted = True
             link = view.serve_https()
             if view.address.loopback:

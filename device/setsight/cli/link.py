@@ -4,6 +4,7 @@ import sys
 
 from setsight.cli.options import ConfigOption, serving_at
 from setsight.cli.terminal import say
+from setsight.sources import is_browser
 
 
 def link(config: ConfigOption = None) -> None:
@@ -13,7 +14,7 @@ def link(config: ConfigOption = None) -> None:
     from setsight.web.terminal_qr import qr_lines
 
     settings = load_settings(config)
-    if settings.camera.source.lower() == "browser":  # That turns the web view on, as it does for `watch`.
+    if is_browser(settings.camera.source):  # That turns the web view on, as it does for `watch`.
         settings = serving_at(settings, None)
     address, token = configured_link(settings.web, find_config(config))
     say(address.link(token))

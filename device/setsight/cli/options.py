@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from setsight.sources import PHONE, is_phone
+from setsight.sources import PHONE, is_browser, is_phone
 
 if TYPE_CHECKING:
     from setsight.config.settings import Settings
@@ -94,6 +94,6 @@ def serving_at(settings: "Settings", address: str | None) -> "Settings":
             raise typer.BadParameter("expected [HOST:]PORT, such as 8181 or 0.0.0.0:8181", param_hint="--web")
         changes |= {"port": port, **({"host": host} if host else {})}
     # A phone cannot reach this computer's loopback.
-    if settings.camera.source.lower() == "browser" and "host" not in settings.web.model_fields_set:
+    if is_browser(settings.camera.source) and "host" not in settings.web.model_fields_set:
         changes.setdefault("host", "0.0.0.0")
     return settings.model_copy(update={"web": settings.web.model_copy(update=changes)})

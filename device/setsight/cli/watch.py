@@ -13,6 +13,7 @@ from setsight.cli.options import ConfigOption, FpsOption, ModelOverride, PanelOp
 from setsight.cli.terminal import plain_console, say
 from setsight.errors import validation_cause
 from setsight.files import printable
+from setsight.sources import is_browser
 
 if TYPE_CHECKING:
     from setsight.config.settings import Settings
@@ -81,7 +82,7 @@ def watch(
         game = {"players": players or None, "rules": rules and rules.value, "opponent": opponent and opponent.value}
         game_too = {"hint_after": hint_after, "penalty": penalty, "hide_scores": hide_scores, "keep": keep}
         settings = _with_game(settings, game | game_too, mode)
-        if web or settings.camera.source.lower() == "browser":
+        if web or is_browser(settings.camera.source):
             settings = serving_at(settings, address)
         flagged = [key for key, value in (("model", model), ("panel.mode", mode), ("game.rules", rules)) if value]
         run_appliance(settings, as_json, fps, flagged)

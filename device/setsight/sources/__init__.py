@@ -5,3 +5,7 @@ PHONE = "phone"
 
 def is_phone(source: str) -> bool:
     return source.lower() == PHONE
+
+
+def is_browser(source: str) -> bool:
+    return source.lower() == "browser"

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from setsight.config.settings import CameraSettings
 from setsight.errors import SourceError, os_cause
-from setsight.sources import is_phone
+from setsight.sources import is_browser, is_phone
 from setsight.sources.feed import Feed
 from setsight.sources.folder import FolderSource
 from setsight.sources.frame import OpenSource
@@ -31,11 +31,7 @@ def open_source(settings: CameraSettings, replay_fps: float | None = None) -> Op
 
 def is_live(settings: CameraSettings) -> bool:
     """Whether a source that cannot be opened now may be there later."""
-    return is_browser(settings) or _live_opener(settings) is not None
-
-
-def is_browser(settings: CameraSettings) -> bool:
-    return settings.source.lower() == "browser"
+    return is_browser(settings.source) or _live_opener(settings) is not None
 
 
 def _live_opener(settings: CameraSettings) -> Callable[[], OpenSource] | None:
@@ -46,7 +42,7 @@ def _live_opener(settings: CameraSettings) -> Callable[[], OpenSource] | None:
         return lambda: PiCamera(settings)
     if name.lower() == "sim":
         return lambda: SimulatedSource(settings.fps)
-    if is_browser(settings):
+    if is_browser(name):
         raise SourceError("only `setsight watch` can take its pictures from a browser")
     if re.fullmatch("[0-9]{1,3}", name):
         return lambda: _webcam(int(name), settings)
