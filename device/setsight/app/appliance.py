@@ -44,7 +44,9 @@ log = logging.getLogger(__name__)
 _FAULT_SHOWN_SECONDS = 15
 _CAMERA_RETRY_SECONDS = 5
 _MOST_BROWSER_FPS = 15
-_WARNING = "its browser will warn once that the connection is not private: choose Advanced or Show Details, and go on"
+_CERTIFICATE_ADVICE = (
+    "its browser will warn once that the connection is not private: choose Advanced or Show Details, and go on"
+)
 
 
 class Appliance:
@@ -152,7 +154,7 @@ class Appliance:
                 log.info("only this computer can film, at %s. For a phone, add --web 0.0.0.0:8181", link)
             else:
                 log.info("to film the table, open %s on a phone", link)
-                log.info("%s", _WARNING)
+                log.info("%s", _CERTIFICATE_ADVICE)
             log.info("the web view is at %s", view.link)
             invite(view, session, link)
             return view, browser

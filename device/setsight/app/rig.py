@@ -24,15 +24,15 @@ from setsight.vision.reading import Reading
 
 class Rig:
     def __init__(self, settings: PageSettings, session: Session, saver: Saver | None = None) -> None:
-        self.settings, self._session, now = settings, session, settings.current
+        self._settings, self._session, now = settings, session, settings.current
         self._use_model(now.model)
         self._loop: Loop | None = None
         self.host = Host(session, now.game.setup, saver, self._reader.words, Rules(full_deal=now.table.full_deal))
-        session.update(lambda state: replace(state, area=now.table.area, muted=not now.panel.sound))
+        self._show(now)
         settings.on_change = self._apply
 
     def loop(self, source: Source) -> Loop:
-        self._loop = Loop(source, self._reader.read, self.settings.current.table, self._session, judge=self.host)
+        self._loop = Loop(source, self._reader.read, self._settings.current.table, self._session, judge=self.host)
         return self._loop
 
     def read_photo(self, picture: Picture) -> Reading:
@@ -44,6 +44,9 @@ class Rig:
         self._photo_reader = cache(lambda: Reader() if model == PHOTOS.shipped_model else reader)
         self._session.update(lambda state: replace(state, symbols=reader.symbols))
 
+    def _show(self, settings: Settings) -> None:
+        self._session.update(lambda state: replace(state, area=settings.table.area, muted=not settings.panel.sound))
+
     def _apply(self, key: str, settings: Settings) -> None:
         if key == "model":
             self._use_model(settings.model)
@@ -52,7 +55,7 @@ class Rig:
             self.host.set_up(self.host.record.setup.model_copy(update={"rules": settings.game.rules}))
         elif key == "panel.mode":
             self._session.update(lambda state: state.in_mode(Mode(settings.panel.mode)))
-        self._session.update(lambda state: replace(state, area=settings.table.area, muted=not settings.panel.sound))
+        self._show(settings)
         if self._loop:
             self._loop.use(self._reader.read, settings.table)
 

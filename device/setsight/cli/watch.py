@@ -79,9 +79,16 @@ def watch(
         from setsight.config.load import settings_for
 
         settings = settings_for(config, source, fps, panel, model)
-        game = {"players": players or None, "rules": rules and rules.value, "opponent": opponent and opponent.value}
-        game_too = {"hint_after": hint_after, "penalty": penalty, "hide_scores": hide_scores, "keep": keep}
-        settings = _with_game(settings, game | game_too, mode)
+        game = {
+            "players": players or None,
+            "rules": rules and rules.value,
+            "opponent": opponent and opponent.value,
+            "hint_after": hint_after,
+            "penalty": penalty,
+            "hide_scores": hide_scores,
+            "keep": keep,
+        }
+        settings = _with_game(settings, game, mode)
         if web or is_browser(settings.camera.source):
             settings = serving_at(settings, address)
         flagged = [key for key, value in (("model", model), ("panel.mode", mode), ("game.rules", rules)) if value]

@@ -54,7 +54,7 @@ def text_width(words: str, size: int) -> int:
 
 @lru_cache(maxsize=64)
 def _lettering(words: str, size: int) -> Pixels:
-    """Whichever font the pen has, thickened, and cut to the width of its ink."""
+    """The font of `vision.draw`, thickened, and cut to the width of its ink."""
     # The font has no accents.
     words = "".join(char for char in unicodedata.normalize("NFKD", words) if not unicodedata.combining(char))
     large = 2 * size
