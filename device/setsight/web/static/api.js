@@ -1,6 +1,7 @@
 // Requests to the server.
 
 const RETRY_MS = 1000;
+const UPLOAD_SECONDS = 360;
 
 /** The server's own reason for saying no. */
 export class Refusal extends Error {
@@ -31,6 +32,12 @@ export async function ask(path, { method = "GET", body, seconds = 6 } = {}) {
 }
 
 export const askJson = async (path, options) => (await ask(path, options)).json();
+
+/** The server would refuse a file over `limit` bytes too, but only after the browser had sent it all. */
+export async function sendFile(path, file, limit) {
+  if (file.size > limit) throw new Refusal(`too large: the limit for an upload is ${limit / 1e6} MB`);
+  return askJson(path, { method: "POST", body: file, seconds: UPLOAD_SECONDS });
+}
 
 export const reasonFor = (error) => (error instanceof Refusal ? error.message : "setsight cannot be reached.");
 

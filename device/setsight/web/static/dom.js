@@ -26,3 +26,12 @@ export function allow(button, allowed) {
 export function onPress(button, action) {
   button.addEventListener("click", () => button.getAttribute("aria-disabled") === "true" || action());
 }
+
+/** The button opens the file input, and `take` is given what was chosen. */
+export function onFiles(button, input, take) {
+  onPress(byId(button), () => byId(input).click());
+  byId(input).addEventListener("change", ({ target }) => {
+    take([...target.files]);
+    target.value = ""; // Or the same file could not be chosen twice.
+  });
+}

@@ -1,12 +1,11 @@
 // Read a photo. With hints only, each card is asked for in turn, so the page never holds the answer.
 
-import { ask, askJson, pictureIn, Refusal } from "./api.js";
+import { ask, askJson, pictureIn, Refusal, sendFile } from "./api.js";
 import { showCards } from "./cards.js";
-import { allow, byId, html, onPress, say } from "./dom.js";
+import { allow, byId, html, onFiles, onPress, say } from "./dom.js";
 import { face } from "./faces.js";
 import { Stage } from "./stage.js";
 
-const UPLOAD_SECONDS = 360;
 const A_SET = [
   { number: 1, color: "red", fill: "solid", shape: "diamond" },
   { number: 2, color: "green", fill: "striped", shape: "oval" },
@@ -25,21 +24,16 @@ let chosen = 0;
 
 export function startPhoto() {
   byId("drop-cards").append(...A_SET.map((card) => face(card)));
-  for (const [button, input] of [["take", "camera-file"], ["choose", "file"]].map((pair) => pair.map(byId))) {
-    onPress(button, () => input.click());
-    input.addEventListener("change", () => {
-      upload(input.files[0]);
-      input.value = ""; // Or the same file could not be chosen twice.
-    });
-  }
+  onFiles("take", "camera-file", upload);
+  onFiles("choose", "file", upload);
   addEventListener("dragover", (event) => (event.preventDefault(), page.classList.add("dropping")));
   addEventListener("dragleave", () => page.classList.remove("dropping"));
   addEventListener("drop", (event) => {
     event.preventDefault();
     page.classList.remove("dropping");
-    upload(event.dataTransfer.files[0]);
+    upload(event.dataTransfer.files);
   });
-  addEventListener("paste", (event) => upload(event.clipboardData.files[0]));
+  addEventListener("paste", (event) => upload(event.clipboardData.files));
   byId("photo-hints").addEventListener("change", ({ target }) => hideSets(target.checked));
   onPress(byId("photo-hint"), () => reveal(photo.hints + 1));
   onPress(byId("photo-reveal"), () => reveal("all"));
@@ -57,7 +51,7 @@ export function hideSets(hidden) {
   if (photo && hidden === (photo.hints === null)) reveal(hidden ? 0 : "all");
 }
 
-async function upload(file) {
+async function upload([file]) {
   if (!file) return;
   const turn = ++uploads;
   location.hash = "photo";
@@ -65,10 +59,8 @@ async function upload(file) {
   showPhoto();
   showBusy(true);
   try {
-    // The server would refuse it too, but only after the browser had sent it all.
-    if (file.size > largestUpload) throw new Refusal(`too large: the limit for an upload is ${largestUpload / 1e6} MB`);
     const hints = byId("photo-hints").checked ? 0 : "all";
-    const read = await askJson(`photos?hints=${hints}`, { method: "POST", body: file, seconds: UPLOAD_SECONDS });
+    const read = await sendFile(`photos?hints=${hints}`, file, largestUpload);
     const bitmap = await pictureIn(await ask(`photos/${read.id}/picture`, { seconds: 60 }));
     if (turn !== uploads) return;
     stage.paint(bitmap);

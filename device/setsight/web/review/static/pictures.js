@@ -1,11 +1,11 @@
 // Adding pictures, marking a card that was missed, and dropping a picture.
 
-import { Refusal, askJson } from "/static/api.js";
-import { byId, html, onPress, say } from "/static/dom.js";
+import { Refusal, sendFile } from "/static/api.js";
+import { byId, html, onFiles, onPress, say } from "/static/dom.js";
 import { cardOf, edit, reloadLesson } from "./labelling.js";
 import { counted } from "./labels.js";
 import { outline, outlined } from "./outlines.js";
-import { UPLOAD_SECONDS, attempt, causeOf, onFiles, send, settle } from "./requests.js";
+import { attempt, causeOf, send, settle } from "./requests.js";
 import { goTo } from "./steps.js";
 
 // Kept between changes, since no picture may be cached.
@@ -27,12 +27,7 @@ export function startPictures(first) {
   addEventListener("beforeunload", (event) => waiting.length && event.preventDefault());
 }
 
-export function upload(path, file) {
-  // The server would refuse it too, but only after the browser had sent it all.
-  const limit = listed.largest_upload;
-  if (file.size > limit) return Promise.reject(new Refusal(`too large: the limit for an upload is ${limit / 1e6} MB`));
-  return askJson(path, { method: "POST", body: file, seconds: UPLOAD_SECONDS });
-}
+export const upload = (path, file) => sendFile(path, file, listed.largest_upload);
 
 /** One at a time. More may be chosen meanwhile. */
 export async function addPictures(files) {

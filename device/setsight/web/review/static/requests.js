@@ -1,9 +1,8 @@
 // Requests to the server, and where their failures are shown.
 
 import { Refusal, askJson } from "/static/api.js";
-import { byId, onPress, say } from "/static/dom.js";
+import { say } from "/static/dom.js";
 
-export const UPLOAD_SECONDS = 360;
 const PATIENCE_SECONDS = 60;
 const NO_ANSWER = "setsight does not answer. Look at the terminal: your photos and labels are saved.";
 // Longer than the gap between the two presses of a double click.
@@ -46,13 +45,4 @@ export function settle() {
   document.body.classList.add("settling");
   clearTimeout(settling);
   settling = setTimeout(() => document.body.classList.remove("settling"), SETTLE_MS);
-}
-
-/** The button opens the file input, and `take` is given what was chosen. */
-export function onFiles(button, input, take) {
-  onPress(byId(button), () => byId(input).click());
-  byId(input).addEventListener("change", ({ target }) => {
-    take([...target.files]);
-    target.value = ""; // Or the same file could not be chosen twice.
-  });
 }

@@ -1,10 +1,10 @@
 // Reading a new photo with the model, and finishing.
 
 import { ask, pictureIn } from "/static/api.js";
-import { byId, html, onPress, say } from "/static/dom.js";
+import { byId, html, onFiles, onPress, say } from "/static/dom.js";
 import { outline, outlined } from "./outlines.js";
 import { addPictures, upload } from "./pictures.js";
-import { attempt, onFiles, send } from "./requests.js";
+import { attempt, send } from "./requests.js";
 import { endWith } from "./steps.js";
 
 const invitation = byId("trial-title").textContent;
