@@ -38,7 +38,7 @@ async function start() {
   if (filming) return;
   filming = true;
   canvas.width = canvas.height = 0;
-  tell("Allow the camera when the browser asks.");
+  showStatus("Allow the camera when the browser asks.");
   while (filming) {
     const began = performance.now();
     const sent = document.hidden || (await attempt());
@@ -59,7 +59,7 @@ async function attempt() {
     return true;
   } catch (error) {
     if (error.status === 429) return true;
-    tell(error instanceof Refusal ? error.message : "The pictures are not getting through. Check the Wi-Fi: this keeps trying.");
+    showStatus(error instanceof Refusal ? error.message : "The pictures are not getting through. Check the Wi-Fi: this keeps trying.");
     return false;
   }
 }
@@ -86,7 +86,7 @@ async function send() {
   await ask("camera", { method: "POST", body, seconds: 4 });
   if (!filming || document.hidden) return leave(filming ? "?asleep" : "");
   const turned = performance.now() - turnedAt < NOTICE_MS;
-  tell(turned ? "The picture has turned. Check the seats and the play area." : "This device is filming. Prop it over the table.");
+  showStatus(turned ? "The picture has turned. Check the seats and the play area." : "This device is filming. Prop it over the table.");
 }
 
 function stop(why) {
@@ -94,13 +94,13 @@ function stop(why) {
   video.srcObject?.getTracks().forEach((track) => track.stop());
   video.srcObject = null;
   leave("");
-  tell(why);
+  showStatus(why);
 }
 
 // If this is lost, setsight notices the silence.
 const leave = (query) => ask(`camera${query}`, { method: "DELETE" }).catch(() => {});
 
-function tell(text) {
+function showStatus(text) {
   say(byId("filming-words"), text);
   byId("filming").hidden = !text;
   byId("stop-filming").hidden = !filming;

@@ -34,7 +34,7 @@ export class Stage {
   }
 }
 
-export const layer = (viewBox = "0 0 1 1") => svg("svg", { viewBox, preserveAspectRatio: "none", "aria-hidden": true });
+export const layer = () => svg("svg", { viewBox: "0 0 1 1", preserveAspectRatio: "none", "aria-hidden": true });
 
 /** Dims all but the polygons. */
 export function shade(width, height, polygons) {
