@@ -1,8 +1,12 @@
+import numpy as np
+
 from setsight import Card
 from setsight.config.settings import TableSettings
 from setsight.table.layout.in_play import lay_out
 from setsight.table.state import Answer, Button, Mode, TableState
+from setsight.vision.symbol_pictures import SYMBOL_SIZE, SymbolPicture
 from tests.helpers import NO_SET
+from tests.panel.tables import HEARTS
 from tests.table.stories import EXTRA, reading_of, seen_in_grid
 
 
@@ -21,6 +25,11 @@ def test_too_few_cards_or_a_half_done_deal_is_waiting():
     verdicts = [board_of(cards).verdict for cards in ([], NO_SET[:9], NO_SET[:11], NO_SET, NO_SET + EXTRA[2:])]
     assert verdicts == ["no-cards", "waiting", "waiting", "no-set", "waiting"]
     assert board_of(NO_SET[:9], full_deal=9).verdict == "no-set"
+
+
+def test_a_taught_decks_symbols_outlast_a_lost_picture():
+    symbols = (SymbolPicture.of(HEARTS.label(NO_SET[0]), np.zeros((*SYMBOL_SIZE[::-1], 3), np.uint8)),)
+    assert TableState(symbols=symbols).forgotten("no camera").symbols == symbols
 
 
 def test_next_goes_through_every_set_and_round():
