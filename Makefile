@@ -4,6 +4,8 @@ RUN := .venv-demo
 DEV := .venv
 DATA ?= ../shared/data
 export ORT_DISABLE_TELEMETRY := 1
+# The tests start hundreds of processes, and each would compile the source again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo lint quick test bench model phone-model
 

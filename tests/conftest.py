@@ -3,6 +3,8 @@ import socket
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 os.environ["OMP_WAIT_POLICY"] = "PASSIVE"  # Tests may import PyTorch before setsight_training has set it.
+# Each core has a test of its own, so more threads would only wait for each other.
+os.environ.update(OPENBLAS_NUM_THREADS="1", OPENCV_FOR_THREADS_NUM="1", OMP_NUM_THREADS="1")
 
 import cv2
 import pytest

@@ -289,6 +289,7 @@ MOVED = {
     "setsight_training.workshop:open_workshop": "setsight_training.pool:open_pool",
 }
 _OLD_MODULES = {key.partition(":")[0] for key in MOVED}
+_OLD_PACKAGES = {module.rpartition(".")[0] for module in _OLD_MODULES}
 _WITHOUT_WARNING = {"setsight.phone.profile:Button"}
 
 
@@ -357,7 +358,7 @@ class _Hook:
     def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
         if name in MOVED:
             return ModuleSpec(name, self, is_package=True)  # type: ignore[arg-type]
-        if name not in _OLD_MODULES and not any(old.startswith(f"{name}.") for old in MOVED):
+        if name not in _OLD_MODULES and name not in _OLD_PACKAGES:
             return None
         others = (finder.find_spec(name, path) for finder in sys.meta_path if not isinstance(finder, _Hook))
         if (spec := next(filter(None, others), None)) and spec.loader:
@@ -393,7 +394,7 @@ def _extend(module: ModuleType) -> None:
         return resolve_name(MOVED[old])
 
     vars(module).setdefault("__getattr__", old_name)
-    if any(old.startswith(f"{module.__name__}.") for old in MOVED):
+    if module.__name__ in _OLD_PACKAGES:
         vars(module).setdefault("__path__", [])  # It was a package, and its modules must still be found.
     _forward_members(module.__name__)
 

@@ -33,7 +33,9 @@ class Tabletop:
         self._back = on_paper(draw_back(rng), self._card_length, rng)
         self._loose: dict[Hashable, tuple[Pixels, Quad]] = {}
         self._lit: Pixels | None = None
-        self._grain = np.rint(rng.normal(0, _GRAIN, (2 * size[1], size[0], 3))).astype(np.int8)
+        grain = np.rint(rng.normal(0, _GRAIN, (2 * size[1], size[0], 3))).astype(np.int8)
+        # In two parts, because OpenCV is many times slower to add pixels of different types.
+        self._lighter, self._darker = np.maximum(grain, 0).view(np.uint8), np.maximum(-grain, 0).view(np.uint8)
         self._phase = rng.uniform(0, 2 * np.pi)
         self._bare = self._cloth
         self._knock: Array | None = None
@@ -92,7 +94,8 @@ class Tabletop:
         turn = self._phase + 2 * np.pi * frame / _LIGHT_PERIOD
         gains = (1 - _SWELL + _SWELL * np.sin(turn)) * (1 + _WARMTH * np.sin(0.6 * turn) * np.array([-1, 0, 1]))
         top = int(self._rng.integers(len(picture)))
-        return cv2.add(cv2.transform(picture, np.diag(gains)), self._grain[top : top + len(picture)], dtype=cv2.CV_8U)
+        rows = slice(top, top + len(picture))
+        return cv2.subtract(cv2.add(cv2.transform(picture, np.diag(gains)), self._lighter[rows]), self._darker[rows])
 
     def _face(self, card: Card) -> Pixels:
         return on_paper(draw_card(card, self._deck), self._card_length, self._rng)
