@@ -7,4 +7,5 @@ _HALVES = {"█": (255, 255), "▀": (255, 0), "▄": (0, 255), " ": (0, 0)}
 def scanned(lines):
     """What a camera reads from a QR code that a terminal shows in white blocks on black."""
     rows = [[_HALVES[block][half] for block in line] for line in lines for half in (0, 1)]
-    return cv2.QRCodeDetector().detectAndDecode(np.kron(rows, np.ones((6, 6))).astype(np.uint8))[0]
+    # OpenCV's other detector fails on about one good code in fifty.
+    return cv2.QRCodeDetectorAruco().detectAndDecode(np.kron(rows, np.ones((6, 6))).astype(np.uint8))[0]
