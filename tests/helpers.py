@@ -1,13 +1,17 @@
+import io
 import os
 import subprocess
 import sys
+from contextlib import chdir, redirect_stderr, redirect_stdout
 from pathlib import Path
+from unittest.mock import patch
 
 import cv2
 import numpy as np
 import pytest
 
 from setsight import Card
+from setsight.cli import main
 from setsight.sim.deck import draw_card
 from setsight.sim.scene import Setting, deal, draw_scene
 
@@ -42,7 +46,22 @@ def write_dataset(folder, cards, name=lambda card: str(card).replace(" ", "-")):
     return folder
 
 
-def setsight(*arguments, **options):
+def setsight(*arguments, cwd=".", env=()):
+    """The real entry point, in this process, since starting another takes longer than most commands do."""
+    command = ["setsight", *map(str, arguments)]
+    with (
+        chdir(cwd),
+        patch.dict(os.environ, env),
+        patch.object(sys, "argv", command),
+        redirect_stdout(io.StringIO()) as stdout,
+        redirect_stderr(io.StringIO()) as stderr,
+        pytest.raises(SystemExit) as ended,
+    ):
+        main()
+    return subprocess.CompletedProcess(command, ended.value.code, stdout.getvalue(), stderr.getvalue())
+
+
+def setsight_process(*arguments, **options):
     command = [sys.executable, "-m", "setsight", *map(str, arguments)]
     result = subprocess.run(command, capture_output=True, text=True, check=False, **options)
     assert "Traceback" not in result.stderr
@@ -50,6 +69,6 @@ def setsight(*arguments, **options):
 
 
 def modules_loaded_by(*arguments):
-    result = setsight(*arguments, env={**os.environ, "PYTHONPROFILEIMPORTTIME": "1"})
+    result = setsight_process(*arguments, env={**os.environ, "PYTHONPROFILEIMPORTTIME": "1"})
     assert result.returncode == 0
     return {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}

@@ -7,7 +7,7 @@ import pytest
 
 from setsight.app.doctor import wiring
 from setsight.config.settings import PanelSettings
-from tests.helpers import setsight
+from tests.helpers import setsight_process
 from tests.phone.adb.absent import no_server, stand_in_for_adb
 from tests.recordings.make import ONE_TURN
 
@@ -26,7 +26,7 @@ def outcomes(result):
 
 @pytest.mark.slow
 def test_a_laptop_passes(adb_calls):
-    result = setsight("doctor", "--source", ONE_TURN, "--panel", "none")
+    result = setsight_process("doctor", "--source", ONE_TURN, "--panel", "none")
     assert result.returncode == 0
     assert list(outcomes(result)) == ["config", "model", "speed", "camera", "view", "phone", "panel"]
     assert "13 in play, 0 unsure" in result.stdout
@@ -37,14 +37,16 @@ def test_a_laptop_passes(adb_calls):
 @pytest.mark.slow
 def test_one_failure_does_not_hide_the_next(tmp_path):
     (tmp_path / "bad.onnx").write_text("no")
-    result = setsight("doctor", "--source", tmp_path / "nowhere", "--model", tmp_path / "bad.onnx", "--panel", "none")
+    result = setsight_process(
+        "doctor", "--source", tmp_path / "nowhere", "--model", tmp_path / "bad.onnx", "--panel", "none"
+    )
     assert result.returncode == 1
     assert outcomes(result) == {"config": "ok", "model": "FAIL", "camera": "FAIL", "phone": "skip", "panel": "skip"}
 
 
 def test_a_bad_config_drives_no_pins(tmp_path):
     (tmp_path / "c.toml").write_text("[panel.leds]\ngreen = 23")
-    result = setsight("doctor", "--config", tmp_path / "c.toml", "--panel", "gpio")
+    result = setsight_process("doctor", "--config", tmp_path / "c.toml", "--panel", "gpio")
     assert (result.returncode, outcomes(result)) == (1, {"config": "FAIL"})
     assert "pin 23 is used twice" in result.stdout
 

@@ -13,11 +13,11 @@ import typer.main
 from setsight import find_sets
 from setsight.cli import app
 from setsight.vision.saving import save_picture
-from tests.helpers import NO_SET, modules_loaded_by, scene_of, setsight
+from tests.helpers import NO_SET, modules_loaded_by, scene_of, setsight, setsight_process
 
 
 def test_json_follows_the_contract(photo, scene):
-    result = setsight("solve", "--json", photo)
+    result = setsight_process("solve", "--json", photo)
     line = json.loads(result.stdout)
     assert (result.returncode, result.stderr) == (0, "")
     assert (line["file"], line["width"], line["height"], line["verdict"]) == (str(photo), 1280, 720, "sets")
@@ -39,7 +39,9 @@ def test_the_table_lists_each_card_and_keeps_the_file_name_as_text(photo, scene)
 
 @pytest.mark.slow
 def test_a_terminal_without_unicode_still_gets_the_answer(photo):
-    result = setsight("solve", photo.rename(photo.with_name("桌.jpg")), env={**os.environ, "PYTHONIOENCODING": "ascii"})
+    result = setsight_process(
+        "solve", photo.rename(photo.with_name("桌.jpg")), env={**os.environ, "PYTHONIOENCODING": "ascii"}
+    )
     assert "among 12 cards" in result.stdout
 
 
@@ -161,14 +163,14 @@ def test_an_unwritable_debug_folder_still_gives_the_reading(photo):
 
 @pytest.mark.slow
 def test_verbose_logs_each_stage_on_stderr_alone(photo):
-    quiet, verbose = (setsight("solve", "--json", photo, *flags) for flags in ((), ("-v",)))
+    quiet, verbose = (setsight_process("solve", "--json", photo, *flags) for flags in ((), ("-v",)))
     assert (quiet.stderr, verbose.stdout) == ("", quiet.stdout)
     assert "setsight.vision.stages: coarse outline cue" in verbose.stderr
 
 
 def test_every_command_takes_verbose():
     assert all(any("-v" in option.opts for option in c.params) for c in typer.main.get_command(app).commands.values())
-    assert setsight("reach", "-v", -3, 1, 4).stdout == "1 - 4 = -3\n"
+    assert setsight_process("reach", "-v", -3, 1, 4).stdout == "1 - 4 = -3\n"
 
 
 def test_a_dash_reads_stdin(run, photo, monkeypatch, tmp_path):
@@ -191,7 +193,7 @@ def test_it_does_not_wait_for_a_picture_to_be_typed(run, monkeypatch):
 @pytest.mark.slow
 def test_out_never_replaces_the_photo_on_stdin(photo):
     with photo.open("rb") as stdin:
-        assert "overwrite the picture being read" in setsight("solve", "-", "--out", photo, stdin=stdin).stderr
+        assert "overwrite the picture being read" in setsight_process("solve", "-", "--out", photo, stdin=stdin).stderr
 
 
 @pytest.mark.parametrize("suffix", ["mp4", "mov", "avi", "mkv", "ts", "mpg", "wmv"])

@@ -17,7 +17,7 @@ from setsight.sim.phone.bench import Conditions
 from setsight.sim.phone.draw import Painter
 from setsight.sources.frame import Frame
 from setsight.sources.recording import Recorder
-from tests.helpers import setsight
+from tests.helpers import setsight_process
 from tests.systemd.programs import program
 
 pytestmark = pytest.mark.slow
@@ -47,7 +47,7 @@ def playing(adb_server, phone):
 
 def test_a_simulated_game_at_the_defaults():
     program("adb")
-    result = setsight("play", "--simulate", "--json", "--seed", 3, timeout=120)
+    result = setsight_process("play", "--simulate", "--json", "--seed", 3, timeout=120)
     game = json.loads(result.stdout)
     assert (result.returncode, game["finished"], game["sets_left"]) == (0, True, 0)
     assert game["sets"] >= 21
@@ -58,7 +58,7 @@ def test_a_simulated_game_at_the_defaults():
 
 def test_a_dry_run_shows_a_set_and_taps_nothing():
     program("adb")
-    game = json.loads(setsight("play", "--simulate", "--dry-run", "--plain", "--json", timeout=120).stdout)
+    game = json.loads(setsight_process("play", "--simulate", "--dry-run", "--plain", "--json", timeout=120).stdout)
     assert is_a_true_set(*game["proposals"])
     assert not game["finished"] and game["sets_left"]
 
@@ -86,13 +86,13 @@ def test_a_recording_of_changed_screens_is_replayed(tmp_path):
     app.start_game(1)
     for number, moment in enumerate([0, 1.1, 1.4, 2.4]):
         recorder.add(Frame(painter.draw(app.view(moment)), number, moment), "phone")
-    (proposal,) = json.loads(setsight("play", "--source", tmp_path, "--json").stdout)["proposals"]
+    (proposal,) = json.loads(setsight_process("play", "--source", tmp_path, "--json").stdout)["proposals"]
     assert proposal["frame"] == 2 and is_a_true_set(proposal)
 
 
 def test_a_lone_screenshot_points_to_solve(tmp_path):
     cv2.imwrite(str(tmp_path / "a.png"), Painter((360, 800)).draw(App().view(0)))
-    result = setsight("play", "--source", tmp_path)
+    result = setsight_process("play", "--source", tmp_path)
     assert "0 sets proposed" in result.stdout and "solve --model phone" in result.stderr
 
 
@@ -107,6 +107,6 @@ def test_a_lone_screenshot_points_to_solve(tmp_path):
     ],
 )
 def test_misuse_is_named(arguments, code, message):
-    result = setsight("play", *arguments)
+    result = setsight_process("play", *arguments)
     assert (result.returncode, result.stdout) == (code, "")
     assert message in result.stderr

@@ -19,7 +19,7 @@ BUTTONS = Rules(confirm_button=True, deal_button=True)
 
 @pytest.fixture
 def page():
-    with chromium() as browser:
+    with chromium(light=True) as browser:
         page = browser.new_context(**PHONE).new_page()
         page.on("pageerror", pytest.fail)
         yield page

@@ -18,7 +18,7 @@ from setsight.sim.phone.draw import Painter
 from setsight.sources.frame import Frame
 from setsight.table.session import Session
 from setsight.web.view import open_web_view
-from tests.helpers import setsight, write_dataset
+from tests.helpers import setsight_process, write_dataset
 from tests.panel.tables import HINT
 from tests.table.test_refereed_tables import A_SET, taking
 from tests.web.review.reviewing import THIRD_OF_A_DECK, Reviewing
@@ -34,7 +34,7 @@ def missing_keys(keys, described):
 
 
 def json_lines(*arguments):
-    return [json.loads(line) for line in setsight(*arguments, "--json").stdout.splitlines()]
+    return [json.loads(line) for line in setsight_process(*arguments, "--json").stdout.splitlines()]
 
 
 def test_a_program_that_uses_each_documented_name_runs_with_no_warning(photo, tmp_path):

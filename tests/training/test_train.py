@@ -19,7 +19,7 @@ from setsight_training.calibration import calibrate
 from setsight_training.examples import ExampleMaker, Examples
 from setsight_training.network import Network
 from setsight_training.train import Recipe, split_by_photo, train
-from tests.helpers import ROOT, names, setsight, write_dataset
+from tests.helpers import ROOT, names, setsight, setsight_process, write_dataset
 
 
 @pytest.fixture(scope="module")
@@ -36,8 +36,8 @@ def test_a_short_training_from_scratch_learns(tmp_path):
 
 def test_the_command_goes_on_from_an_onnx_file_and_a_seed_fixes_the_result(tmp_path, scene):
     dataset = write_dataset(tmp_path / "mine", DECK[:5])
-    for name in ("a.onnx", "b.onnx"):
-        result = setsight("train", dataset, "--from", "table", "--steps", 4, "--force", "--out", tmp_path / name)
+    for name, run in (("a.onnx", setsight), ("b.onnx", setsight_process)):
+        result = run("train", dataset, "--from", "table", "--steps", 4, "--force", "--out", tmp_path / name)
         assert result.returncode == 0
     assert (tmp_path / "a.onnx").read_bytes() == (tmp_path / "b.onnx").read_bytes()
     assert Classifier(tmp_path / "a.onnx").info.training["datasets"] == [{"name": "mine", "crops": 5}]

@@ -1,5 +1,6 @@
 """The system's Chromium, kept off the network."""
 
+import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -16,8 +17,9 @@ PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touc
 
 
 @contextmanager
-def chromium(*flags):
-    path = program("chromium")
+def chromium(*flags, light=False):
+    """The `light` build has no camera, and opens a page in a fifth of the time."""
+    path = (light and shutil.which("chromium-headless-shell")) or program("chromium")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=path, args=[*FLAGS, NAMES, *flags], timeout=120_000)
         try:

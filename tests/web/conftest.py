@@ -38,7 +38,7 @@ def as_if_on_the_network(monkeypatch):
 
 @pytest.fixture(scope="session")
 def browser():
-    with chromium() as launched:
+    with chromium(light=True) as launched:
         yield launched
 
 

@@ -23,7 +23,7 @@ from setsight.sources.frame import Frame
 from setsight.web import invitation
 from setsight.web.token import load_token, token_path
 from tests.app import qr
-from tests.helpers import ROOT, setsight
+from tests.helpers import ROOT, setsight_process
 from tests.recordings.make import ONE_TURN
 from tests.web.chromium import running
 from tests.web.served import PATIENCE, ask, eventually
@@ -45,13 +45,13 @@ def test_a_bad_address(address):
 
 
 def test_a_stray_argument_is_misuse():
-    assert setsight("watch", "video.mp4").returncode == 2
+    assert setsight_process("watch", "video.mp4").returncode == 2
 
 
 @pytest.mark.slow
 def test_a_port_in_use_is_one_line():
     with socket.create_server(("127.0.0.1", 0)) as other:
-        result = setsight("watch", "--web", other.getsockname()[1], "--source", ONE_TURN)
+        result = setsight_process("watch", "--web", other.getsockname()[1], "--source", ONE_TURN)
     assert (result.returncode, len(result.stderr.splitlines())) == (1, 1)
     assert "the port is in use" in result.stderr
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from benchmarks.known_figures import PUZZLE, SIX_SETS
-from tests.helpers import setsight
+from tests.helpers import setsight_process
 
 BOARDS = PUZZLE.partition("\n")[2]
 SAVED_AS = {
@@ -62,7 +62,7 @@ def test_a_file_that_cannot_be_read_is_named(run):
 
 
 def test_stdin_is_read_without_loading_a_heavy_library():
-    result = setsight("count", input=SIX_SETS, env={**os.environ, "PYTHONPROFILEIMPORTTIME": "1"})
+    result = setsight_process("count", input=SIX_SETS, env={**os.environ, "PYTHONPROFILEIMPORTTIME": "1"})
     loaded = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
     assert (result.returncode, result.stdout) == (0, "6\n")
     assert loaded & {"typer", "numpy", "cv2", "matplotlib", "rich"} == {"typer"}

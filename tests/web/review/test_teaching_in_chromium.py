@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 
 from setsight.teach import collection
 from setsight.web.review.session import crop_id
-from tests.helpers import setsight
+from tests.helpers import setsight, setsight_process
 from tests.web.chromium import PHONE, started
 from tests.web.review.photos import (
     HANDS,
@@ -52,7 +52,7 @@ def test_from_no_photos_to_a_model_in_use(visit, tmp_path):
         expect(page.locator("#photo-count")).to_have_text("27 cards from 3 pictures")
         assert fits_the_screen(page)
 
-        second = setsight("teach", "hearts", **home)
+        second = setsight_process("teach", "hearts", **home)
         assert (second.returncode, "another setsight teach is working on hearts" in second.stderr) == (1, True)
 
         page.get_by_role("link", name="Name cards").tap()
