@@ -22,6 +22,8 @@ lint: $(DEV)/installed
 quick: lint
 	$(DEV)/bin/pytest --numprocesses=2 -q -m "not slow" --ignore=tests/training --ignore=tests/teach/test_teach_command.py
 
+# Otherwise glibc gives back the memory of each large array, and the next must be faulted in again.
+test: export GLIBC_TUNABLES := glibc.malloc.mmap_threshold=33554432:glibc.malloc.trim_threshold=536870912
 test: lint
 	$(DEV)/bin/pytest --numprocesses=2 --dist=worksteal
 
