@@ -87,6 +87,8 @@ class Occlusion:  # tracking/occlusion.py, camera_shift.py and follower.py
     NEW_SCENE = 0.6
     # Shade scales all three channels about alike, and only so far.
     SHADE_TINT, SHADE_DEPTH = 1.15, 2.2
+    # The table that a thing is compared with: its reach in thumbnail pixels, and its least spread in grey levels.
+    AROUND, GRAIN = 7, 2
     # In mean card sides.
     LEAST_MOVE = 0.05
     FEWEST_LANDMARKS = 3

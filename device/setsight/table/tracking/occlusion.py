@@ -11,6 +11,7 @@ from setsight.table.motion.thumbnail import Thumbnail
 from setsight.table.thresholds import Occlusion
 
 _THIN = np.ones((3, 3), np.uint8)
+_AROUND = np.ones((2 * Occlusion.AROUND + 1,) * 2, np.uint8)
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,7 +20,7 @@ class Occluder:
 
     mask: Array
     arrived: bool
-    """Whether it surely has come. On a busy cloth, a thing that has come can look like one that has left."""
+    """Whether it surely has come. A thing that has left changes the same pixels."""
     reaches_in: bool
     """Whether it runs from the picture's edge to the layout, as an arm does."""
 
@@ -51,7 +52,7 @@ def find_occluders(
         # A card that was taken changes its own place alone. Whatever hides one changes the table around it too.
         body, least = blob & table & ~shade, Occlusion.LEAST_ON_TABLE * card_area
         if body.sum() >= least:
-            # Judged on bare table alone, since a card has edges of its own.
+            # Judged on bare table alone, since a card stands out by itself.
             arrived = (body & bare).sum() >= least and _has_arrived(body & bare, bare, present, past)
             reaches_in = (blob & beside).any() and (blob[[0, -1]].any() or blob[:, [0, -1]].any())
             occluders.append(Occluder(blob, bool(arrived), bool(reaches_in)))
@@ -59,9 +60,14 @@ def find_occluders(
 
 
 def _has_arrived(body: Array, table: Array, present: Array, past: Array) -> bool:
-    """A thing has an edge in the picture that it is in. Where it has left, the table runs on across its outline."""
-    rim = cv2.morphologyEx(body.astype(np.uint8), cv2.MORPH_GRADIENT, _THIN).astype(bool) & table
-    # Blurred, so that a carpet's pile does not outweigh the edge.
-    blurred = (cv2.blur(picture.astype(np.float32), _THIN.shape) for picture in (present, past))
-    now, before = (cv2.morphologyEx(picture, cv2.MORPH_GRADIENT, _THIN)[rim].sum() for picture in blurred)
-    return bool(now > before)
+    """A thing stands out from the table around it in the picture that it is in, and not in the other."""
+    around = cv2.dilate(body.astype(np.uint8), _AROUND).astype(bool) & table & ~body
+    now, before = (_contrast(picture[body], picture[around]) if around.any() else 0 for picture in (present, past))
+    return now > before
+
+
+def _contrast(thing: Array, table: Array) -> float:
+    """The squared Mahalanobis distance, so that a busy cloth's own changes of colour count for little."""
+    difference = thing.mean(axis=0) - table.mean(axis=0)
+    covariance = np.cov(table.T, bias=True) + Occlusion.GRAIN**2 * np.eye(3)
+    return float(difference @ np.linalg.solve(covariance, difference))
