@@ -16,7 +16,7 @@ from setsight.vision.screen.comparison import MEASURES
 from setsight_training.board_fitting import fit_boards
 from setsight_training.board_network import AppNetwork
 from setsight_training.calibration import calibrate
-from setsight_training.checkpoint import Checkpoint
+from setsight_training.checkpoint import start_or_resume
 from setsight_training.examples import Examples
 from setsight_training.export import export, import_network, to_onnx
 from setsight_training.fitting import BATCH, HELD_OUT, Report, Stage
@@ -33,11 +33,7 @@ def train_for_apps(
     start: str | None, steps: int, seed: int, start_over: bool, info: ModelInfo, out: Path, report: Report
 ) -> ModelInfo:
     network = _starting_from(start)
-    network.to("cuda" if torch.cuda.is_available() else "cpu", memory_format=torch.channels_last)  # type: ignore[call-overload]
-    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=_WEIGHT_DECAY, fused=True)
-    checkpoint = Checkpoint(out.with_name(out.name + ".checkpoint"), info.to_json(), network, optimiser)
-    rounds_done = checkpoint.restore(start_over)
-    checkpoint.save(rounds_done)
+    checkpoint, rounds_done = start_or_resume(network, out, info.to_json(), start_over, _WEIGHT_DECAY, fused=True)
     stage = Stage(BoardExampleMaker(), range(steps), _BOARDS_DRAWN_PER_STEP, _RATE)
     fit_boards(stage, network, checkpoint, seed, rounds_done, lambda step: report("Training", step, steps))
 

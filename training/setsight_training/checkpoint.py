@@ -46,3 +46,15 @@ class Checkpoint:
                 "an unfinished training with other settings: repeat its command, or delete this file", self.path
             )
         return 0
+
+
+def start_or_resume(
+    network: Network, out: Path, recipe: str, start_over: bool, weight_decay: float, fused: bool | None = None
+) -> tuple[Checkpoint, int]:
+    """Gets the network ready to be trained for the model file `out`. Gives its checkpoint, and the rounds done."""
+    network.to("cuda" if torch.cuda.is_available() else "cpu", memory_format=torch.channels_last)  # type: ignore[call-overload]
+    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=weight_decay, fused=fused)
+    checkpoint = Checkpoint(out.with_name(out.name + ".checkpoint"), recipe, network, optimiser)
+    rounds_done = checkpoint.restore(start_over)
+    checkpoint.save(rounds_done)  # An unwritable folder then stops the run at once.
+    return checkpoint, rounds_done

@@ -20,7 +20,7 @@ from setsight.vision.medium import Medium, medium_of
 from setsight.vision.model import ModelInfo, find_model
 from setsight_training.apps import train_for_apps
 from setsight_training.calibration import calibrate
-from setsight_training.checkpoint import Checkpoint
+from setsight_training.checkpoint import Checkpoint, start_or_resume
 from setsight_training.deck_comparison import contrast_with_standard
 from setsight_training.examples import ExampleMaker
 from setsight_training.export import export, import_network
@@ -75,7 +75,7 @@ def train(recipe: Recipe, out: Path, report: Report = lambda stage, done, total:
     datasets = [read_dataset(folder) for folder in recipe.datasets]
     crops = [crop for dataset in datasets for crop in dataset]
     info = ModelInfo(_describe(recipe, datasets), {}, recipe.screens, _words_of(recipe, started))
-    # A bad picture or an unwritable folder should stop the run now, not in half an hour.
+    # A bad picture should stop the run now, not in half an hour.
     for done, crop in enumerate(crops):
         crop.load()
         report("Checking pictures", done + 1, len(crops))
@@ -86,11 +86,7 @@ def train(recipe: Recipe, out: Path, report: Report = lambda stage, done, total:
     if recipe.screens and not crops:
         return train_for_apps(recipe.start, recipe.steps, recipe.seed, recipe.start_over, info, out, report)
     network = Network(recipe.medium) if recipe.start is None else import_network(recipe.start, recipe.medium)
-    network.to("cuda" if torch.cuda.is_available() else "cpu", memory_format=torch.channels_last)  # type: ignore[call-overload]
-    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=_WEIGHT_DECAY)
-    checkpoint = Checkpoint(out.with_name(out.name + ".checkpoint"), _identity(info, crops), network, optimiser)
-    rounds_done = checkpoint.restore(recipe.start_over)
-    checkpoint.save(rounds_done)
+    checkpoint, rounds_done = start_or_resume(network, out, _identity(info, crops), recipe.start_over, _WEIGHT_DECAY)
 
     def run(stage: Stage) -> None:
         fit(stage, checkpoint, rounds_done, recipe.seed, lambda step: report("Training", step, recipe.steps))
