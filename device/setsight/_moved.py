@@ -302,9 +302,9 @@ def new_name(old: str) -> str:
     return f"{new_name(f'{module}:{owner}')}.{member}" if owner else f"{MOVED.get(module, module)}:{name}"
 
 
-def _warn(old: str, new: str, depth: int = 3) -> None:
+def _warn(old: str, new: str) -> None:
     if old not in _WITHOUT_WARNING:
-        warnings.warn(f"{old} is now {new}".replace(":", "."), DeprecationWarning, stacklevel=depth)
+        warnings.warn(f"{old} is now {new}".replace(":", "."), DeprecationWarning, stacklevel=3)
 
 
 def _converted(parameter: str, value: Any) -> Any:

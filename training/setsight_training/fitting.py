@@ -21,11 +21,11 @@ BATCH = 128
 DRAWING, SHUFFLING, HELD_OUT = range(3)
 _STEPS_PER_ROUND = 600
 _ROUNDS_KEPT = 5
+# As shares of the examples that show a card or part of one.
+_HARDEST, _AT_RANDOM = 0.14, 0.1
 
 Report = Callable[[str, int, int], None]
 """Told what is going on, how much of it is done, and of how much."""
-# As shares of the examples that show a card or part of one.
-_HARDEST, _AT_RANDOM = 0.14, 0.1
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,6 @@ from setsight.vision.model import FEATURES, FIGURE_OUTPUT, FIGURES, OUTPUT_WIDTH
 _LAYERS = ((16, 2), (32, 2), (48, 2), (48, 1), (80, 2), (80, 1))
 _LAYOUT_CHANNELS = 24
 _EARLY_LAYERS = 2
-_HIDDEN = FEATURES
 # The paper's colour joins after so many layers.
 _BEFORE_PAPER, _PAPER_CHANNELS = 3, 24
 _BURNING = 235
@@ -51,9 +50,9 @@ class Network(nn.Module):
         self.features = nn.Sequential(*layers)
         self.layout = _convolution(channels, _LAYOUT_CHANNELS, 1, 1)
         cells = (CROP_HEIGHT // shrink) * (CROP_WIDTH // shrink)
-        mixer = nn.Linear(channels + _LAYOUT_CHANNELS * cells, _HIDDEN, bias=False)
-        self.hidden = nn.Sequential(mixer, nn.BatchNorm1d(_HIDDEN), nn.ReLU(inplace=True))
-        self.heads = nn.ModuleList(nn.Linear(_HIDDEN, width) for width in self.outputs.values())
+        mixer = nn.Linear(channels + _LAYOUT_CHANNELS * cells, FEATURES, bias=False)
+        self.hidden = nn.Sequential(mixer, nn.BatchNorm1d(FEATURES), nn.ReLU(inplace=True))
+        self.heads = nn.ModuleList(nn.Linear(FEATURES, width) for width in self.outputs.values())
         self.paper = None if medium.exact else PaperBias(_LAYERS[_BEFORE_PAPER - 1][0])
 
     def freeze_early_layers(self) -> None:

@@ -71,16 +71,10 @@ class _Config(NamedTuple):
 
 class Loop:
     def __init__(
-        self,
-        source: Source,
-        read: Read,
-        settings: TableSettings,
-        session: Session,
-        rules: Rules | None = None,
-        judge: Judge | None = None,
+        self, source: Source, read: Read, settings: TableSettings, session: Session, judge: Judge | None = None
     ) -> None:
-        """A `judge` has its own rules. Without either, the deck is the standard one, in deals as the settings say."""
-        self._judge = judge or Judge(session, rules or Rules(full_deal=settings.full_deal))
+        """A `judge` has its own rules. Without one, the deck is the standard one, in deals as the settings say."""
+        self._judge = judge or Judge(session, Rules(full_deal=settings.full_deal))
         self._source, self._session = source, session
         self._wanted = self._in_use = _Config(read, settings)
         self._follower: Follower | None = None
