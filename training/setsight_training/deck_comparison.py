@@ -9,6 +9,7 @@ from setsight.arrays import Array
 from setsight.dataset.evaluation import evaluate
 from setsight.dataset.folders import LabelledCrop
 from setsight.game import ATTRIBUTES, DECK
+from setsight.game.card import SHAPE
 from setsight.sim.deck import EUROPEAN, STANDARD, draw_card
 from setsight.teach.features import measure, squared_distances
 from setsight.vision.classifier import Classifier
@@ -20,7 +21,6 @@ _MOST_CROPS = 150
 _LOOKS_THE_SAME = 0.3
 # The share of cards on which the shipped model is right about an attribute that is the standard one.
 _KNOWN = 0.95
-_SHAPE = list(ATTRIBUTES).index("shape")
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ def contrast_with_standard(crops: Sequence[LabelledCrop], medium: Medium) -> Con
         scale = _apart(*first_printing, *first_printing)[~np.eye(3, dtype=bool)].min()
         alike = _apart(mine, their_values[:, attribute], standard, our_values[:, attribute]) < _LOOKS_THE_SAME * scale
         contradicted[attribute] = (alike & ~np.eye(3, dtype=bool)).any(axis=0)
-        odd_shapes |= attribute == _SHAPE and not alike.any(axis=1)[np.unique(their_values[:, attribute])].all()
+        odd_shapes |= attribute == SHAPE and not alike.any(axis=1)[np.unique(their_values[:, attribute])].all()
         if right[list(ATTRIBUTES)[attribute]] < _KNOWN * len(chosen):
             foreign[attribute] = ~alike.diagonal()
     # Where the standard cards cannot be read, the model must be able to say so. No app shows them.

@@ -9,6 +9,7 @@ import numpy as np
 
 from setsight.arrays import Array, Pixels
 from setsight.game import ATTRIBUTES, DECK, Card
+from setsight.game.card import COLOR, SHAPE
 from setsight.sim.faces import draw_face, fill_rounded
 from setsight.sim.figures import Figure
 from setsight.sim.quirks import least_length, with_quirks
@@ -28,7 +29,6 @@ CARDS_PER_BOARD, _OTHERS_PER_BOARD = 14, 4
 # `values` tells which cards are alike, even where `attributes` is unknown. A fourth shape has the value 3.
 _BOARD_TARGET = np.dtype([*TARGET.descr, ("values", np.int64, len(ATTRIBUTES)), ("measures", np.float32, MEASURES)])
 _MOST_BUTTONS_PER_SCREEN = 4
-_COLOR, _SHAPE = (list(ATTRIBUTES).index(name) for name in ("color", "shape"))
 _INWARD = np.array([1, 1, -1, -1])
 
 
@@ -74,7 +74,7 @@ class BoardExampleMaker:
         targets[list(TARGET.names or ())] = np.array([target for _, target in pairs], TARGET)
         targets["measures"], targets["values"][: len(cards)] = measures(faces), [card.digits for card in cards]
         if odd:
-            targets["values"][0, _SHAPE], targets["attributes"][0, _SHAPE], targets["figure"][0] = 3, UNKNOWN, UNKNOWN
+            targets["values"][0, SHAPE], targets["attributes"][0, SHAPE], targets["figure"][0] = 3, UNKNOWN, UNKNOWN
         return Examples(np.array([[face.crop for face in faces]]), targets[None])
 
 
@@ -132,9 +132,9 @@ def _cards(
     side = sizes(shot.boxes[0]).min()
     usable = found if found is not None else np.zeros((0, 4))
     for place, (card, box) in enumerate(zip(shot.cards, shot.boxes, strict=True)):
-        target = screen_target(card, skin.figures[card.digits[_SHAPE]].kind)
+        target = screen_target(card, skin.figures[card.digits[SHAPE]].kind)
         if place in selected and skin.selection == "tint":  # Against tinted paper, ink shows in another hue.
-            target["attributes"][_COLOR] = UNKNOWN
+            target["attributes"][COLOR] = UNKNOWN
         inset = rng.uniform(-0.015, 0.015) + skin.border * rng.random()
         near = usable[distances(usable, box[None])[:, 0] < 0.09 * side]
         yield near[0] if len(near) else box + side * (inset * _INWARD + rng.normal(0, 0.008, 4)), target
@@ -169,5 +169,5 @@ def screen_target(card: Card, figure: str | None = None) -> Array:
         figure = figure if figure in FIGURES else "other"
         target["figure"] = FIGURES.index(figure)
     if figure == "other":
-        target["attributes"][_SHAPE] = UNKNOWN
+        target["attributes"][SHAPE] = UNKNOWN
     return target

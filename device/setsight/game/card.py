@@ -10,6 +10,8 @@ ATTRIBUTES: dict[str, tuple[Any, ...]] = {
     "fill": ("solid", "striped", "open"),
     "shape": ("diamond", "oval", "squiggle"),
 }
+NUMBER, COLOR, FILL, SHAPE = range(len(ATTRIBUTES))
+"""Each attribute's place in `Card.digits`, and in any array that has a row for each."""
 NUMBER_WORDS = {"1": 1, "2": 2, "3": 3, "one": 1, "two": 2, "three": 3}
 
 

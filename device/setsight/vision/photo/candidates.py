@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from setsight.arrays import Array, Quad
-from setsight.game import ATTRIBUTES, DECK, Card
+from setsight.game import DECK, Card
+from setsight.game.card import NUMBER
 from setsight.vision.classifier import Classifier, card_probabilities
 from setsight.vision.crop import crop_cards, paper_white
 from setsight.vision.geometry import area, centres, clockwise, contains, from_card, stack
@@ -14,8 +15,6 @@ from setsight.vision.model import CLEAR, OTHER, VIEWS, WHOLE
 from setsight.vision.photo.thresholds import Filter
 from setsight.vision.pyramid import Pyramid
 from setsight.vision.reading import SeenCard
-
-_NUMBER = list(ATTRIBUTES).index("number")
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +44,7 @@ class Candidate:
     @property
     def number(self) -> int:
         """The likeliest count of symbols."""
-        return int(self.attributes[_NUMBER].argmax()) + 1
+        return int(self.attributes[NUMBER].argmax()) + 1
 
     @property
     def legible(self) -> float:

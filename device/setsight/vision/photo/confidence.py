@@ -6,6 +6,7 @@ import numpy as np
 
 from setsight.arrays import Array
 from setsight.game import ATTRIBUTES
+from setsight.game.card import COLOR, FILL
 from setsight.vision.geometry import (
     CARD_ASPECT,
     SQUARE,
@@ -17,7 +18,6 @@ from setsight.vision.geometry import (
 from setsight.vision.photo.candidates import Candidate, corners_of
 from setsight.vision.photo.thresholds import Confidence
 
-_COLOR, _FILL = (list(ATTRIBUTES).index(name) for name in ("color", "fill"))
 _STRIPED, _OPEN = (ATTRIBUTES["fill"].index(fill) for fill in ("striped", "open"))
 _RED, _PURPLE = (ATTRIBUTES["color"].index(color) for color in ("red", "purple"))
 
@@ -25,8 +25,8 @@ _RED, _PURPLE = (ATTRIBUTES["color"].index(color) for color in ("red", "purple")
 def with_palette_doubt(candidate: Candidate) -> Candidate:
     """A palette spends its colours on the table, and may give thin ink any hue."""
     attributes = candidate.attributes.copy()
-    softened = attributes[_COLOR] ** (1 / Confidence.PALETTE_TEMPERATURE)
-    attributes[_COLOR] = softened / softened.sum()
+    softened = attributes[COLOR] ** (1 / Confidence.PALETTE_TEMPERATURE)
+    attributes[COLOR] = softened / softened.sum()
     return replace(candidate, attributes=attributes)
 
 
@@ -35,8 +35,8 @@ def with_exposure_doubt(attributes: Array, cards: list[Candidate]) -> Array:
     clipped = np.reshape([one.paper for one in cards], (-1, 3)) >= Confidence.BURNT_OUT
     odds = attributes.copy()
     for rows, attribute, seen, hidden, factor in (
-        (clipped.any(axis=1), _COLOR, _RED, _PURPLE, Confidence.PURPLE_WHEN_CLIPPED),
-        (clipped.all(axis=1), _FILL, _OPEN, _STRIPED, Confidence.STRIPED_WHEN_BURNT),
+        (clipped.any(axis=1), COLOR, _RED, _PURPLE, Confidence.PURPLE_WHEN_CLIPPED),
+        (clipped.all(axis=1), FILL, _OPEN, _STRIPED, Confidence.STRIPED_WHEN_BURNT),
     ):
         chances = odds[rows, attribute]
         # No further than even odds: a doubt must not make a card surely another.

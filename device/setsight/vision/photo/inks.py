@@ -4,18 +4,17 @@ import cv2
 import numpy as np
 
 from setsight.arrays import Array, Pixels
-from setsight.game import ATTRIBUTES
+from setsight.game.card import COLOR
 from setsight.vision.crop import crop_cards
 from setsight.vision.photo.thresholds import Inks
 from setsight.vision.pyramid import Pyramid
 
-_COLOR = list(ATTRIBUTES).index("color")
 _WIDER_THAN_A_SYMBOL = np.ones((1, 15), np.uint8)
 
 
 def with_board_colors(attributes: Array, cards: Array, pyramid: Pyramid) -> Array:
     """`cards` are the quads that the `attributes` were read from."""
-    if len(cards) < 3 or attributes[:, _COLOR].max(axis=1).min() > Inks.BEYOND_DOUBT:
+    if len(cards) < 3 or attributes[:, COLOR].max(axis=1).min() > Inks.BEYOND_DOUBT:
         return attributes
     return weigh_by_ink(attributes, measure_inks(crop_cards(pyramid, cards)))
 
@@ -35,12 +34,12 @@ def measure_inks(crops: Pixels) -> Array:
 
 def weigh_by_ink(attributes: Array, inks: Array) -> Array:
     """Weighs each card's colours by how like its ink is to the likest other card that is clearly of that colour."""
-    colors = attributes[:, _COLOR]
+    colors = attributes[:, COLOR]
     likeness = (1 + (np.linalg.norm(inks[:, None] - inks, axis=2) / Inks.SPREAD) ** 2) ** -4
     examples = (colors > Inks.CLEAR) & ~np.eye(len(inks), dtype=bool)[..., None]
     likest = (likeness[..., None] * examples).max(axis=1)
     # The network has judged the same ink, so its own word counts for less.
     odds = colors**Inks.NETWORK_WEIGHT * (likest + Inks.UNSEEN)
     weighed = attributes.copy()
-    weighed[:, _COLOR] = odds / odds.sum(axis=1, keepdims=True)
+    weighed[:, COLOR] = odds / odds.sum(axis=1, keepdims=True)
     return weighed

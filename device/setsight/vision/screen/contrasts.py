@@ -6,6 +6,7 @@ import numpy as np
 
 from setsight.arrays import Array
 from setsight.game import ATTRIBUTES
+from setsight.game.card import NUMBER
 from setsight.vision.classifier import Classifier
 from setsight.vision.screen.boxes import sizes
 from setsight.vision.screen.comparison import Comparison, log_odds_alike, measures
@@ -13,7 +14,6 @@ from setsight.vision.screen.pipeline import Tile
 from setsight.vision.screen.thresholds import Contrasts, Tiles
 
 _VALUES = 3
-_NUMBER = list(ATTRIBUTES).index("number")
 _NAMINGS = np.array(list(permutations(range(_VALUES))))
 
 
@@ -44,7 +44,7 @@ class ContrastNamer:
             votes = np.maximum(own.votes[:count, attribute], Contrasts.LEAST_VOTE)
             votes = votes + Contrasts.MEMORY * (alike @ names) / np.maximum(names.sum(axis=0), 1)
             rows.append(name_values(own.embeddings[:count, attribute], votes))
-        rows[_NUMBER] = confirm_numbers(rows[_NUMBER], np.array([tile.face.extent for tile in tiles]))
+        rows[NUMBER] = confirm_numbers(rows[NUMBER], np.array([tile.face.extent for tile in tiles]))
         self._last, self._chances = tiles, np.stack(rows, axis=1)
         return self._chances
 

@@ -7,7 +7,8 @@ import numpy as np
 
 from setsight.arrays import Array, Corners, Pixels
 from setsight.errors import PictureError
-from setsight.game import ATTRIBUTES, DECK, Card
+from setsight.game import DECK, Card
+from setsight.game.card import COLOR, FILL, SHAPE
 from setsight.vision.classifier import Classifier, card_probabilities
 from setsight.vision.crop import normalise
 from setsight.vision.load import GREYSCALE, Picture, is_greyscale
@@ -31,7 +32,6 @@ from setsight.vision.screen.thresholds import Cuts, Tiles
 from setsight.vision.stages import note_stage
 
 UNKNOWN_APP = "the model does not know this app's cards: teach it with `setsight teach NAME --source phone`"
-_COLOR, _FILL, _SHAPE = (list(ATTRIBUTES).index(name) for name in ("color", "fill", "shape"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,11 +94,11 @@ class ScreenFollower:
     def _by_contrast(self, tiles: list[Tile]) -> Array:
         attributes = self._namer.name(tiles).copy()
         # The network is often unsure of ink on a strong tint. Measuring may bear out its answer, but not change it.
-        faces, colors = [tile.face for tile in tiles], attributes[:, _COLOR]
-        attributes[:, _COLOR] = np.maximum(colors, with_tinted_mended(faces, colors) * (colors > 0))
+        faces, colors = [tile.face for tile in tiles], attributes[:, COLOR]
+        attributes[:, COLOR] = np.maximum(colors, with_tinted_mended(faces, colors) * (colors > 0))
         # Two inks can turn into one grey.
         if colorless(faces) and len(faces) > 3:
-            attributes[:, _COLOR] *= Tiles.DOUBTED
+            attributes[:, COLOR] *= Tiles.DOUBTED
         return attributes
 
     def _find_cards(self, pixels: Pixels) -> tuple[list[Tile], Array]:
@@ -136,12 +136,12 @@ def _by_rule(tiles: list[Tile]) -> Array:
     attributes = np.array([tile.attributes for tile in tiles])
     faces = [tile.face for tile in tiles]
     if tiles[0].figures is None:  # It was taught this app.
-        attributes[:, _COLOR] = with_tinted_mended(faces, attributes[:, _COLOR])
+        attributes[:, COLOR] = with_tinted_mended(faces, attributes[:, COLOR])
     else:
-        solid = attributes[:, _FILL, SOLID] > 0.98
-        attributes[:, _COLOR] = name_colors(faces, attributes[:, _COLOR], solid)
-        attributes[:, _FILL] = name_fills(faces, attributes[:, _FILL], attributes[:, _COLOR].argmax(axis=1))
-        attributes[:, _SHAPE] = name_shapes(np.array([tile.figures for tile in tiles]))
+        solid = attributes[:, FILL, SOLID] > 0.98
+        attributes[:, COLOR] = name_colors(faces, attributes[:, COLOR], solid)
+        attributes[:, FILL] = name_fills(faces, attributes[:, FILL], attributes[:, COLOR].argmax(axis=1))
+        attributes[:, SHAPE] = name_shapes(np.array([tile.figures for tile in tiles]))
     return attributes
 
 
