@@ -15,7 +15,7 @@ from setsight.sim.figures import Figure
 from setsight.sim.quirks import least_length, with_quirks
 from setsight.sim.scene import deal
 from setsight.sim.screenshot import Screenshot, compress, draw_label, draw_screenshot
-from setsight.sim.skin import Skin, hsv, random_skin
+from setsight.sim.skin import Skin, hsv, is_dark, random_skin
 from setsight.vision.model import FIGURES, OTHER, PART, WHOLE
 from setsight.vision.pyramid import Pyramid
 from setsight.vision.screen.boxes import centres, distances, inside, sizes
@@ -105,7 +105,7 @@ def _spoiled(picture: Pixels, shot: Screenshot, skin: Skin, rng: np.random.Gener
     piece, size = inside(picture, box).copy(), sizes(box)
     middle = inside(piece, np.append((0, 0), size) + _INWARD * size.min() * max(0.03, skin.border + 0.01))
     plate = hsv(rng.uniform(0, 360), rng.random() ** 2, rng.random())
-    ink = skin.inks[rng.integers(3)] if rng.random() < 0.3 else hsv(0, 0, sum(skin.paper) < 380)
+    ink = skin.inks[rng.integers(3)] if rng.random() < 0.3 else hsv(0, 0, is_dark(skin.paper))
     if kind < 0.65:
         middle[:] = skin.paper if kind < 0.55 else plate
         draw_label(middle, ink, rng)
@@ -115,7 +115,7 @@ def _spoiled(picture: Pixels, shot: Screenshot, skin: Skin, rng: np.random.Gener
         covered = piece.copy()
         plate = plate if np.abs(np.subtract(plate, skin.paper)).max() > 40 else ink
         fill_rounded(covered, (*near, *far), rng.uniform(0, 0.08) * size.min(), plate)
-        draw_label(inside(covered, np.append(near, far)), hsv(0, 0, sum(plate) < 380), rng)
+        draw_label(inside(covered, np.append(near, far)), hsv(0, 0, is_dark(plate)), rng)
         opacity = min(1, rng.uniform(0.8, 1.2))
         piece = np.asarray(cv2.addWeighted(covered, opacity, piece, 1 - opacity, 0), np.uint8)
     return compress(piece, rng) if rng.random() < 0.3 else piece, bare_target([OTHER] if kind < 0.65 else [PART, OTHER])

@@ -9,7 +9,7 @@ from setsight.arrays import Array, Pixels
 from setsight.game import Card
 from setsight.sim.deck import Bgr
 from setsight.sim.noise import Size
-from setsight.sim.skin import Skin
+from setsight.sim.skin import Skin, mixed
 
 # Drawn larger and shrunk, since OpenCV's lines are whole pixels thick.
 _FINEST_SIDE = 200
@@ -91,7 +91,7 @@ def _draw_symbols(face: Pixels, card: Card, skin: Skin, paper: Bgr) -> None:
         cv2.fillPoly(face, polygons, paper := skin.paper, shift=_SHIFT)
     if shading in ("tint", "wash") or (shading == "solid" and not skin.solid_fade):
         opacity = {"solid": skin.solid_opacity, "tint": skin.stripe_cover, "wash": 0.75 * skin.stripe_cover}[shading]
-        cv2.fillPoly(face, polygons, np.add(paper, np.subtract(ink, paper) * opacity).tolist(), shift=_SHIFT)
+        cv2.fillPoly(face, polygons, mixed(paper, ink, opacity), shift=_SHIFT)
     elif shading:
         for outline in outlines:
             _shade(face, outline, shading, skin, ink)

@@ -6,9 +6,9 @@ from itertools import combinations
 import cv2
 import numpy as np
 
-from setsight.sim.deck import Bgr, random_ink
+from setsight.sim.deck import random_ink
 from setsight.sim.figures import Figure, are_distinct
-from setsight.sim.skin import WHITE, Skin, hsv, is_dark
+from setsight.sim.skin import WHITE, Skin, hsv, is_dark, mixed
 
 _RARE = ("moon", "drop", "club", "bolt", "dome", "trapezium")
 _UNNAMED = ("other",) * 5 + ("heart", "star") * 3 + ("blob", "zigzag") * 2 + _RARE
@@ -29,7 +29,7 @@ def with_quirks(skin: Skin, rng: np.random.Generator) -> Skin:
 
 def least_length(skin: Skin) -> int:
     """The card's longer side, in pixels, below which its symbols are too small for a player."""
-    sides = np.array([min(skin.aspect, 1), min(1 / skin.aspect, 1)])[:: -1 if skin.stacked else 1]
+    sides = np.array(skin.sides)[:: -1 if skin.stacked else 1]
     return round(_SMALLEST_SYMBOL / (sides * skin.symbol_size * skin.figure_scales).min())
 
 
@@ -69,7 +69,7 @@ def _inks(skin: Skin, rng: np.random.Generator) -> Skin:
     kind = rng.random()
     for _ in range(20 * (kind < 0.45)):
         if kind < 0.25:
-            inks = [_mixed(skin.paper, ink, rng.uniform(0.3, 1)) for ink in skin.inks]
+            inks = [mixed(skin.paper, ink, rng.uniform(0.3, 1)) for ink in skin.inks]
         else:
             hues = np.sort(rng.uniform(-25, 335, 3)).tolist()
             inks = [hsv(hue, rng.uniform(0.3, 1.3) ** 0.5 / 1.15, min(1, rng.uniform(0.4, 1.2))) for hue in hues]
@@ -80,11 +80,6 @@ def _inks(skin: Skin, rng: np.random.Generator) -> Skin:
         if apart > _LEAST_APART and np.linalg.norm(labs - paper, axis=1).min() > _LEAST_CONTRAST:
             return replace(skin, inks=tuple(inks))
     return skin
-
-
-def _mixed(paper: Bgr, ink: Bgr, opacity: float) -> Bgr:
-    blue, green, red = (np.add(paper, np.subtract(ink, paper) * opacity)).tolist()
-    return blue, green, red
 
 
 def _figures(skin: Skin, rng: np.random.Generator) -> Skin:
@@ -168,7 +163,7 @@ def _frames(skin: Skin, rng: np.random.Generator) -> Skin:
     if kind < 0.08:
         skin = replace(skin, ink_border=True, border=rng.uniform(0.01, 0.05))
     elif kind < 0.16:
-        hairline = _mixed(skin.paper, hsv(0, 0, is_dark(skin.paper)), rng.uniform(0.07, 0.3))
+        hairline = mixed(skin.paper, hsv(0, 0, is_dark(skin.paper)), rng.uniform(0.07, 0.3))
         skin = replace(skin, background=skin.paper, border=rng.uniform(0.006, 0.012), border_color=hairline)
     elif kind < 0.26 and not is_dark(skin.paper):
         background = skin.paper if rng.random() < 0.5 else skin.background
@@ -183,7 +178,7 @@ def _frames(skin: Skin, rng: np.random.Generator) -> Skin:
     if kind < 0.15:
         return replace(skin, selection=str(rng.choice(["lift", "grow", "dim"])))
     if kind < 0.36:  # Any tint, darker or lighter, that leaves the inks in sight.
-        tint = _mixed(skin.paper, hsv(rng.uniform(0, 360), rng.random() ** 2, rng.random()), rng.uniform(0.15, 1))
+        tint = mixed(skin.paper, hsv(rng.uniform(0, 360), rng.random() ** 2, rng.random()), rng.uniform(0.15, 1))
         if np.abs(np.subtract(skin.inks, tint)).max(axis=1).min() > 50:
             return replace(skin, selection="tint", selection_color=tint)
     return replace(skin, selection_width=rng.uniform(0.012, 0.03)) if kind < 0.45 else skin

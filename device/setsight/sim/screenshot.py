@@ -42,7 +42,7 @@ def draw_screenshot(
     cards: Sequence[Card], skin: Skin, rng: np.random.Generator, selected: Collection[int] = (), length: int = 170
 ) -> Screenshot:
     """A grid of cards whose longer side is `length` pixels, between two rows of buttons."""
-    size = np.round(np.array([min(skin.aspect, 1), min(1 / skin.aspect, 1)]) * length).astype(int)
+    size = np.round(np.array(skin.sides) * length).astype(int)
     columns = int(rng.integers(3, 6))
     gap = max(2, round(size.min() * rng.uniform(0.02, 0.22)))
     corner = np.array([gap + round(length * rng.uniform(0, 0.3)), round(length * rng.uniform(0.9, 1.3))])

@@ -84,6 +84,11 @@ class Skin:
     wear: float = 0
     """From 0 to 1: how far each card differs in colour, place and grain, as scans of real cards do."""
 
+    @property
+    def sides(self) -> tuple[float, float]:
+        """The card's width and height, as shares of its longer side."""
+        return min(self.aspect, 1), min(1 / self.aspect, 1)
+
 
 FIND_A_SET = Skin(
     background=(49, 47, 49),
@@ -147,6 +152,11 @@ def hsv(hue: float, saturation: float, value: float) -> Bgr:
 
 def is_dark(color: Bgr) -> bool:
     return sum(color) < 380
+
+
+def mixed(paper: Bgr, ink: Bgr, opacity: float) -> Bgr:
+    blue, green, red = np.add(paper, np.subtract(ink, paper) * opacity).tolist()
+    return blue, green, red
 
 
 def _grey(level: float, tint: float, rng: np.random.Generator) -> Bgr:
