@@ -1,13 +1,14 @@
 """Serves a page that one command opens for one task."""
 
 import socket
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 
 from starlette.applications import Starlette
+from starlette.background import BackgroundTask
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from setsight.web.address import Address
@@ -29,6 +30,11 @@ def page_routes(folder: Path) -> list[Route]:
 
     own = f"/{folder.parent.name}/{{name}}"
     return [Route("/", own_file), Route(own, own_file), Route("/static/{name}", shared_file)]
+
+
+def last_answer(finish: Callable[[], None]) -> Response:
+    """`finish` is called only once the answer has gone, since it stops the server."""
+    return JSONResponse({}, background=BackgroundTask(finish))
 
 
 @contextmanager

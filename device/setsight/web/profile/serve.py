@@ -21,7 +21,7 @@ from setsight.phone.profile_editor import ProfileEditor, Screenshot
 from setsight.vision.saving import encode_jpeg
 from setsight.web.address import listen
 from setsight.web.bodies import json_in
-from setsight.web.task_page import WAKE_SECONDS, page_routes, serving
+from setsight.web.task_page import WAKE_SECONDS, last_answer, page_routes, serving
 
 _LONGEST_SIDE, _QUALITY = 1400, 85
 
@@ -78,8 +78,7 @@ class _Page:
         return await self._change(asked.screenshot, self._editor.set_clear_table, asked.clear_table)
 
     async def _done(self, request: Request) -> Response:
-        # Only once the answer has gone, since finishing stops the server.
-        return JSONResponse({}, background=BackgroundTask(self.finished.set))
+        return last_answer(self.finished.set)
 
     async def _change(self, number: int, change: Callable[..., None], *arguments: object) -> Response:
         try:

@@ -5,7 +5,6 @@ from dataclasses import asdict
 from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel
-from starlette.background import BackgroundTask
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
@@ -16,6 +15,7 @@ from setsight.errors import SetsightError
 from setsight.game.words import Label
 from setsight.web.bodies import json_in
 from setsight.web.review.session import ReviewSession, WouldMergeError, as_text
+from setsight.web.task_page import last_answer
 
 Result = TypeVar("Result")
 
@@ -81,8 +81,7 @@ class ReviewRoutes:
     async def _train(self, request: Request) -> Response:
         """Ends the page, and leaves the training to the terminal. The page itself trains through /api/training."""
         await in_thread(self._session.hand_in, self._force)
-        # Only once the answer has gone, since finishing stops the server.
-        return JSONResponse({}, background=BackgroundTask(self._finish))
+        return last_answer(self._finish)
 
 
 async def in_thread(job: Callable[..., Result], *arguments: Any) -> Result:

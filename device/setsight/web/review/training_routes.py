@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel
-from starlette.background import BackgroundTask
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
@@ -28,6 +27,7 @@ from setsight.web.review.routes import in_thread
 from setsight.web.review.session import ReviewSession, as_text, crop_id
 from setsight.web.review.training import Training
 from setsight.web.routes.photos import PhotoRoutes
+from setsight.web.task_page import last_answer
 
 
 class _Start(BaseModel):
@@ -67,8 +67,7 @@ class TrainingRoutes:
                 self._session.close()
 
         await in_thread(close)
-        # Only once the answer has gone, since finishing stops the server.
-        return JSONResponse({}, background=BackgroundTask(self._finish))
+        return last_answer(self._finish)
 
     def _read(self, picture: Picture) -> Reading:
         try:
