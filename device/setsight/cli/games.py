@@ -75,7 +75,7 @@ def _print_history(summaries: "dict[int, Summary]", as_json: bool) -> None:
     )
     _print_table(("ID", "Began", "Sets", "Scores", "Result"), rows)
     if players := standings(summaries.values()):
-        best = ((one.name, one.games, one.wins, _time(min(one.times, default=None))) for one in players)
+        best = ((one.name, one.games, one.wins, _time(one.best_seconds)) for one in players)
         _print_table(("Player", "Games", "Wins", "Best time"), best)
 
 

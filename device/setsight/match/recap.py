@@ -39,9 +39,12 @@ class Standing:
     wins: int = 0
     times: list[float] = field(default_factory=list)
 
+    @property
+    def best_seconds(self) -> float | None:
+        return min(self.times, default=None)
+
     def to_dict(self) -> dict[str, Any]:
-        best = min(self.times, default=None)
-        return {"name": self.name, "games": self.games, "wins": self.wins, "best_seconds": best}
+        return {"name": self.name, "games": self.games, "wins": self.wins, "best_seconds": self.best_seconds}
 
 
 def summarise(record: GameRecord) -> Summary:

@@ -101,7 +101,7 @@ class Labelling:
         """What to ask a person before this label is saved."""
         changing = self._with_repeats(crop)
         others = [other for name, other in self.labels.items() if other and name not in changing]
-        used = {name: {stem(getattr(other, name)) for other in others} for name in NAMED}
+        used = {name: _stems(others, name) for name in NAMED}
         new = [name for name in NAMED if stem(getattr(label, name)) not in used[name]]
         proposed = next((proposal.card for proposal in self.proposals if crop in proposal.crops), None)
         alike = self._words_for(self._suggestions.named_like(crop)) if new else {}

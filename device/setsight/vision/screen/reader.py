@@ -11,6 +11,7 @@ from setsight.game import DECK, Card
 from setsight.game.card import COLOR, FILL, SHAPE
 from setsight.vision.classifier import Classifier, card_probabilities
 from setsight.vision.crop import normalise
+from setsight.vision.geometry import as_corners
 from setsight.vision.load import GREYSCALE, Picture, is_greyscale
 from setsight.vision.order import reading_order
 from setsight.vision.reading import SURE, Doubt, Reading, SeenCard, attribute_losses, round_down, weightiest
@@ -75,7 +76,7 @@ class ScreenFollower:
         scale = np.tile((picture.width / pixels.shape[1], picture.height / pixels.shape[0]), 2)
 
         def full_size(box: Array) -> Corners:
-            return tuple((x, y) for x, y in corners(box * scale).tolist())
+            return as_corners(corners(box * scale))
 
         named = _name(tiles, _by_rule(tiles) if tiles[0].features is None else self._by_contrast(tiles))
         inks = np.array([tile.face.ink for tile in tiles])
