@@ -16,7 +16,7 @@ import numpy as np
 
 from benchmarks import hidden_cards
 from benchmarks.alterations import ALTERATIONS, Photo
-from benchmarks.photos import labelled_photos
+from benchmarks.photos import is_absent, labelled_photos
 from benchmarks.steadiness import Scorer
 from setsight import Reader
 from setsight.vision.classifier import card_probabilities
@@ -88,8 +88,7 @@ def photos(reader: Reader, data: Path) -> Iterator[tuple[str, Photo]]:
 
 
 def main(data: Path, model: str = "table") -> None:
-    if not data.is_dir():
-        print(f"Skipped the real photos: {data} is not here.")
+    if is_absent(data):
         return
     reader, scorer = Reader(model), Scorer(data)
     counts: dict[str, dict[str, Counter[str]]] = {ablation: defaultdict(Counter) for ablation in ABLATIONS}

@@ -11,7 +11,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from benchmarks.photos import labelled_photos
+from benchmarks.photos import is_absent, labelled_photos
 from setsight import Reader
 from setsight.arrays import Array, Pixels
 from setsight.config.settings import TableSettings
@@ -70,8 +70,7 @@ def shake(photo: Pixels, read: Read, seed: int, frames: int = FRAMES) -> Counter
 
 
 def main(data: Path, seed: int = 0) -> None:
-    if not data.is_dir():
-        print(f"Skipped the real photos: {data} is not here.")
+    if is_absent(data):
         return
     reader, total = Reader(), Counter[str]()
     for number, (pixels, labels) in enumerate(labelled_photos(data)):

@@ -16,7 +16,7 @@ import numpy as np
 from numpy.random import Generator
 
 from benchmarks.alterations import Photo
-from benchmarks.photos import labelled_photos
+from benchmarks.photos import is_absent, labelled_photos
 from benchmarks.steadiness import Scorer
 from setsight import Reader
 from setsight.arrays import Array, Pixels, Quad
@@ -130,8 +130,7 @@ def judge(one: Try, reading: Reading, scorer: Scorer) -> Counter[str]:
 
 
 def main(data: Path, seed: int = SEED) -> None:
-    if not data.is_dir():
-        print(f"Skipped the real photos: {data} is not here.")
+    if is_absent(data):
         return
     reader, scorer = Reader(), Scorer(data)
     rows: dict[str, Counter[str]] = defaultdict(Counter)

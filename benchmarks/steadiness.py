@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from benchmarks.alterations import ALTERATIONS, CLEAN, Photo
-from benchmarks.photos import labelled_photos
+from benchmarks.photos import is_absent, labelled_photos
 from setsight import Reader
 from setsight.vision.geometry import stack
 from setsight.vision.reading import Reading
@@ -83,8 +83,7 @@ def print_calibration(outcomes: list[tuple[float, bool]]) -> None:
 
 
 def main(data: Path, seeds: list[int]) -> None:
-    if not data.is_dir():
-        print(f"Skipped the real photos: {data} is not here.")
+    if is_absent(data):
         return
     reader, scorer = Reader(), Scorer(data)
     tables: dict[str, dict[str, Counter[str]]] = {kind: defaultdict(Counter) for kind in ("ordinary", "hard")}
