@@ -86,3 +86,8 @@ def test_a_damaged_store_is_named(evening, store):
     store.path.write_bytes(b"no database" * 99)
     response = evening.ask("/api/games")
     assert response.status == 409 and "games.db: the stored games are damaged" in response.text
+
+
+def test_the_refusal_of_json_that_is_no_object_names_no_key(evening):
+    response = evening.ask("/api/setup", "PUT", "[]")
+    assert (response.status, response.text[0].isalpha()) == (400, True), response.text

@@ -33,6 +33,8 @@ async def json_in(request: Request, kind: type[Body]) -> Body:
     except ValidationError as error:
         first = error.errors()[0]
         cause, where = validation_cause(first), ".".join(map(str, first["loc"]))
-        raise HTTPException(400, cause if first["type"] == "value_error" else f"{where}: {cause}") from error
+        raise HTTPException(
+            400, cause if first["type"] == "value_error" or not where else f"{where}: {cause}"
+        ) from error
     except (ValueError, RecursionError) as error:
         raise HTTPException(400, "The request is not JSON.") from error
