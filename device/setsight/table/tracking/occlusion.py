@@ -52,17 +52,17 @@ def find_occluders(
         # A card that was taken changes its own place alone. Whatever hides one changes the table around it too.
         body, least = blob & table & ~shade, Occlusion.LEAST_ON_TABLE * card_area
         if body.sum() >= least:
-            # Judged on bare table alone, since a card stands out by itself.
-            arrived = (body & bare).sum() >= least and _has_arrived(body & bare, bare, present, past)
+            # Judged on bare table alone, since a card stands out by itself. What looks like shade may be a sleeve.
+            arrived = (body & bare).sum() >= least and _has_arrived(blob & bare, bare, present, past)
             reaches_in = (blob & beside).any() and (blob[[0, -1]].any() or blob[:, [0, -1]].any())
             occluders.append(Occluder(blob, bool(arrived), bool(reaches_in)))
     return occluders
 
 
-def _has_arrived(body: Array, table: Array, present: Array, past: Array) -> bool:
+def _has_arrived(blob: Array, table: Array, present: Array, past: Array) -> bool:
     """A thing stands out from the table around it in the picture that it is in, and not in the other."""
-    around = cv2.dilate(body.astype(np.uint8), _AROUND).astype(bool) & table & ~body
-    now, before = (_contrast(picture[body], picture[around]) if around.any() else 0 for picture in (present, past))
+    around = cv2.dilate(blob.astype(np.uint8), _AROUND).astype(bool) & table & ~blob
+    now, before = (_contrast(picture[blob], picture[around]) if around.any() else 0 for picture in (present, past))
     return now > before
 
 
