@@ -229,5 +229,5 @@ def test_auto_prefers_the_pi_camera_and_falls_back_only_when_there_is_none(usb, 
     rig.model = None
     assert chosen().startswith("webcam 0")
     usb.node.unlink()
-    with pytest.raises(SourceError, match=r"^no camera.* webcam 0: not found.*ribbon"):
+    with pytest.raises(SourceError, match=r"^no camera.* webcam 0: not found.*ribbon.*--source browser"):
         chosen()

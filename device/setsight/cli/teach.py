@@ -105,7 +105,8 @@ def _train(
     summarise(workflow.labelling)
     workflow.require_training()
     run_training(candidate_path(name), (folder,), workflow.base, steps, force=force, start_over=True, watcher=watcher)
-    say(f"Installed {printable(str(install(name, folder, force)))}. Use it with: {workflow.using_command}")
+    installed = printable(str(install(name, folder, force)))
+    say(f"Installed {installed}. Add it to your usual command, as in: {workflow.using_command}")
 
 
 def summarise(labelling: "Labelling") -> None:

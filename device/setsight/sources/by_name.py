@@ -22,6 +22,8 @@ _KINDS = (
     "a source is auto, picamera, browser, sim, a webcam number, a stream URL such as rtsp://..., a video or a folder"
 )
 
+_OR_A_PHONE = "To film with a phone instead, run `setsight watch --source browser`"
+
 
 def open_source(settings: CameraSettings, replay_fps: float | None = None) -> OpenSource:
     """`settings.fps` limits a live source. `replay_fps` replaces the clock of a folder or a video."""
@@ -61,7 +63,8 @@ def _any_camera(settings: CameraSettings) -> OpenSource:
         try:
             return _webcam(0, settings)
         except SourceError as no_webcam:
-            raise SourceError(f"no camera. Tried {no_webcam}. Tried the Pi camera: {no_pi_camera}") from no_webcam
+            tried = f"Tried {no_webcam}. Tried the Pi camera: {no_pi_camera}"
+            raise SourceError(f"no camera. {tried}. {_OR_A_PHONE}") from no_webcam
 
 
 def _webcam(which: int | Path, settings: CameraSettings) -> OpenSource:

@@ -101,7 +101,9 @@ class Workflow:
         if not can_train():
             folder = self._store.folder
             elsewhere = f"setsight train {shlex.quote(folder.name)} --from {self.base} --out {self.name}.onnx"
-            raise SetsightError(f"{NEEDS_EXTRA}. Or copy {folder} to a laptop, and there run: {elsewhere}")
+            raise SetsightError(
+                f"{NEEDS_EXTRA}. To train on another computer, copy {folder} to it and run: {elsewhere}"
+            )
 
     def _apply(self, entries: list[Entry], file: Path) -> None:
         collector, labels, pictures = self.intake.collector, {}, {}
