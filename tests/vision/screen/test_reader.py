@@ -220,6 +220,13 @@ def test_cards_that_noise_has_joined_in_pairs_are_not_taken_for_larger_cards():
     assert [len(group) for group in size_groups(np.vstack([pairs, cards]))] == [12]
 
 
+@pytest.mark.parametrize("single", range(7, 10))
+def test_cards_that_their_one_symbol_cuts_in_halves_are_not_taken_for_pairs(single):
+    cards = np.array([(254 * x, 126 * y, 254 * x + 245, 126 * y + 118) for x in range(4) for y in range(3)], float)
+    halves = [cards[:single] + insets for insets in ((4, 4, -125, -4), (125, 4, -4, -4))]
+    assert size_groups(np.vstack([*halves, cards]))[0].tolist() == cards.tolist()
+
+
 def test_a_card_sized_button_of_another_colour_beside_the_grid_is_no_card(phone_reader):
     screen = np.full((620, 640, 3), FIND_A_SET.background, np.uint8)
     for place, card in enumerate(NO_SET[:9]):

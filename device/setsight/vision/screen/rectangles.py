@@ -67,7 +67,7 @@ def _tiled(boxes: Array, smaller: Array) -> bool:
     """Whether two or more of the smaller fill most of the boxes. A video's noise can join neighbouring cards so."""
     held = (np.abs(centres(boxes)[:, None] - centres(smaller)) < sizes(boxes[0]) / 2).all(axis=2).sum(axis=1)
     filled = held * math.prod(sizes(smaller[0]) / sizes(boxes[0]))
-    return bool(((held > 1) & (filled > Rectangles.TILED) & (filled < 1)).mean() > 0.5)
+    return bool(((held > 1) & (filled > Rectangles.TILED) & (filled < 1)).mean() >= Rectangles.MOST_TILED)
 
 
 def vacancies(boxes: Array) -> tuple[Array, Array]:

@@ -18,6 +18,8 @@ class Rectangles:  # rectangles.py
     OVERLAP = 0.05
     # Cards side by side fill more than this share of the box around them, and the symbols of a card less.
     TILED = 0.85
+    # A tall symbol can cut its card in halves that fill it too, but only a third of the cards have a single symbol.
+    MOST_TILED = 0.8
     MOST_TILES = 400
     MOST_IN_A_GRID = 100
 
