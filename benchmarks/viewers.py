@@ -62,12 +62,13 @@ class TimedCarousel(Carousel):
 
 def serve(folder: str) -> None:
     from setsight.app import appliance
+    from setsight.cli.watch import run_appliance
     from setsight.config.settings import PanelSettings, Settings, WebSettings
     from tests.fakes.panel import FakePi
 
     appliance.open_source = lambda *_: TimedCarousel(Path(folder), sys.maxsize)
     with FakePi():
-        appliance.run_appliance(Settings(panel=PanelSettings(kind="gpio"), web=WebSettings(enabled=True, port=0)), True)
+        run_appliance(Settings(panel=PanelSettings(kind="gpio"), web=WebSettings(enabled=True, port=0)), True)
 
 
 def follow(port: int, viewer: str, what: str, answers: list[str], stop: threading.Event) -> None:
@@ -138,7 +139,8 @@ def measure(child: subprocess.Popen[str], photos: dict[str, bytes], rounds: int)
 def main(rounds: int = 5) -> None:
     from setsight.sim.game import SimulatedGame
 
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryDirectory() as state:
+        os.environ["STATE_DIRECTORY"] = state
         for number, shot in enumerate(islice(SimulatedGame(0, SIZE).shots(), FIRST_FRAME, FIRST_FRAME + LAP)):
             shot.picture.tofile(f"{folder}/{number:05}")
         photos = {
