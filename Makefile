@@ -7,7 +7,7 @@ export ORT_DISABLE_TELEMETRY := 1
 # The tests start hundreds of processes, and each would compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo lint quick test bench model phone-model
+.PHONY: demo lint quick test pytest bench model phone-model
 
 demo: $(RUN)/installed
 	$(RUN)/bin/setsight demo
@@ -22,9 +22,13 @@ lint: $(DEV)/installed
 quick: lint
 	$(DEV)/bin/pytest --numprocesses=2 -q -m "not slow" --ignore=tests/training --ignore=tests/teach/test_teach_command.py
 
+# Side by side, since mypy keeps only one core busy.
+test: $(DEV)/installed
+	$(MAKE) --no-print-directory --jobs=2 lint pytest
+
 # Otherwise glibc gives back the memory of each large array, and the next must be faulted in again.
-test: export GLIBC_TUNABLES := glibc.malloc.mmap_threshold=33554432:glibc.malloc.trim_threshold=536870912
-test: lint
+pytest: export GLIBC_TUNABLES := glibc.malloc.mmap_threshold=33554432:glibc.malloc.trim_threshold=536870912
+pytest: $(DEV)/installed
 	$(DEV)/bin/pytest --numprocesses=2 --dist=worksteal
 
 bench: $(DEV)/installed
