@@ -14,13 +14,12 @@ from setsight.sim.game import FPS, SimulatedGame
 
 ROOT = Path(__file__).parent.parent
 RELEASE = "7afd358"
-# Each frame is answered with the CPU time spent on it. Only names that the release has are used.
+# Each frame is answered with the CPU time spent on it. Only names that both commits have are used.
 _WATCH = """
 import pickle, sys, time, cv2
 from setsight import Reader
 from setsight.config.settings import TableSettings
-from setsight.table.sources.frame import Frame
-from setsight.table.loop import Loop
+from setsight.table.loop import Frame, Loop
 from setsight.table.session import Session
 
 class Piped:
@@ -40,7 +39,7 @@ list(Loop(Piped(), Reader(threads=1).read, TableSettings(), Session()).run())
 
 def start_watching(checkout: Path) -> subprocess.Popen[bytes]:
     paths = {"PYTHONPATH": str(checkout / "device"), "OPENBLAS_NUM_THREADS": "1"}
-    command = [sys.executable, "-W", "ignore::DeprecationWarning", "-c", _WATCH]
+    command = [sys.executable, "-c", _WATCH]
     return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=os.environ | paths)
 
 

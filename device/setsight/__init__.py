@@ -7,7 +7,6 @@ import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from setsight import _moved
 from setsight.errors import SetsightError
 from setsight.game import Card, Rules, find_sets
 
@@ -22,7 +21,6 @@ __all__ = ["Card", "Doubt", "Reader", "Reading", "Rules", "SeenCard", "SetsightE
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 # Without this, a webcam on Windows can take minutes to open. It counts only if it is set before OpenCV is imported.
 os.environ.setdefault("OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", "0")
-_moved.install()
 
 
 def __getattr__(name: str) -> Any:

@@ -12,7 +12,7 @@ from setsight.sources.by_name import open_source_or_phone
 from setsight.sources.filters import good_frames
 from setsight.sources.folder import FolderSource
 from setsight.table.stills import still_frames
-from setsight.teach.intake import Shown as Shown
+from setsight.teach.intake import Shown
 from setsight.vision.load import load_picture
 from setsight.vision.saving import photos_at
 

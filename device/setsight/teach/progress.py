@@ -4,7 +4,8 @@ from setsight.dataset.folders import FEWEST_CARDS, FEWEST_PICTURES, missing_valu
 from setsight.errors import DatasetError
 from setsight.game.words import NAMED
 from setsight.teach.install import OR_FORCE
-from setsight.teach.labelling import Labelling, Proposal
+from setsight.teach.labelling import Labelling
+from setsight.teach.suggestions import Proposal
 from setsight.vision.wording import counted
 
 _SECOND_PICTURE = "a second picture, to check the result on"
