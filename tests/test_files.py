@@ -1,8 +1,10 @@
+import json
 import os
 
 import pytest
 
-from setsight.files import write_atomically
+from setsight.errors import ConfigError, SetsightError
+from setsight.files import load_versioned, write_atomically
 
 
 @pytest.mark.parametrize(("mode", "expected"), [({}, 0o644), ({"mode": 0o600}, 0o600)])
@@ -13,3 +15,41 @@ def test_a_file_gets_the_usual_permissions_or_private_ones_and_nothing_is_left_b
     finally:
         os.umask(before)
     assert [(path.read_bytes(), path.stat().st_mode & 0o777) for path in tmp_path.iterdir()] == [(b"whole", expected)]
+
+
+class TooNewError(SetsightError):
+    pass
+
+
+def load(path):
+    return load_versioned(
+        path, "list", 2, lambda stored: stored["names"].upper(), "delete it", failure=ConfigError, too_new=TooNewError
+    )
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_versioned_file_opens_in_each_format_up_to_the_newest(tmp_path, version):
+    (tmp_path / "a").write_text(json.dumps({"format": version, "names": "ann"}), "utf-8-sig")
+    assert load(tmp_path / "a") == "ANN"
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        *(b"", b"\xff{", b"[]", b"{}", b'{"format": 1}', b'{"format": 1, "names": 3}'),
+        *(b'{"format": %s, "names": "ann"}' % version for version in (b"0", b"null", b'"one"', b"NaN", b"1e999")),
+        pytest.param(b"[" * 100_000, id="nested"),
+    ],
+)
+def test_a_damaged_file_is_named_with_the_advice(tmp_path, content):
+    (tmp_path / "a").write_bytes(content)
+    with pytest.raises(ConfigError, match=r"/a: damaged: delete it$"):
+        load(tmp_path / "a")
+
+
+def test_a_newer_file_and_one_that_cannot_be_read_are_not_called_damaged(tmp_path):
+    (tmp_path / "a").write_text('{"format": 3, "laid out": "otherwise"}')
+    with pytest.raises(TooNewError, match="a: list format 3 needs a newer setsight"):
+        load(tmp_path / "a")
+    with pytest.raises(ConfigError, match="is a directory"):
+        load(tmp_path)

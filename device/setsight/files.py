@@ -1,9 +1,11 @@
-"""Reads the text files that people write, writes files atomically, and makes a file's name safe to show."""
+"""Reads people's text files and our versioned ones, writes files atomically, and makes a file's name safe to show."""
 
 import json
 import os
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any, TypeVar
 
 import platformdirs
 
@@ -11,6 +13,7 @@ from setsight.errors import SetsightError, os_cause
 
 SERVICE_STATE = Path("/var/lib/setsight")
 _LARGEST_TEXT = 1_000_000
+Loaded = TypeVar("Loaded")
 
 
 def state_folder() -> Path:
@@ -33,6 +36,35 @@ def read_text(path: Path, kind: str, failure: type[SetsightError]) -> str:
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
         raise failure(f"line {line} is not UTF-8 text: save the file as UTF-8", path) from error
+
+
+def load_versioned(
+    path: Path,
+    kind: str,
+    newest: int,
+    build: Callable[[dict[str, Any]], Loaded],
+    advice: str,
+    *,
+    read: Callable[[Path], Any] = lambda path: json.loads(path.read_bytes()),
+    failure: type[SetsightError] = SetsightError,
+    too_new: type[SetsightError] | None = None,
+) -> Loaded:
+    """What `build` makes of a stored mapping whose `format` is from 1 to `newest`. `read` gives that mapping.
+
+    If either trips over the content, the file is called damaged, with the `advice`. `kind` names the format.
+    Every fault is raised as `failure`, but a newer format as `too_new` if that is given.
+    """
+    try:
+        stored = read(path)
+        if (version := int(stored["format"])) > newest:
+            raise (too_new or failure)(f"{kind} format {version} needs a newer setsight", path)
+        if version < 1:
+            raise ValueError("formats count from 1")
+        return build(stored)
+    except OSError as error:
+        raise failure(os_cause(error), path) from error
+    except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError) as error:
+        raise failure(f"damaged: {advice}", path) from error
 
 
 def write_atomically(path: Path, content: bytes, mode: int = 0o666) -> None:

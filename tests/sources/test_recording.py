@@ -63,7 +63,7 @@ def test_a_time_that_makes_no_sense_is_replaced(time, recording):
 @pytest.mark.parametrize(
     ("content", "message"),
     [(b'{"format": 2}', "recording format 2 needs a newer setsight")]
-    + [(junk, "damaged: delete it") for junk in (b"", b"\xff\xfe\0", b"[1]", b'{"format": "1"}')],
+    + [(junk, "damaged: delete it") for junk in (b"", b"\xff\xfe\0", b"[1]", b'{"format": "one"}')],
 )
 def test_a_newer_or_damaged_manifest_is_refused(content, message, recording):
     (recording / MANIFEST).write_bytes(content)

@@ -11,21 +11,26 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from setsight.errors import ConfigError, validation_cause
-from setsight.files import read_text
+from setsight.files import load_versioned, read_text
 
 Schema = TypeVar("Schema", bound=BaseModel)
 
 
 def load_toml(path: Path, schema: type[Schema], newest_format: int, kind: str, example: str) -> Schema:
     """`kind` names such a file in messages, and `example` is one of its lines."""
-    values = _parse(path, kind, example)
-    if type(version := values.get("format")) is int and version > newest_format:
-        raise ConfigError(f"{kind} format {version} needs a newer setsight", path)
-    try:
-        return schema.model_validate(values)
-    except ValidationError as error:
-        mistakes = dict.fromkeys(_explain(mistake, schema) for mistake in error.errors())
-        raise ConfigError("; ".join(mistakes), path) from error
+
+    def validate(values: dict[str, Any]) -> Schema:
+        try:
+            return schema.model_validate(values)
+        except ValidationError as error:
+            mistakes = dict.fromkeys(_explain(mistake, schema) for mistake in error.errors())
+            raise ConfigError("; ".join(mistakes), path) from error
+
+    def read(path: Path) -> dict[str, Any]:
+        return {"format": 1} | _parse(path, kind, example)
+
+    advice = f"its format must be a number, as in format = {newest_format}"
+    return load_versioned(path, kind, newest_format, validate, advice, read=read, failure=ConfigError)
 
 
 def _parse(path: Path, kind: str, example: str) -> dict[str, Any]:

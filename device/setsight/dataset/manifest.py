@@ -1,14 +1,15 @@
 """A dataset's manifest: its deck's own words, and which labels a person gave. A dataset needs none."""
 
 import json
+import os
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import PlainSerializer, PlainValidator, TypeAdapter
 
-from setsight.errors import DatasetError, os_cause
-from setsight.files import write_atomically
+from setsight.errors import DatasetError
+from setsight.files import load_versioned, write_atomically
 from setsight.game.words import STANDARD_WORDS, Label, Words, is_word
 
 FORMAT_VERSION = 1
@@ -42,18 +43,10 @@ _STORED = TypeAdapter(Manifest)
 
 def load_manifest(folder: Path) -> Manifest:
     path = folder / MANIFEST
-    try:
-        stored = json.loads(path.read_bytes())  # pydantic's own parser refuses file names that are not UTF-8.
-        if stored["format"] > FORMAT_VERSION:
-            raise DatasetError(f"dataset format {stored['format']} needs a newer setsight", path)
-        return _STORED.validate_python(stored)
-    except (FileNotFoundError, NotADirectoryError):
+    if not os.path.lexists(path):
         return Manifest()
-    except OSError as error:
-        raise DatasetError(os_cause(error), path) from error
-    except (ValueError, TypeError, KeyError, RecursionError) as error:
-        advice = "mend it, or delete it to use the folders as they are"
-        raise DatasetError(f"the manifest is damaged: {advice}", path) from error
+    advice = "mend it, or delete it to use the folders as they are"
+    return load_versioned(path, "dataset", FORMAT_VERSION, _STORED.validate_python, advice, failure=DatasetError)
 
 
 def save_manifest(folder: Path, manifest: Manifest) -> None:

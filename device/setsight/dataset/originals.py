@@ -3,12 +3,13 @@
 import json
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from pydantic import TypeAdapter
 
 from setsight.arrays import Corners, Pixels
-from setsight.errors import DatasetError, os_cause
-from setsight.files import write_atomically
+from setsight.errors import DatasetError
+from setsight.files import load_versioned, write_atomically
 from setsight.vision.load import load_picture
 from setsight.vision.saving import encode_jpeg
 
@@ -52,12 +53,8 @@ class Originals:
 
 
 def _load(path: Path) -> Original:
-    try:
-        stored = json.loads(path.read_bytes())
-        if stored["format"] > FORMAT_VERSION:
-            raise DatasetError(f"picture format {stored['format']} needs a newer setsight", path)
+    def build(stored: dict[str, Any]) -> Original:
         return _STORED.validate_python(stored | {"digest": path.stem})
-    except OSError as error:
-        raise DatasetError(os_cause(error), path) from error
-    except (ValueError, TypeError, KeyError, RecursionError) as error:
-        raise DatasetError("damaged: delete it, and add its picture again. No label is lost", path) from error
+
+    advice = "delete it, and add its picture again. No label is lost"
+    return load_versioned(path, "picture", FORMAT_VERSION, build, advice, failure=DatasetError)

@@ -14,7 +14,7 @@ from typing import Any
 import cv2
 
 from setsight.errors import SetsightError, SourceError, os_cause
-from setsight.files import write_atomically
+from setsight.files import load_versioned, write_atomically
 from setsight.sources.frame import Frame
 
 FORMAT_VERSION = 1
@@ -81,27 +81,23 @@ class Recorder:
 def recorded_times(folder: Path) -> dict[str, float]:
     """Seconds by file name; nothing for a folder with no manifest. A torn line loses only its own time."""
     path = folder / MANIFEST
-    try:
-        with path.open("rb") as file:
-            _check_format(_entry(file.readline()).get("format"), path)
-            return {
-                entry["file"]: entry["time"]
-                for entry in map(_entry, file)
-                if isinstance(entry.get("file"), str)
-                and type(entry.get("time")) is float
-                and math.isfinite(entry["time"])
-            }
-    except FileNotFoundError:
+    if not os.path.lexists(path):
         return {}
-    except OSError as error:
-        raise SourceError(os_cause(error), path) from error
+    advice = "delete it to replay the frames at an even rate"
+    return load_versioned(path, "recording", FORMAT_VERSION, _times, advice, read=_read, failure=SourceError)
 
 
-def _check_format(version: Any, path: Path) -> None:
-    if type(version) is not float or not version >= 1:
-        raise SourceError("the manifest is damaged: delete it to replay the frames at an even rate", path)
-    if version > FORMAT_VERSION:
-        raise SourceError(f"recording format {version:g} needs a newer setsight", path)
+def _read(path: Path) -> dict[str, Any]:
+    with path.open("rb") as file:
+        return _entry(file.readline()) | {"frames": list(map(_entry, file))}
+
+
+def _times(recording: dict[str, Any]) -> dict[str, float]:
+    return {
+        entry["file"]: entry["time"]
+        for entry in recording["frames"]
+        if isinstance(entry.get("file"), str) and type(entry.get("time")) is float and math.isfinite(entry["time"])
+    }
 
 
 def _entry(line: bytes) -> dict[str, Any]:

@@ -13,6 +13,7 @@ import platformdirs
 from pydantic import TypeAdapter
 
 from setsight.errors import ModelError
+from setsight.files import load_versioned
 from setsight.game import ATTRIBUTES, Card
 from setsight.game.words import STANDARD_WORDS, Words
 from setsight.vision.crop import CROP_HEIGHT, CROP_WIDTH
@@ -68,15 +69,17 @@ class ModelInfo:
     def from_metadata(cls, metadata: Mapping[str, str], path: Path) -> Self:
         if METADATA_KEY not in metadata:
             raise ModelError("an ONNX model, but not one made by `setsight train`", path)
-        try:
-            described = json.loads(metadata[METADATA_KEY])
-            if described["format"] > FORMAT_VERSION:
-                raise ModelError(f"model format {described['format']} needs a newer setsight", path)
+
+        def build(described: dict[str, Any]) -> Self:
             if described["labels"] != LABELS or described["input_size"] != [CROP_WIDTH, CROP_HEIGHT]:
                 raise ModelError("the model's labels or input size are not setsight's", path)
             return TypeAdapter(cls).validate_python(described)
-        except (ValueError, KeyError, TypeError) as error:
-            raise ModelError("the model's description of itself is damaged", path) from error
+
+        def read(_: Path) -> Any:
+            return json.loads(metadata[METADATA_KEY])
+
+        advice = "its description of itself cannot be read. Copy or teach it again"
+        return load_versioned(path, "model", FORMAT_VERSION, build, advice, read=read, failure=ModelError)
 
 
 def own_folder() -> Path:
