@@ -12,8 +12,8 @@ from setsight.panel.leds import led_signals
 from setsight.panel.matrix import matrix_frames
 from setsight.panel.spots import spots
 from setsight.panel.wording import caption
-from setsight.table.board import Place
-from setsight.table.state import Button, Mode
+from setsight.table.board import Board, Place
+from setsight.table.state import Button, Mode, TableState
 from setsight.vision import draw
 from tests.panel.tables import AIM, EVERY_SCREEN, FAULT, FOUND, HINT, LOOKING, NONE, UNSURE, WAITING, table
 
@@ -155,6 +155,13 @@ def test_a_fault_shows_its_message_within_the_screen_and_no_cards(message, size,
 def test_a_long_message_is_wrapped_to_its_last_word():
     first, second = (pixels(replace(FAULT, fault="word " * 50 + last)) for last in ("one", "two"))
     assert np.nonzero(first != second)[0].min() > 120
+
+
+@pytest.mark.parametrize("state", [FOUND, UNSURE], ids=["sure", "unread"])
+def test_a_reading_alone_makes_a_board_that_can_be_drawn(state):
+    bare = TableState(Board(state.board.reading), settled=True)
+    assert bare.board.summary == state.board.summary
+    assert (pixels(bare) == pixels(state)).all()
 
 
 def test_aim_mode_shows_the_picture_the_area_and_the_cards():

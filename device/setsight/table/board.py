@@ -6,9 +6,14 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from setsight.arrays import Corners
 from setsight.game import STANDARD_RULES, Card
+from setsight.table.layout.grid import Place, assign_places
 from setsight.vision.reading import Reading, SeenCard, Verdict
+
+__all__ = ["Board", "BoardVerdict", "Place"]
 
 FULL_DEAL = STANDARD_RULES.full_deal
 # The box and the winnings may show this many cards on a table with no game.
@@ -29,23 +34,11 @@ class BoardVerdict(StrEnum):
 
 
 @dataclass(frozen=True)
-class Place:
-    """Where something lies as the players see it: row 0 is furthest from them, and column 0 is on their left."""
-
-    row: int | None
-    column: int | None
-    """Both are None where the layout is no grid, and for something doubtful that lies off the grid."""
-    x: float
-    y: float
-    """Its centre, in card lengths from the layout's leftmost and furthest centres."""
-
-
-@dataclass(frozen=True)
 class Board:
     reading: Reading
     """The main layout alone, with evidence pooled over frames."""
     places: tuple[Place, ...] = ()
-    """One for each of `reading.cards`."""
+    """One for each of `reading.cards`. If they are left out, the players are taken to sit at the bottom."""
     unread_places: tuple[Place, ...] = ()
     """One for each of `reading.unread`."""
     upright: bool = True
@@ -53,6 +46,14 @@ class Board:
     full_deal: int = FULL_DEAL
     tracks: tuple[int, ...] = ()
     """The id of the track of each of `quads`, if the board is of a table that is being watched."""
+
+    def __post_init__(self) -> None:
+        count, unread = len(self.cards), len(self.reading.unread)
+        if (count and not self.places) or (unread and not self.unread_places):
+            sure = np.array([seen.sure for seen in self.cards] + [False] * unread, bool)
+            places = assign_places(self.quads, sure, "bottom", ())
+            object.__setattr__(self, "places", self.places or places[:count])
+            object.__setattr__(self, "unread_places", self.unread_places or places[count:])
 
     @property
     def cards(self) -> tuple[SeenCard, ...]:

@@ -8,13 +8,26 @@ import numpy as np
 
 from setsight.arrays import Array, Corners
 from setsight.game.players import Side
-from setsight.table.board import Place
 from setsight.table.thresholds import Grid
 from setsight.vision.geometry import area, axes, contains, same_place, stack
 
 # Turns the picture until the players sit at the bottom.
 _TURNS = {"bottom": 1, "top": -1, "left": -1j, "right": 1j}
 _DIRECTIONS = np.exp(1j * np.radians(np.arange(-90, 90, 2)))
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where something lies as the players see it: row 0 is furthest from them, and column 0 is on their left."""
+
+    row: int | None
+    column: int | None
+    """Both are None where the layout is no grid, and for something doubtful that lies off the grid."""
+    x: float
+    y: float
+    """Its centre, in card lengths from the layout's leftmost and furthest centres."""
+
+
 Cells = dict[int, Place]
 
 
