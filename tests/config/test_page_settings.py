@@ -77,13 +77,6 @@ def test_a_damaged_file_is_named_and_set_aside(path, content, caplog):
     assert f"{path} is damaged" in caplog.text
 
 
-def test_a_value_that_is_in_effect_is_stored_but_not_applied_again(path):
-    settings, applied = opened(path), []
-    settings.on_change = lambda key, _: applied.append(key)
-    settings.remember("panel.mode", "hint")
-    assert (applied, opened(path).value("panel.mode")) == ([], "hint")
-
-
 def test_a_newer_file_is_left_alone(path):
     path.write_text(content := json.dumps({"format": 2, "settings": {}}))
     (settings := opened(path)).change("panel.sound", False)

@@ -123,9 +123,16 @@ def test_the_end_is_kept_back_until_a_hint_is_due_or_the_table_is_cleared(ending
     assert (evening.state.answer, describe_match(evening.state)["result"]) == (Answer.GAME_OVER, "Winner: Ann")
 
 
-def test_the_mode_button_leads_back_to_referee_mode():
-    session, modes = Evening(mode=Mode.REFEREE).session, []
-    for _ in range(3):
+@pytest.mark.parametrize("mode", [Mode.HINT, Mode.REFEREE])
+def test_the_mode_button_leads_to_aim_mode_and_straight_back(mode):
+    session, seen = Evening(mode=mode, table=with_a_set(0)).session, []
+    for _ in range(4):
         session.press(Button.MODE)
-        modes.append(session.state.mode)
-    assert modes == [Mode.AIM, Mode.SHOW, Mode.REFEREE]
+        seen.append((session.state.mode, session.state.lit))
+    assert seen == [(Mode.AIM, ()), (mode, ())] * 2
+
+
+def test_aiming_in_a_refereed_game_does_not_tell_whether_there_is_a_set():
+    states = [Evening(mode=Mode.REFEREE, table=table).state.in_mode(Mode.AIM) for table in (with_a_set(0), NO_SET)]
+    with_one, without = (everything_but_the_faces(state, pytest.MonkeyPatch()) for state in states)
+    assert with_one == without

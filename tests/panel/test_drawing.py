@@ -166,7 +166,7 @@ def test_a_reading_alone_makes_a_board_that_can_be_drawn(state):
 
 def test_aim_mode_shows_the_picture_the_area_and_the_cards():
     blue = np.full((450, 800, 3), (200, 0, 0), np.uint8)
-    view = pixels(AIM, picture=blue, area=(0.1, 0, 0.9, 1))[11:191]
+    view = pixels(AIM, picture=blue, area=(0.1, 0, 0.9, 1))[2:182]
     assert view[90, 50].tolist() == [0, 0, 200]
     assert view[90, 10].tolist() == [0, 0, 100]
     assert tuple(view[90, 32]) == tuple(view[90, 287]) == lcd.AREA_OUTLINE

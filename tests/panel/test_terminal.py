@@ -6,6 +6,7 @@ import subprocess
 import sys
 import termios
 import threading
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
@@ -15,7 +16,7 @@ from setsight.game import DECK
 from setsight.panel.terminal import TerminalPanel
 from setsight.panel.wording import caption
 from setsight.vision.reading import Doubt
-from tests.panel.tables import EVERY_SCREEN, FAULT, FOUND, HINT, NONE, UNSURE, table
+from tests.panel.tables import AIM, EVERY_SCREEN, FAULT, FOUND, HINT, NONE, UNSURE, table
 
 
 def printed(*states, encoding="utf-8", width=80):
@@ -85,6 +86,13 @@ def test_a_fault_stays_text_in_any_encoding(encoding, name):
     assert f"[bold]{name} [2J word" in output
     assert output.count("word") == 30
     assert max(map(len, output.splitlines())) <= 80
+
+
+def test_the_keys_say_where_they_lead(terminal):
+    keyboard, screen = terminal
+    with closing(TerminalPanel(print, Console(file=screen, width=80))) as panel:
+        panel.show(AIM)
+        assert b"Keys: h show the sets, m hint mode, Ctrl-C" in read_until(keyboard, b"quit")
 
 
 def test_a_blocked_or_failing_output_never_reaches_the_caller():

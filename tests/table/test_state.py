@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 
 from setsight import Card
@@ -49,7 +51,15 @@ def test_hint_mode_gives_one_card_a_press():
         state = state.pressed(Button.HINT)
     assert (state.mode, state.answer, counts) == (Mode.HINT, Answer.SET, [0, 1, 2, 3, 3])
     assert state.pressed(Button.NEXT).lit == ()
-    assert state.pressed(Button.MODE).pressed(Button.MODE) == WITH_SETS
+
+
+def test_only_a_press_that_is_offered_leads_to_show_mode():
+    aiming = replace(WITH_SETS.in_mode(Mode.AIM), link="https://192.168.1.5:8181/")
+    quiet = [aiming.in_mode(Mode.HINT), aiming.in_mode(Mode.REFEREE), aiming]
+    quiet += [aiming.pressed(Button.NEXT), aiming.forgotten("no camera")]
+    ways = [(state, button) for state in quiet for button in Button if state.pressed(button).mode == Mode.SHOW]
+    assert ways == [(aiming, Button.HINT)]
+    assert [state for state in quiet if state.offers_show_mode] == [aiming]
 
 
 def test_the_set_on_show_outlasts_other_changes():

@@ -65,12 +65,19 @@ def test_hints_come_one_at_a_time_and_the_picture_is_never_marked(served):
         assert served.ask("/api/state").json["lit"] == lit
 
 
-def test_from_aim_to_hint_without_passing_through_show(served):
+def test_no_press_on_the_page_leads_from_aiming_to_the_sets(served):
     served.show(AIM)
     modes = []
     served.session.attach(type("Log", (), {"show": lambda _, state: modes.append(state.mode)})())
-    served.ask("/api/mode/hint", "POST")
-    assert modes == [Mode.AIM, Mode.HINT]
+    for button in ("hint", "next", "mode", "mode"):
+        assert served.ask(f"/api/press/{button}", "POST").status == 204
+    assert modes == [Mode.AIM, Mode.HINT, Mode.AIM]
+
+
+def test_a_photo_keeps_its_sets_back_while_someone_aims(served, photo):
+    served.show(HINT.in_mode(Mode.AIM))
+    told = served.upload(photo.read_bytes()).json
+    assert (told["verdict"], told["sets"]) == ("sets", [])
 
 
 @pytest.mark.slow

@@ -13,7 +13,6 @@ from setsight.match.saver import Saver
 from setsight.sources.frame import Source
 from setsight.table.loop import Loop
 from setsight.table.session import Session
-from setsight.table.state import Mode
 from setsight.vision.classifier import Classifier
 from setsight.vision.load import Picture
 from setsight.vision.medium import PHOTOS
@@ -48,13 +47,12 @@ class Rig:
         self._session.update(lambda state: replace(state, area=settings.table.area, muted=not settings.panel.sound))
 
     def _apply(self, key: str, settings: Settings) -> None:
+        """`panel.mode` is for the next start. To apply it now could show the sets of a game under way."""
         if key == "model":
             self._use_model(settings.model)
             self.host.use_words(self._reader.words)
         elif key == "game.rules":
             self.host.set_up(self.host.record.setup.model_copy(update={"rules": settings.game.rules}))
-        elif key == "panel.mode":
-            self._session.update(lambda state: state.in_mode(Mode(settings.panel.mode)))
         self._show(settings)
         if self._loop:
             self._loop.use(self._reader.read, settings.table)

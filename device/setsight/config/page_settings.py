@@ -65,11 +65,6 @@ class PageSettings:
         with self._lock:
             self._take(key, self._chosen | {key: self._checked(key, value)})
 
-    def remember(self, key: str, value: Any) -> None:
-        """For a value that is in effect already. Applying it again could undo a later change."""
-        with self._lock:
-            self._keep(self._chosen | {key: self._checked(key, value)})
-
     def reset(self, key: str) -> None:
         _check_key(key)
         with self._lock:

@@ -58,7 +58,8 @@ def draw_lcd(
     elif state.answer == Answer.FAULT:
         _draw_message(stage, fault_message(state))
     elif state.mode == Mode.AIM:
-        _draw_aim(stage, state, picture, area)
+        _draw_aim(stage[:-_COUNT_HEIGHT], state, picture, area)
+        draw_count(stage[-_COUNT_HEIGHT - 2 :], [f"Mode: {state.quiet_mode} mode", "Hint: show the sets"])
     elif ruling := state.announced:
         draw_ruling(stage, ruling, credit_line(state), state.symbols)
     elif state.answer == Answer.GAME_OVER and result(state.scoreboard):

@@ -27,7 +27,7 @@ from setsight.panel.wording import (
 )
 from setsight.table.card_names import own_words
 from setsight.table.display import Press
-from setsight.table.state import Answer, TableState
+from setsight.table.state import Answer, Button, Mode, TableState
 
 _INKS = {"red": "red", "green": "green", "purple": "magenta"}
 _ONE_LINE = len("3 purple striped squiggle")
@@ -84,10 +84,15 @@ class TerminalPanel:
             shown = visible
             with suppress(OSError, SystemExit):  # Rich exits on a broken pipe.
                 if self._live:
-                    keys = Text("\n\nKeys: h hint, n next set, m mode, Ctrl-C quit" * self._has_keys, "dim")
+                    keys = Text(f"\n\nKeys: {_keys(state)}, Ctrl-C quit" * self._has_keys, "dim")
                     self._live.update(Text.assemble(block, keys, no_wrap=True, overflow="crop"), refresh=True)
                 else:
                     self._console.print(block, end="\n\n", soft_wrap=True)
+
+
+def _keys(state: TableState) -> str:
+    meanings = ["h show the sets"] * state.offers_show_mode if state.mode == Mode.AIM else ["h hint", "n next set"]
+    return ", ".join([*meanings, f"m {state.pressed(Button.MODE).mode} mode"])
 
 
 def draw_text(state: TableState, console: Console) -> Text:

@@ -22,7 +22,7 @@ class Mode(StrEnum):
     REFEREE = "referee"
 
 
-QUIET_MODES = (Mode.HINT, Mode.REFEREE)
+QUIET_MODES = (Mode.HINT, Mode.REFEREE, Mode.AIM)
 """Those in which nothing that is shown may depend on which cards make a set, but the hints."""
 
 
@@ -84,7 +84,7 @@ class TableState:
     hint_due: bool = False
     """Whether referee mode may say if there is a set."""
     quiet_mode: Mode = Mode.HINT
-    """The quiet mode that was last left. The Mode button leads back to it."""
+    """Hint mode or referee mode, whichever was last left. The Mode button leads back to it."""
     lifted: frozenset[Card] = frozenset()
     """Up to three cards, but no set, that are covered or off the table while the others wait for them."""
     held_set: tuple[Card, ...] = ()
@@ -121,7 +121,8 @@ class TableState:
     @property
     def withholds(self) -> bool:
         """Whether it is a secret, for now, if there is a set. So then is the end of the game."""
-        return self.mode == Mode.REFEREE and not self.hint_due and len(self.board.quads) >= 3
+        refereeing = (self.quiet_mode if self.mode == Mode.AIM else self.mode) == Mode.REFEREE
+        return refereeing and not self.hint_due and len(self.board.quads) >= 3
 
     @property
     def over(self) -> bool:
@@ -153,6 +154,11 @@ class TableState:
         idle = idle and self.ruling is None and not self.tally.over
         return self.link is not None and (self.link_asked or idle)
 
+    @property
+    def offers_show_mode(self) -> bool:
+        """Whether the displays say that Hint leads to show mode. No other button does."""
+        return self.mode == Mode.AIM and self.fault is None and not self.shows_link
+
     def with_board(self, board: Board) -> Self:
         """The table has settled. The set on show, and the hints given, stay for as long as its cards do."""
         before = list(self.held_set) or [self.board.cards[position].card for position in self._chosen_set]
@@ -181,14 +187,16 @@ class TableState:
     def in_mode(self, mode: Mode) -> Self:
         if mode == self.mode:
             return self
-        quiet = self.mode if self.mode in QUIET_MODES else self.quiet_mode
+        quiet = self.mode if self.mode in (Mode.HINT, Mode.REFEREE) else self.quiet_mode
         return replace(self, mode=mode, hints=0, hint_due=False, link_asked=False, quiet_mode=quiet)
 
     def pressed(self, button: Button) -> Self:
         if self.announced and button != Button.MODE:
             return replace(self, ruling=None)
         if button == Button.MODE:
-            return self.in_mode({Mode.SHOW: self.quiet_mode, Mode.AIM: Mode.SHOW}.get(self.mode, Mode.AIM))
+            return self.in_mode(self.quiet_mode if self.mode in (Mode.SHOW, Mode.AIM) else Mode.AIM)
+        if button == Button.HINT and self.offers_show_mode:
+            return self.in_mode(Mode.SHOW)
         if button == Button.NEXT and self.mode == Mode.AIM and self.link is not None:
             return replace(self, link_asked=not self.link_asked)
         if self.mode == Mode.AIM or self.answer != Answer.SET:

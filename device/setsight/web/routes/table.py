@@ -99,13 +99,15 @@ class TableRoutes:
     async def _press(self, request: Request) -> Response:
         if (name := request.path_params["button"]) not in _BUTTONS:
             raise HTTPException(404, "No such button.")
-        self._session.press(Button(name))
+        # The page has no Hint while aiming, where it shows the sets. Such a press was meant for the mode before.
+        self._session.update(
+            lambda state: state if (name, state.mode) == (Button.HINT, Mode.AIM) else state.pressed(Button(name))
+        )
         if name == Button.MODE:
             await self._keep_mode()
         return Response(status_code=204)
 
     async def _set_mode(self, request: Request) -> Response:
-        """Directly, because the Mode button passes through show mode on its way from aim to hint."""
         if (name := request.path_params["mode"]) not in list(Mode):
             raise HTTPException(404, "No such mode.")
         self._session.update(lambda state: state.in_mode(Mode(name)))
@@ -116,7 +118,7 @@ class TableRoutes:
         """Or a restart would show the set that the players are looking for. Aiming is only a detour."""
         mode = self._session.state.mode
         if self._settings and mode != Mode.AIM and self._settings.origin("panel.mode") != "option":
-            await attempt(self._settings.remember, "panel.mode", mode.value)
+            await attempt(self._settings.change, "panel.mode", mode.value)
 
     def _admit(self, request: Request) -> None:
         if not self._viewers.admit(request.headers[VIEWER_HEADER]):
