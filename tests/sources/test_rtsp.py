@@ -6,7 +6,6 @@ import subprocess
 import time
 from contextlib import closing
 
-import cv2
 import pytest
 
 from setsight.config.settings import CameraSettings
@@ -57,13 +56,11 @@ def server():
 
 
 @pytest.fixture
-def items(server, monkeypatch):
+def items(server):
     """The feed, with every wait a quarter as long as usual."""
-    time_outs = [cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, 6000, cv2.CAP_PROP_READ_TIMEOUT_MSEC, round(1000 * TIME_OUT)]
-    monkeypatch.setattr(stream, "_TIME_OUTS", time_outs)
     usual = Patience()
     patience = Patience(stall=usual.stall / 4, retry=usual.retry / 4, stale=usual.stale / 4)
-    with closing(Feed(stream.NetworkCamera(server.url), 20, patience)) as source:
+    with closing(Feed(stream.NetworkCamera(server.url, TIME_OUT), 20, patience)) as source:
         yield source.frames()
 
 

@@ -4,6 +4,7 @@ import threading
 from contextlib import closing, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import islice
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -16,6 +17,25 @@ from setsight.sources.by_name import open_source
 from setsight.sources.feed import Feed, Patience
 from setsight.sources.frame import Frame, Outage
 from setsight.sources.stream import NetworkCamera
+
+HEADERS, JPEG = b"Content-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n", object()
+
+
+class Form(NamedTuple):
+    """What a camera sends for each picture."""
+
+    pieces: tuple
+    chunked: bool = False
+
+
+FORMS = {
+    "standard": Form((b"--frame\r\n", HEADERS, JPEG, b"\r\n")),
+    "Espressif's example": Form((b"\r\n--frame\r\n", HEADERS, JPEG), chunked=True),
+    "Espressif's older example": Form((HEADERS, JPEG, b"\r\n--frame\r\n"), chunked=True),
+    "older Tasmota, and esp32cam": Form((HEADERS, JPEG, b"\r\n--frame\r\n")),
+    "no length, and a split boundary": Form((b"Content-Type: image/jpeg\r\n\r\n", JPEG, b"\r\n--fr", b"ame\r\n"), True),
+}
+with_and_without_a_first_boundary = pytest.mark.parametrize("form", ["standard", "older Tasmota, and esp32cam"])
 
 
 class Camera(BaseHTTPRequestHandler):
@@ -31,15 +51,21 @@ class Camera(BaseHTTPRequestHandler):
                 self.send_error(404)
             elif self.path == "/snapshot.jpg":
                 self.begin("image/jpeg")
-                self.wfile.write(self.jpeg())
+                self.send(self.jpeg())
             else:
-                self.begin("multipart/x-mixed-replace; boundary=frame")
+                self.begin("multipart/x-mixed-replace;boundary=frame")
                 self.send_frames()
 
     def begin(self, kind):
+        self.protocol_version = "HTTP/1.1"
         self.send_response(200)
         self.send_header("Content-Type", kind)
+        if self.server.form.chunked:
+            self.send_header("Transfer-Encoding", "chunked")
         self.end_headers()
+
+    def send(self, data):
+        self.wfile.write(b"%x\r\n%b\r\n" % (len(data), data) if self.server.form.chunked else data)
 
     def jpeg(self):
         return cv2.imencode(".jpg", np.full((48, 64, 3), (self.server.level, 90, 200), np.uint8))[1].tobytes()
@@ -53,8 +79,8 @@ class Camera(BaseHTTPRequestHandler):
                 server.mode = "up"
                 server.done.wait()
             jpeg = self.jpeg()
-            self.wfile.write(b"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n" % len(jpeg))
-            self.wfile.write(jpeg + b"\r\n")
+            for piece in server.form.pieces:
+                self.send(jpeg if piece is JPEG else HEADERS % len(jpeg) if piece is HEADERS else piece)
             server.sent.release()
 
     def log_message(self, *arguments):
@@ -64,7 +90,7 @@ class Camera(BaseHTTPRequestHandler):
 @pytest.fixture
 def server():
     with ThreadingHTTPServer(("127.0.0.1", 0), Camera) as server:
-        server.mode, server.level, server.connections = "up", 0, 0
+        server.mode, server.level, server.connections, server.form = "up", 0, 0, FORMS["standard"]
         server.done, server.sent = threading.Event(), threading.Semaphore(0)
         server.host = f"127.0.0.1:{server.server_port}"
         server.url = f"http://ann:hunter2@{server.host}/video"
@@ -78,7 +104,9 @@ def first(kind, items):
     return next(item for item in islice(items, 100) if isinstance(item, kind))
 
 
-def test_a_stream_gives_its_newest_frame_not_its_next(server):
+@pytest.mark.parametrize("form", FORMS)
+def test_a_stream_gives_its_newest_frame_not_its_next(server, form):
+    server.form = FORMS[form]
     with closing(open_source(CameraSettings(source=server.url))) as source:
         items = source.frames()
         assert first(Frame, items).pixels[0, 0].tolist() == pytest.approx((0, 90, 200), abs=3)
@@ -96,10 +124,11 @@ def test_mjpeg_arrives_undecoded(server):
     capture.release()
 
 
+@with_and_without_a_first_boundary
 @pytest.mark.parametrize("fault", ["down", "stalled"])
-def test_a_stream_that_drops_or_stalls_is_an_outage_and_reconnects(fault, server, monkeypatch, capfd):
-    monkeypatch.setattr(stream, "_TIME_OUTS", [cv2.CAP_PROP_READ_TIMEOUT_MSEC, 500])
-    with closing(Feed(NetworkCamera(server.url), 100, Patience(stall=0.2, retry=0.05))) as source:
+def test_a_stream_that_drops_or_stalls_is_an_outage_and_reconnects(fault, form, server, capfd):
+    server.form = FORMS[form]
+    with closing(Feed(NetworkCamera(server.url, read_timeout=0.5), 100, Patience(stall=0.2, retry=0.05))) as source:
         items = source.frames()
         first(Frame, items)
         server.mode = fault
@@ -130,6 +159,12 @@ def test_a_stream_that_gives_no_video_is_an_error_with_no_password_in_it(url, se
     assert capfd.readouterr().err == ""
 
 
+def test_a_stream_whose_part_never_ends_is_given_up(server):
+    server.form = Form((HEADERS, bytes(1 << 22)))
+    with pytest.raises(SourceError, match="no video"):
+        open_source(CameraSettings(source=server.url))
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems' wheels may have SRT")
 def test_srt_is_said_to_be_missing_from_opencv():
     with socket.socket(type=socket.SOCK_DGRAM) as camera:
@@ -141,7 +176,7 @@ def test_srt_is_said_to_be_missing_from_opencv():
 
 
 def test_a_read_that_has_timed_out_counts_as_stale():
-    assert Patience().stall < Patience().stale < min(stream._TIME_OUTS[1::2]) / 1000
+    assert Patience().stall < Patience().stale < stream.TIMEOUT
 
 
 @pytest.mark.parametrize(

@@ -23,10 +23,18 @@ _WARM_UP_FRAMES = 3
 _STALLED = "no picture is arriving"
 
 
+class Capture(Protocol):
+    """The part of cv2.VideoCapture that a feed uses."""
+
+    def grab(self) -> bool: ...
+    def retrieve(self) -> tuple[bool, Array]: ...
+    def release(self) -> None: ...
+
+
 class CaptureDevice(Protocol):
     name: str
 
-    def connect(self) -> cv2.VideoCapture:
+    def connect(self) -> Capture:
         """It may give undecoded JPEGs, so that only the frames that are used get decoded."""
 
     def diagnose(self) -> str:
@@ -133,7 +141,7 @@ class Feed(OpenSource):
                 self._changed.notify()
             self._closing.wait(self._patience.retry)
 
-    def _drain(self, capture: cv2.VideoCapture) -> None:
+    def _drain(self, capture: Capture) -> None:
         for grabbed in count(1):
             asked = time.monotonic()
             if self._closing.is_set() or not capture.grab():

@@ -8,27 +8,34 @@ from urllib.parse import urlsplit
 import cv2
 
 from setsight.errors import SourceError
+from setsight.sources.feed import Capture
+from setsight.sources.mjpeg import MjpegCapture
 from setsight.sources.opencv import has_codec, open_with_ffmpeg, require_ffmpeg
 
 _SCHEMES = ("http", "https", "rtsp", "rtsps", "rtmp", "rtmps", "rtp", "srt", "tcp", "udp")
-# Long enough to wait for the next key frame of H.264.
-_TIME_OUTS = [cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, 6000, cv2.CAP_PROP_READ_TIMEOUT_MSEC, 6000]
+TIMEOUT = 6
+"""Seconds. Long enough to wait for the next key frame of H.264."""
 # Each further decoder thread holds one frame back, and the default is a thread for each core.
 _ONE_THREAD = [cv2.CAP_PROP_N_THREADS, 1]
 _UNDECODED = -1
 
 
 class NetworkCamera:
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, read_timeout: float = TIMEOUT) -> None:
         scheme, _, rest = url.strip().partition("://")
         if scheme.lower() not in _SCHEMES or not rest or not rest.isprintable():
             raise SourceError(f"not a stream URL: expected SCHEME://HOST/..., with one of {', '.join(_SCHEMES)}")
-        self._url = f"{scheme.lower()}://{rest}"
+        self._url, self._read_timeout = f"{scheme.lower()}://{rest}", read_timeout
         self.name = f"stream {scheme.lower()}://{_host(self._url)}"
         require_ffmpeg(self.name)
 
-    def connect(self) -> cv2.VideoCapture:
-        capture = open_with_ffmpeg(self._url, _TIME_OUTS + _ONE_THREAD)
+    def connect(self) -> Capture:
+        to_open = [cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, 1000 * TIMEOUT]
+        to_read = [cv2.CAP_PROP_READ_TIMEOUT_MSEC, round(1000 * self._read_timeout)]
+        capture = open_with_ffmpeg(self._url, to_open + to_read + _ONE_THREAD)
+        # FFmpeg goes first, since some servers take one connection only.
+        if not capture.isOpened() and self._url.startswith("http"):
+            return MjpegCapture(self._url, self._read_timeout)
         # A JPEG stands alone, so most need no decoding. Other codecs must decode every frame to have the next.
         if has_codec(capture, "MJPG"):
             capture.set(cv2.CAP_PROP_FORMAT, _UNDECODED)
