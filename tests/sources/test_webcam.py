@@ -4,6 +4,7 @@ import threading
 import time
 from contextlib import closing
 from itertools import islice
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
@@ -86,7 +87,7 @@ class Capture:
 def usb(tmp_path, monkeypatch):
     usb = Usb(tmp_path / "video0")
     monkeypatch.setattr(webcam, "DEVICES", tmp_path)
-    monkeypatch.setattr(webcam, "_LINUX", True)
+    monkeypatch.setattr(webcam, "sys", SimpleNamespace(platform="linux"))
     monkeypatch.setattr(cv2, "VideoCapture", lambda *arguments: Capture(usb, *arguments))
     yield usb
     usb.flowing.set()
@@ -208,7 +209,7 @@ def test_a_webcam_on_windows_has_time_for_its_slow_start(usb, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(sys, "platform", "win32")
         start = Patience().start / 50
-    monkeypatch.setattr(webcam, "_LINUX", False)
+    monkeypatch.setattr(webcam, "sys", SimpleNamespace(platform="win32"))
     monkeypatch.setattr(cv2, "VideoCapture", SlowCapture)
     with feed(start=start) as source:
         assert source.description == "webcam 0, 640x480"

@@ -26,7 +26,10 @@ _OR_A_PHONE = "To film with a phone instead, run `setsight watch --source browse
 
 
 def open_source(settings: CameraSettings, replay_fps: float | None = None) -> OpenSource:
-    """`settings.fps` limits a live source. `replay_fps` replaces the clock of a folder or a video."""
+    """`settings.fps` limits a live source. `replay_fps` replaces the clock of a folder or a video.
+
+    Call it on the main thread, which a Mac's webcam needs.
+    """
     opener = _live_opener(settings)
     return opener() if opener else _replay(settings.source, replay_fps)
 
@@ -68,7 +71,9 @@ def _any_camera(settings: CameraSettings) -> OpenSource:
 
 
 def _webcam(which: int | Path, settings: CameraSettings) -> OpenSource:
-    return Feed(Webcam(which, (settings.webcam_width, settings.webcam_height)), settings.fps)
+    webcam = Webcam(which, (settings.webcam_width, settings.webcam_height))
+    webcam.ask_permission()
+    return Feed(webcam, settings.fps)
 
 
 def _replay(name: str, fps: float | None) -> OpenSource:
