@@ -3,7 +3,7 @@ import json
 import pytest
 
 from setsight.config.page_settings import PageSettings
-from setsight.config.settings import Settings
+from setsight.config.settings import PanelSettings, Settings
 from setsight.errors import ConfigError, ModelError
 
 CONFIGURED = Settings.model_validate({"table": {"players": "top"}, "game": {"rules": "junior"}})
@@ -66,9 +66,7 @@ def test_a_change_that_cannot_take_effect_is_dropped(path):
     assert (settings.value("model"), path.exists()) == ("table", False)
 
 
-@pytest.mark.parametrize(
-    "content", [b"", b"\xff{", b"[]", b'{"format": 1}', b'{"format": 1, "settings": {"web.host": "0.0.0.0"}}']
-)
+@pytest.mark.parametrize("content", [b"", b"\xff{", b"[]", b'{"format": 1}', b'{"format": 1, "settings": [1]}'])
 def test_a_damaged_file_is_named_and_set_aside(path, content, caplog):
     for number in (1, 2):
         path.write_bytes(content)
@@ -83,18 +81,31 @@ def test_a_newer_file_is_left_alone(path):
     assert "needs a newer setsight" in settings.trouble and path.read_text() == content
 
 
-def test_a_model_that_has_gone_costs_no_other_setting(path):
+@pytest.mark.parametrize(
+    ("key", "value"), [("panel.strip", [1]), ("web.host", "0.0.0.0"), ("table.area", "wide"), ("model", "stars")]
+)
+def test_an_entry_that_cannot_be_used_is_named_and_kept_and_costs_no_other(path, key, value):
+    path.write_text(json.dumps({"format": 1, "note": "mine", "settings": {key: value, "panel.sound": False}}))
+    settings = opened(path)
+    assert settings.current == CONFIGURED.model_copy(update={"panel": PanelSettings(sound=False)})
+    settings.change("camera.mains_hz", 60)
+    assert key in settings.trouble
+    entries = {key: value, "panel.sound": False, "camera.mains_hz": 60}
+    assert json.loads(path.read_text()) == {"format": 1, "note": "mine", "settings": entries}
+
+
+def test_a_new_choice_replaces_an_entry_that_cannot_be_used(path):
+    path.write_text(json.dumps({"format": 1, "settings": {"model": "stars"}}))
     (settings := opened(path)).change("model", "hearts")
-    settings.change("panel.sound", False)
-    settings = opened(path, models=["table"])
-    assert (settings.value("model"), settings.value("panel.sound"), "hearts" in settings.trouble) == (
-        "table",
-        False,
-        True,
-    )
+    assert (settings.trouble, opened(path).value("model")) == (None, "hearts")
 
 
 def test_a_change_holds_for_the_run_where_it_cannot_be_stored(path):
     path.touch()
     (settings := opened(path / "inside")).change("panel.mode", "hint")
     assert settings.value("panel.mode") == "hint" and "only until setsight stops" in settings.trouble
+    assert (settings.is_saved("panel.mode"), settings.is_saved("model")) == (False, True)
+    path.unlink()
+    settings.change("panel.mode", "hint")
+    assert (settings.is_saved("panel.mode"), settings.trouble) == (True, None)
+    assert opened(path / "inside").value("panel.mode") == "hint"

@@ -14,7 +14,7 @@ from pydantic import BaseModel, ValidationError
 
 from setsight.config.settings import Settings
 from setsight.errors import ConfigError, SetsightError, os_cause, validation_cause
-from setsight.files import read_text, state_folder, write_atomically
+from setsight.files import load_versioned, state_folder, write_atomically
 
 log = logging.getLogger(__name__)
 
@@ -41,13 +41,26 @@ class PageSettings:
         self._base, self.models, self._path, self._flagged = base, models, path, flagged
         self._lock = threading.Lock()
         self._chosen: dict[str, Any] = {}
-        self.trouble: str | None = None
-        """What has gone wrong with the file."""
+        self._stored: dict[str, Any] = {"format": FORMAT_VERSION, "settings": {}}
+        """What the file holds."""
+        self._unusable: dict[str, str] = {}
+        """Why each such entry of the file is not used. It stays in the file, since another release may use it."""
+        self.file_trouble: str | None = None
+        """Why the file could not be read, or written."""
         self.on_change: Callable[[str, Settings], None] = lambda key, settings: None
         """Puts one changed key into effect. If it raises SetsightError, the change is dropped."""
         if path and os.path.lexists(path):
             self._load(path)
         self.current = self._with(self._chosen)
+
+    @property
+    def trouble(self) -> str | None:
+        """All that has gone wrong with the file and its entries."""
+        return ". ".join(filter(None, [self.file_trouble, *self._unusable.values()])) or None
+
+    def is_saved(self, key: str) -> bool:
+        """Whether the next start will have the same value."""
+        return key in self._unusable or self._stored["settings"].get(key) == self._chosen.get(key)
 
     def value(self, key: str) -> Any:
         return _value(self.current, key)
@@ -74,14 +87,17 @@ class PageSettings:
         if key in self._flagged:
             raise ConfigError("an option on the command line has set this")
         self.on_change(key, self._with(chosen))
-        self._keep(chosen)
+        self._chosen, self.current = chosen, self._with(chosen)
+        self._unusable = {other: why for other, why in self._unusable.items() if other != key}
+        self._save()
 
-    def _keep(self, chosen: dict[str, Any]) -> None:
-        changed, self._chosen, self.current = chosen != self._chosen, chosen, self._with(chosen)
-        if self._path and changed:
+    def _save(self) -> None:
+        entries = {key: self._stored["settings"][key] for key in self._unusable} | self._chosen
+        if self._path and entries != self._stored["settings"]:
+            stored = self._stored | {"settings": entries}
             try:
-                write_atomically(self._path, json.dumps({"format": FORMAT_VERSION, "settings": chosen}).encode())
-                self.trouble = None
+                write_atomically(self._path, json.dumps(stored).encode())
+                self._stored, self.file_trouble = stored, None
             except SetsightError as error:
                 self._fail(f"{error}. Changes last only until setsight stops")
 
@@ -94,7 +110,7 @@ class PageSettings:
         if (key, value) == ("panel.mode", "aim"):
             raise ConfigError("aiming is no mode to start in")
         if key == "model" and value not in self.models():
-            raise _NoSuchModelError("that model is not installed")
+            raise ConfigError(f"the model {value!r} is not installed")
         return value
 
     def _with(self, chosen: dict[str, Any]) -> Settings:
@@ -103,19 +119,25 @@ class PageSettings:
 
     def _load(self, path: Path) -> None:
         try:
-            stored = json.loads(read_text(path, "settings", ConfigError))
-            if stored["format"] > FORMAT_VERSION:
-                self._path = None
-                self._fail(f"{path}: settings format {stored['format']} needs a newer setsight, so it is not used")
-                return
-            for key, value in stored["settings"].items():
-                try:
-                    self._chosen[key] = self._checked(key, value)
-                except _NoSuchModelError:
-                    self._fail(f"the model {value!r}, which was chosen on the page, is no longer installed")
-        except (ConfigError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
-            self._chosen = {}
+            self._stored = load_versioned(
+                path,
+                "settings",
+                FORMAT_VERSION,
+                lambda stored: stored | {"settings": {**stored["settings"]}},
+                "choose the settings again",
+                too_new=_TooNewError,
+            )
+        except _TooNewError as error:
+            self._path = None
+            self._fail(f"{error}, so it is not used, and changes last only until setsight stops")
+        except SetsightError:
             self._set_aside(path)
+        for key, value in self._stored["settings"].items():
+            try:
+                self._chosen[key] = self._stored["settings"][key] = self._checked(key, value)
+            except ConfigError as error:
+                self._unusable[key] = f"{key!r} in {path.name} is not used: {error}"
+                log.warning("%s", self._unusable[key])
 
     def _set_aside(self, path: Path) -> None:
         aside = next(name for number in count(1) if not (name := path.with_suffix(f".damaged-{number}")).exists())
@@ -128,10 +150,10 @@ class PageSettings:
 
     def _fail(self, trouble: str) -> None:
         log.warning("%s", trouble)
-        self.trouble = trouble
+        self.file_trouble = trouble
 
 
-class _NoSuchModelError(ConfigError):
+class _TooNewError(ConfigError):
     pass
 
 

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
 from setsight.config.page_settings import KEYS, PageSettings
@@ -30,16 +30,25 @@ class SettingsRoutes:
 
     def _list(self, request: Request) -> Response:
         settings = self._settings
-        listed = {key: {"value": settings.value(key), "origin": settings.origin(key)} for key in KEYS}
+        listed = {
+            key: {"value": settings.value(key), "origin": settings.origin(key), "saved": settings.is_saved(key)}
+            for key in KEYS
+        }
         return JSONResponse({"settings": listed, "models": list(settings.models()), "trouble": settings.trouble})
 
     async def _change(self, request: Request) -> Response:
         await attempt(self._settings.change, request.path_params["key"], (await json_in(request, _Change)).value)
-        return Response(status_code=204)
+        return self._outcome(request.path_params["key"])
 
     async def _reset(self, request: Request) -> Response:
         await attempt(self._settings.reset, request.path_params["key"])
-        return Response(status_code=204)
+        return self._outcome(request.path_params["key"])
+
+    def _outcome(self, key: str) -> Response:
+        """A change that is in effect but not saved gets 202, and the reason."""
+        if self._settings.is_saved(key):
+            return Response(status_code=204)
+        return PlainTextResponse(self._settings.file_trouble or "the demo stores nothing", 202)
 
 
 async def attempt(change: Callable[..., None], *arguments: Any) -> None:
