@@ -72,7 +72,7 @@ def test_the_play_area_moves_with_the_cards(reader):
     story = Story([*NO_SET, *EXTRA])
     story.film(16)
     replay = Replay(story.pictures[:4] + shaken(story.pictures[4:]), reader.read, TableSettings(area=(0, 0, 0.66, 1)))
-    assert set(replay.answers[2:]) == {Answer.NO_SET}
+    assert {(state.answer, state.board.outside) for state in replay.states[2:]} == {(Answer.NO_SET, 3)}
 
 
 def test_a_correction_moves_with_its_card(reader):

@@ -14,7 +14,7 @@ from setsight.panel.referee_screens import draw_count, draw_final_count, draw_ru
 from setsight.panel.score_screens import draw_result, draw_scores, with_drawable_names
 from setsight.panel.score_wording import credit_line, result
 from setsight.panel.spots import Spot, card_size, grid_size, spots
-from setsight.panel.wording import caption, count_parts, fault_message
+from setsight.panel.wording import caption, count_parts, fault_message, outside_lines
 from setsight.table.aim import WHOLE_PICTURE, Area
 from setsight.table.state import Answer, Mode, TableState
 from setsight.vision.draw import Color
@@ -72,6 +72,8 @@ def draw_lcd(
         if state.scores:
             draw_scores(stage[len(stage) - _strips_height(state) - 2 :][:_COUNT_HEIGHT], state)
         _draw_layout(stage, state)
+    elif state.board.outside:
+        _draw_message(stage, *outside_lines(state.board))
     else:
         _draw_empty_table(stage)
     _draw_banner(screen[-BANNER_HEIGHT:], state)
@@ -79,7 +81,8 @@ def draw_lcd(
 
 
 def _count(state: TableState) -> list[str]:
-    return count_parts(state.tally) + ["not stored"] * bool(state.scoreboard.trouble)
+    outside = [f"{state.board.outside} outside the area"] * bool(state.board.outside)
+    return count_parts(state.tally) + outside + ["not stored"] * bool(state.scoreboard.trouble)
 
 
 def _strips_height(state: TableState) -> int:

@@ -23,6 +23,7 @@ from setsight.panel.wording import (
     doubt_lines,
     fault_message,
     final_lines,
+    outside_lines,
     ruling_lines,
 )
 from setsight.table.card_names import own_words
@@ -108,7 +109,7 @@ def draw_text(state: TableState, console: Console) -> Text:
             lines += Text(_encodable(remark, console)).wrap(console, console.width)
         if layout := spots(state):
             lines += _layout_lines(layout, console, muted=state.answer == Answer.LOOKING)
-        for doubt in doubt_lines(state):
+        for doubt in outside_lines(state.board) + doubt_lines(state):
             lines += Text(_encodable(doubt, console), "yellow").wrap(console, console.width)
     for line in lines:
         line.rstrip()

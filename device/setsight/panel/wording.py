@@ -1,6 +1,7 @@
 """The words that go with the cards, the same on every display."""
 
 from setsight.game.players import OPPONENT
+from setsight.table.board import Board
 from setsight.table.rulings import Ruling, Tally
 from setsight.table.state import Answer, Mode, TableState
 from setsight.vision.reading import Doubt
@@ -12,7 +13,8 @@ def caption(state: TableState) -> str:
     if state.answer == Answer.FAULT:
         return "No picture"
     if state.mode == Mode.AIM:
-        return f"{counted(len(board.cards), 'card')} in view" if state.settled else "Aim the camera"
+        where = f"in, {board.outside} outside" if board.outside else "in view"
+        return f"{counted(len(board.cards), 'card')} {where}" if state.settled else "Aim the camera"
     if ruling := state.announced:
         return "Yes, a set!" if ruling.valid else "Not a set"
     strangers = sum(Doubt.OUT_OF_DECK in seen.doubts for seen in board.cards)
@@ -45,7 +47,7 @@ def _answer_in_words(state: TableState) -> str:
             # True of a deal half done and of the last cards of a game, which look alike.
             return f"{counted(len(board.cards), 'card')}, no set so far"
         case Answer.NO_CARDS:
-            return "No cards"
+            return "No cards in the area" if board.outside else "No cards"
         case _:
             if state.lifted and state.settled:
                 return f"Waiting for {counted(len(state.lifted), 'card')}"
@@ -57,6 +59,10 @@ def doubt_lines(state: TableState) -> list[str]:
     reading = state.board.reading
     unsure = dict.fromkeys(f"The {seen} {why_unsure(seen)}." for seen in reading.cards if not seen.sure)
     return [*unsure, *unread_sentences(reading), *remedies(reading)]
+
+
+def outside_lines(board: Board) -> list[str]:
+    return [f"Not in play: {counted(board.outside, 'card')} outside the play area."] if board.outside else []
 
 
 def advice_lines(state: TableState) -> list[str]:

@@ -46,6 +46,8 @@ class Board:
     full_deal: int = FULL_DEAL
     tracks: tuple[int, ...] = ()
     """The id of the track of each of `quads`, if the board is of a table that is being watched."""
+    outside: int = 0
+    """How many sure cards are in view, but outside the play area."""
 
     def __post_init__(self) -> None:
         count, unread = len(self.cards), len(self.reading.unread)
@@ -94,7 +96,8 @@ class Board:
         described = self.reading.to_dict()
         for card, track in zip(described["cards"], self.tracks, strict=False):
             card["track"] = track
-        return {**described, "verdict": self.verdict.value, "cards": with_places(described["cards"], self.places)}
+        cards = with_places(described["cards"], self.places)
+        return {**described, "verdict": self.verdict.value, "cards": cards, "outside": self.outside}
 
 
 def with_places(cards: list[dict[str, Any]], places: tuple[Place, ...]) -> list[dict[str, Any]]:

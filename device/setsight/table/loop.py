@@ -198,7 +198,8 @@ class Loop:
         yield from self._announce(frame, board)
 
     def _announce(self, frame: Frame, board: Board) -> Iterator[NewBoard]:
-        if self._announced is None or self._announced.summary != board.summary:
+        last = self._announced
+        if last is None or (last.summary, last.outside) != (board.summary, board.outside):
             self._announced = board
             yield NewBoard(frame.number, board, self._judge.referee.tally, self._session.state.scoreboard)
 

@@ -200,7 +200,7 @@ def _lies_as(board: Board, last: Board) -> bool:
         {track: (seen.sure and seen.label, seen.doubts) for track, seen in zip(one.tracks, one.cards, strict=False)}
         for one in (board, last)
     )
-    same = board.summary == last.summary and set(board.tracks) == set(last.tracks)
+    same = (board.summary, set(board.tracks), board.outside) == (last.summary, set(last.tracks), last.outside)
     same = same and all(now[track] == before[track] for track in now.keys() & before.keys())
     return same and bool(same_place(last.quads, board.quads, Settling.AS_BEFORE).any(axis=0).all())
 

@@ -5,7 +5,15 @@ from typing import Any
 
 from setsight.panel.score_wording import credit_line
 from setsight.panel.spots import lit_cards, spots
-from setsight.panel.wording import advice_lines, caption, doubt_lines, duration, fault_message, ruling_lines
+from setsight.panel.wording import (
+    advice_lines,
+    caption,
+    doubt_lines,
+    duration,
+    fault_message,
+    outside_lines,
+    ruling_lines,
+)
 from setsight.table.aim import Check
 from setsight.table.board import Board
 from setsight.table.card_names import own_words, standard_look
@@ -38,6 +46,7 @@ def describe_state(state: TableState, checks: list[Check]) -> dict[str, Any]:
         "settled": state.settled,
         "board": describe_board(state.board),
         "notes": advice_lines(state) + doubt_lines(state),
+        "outside": " ".join(outside_lines(state.board)),
         "lit": lit_cards(state),
         "can_hint": playing and state.mode in QUIET_MODES and state.hints < 3,
         "can_next": playing and (state.mode == Mode.HINT or (state.mode == Mode.SHOW and len(state.board.sets) > 1)),

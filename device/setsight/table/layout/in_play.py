@@ -53,7 +53,8 @@ def lay_out(reading: Reading, settings: TableSettings, prior: LayoutPrior = _UNK
     doubts = tuple(map(reading.why_unread.__getitem__, unread))
     in_play = Reading(reading.width, reading.height, tuple(cards), tuple(unread), unread_doubts=doubts)
     upright = lie_upright(stack(quads), settings.players)
-    return Board(in_play, places[: len(cards)], places[len(cards) :], upright, settings.full_deal)
+    outside = sum(seen.sure and not in_area(seen.corners) for seen in reading.cards)
+    return Board(in_play, places[: len(cards)], places[len(cards) :], upright, settings.full_deal, outside=outside)
 
 
 def is_in_area(point: Array, size: tuple[int, int], play_area: Area) -> bool:

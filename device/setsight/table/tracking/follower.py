@@ -77,7 +77,9 @@ class Follower:
         places = {card: _warped(corners, warp) for card, corners in before.items()}
         self._lost = self._still_lost(places, frame.size)
         deal = tuple(places.values()) if self.board.complete or self._lost else ()
-        self.board = lay_out(self._reading(*frame.size), self._settings, LayoutPrior(deal))
+        sure = (place.corners for place in self._places if place.seen and place.seen.sure)
+        outside = sum(not self._is_in_area(corners, frame.size) for corners in sure)
+        self.board = replace(lay_out(self._reading(*frame.size), self._settings, LayoutPrior(deal)), outside=outside)
 
     def _still_lost(self, places: dict[Card, Corners], size: tuple[int, int]) -> dict[Card, Corners]:
         """Cards in play that are not read now. Unless a set has gone, they may be covered or out of the picture."""
