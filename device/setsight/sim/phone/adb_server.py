@@ -25,7 +25,7 @@ class AdbServer:
     def __init__(self) -> None:
         adb = shutil.which("adb")
         if adb is None:
-            raise PhoneError("the simulated phone needs adb: install it, for example with `sudo apt install adb`")
+            raise PhoneError("a test of the links needs adb on the PATH")
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port: int = probe.getsockname()[1]
         with ExitStack() as stack:
@@ -33,10 +33,15 @@ class AdbServer:
             self.environment = NO_SCANNING | {"HOME": home, "ANDROID_ADB_SERVER_PORT": str(self.port)}
             """To be added to the environment of a child process that is to use this server."""
             inherited = {key: value for key, value in os.environ.items() if not key.startswith(("ADB_", "ANDROID_"))}
-            command = [adb, "-P", str(self.port), "server", "nodaemon"]
-            self._process = _start(stack, command, inherited | self.environment)
+            # adb cannot choose a port itself. It writes OK once it holds this one, which is then no other program's.
+            reading, writing = os.pipe()
+            reply = stack.enter_context(os.fdopen(reading, "rb"))
+            with os.fdopen(writing, "wb"):
+                command = [adb, "-P", str(self.port), "fork-server", "server", "--reply-fd", str(writing)]
+                self._process = _start(stack, command, inherited | self.environment | {"TMPDIR": home}, writing)
             _start(stack, [sys.executable, "-IS", "-c", WATCHDOG, str(self._process.pid)], inherited)
-            self._wait_until(self._answers, "adb's server did not start")
+            if reply.readline() != b"OK\n":
+                raise PhoneError("adb's server did not start")
             self._stack = stack.pop_all()
 
     def __enter__(self) -> Self:
@@ -62,12 +67,6 @@ class AdbServer:
 
         self._wait_until(reached, f"adb did not list the simulated phone as {state or 'gone'}")
 
-    def _answers(self) -> bool:
-        try:
-            return bool(self.ask("host:version"))
-        except OSError:
-            return False
-
     def _wait_until(self, reached: Callable[[], bool], failure: str) -> None:
         deadline = time.monotonic() + PATIENCE
         while not reached():
@@ -76,11 +75,17 @@ class AdbServer:
             time.sleep(0.01)
 
 
-def _start(stack: ExitStack, command: list[str], environment: dict[str, str]) -> subprocess.Popen[bytes]:
+def _start(stack: ExitStack, command: list[str], environment: dict[str, str], *passed: int) -> subprocess.Popen[bytes]:
     """A session of its own keeps the terminal's Ctrl-C away from it."""
     quiet = subprocess.DEVNULL
     process = subprocess.Popen(
-        command, env=environment, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, start_new_session=True
+        command,
+        env=environment,
+        stdin=subprocess.PIPE,
+        stdout=quiet,
+        stderr=quiet,
+        pass_fds=passed,
+        start_new_session=True,
     )
     stack.enter_context(process)
     stack.callback(process.kill)
