@@ -1,5 +1,6 @@
 import socket
 import sys
+from types import SimpleNamespace
 
 import pytest
 
@@ -37,9 +38,34 @@ def test_a_server_is_started_on_the_port_in_the_environment(port, tmp_path, monk
     assert calls.read_text() == f"-P {port} start-server\n"
 
 
-def test_no_adb(tmp_path, monkeypatch):
+@pytest.mark.parametrize("sdk", ["Android/Sdk", "Library/Android/sdk", "AppData/Local/Android/Sdk", "elsewhere"])
+def test_the_adb_of_android_studio_is_found_off_the_path(sdk, port, tmp_path, monkeypatch):
+    (tools := tmp_path / sdk / "platform-tools").mkdir(parents=True)
+    calls = stand_in_for_adb(tools, monkeypatch, "exit 1")
+    monkeypatch.delenv("ADBUTILS_ADB_PATH")
+    monkeypatch.setattr("adbutils.adb_path", lambda: pytest.fail("the SDK was passed over"))
+    for name, folder in {"PATH": "bin", "HOME": "", "ANDROID_HOME": "elsewhere", "ANDROID_SDK_ROOT": "old"}.items():
+        monkeypatch.setenv(name, str(tmp_path / folder))
+    assert refusal().startswith("the adb server did not start")
+    assert calls.read_text() == f"-P {port} start-server\n"
+
+
+@pytest.mark.parametrize(
+    ("platform", "manager", "advice"),
+    [
+        ("linux", "apt", "sudo apt install adb"),
+        ("linux", "dnf", "sudo dnf install"),
+        ("darwin", "brew", "brew install"),
+        ("darwin", "apt", "developer.android.com"),  # On a Mac, `apt` is a tool of Java's.
+        ("win32", "winget", "winget install"),
+    ],
+)
+def test_the_advice_for_a_missing_adb_suits_the_system(platform, manager, advice, tmp_path, monkeypatch):
+    (tmp_path / manager).touch(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr("setsight.phone.adb.host.sys", SimpleNamespace(platform=platform))
     monkeypatch.setenv("ADBUTILS_ADB_PATH", str(tmp_path / "missing"))
-    assert "sudo apt install adb" in refusal()
+    assert advice in refusal()
 
 
 @pytest.mark.parametrize("module", ["av", "adbutils"])

@@ -1,8 +1,11 @@
 """The adb server on this computer: reaching it, starting it, and choosing among its phones."""
 
 import os
+import shutil
 import subprocess
+import sys
 from contextlib import closing
+from pathlib import Path
 
 from setsight.errors import PhoneError
 from setsight.phone.adb.faults import NoPhoneError, telling_line
@@ -10,12 +13,25 @@ from setsight.phone.adb.stream import AdbStream
 
 _USUAL_PORT = 5037
 _START_SECONDS = 20
+# Each platform's package managers, with the command that installs adb.
+_INSTALLERS = {
+    "linux": {
+        "apt": "sudo apt install adb",
+        "dnf": "sudo dnf install android-tools",
+        "pacman": "sudo pacman -S android-tools",
+    },
+    "darwin": {"brew": "brew install --cask android-platform-tools"},
+    "win32": {"winget": "winget install Google.PlatformTools"},
+}
+# Where Android Studio puts its SDK on Linux, macOS and Windows, under the home folder.
+_SDK_FOLDERS = ("Android/Sdk", "Library/Android/sdk", "AppData/Local/Android/Sdk")
+_PLATFORM_TOOLS = "https://developer.android.com/tools/releases/platform-tools"
 _TROUBLES = {
     "unauthorized": 'is unauthorized: unlock it, and accept "Allow USB debugging?" on its screen',
     "offline": "is offline: unplug it and plug it in again, or run `adb reconnect offline`",
     "no permissions": (
-        "gives this user no permissions: add udev rules (`sudo apt install android-sdk-platform-tools-common`), "
-        "join the plugdev group, log in again and replug it"
+        "gives this user no permissions: add Android's udev rules (on Debian, Ubuntu or a Pi, `sudo apt install "
+        "android-sdk-platform-tools-common`), join the plugdev group, log in again and replug it"
     ),
 }
 
@@ -77,20 +93,34 @@ def _ask(port: int, question: str) -> str:
 
 
 def _start_server(port: int) -> None:
-    import adbutils  # It finds adb, and brings its own on most laptops.
+    import adbutils  # It looks in its variable and on the PATH, and brings its own adb on some laptops.
 
     try:
-        command = [adbutils.adb_path(), "-P", str(port), "start-server"]
+        command = [_adb_of_an_sdk() or adbutils.adb_path(), "-P", str(port), "start-server"]
         # In a session of its own, so that Ctrl-C does not end the server before the phone has been tidied.
         result = subprocess.run(
             command, capture_output=True, text=True, errors="replace", timeout=_START_SECONDS, start_new_session=True
         )
     except (adbutils.AdbError, OSError) as error:
-        raise NoPhoneError(
-            "adb is not installed: run `sudo apt install adb`, or get Android's platform tools"
-        ) from error
+        raise NoPhoneError(f"adb is not installed: {_how_to_install_adb()}") from error
     except subprocess.TimeoutExpired as error:
         raise PhoneError("the adb server did not start in time: run `adb kill-server`, and try again") from error
     if result.returncode:
         reason = telling_line(result.stderr)
         raise PhoneError(f"the adb server did not start ({reason}): run `adb start-server` to see why")
+
+
+def _adb_of_an_sdk() -> str | None:
+    """Android Studio leaves adb off the PATH. Its adb goes before adbutils' own, which may be of another version."""
+    if os.environ.get("ADBUTILS_ADB_PATH") or shutil.which("adb"):
+        return None
+    named = filter(None, map(os.environ.get, ("ANDROID_HOME", "ANDROID_SDK_ROOT")))
+    sdks = [*map(Path, named), *(Path.home() / folder for folder in _SDK_FOLDERS)]
+    return shutil.which("adb", path=os.pathsep.join(str(sdk / "platform-tools") for sdk in sdks))
+
+
+def _how_to_install_adb() -> str:
+    for manager, command in _INSTALLERS.get(sys.platform, {}).items():
+        if shutil.which(manager):
+            return f"run `{command}`, and try again in a new terminal"
+    return f"get it from {_PLATFORM_TOOLS}, and put its folder on the PATH"
