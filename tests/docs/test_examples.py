@@ -28,7 +28,6 @@ from tests.docs.pages import PAGES, blocks, code_spans, name_of
 from tests.helpers import write_dataset
 from tests.match.evening import Evening
 from tests.recordings.make import ONE_TURN
-from tests.systemd.programs import program
 from tests.table.test_refereed_tables import A_SET, taking
 
 PROGRAM = typer.main.get_command(app)
@@ -84,8 +83,6 @@ def supply(name, options, picture):
     if name == "games" and not store_path().exists():
         (evening := Evening()).play_out()
         GameStore(store_path()).save(evening.host.record)
-    if options.get("simulate"):
-        program("adb")
 
 
 @pytest.fixture

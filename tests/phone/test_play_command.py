@@ -1,4 +1,4 @@
-"""`setsight play` as a user runs it, over the real adb server."""
+"""`setsight play` as a user runs it: on the simulated phone, and over the real adb server."""
 
 import json
 import os
@@ -18,7 +18,6 @@ from setsight.sim.phone.draw import Painter
 from setsight.sources.frame import Frame
 from setsight.sources.recording import Recorder
 from tests.helpers import setsight_process
-from tests.systemd.programs import program
 
 pytestmark = pytest.mark.slow
 
@@ -45,9 +44,15 @@ def playing(adb_server, phone):
             child.kill()
 
 
+def simulated(*arguments):
+    """On a computer that has neither adb nor the `phone` extra."""
+    start = "import sys; sys.modules.update(av=None, adbutils=None); import setsight.cli; setsight.cli.main()"
+    command = [sys.executable, "-c", start, "play", "--simulate", "--json", *arguments]
+    return subprocess.run(command, env=os.environ | {"PATH": ""}, capture_output=True, text=True, timeout=120)
+
+
 def test_a_simulated_game_at_the_defaults():
-    program("adb")
-    result = setsight_process("play", "--simulate", "--json", "--seed", 3, timeout=120)
+    result = simulated("--seed", "3")
     game = json.loads(result.stdout)
     assert (result.returncode, game["finished"], game["sets_left"]) == (0, True, 0)
     assert game["sets"] >= 21
@@ -57,8 +62,7 @@ def test_a_simulated_game_at_the_defaults():
 
 
 def test_a_dry_run_shows_a_set_and_taps_nothing():
-    program("adb")
-    game = json.loads(setsight_process("play", "--simulate", "--dry-run", "--plain", "--json", timeout=120).stdout)
+    game = json.loads(simulated("--dry-run", "--plain").stdout)
     assert is_a_true_set(*game["proposals"])
     assert not game["finished"] and game["sets_left"]
 

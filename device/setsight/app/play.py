@@ -2,17 +2,16 @@
 
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, closing
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 from typing import Protocol
 
 import cv2
 
+from setsight.app.simulated_link import SimulatedLink
 from setsight.errors import ModelError, SetsightError
 from setsight.files import state_folder
-from setsight.phone.adb.connect import connect, require_extra
 from setsight.phone.board import ScreenBoard, Triple
 from setsight.phone.capture import Capture, ReadScreen
 from setsight.phone.dry_run import DryRun
@@ -21,7 +20,7 @@ from setsight.phone.player import Player
 from setsight.phone.profile import Profile
 from setsight.phone.report import GameReport
 from setsight.phone.stops import StoppedError
-from setsight.sim.phone.bench import AdbServer, Conditions, SimulatedPhone
+from setsight.sim.phone.conditions import Conditions
 from setsight.sources.folder import FolderSource
 from setsight.sources.frame import Frame
 from setsight.vision.annotate import annotate
@@ -42,12 +41,6 @@ class PlayListener(Protocol):
     def dry_game(self, finished: bool, seconds: float, simulated: dict[str, int]) -> None: ...
 
 
-@dataclass(frozen=True)
-class Simulation:
-    server: AdbServer
-    phone: SimulatedPhone
-
-
 def screen_reader(model: str) -> ReadScreen:
     classifier = Classifier(model)
     if not classifier.info.screens:
@@ -57,48 +50,26 @@ def screen_reader(model: str) -> ReadScreen:
     return lambda screen: follower.read(screen.pixels)
 
 
-def simulated_phone(
-    opened: ExitStack, seed: int, lost_percent: float, jitter_ms: tuple[int, int] | None, animation_ms: int
-) -> Simulation:
-    require_extra()
+def simulated_link(
+    seed: int, plain: bool, lost_percent: float, jitter_ms: tuple[int, int] | None, animation_ms: int
+) -> SimulatedLink:
     jitter = (jitter_ms[0] / 1000, jitter_ms[1] / 1000) if jitter_ms else None
     conditions = Conditions(jitter=jitter, lost_tap_share=lost_percent / 100, animation=animation_ms / 1000)
-    server = opened.enter_context(AdbServer())
-    return Simulation(server, opened.enter_context(SimulatedPhone(server, seed, conditions)))
+    return SimulatedLink(seed, conditions, streams=not plain)
 
 
-def open_link(
-    opened: ExitStack, serial: str | None, simulation: Simulation | None, plain: bool, output: PlayListener
-) -> Link:
-    if simulation is None:
-        link = connect(serial, fast=not plain, notice=output.notice)
-    else:
-        phone, port = simulation.phone, simulation.server.port
-        link = connect(phone.serial, port=port, server_file=phone.server_file, fast=not plain, notice=output.notice)
-    opened.enter_context(closing(link))
-    output.notice(f"{'simulated phone, ' * bool(simulation)}{link.description}")
-    return link
-
-
-def play_games(
-    link: Link,
-    simulation: Simulation | None,
-    read: ReadScreen,
-    profiles: Mapping[str, Profile],
-    games: int,
-    output: PlayListener,
-) -> None:
+def play_games(link: Link, read: ReadScreen, profiles: Mapping[str, Profile], games: int, output: PlayListener) -> None:
     player = Player(link, read, profiles, output.status)
     try:
         for _ in range(games):
-            output.game(player.play_game(), _counts(simulation))
+            output.game(player.play_game(), _counts(link))
     except StoppedError:
         if board := player.last_board:
             output.notice(_save_last_screen(board))
         raise
     finally:
         if report := player.unfinished:
-            output.game(report, _counts(simulation))
+            output.game(report, _counts(link))
 
 
 def _save_last_screen(board: ScreenBoard) -> str:
@@ -111,16 +82,16 @@ def _save_last_screen(board: ScreenBoard) -> str:
     return f"the last screen, with the cards as they were read, is in {path}"
 
 
-def advise(link: Link, simulation: Simulation | None, read: ReadScreen, games: int, output: PlayListener) -> None:
+def advise(link: Link, read: ReadScreen, games: int, output: PlayListener) -> None:
     """Follows games that someone plays by hand. Nobody plays a simulated one, so its first board is all of it."""
     capture = Capture(link, read, time)
     boards = ((number, None, capture.read(capture.wait(_SILENCE))) for number in count())
     for _ in range(games):
         output.status("dry run: waiting for a new board")
-        if simulation:
-            simulation.phone.start_game()
-            time.sleep(simulation.phone.conditions.latency_range[1] + _SILENCE)
-        _follow(boards, output, simulation)
+        if isinstance(link, SimulatedLink):
+            link.app.start_game(time.monotonic())
+            time.sleep(link.conditions.latency_range[1] + _SILENCE)
+        _follow(boards, output, link)
 
 
 def replay(name: str, read: ReadScreen, output: PlayListener) -> None:
@@ -152,7 +123,7 @@ def replay(name: str, read: ReadScreen, output: PlayListener) -> None:
 def _follow(
     boards: Iterator[_Numbered],
     output: PlayListener,
-    simulation: Simulation | None = None,
+    link: Link | None = None,
     optional: bool = False,
 ) -> DryRun:
     """Proposes sets until a game ends. An `optional` game is reported only if it had a board."""
@@ -164,16 +135,16 @@ def _follow(
             for warning in set(dry_run.last.reading.warnings if dry_run.last else ()) - warned:
                 warned.add(warning)
                 output.notice(f"warning: {warning}")
-            if dry_run.finished or (simulation and dry_run.sets):
+            if dry_run.finished or (isinstance(link, SimulatedLink) and dry_run.sets):
                 break
     finally:
         if dry_run.sets or not optional:
-            output.dry_game(dry_run.finished, dry_run.seconds, _counts(simulation))
+            output.dry_game(dry_run.finished, dry_run.seconds, _counts(link))
     return dry_run
 
 
-def _counts(simulation: Simulation | None) -> dict[str, int]:
-    if simulation is None:
+def _counts(link: Link | None) -> dict[str, int]:
+    if not isinstance(link, SimulatedLink):
         return {}
-    result = simulation.phone.results()[-1]
+    result = link.app.results[-1]
     return {"wrong_triples": result.wrong_triples, "sets_left": result.sets_left, "lost_taps": result.lost_taps}

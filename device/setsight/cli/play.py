@@ -1,6 +1,6 @@
 """`setsight play`."""
 
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Annotated
 
@@ -12,7 +12,7 @@ from setsight.cli.options import ModelOption, SerialOption, not_empty
 
 def play(
     serial: SerialOption = None,
-    simulate: Annotated[bool, typer.Option("--simulate", help="Play a simulated phone. Needs adb.")] = False,
+    simulate: Annotated[bool, typer.Option("--simulate", help="Play a simulated phone.")] = False,
     games: Annotated[int, typer.Option(metavar="N", min=1, help="How many games to play.")] = 1,
     seed: Annotated[int | None, typer.Option(metavar="N", min=0, help="The simulated phone's first deal.")] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show each set, and tap nothing.")] = False,
@@ -47,6 +47,7 @@ def play(
     with stop_on_signals(), ExitStack() as opened:
         from setsight.app import play as runs
         from setsight.cli.play_output import PlayOutput
+        from setsight.phone.adb.connect import connect
         from setsight.phone.profile import known_profiles, load_profile
 
         read = runs.screen_reader(model)
@@ -55,9 +56,14 @@ def play(
         if source is not None:
             runs.replay(source, read, output)
             return
-        phone = runs.simulated_phone(opened, seed or 0, lose_taps, jitter, animate) if simulate else None
-        link = runs.open_link(opened, serial, phone, plain, output)
+        link = (
+            runs.simulated_link(seed or 0, plain, lose_taps, jitter, animate)
+            if simulate
+            else connect(serial, fast=not plain, notice=output.notice)
+        )
+        opened.enter_context(closing(link))
+        output.notice(link.description)
         if dry_run:
-            runs.advise(link, phone, read, games, output)
+            runs.advise(link, read, games, output)
         else:
-            runs.play_games(link, phone, read, profiles, games, output)
+            runs.play_games(link, read, profiles, games, output)

@@ -7,6 +7,8 @@ from typing import Literal
 from setsight.sim.skin import FIND_A_SET, Skin
 
 MARK = "setsight stand-in for scrcpy-server "
+MAX_REPEATS, REPEAT_AFTER = 10, 0.1
+"""How often Android's video repeats a still screen, and after how many seconds."""
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ import av
 import cv2
 
 from setsight.arrays import Pixels
+from setsight.sim.phone.conditions import MAX_REPEATS, REPEAT_AFTER
 from setsight.sim.phone.handset import Handset, ScreenContent
 from setsight.sim.phone.stream import AdbdStream, in_background
 from setsight.sim.phone.view import View
@@ -19,8 +20,6 @@ from setsight.sim.phone.view import View
 OnFrame = Callable[[float, View], None]
 """Told when each frame was captured, and what it shows."""
 
-REPEAT_AFTER = 0.1
-MAX_REPEATS = 10
 STALL_CHECK = 0.1
 """A stall can be called off."""
 DEVICE_CLOCK_AHEAD = 86_400.123
