@@ -1,6 +1,5 @@
 """Chromium's own camera plays a simulated game from a file, and sends it to the real command over HTTPS."""
 
-import re
 from contextlib import closing
 from itertools import takewhile
 from urllib.parse import urlsplit
@@ -9,10 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from setsight.sim.game import SimulatedGame
-from setsight.sources.browser import NOBODY, BrowserCamera
-from setsight.table.state import TableState
 from setsight.vision.saving import encode_jpeg
-from setsight.web.address import local_name
 from tests.systemd.programs import program
 from tests.web.chromium import FLAGS, NAMES, PHONE, running
 from tests.web.served import ask, eventually
@@ -101,16 +97,3 @@ def test_a_browser_stands_in_for_a_missing_camera(phone):
     with running(*WATCH, "/dev/video999") as link:
         phone(link)
         assert eventually(lambda: ask(urlsplit(link).port, "/api/state").json["board"]["things"])
-
-
-def test_a_plain_page_leads_to_the_secure_one(as_if_on_the_network, serve, visit):
-    camera = BrowserCamera(10)
-    camera.wanted = True
-    served = serve(camera=camera)
-    served.show(TableState(fault=NOBODY))
-    served.view.serve_https()
-    page = visit(served.view.link, **SECURE, **PHONE)
-    expect(page.locator("#secure-way")).to_contain_text("will warn you about it once")
-    page.get_by_role("link", name="Use this device's camera").tap()
-    expect(page).to_have_url(re.compile(rf"https://{local_name()}:\d+/"))
-    expect(page.get_by_role("button", name="Use this device's camera")).to_be_visible()

@@ -18,7 +18,8 @@ LARGEST_FRAME, LONGEST_SIDE, SHORTEST_SIDE = 3_000_000, 2560, 120
 """In bytes, and in pixels."""
 NOBODY = "No device is filming yet."
 STOPPED = "The device that was filming has stopped."
-ASLEEP = "The phone that films is locked, or its page is out of view. Unlock it, and it goes on."
+ASLEEP = "The phone that films is locked, or its page is out of view. Bring the page back, or start filming again."
+FROZEN = "The camera of the device that films has frozen. Is a call or another app using it?"
 SILENT = "No pictures are coming from the device that films. Is it still on the Wi-Fi?"
 _SILENT_SECONDS, _WAIT_SECONDS = 3, 0.5
 # Pictures bunch up on Wi-Fi, so two may come closer together than they were taken.
@@ -63,7 +64,8 @@ class BrowserCamera(OpenSource):
 
     def leave(self, viewer: str, why: str = STOPPED) -> None:
         with self._changed:
-            if viewer == self._filmer:
+            # A page that closes says both that it has stopped and that it is out of view, in either order.
+            if viewer == self._filmer and self._why_none != STOPPED:
                 self._newest, self._heard_at, self._why_none = None, -math.inf, why
                 self._changed.notify()
 

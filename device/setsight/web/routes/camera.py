@@ -6,9 +6,11 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from setsight.errors import PictureError, SourceError
-from setsight.sources.browser import ASLEEP, LARGEST_FRAME, STOPPED, BrowserCamera, TooSoonError
+from setsight.sources.browser import ASLEEP, FROZEN, LARGEST_FRAME, STOPPED, BrowserCamera, TooSoonError
 from setsight.web.bodies import bytes_in
 from setsight.web.guard import VIEWER_HEADER
+
+_REASONS: dict[str | None, str] = {"asleep": ASLEEP, "frozen": FROZEN}
 
 
 class CameraRoutes:
@@ -29,5 +31,5 @@ class CameraRoutes:
         return Response(status_code=204)
 
     async def _leave(self, request: Request) -> Response:
-        self._camera.leave(request.headers[VIEWER_HEADER], ASLEEP if "asleep" in request.query_params else STOPPED)
+        self._camera.leave(request.headers[VIEWER_HEADER], _REASONS.get(request.query_params.get("why"), STOPPED))
         return Response(status_code=204)

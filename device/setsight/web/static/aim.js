@@ -1,6 +1,6 @@
 // Aiming help: the checks of the camera's view, and the play area.
 
-import { tell } from "./api.js";
+import { ask, reasonFor } from "./api.js";
 import { byId, html, onPress, say, svg } from "./dom.js";
 import { layer, shade } from "./stage.js";
 
@@ -13,16 +13,18 @@ let configured = [0, 0, 1, 1];
 let marked = null;
 let start = null;
 
-/** Outside aim mode, only what is wrong is listed. */
-export function showAim({ mode, checks, area }) {
+/** Outside aim mode, only what is wrong is listed, and the play area is drawn only if it leaves cards out. */
+export function showAim({ mode, checks, area, outside }) {
   const aiming = mode === "aim";
   const listed = checks.filter((check) => aiming || check.passed === false);
   byId("aim").hidden = !aiming && !listed.length;
   byId("checks").replaceChildren(...listed.map(checkItem));
   byId("mark-area").hidden = !aiming;
+  byId("outside").hidden = !outside;
+  say(byId("outside-words"), outside);
   if (area.join() !== configured.join() && !start) marked = null;
   configured = area;
-  areaLayer.classList.toggle("aiming", aiming);
+  areaLayer.classList.toggle("wanted", aiming || !!outside || listed.some(({ name }) => name === "Play area"));
   if (!areaLayer.isConnected) stage.append(areaLayer);
   drawArea();
 }
@@ -40,7 +42,6 @@ function drawArea() {
 
 export function startMarking() {
   setMarking(true);
-  say(byId("area-help"), "Drag across the picture, around where the cards are dealt.");
   byId("answer").scrollIntoView();
 }
 
@@ -48,15 +49,20 @@ function setMarking(marking) {
   marked = start = null;
   stage.classList.toggle("marking", marking);
   byId("marking").hidden = !marking;
+  say(byId("area-help"), "Drag across the picture, around where the cards are dealt.");
   drawArea();
 }
 
 async function saveArea() {
   start = null;
   if (!marked) return;
-  const refusal = await tell("settings/table.area", "PUT", { value: marked });
-  say(byId("area-help"), refusal ? `Not saved: ${refusal}` : "Saved. Only cards inside the frame are in play.");
-  if (refusal) marked = null;
+  try {
+    const unsaved = await (await ask("settings/table.area", { method: "PUT", body: JSON.stringify({ value: marked }) })).text();
+    say(byId("area-help"), unsaved ? `In use, but not saved: ${unsaved}.` : "Saved. Only cards inside the frame are in play.");
+  } catch (error) {
+    say(byId("area-help"), `Not changed: ${reasonFor(error)}`);
+    marked = null;
+  }
   drawArea();
 }
 
@@ -66,7 +72,8 @@ function pointOf(event) {
   return [share((event.clientX - box.left) / box.width), share((event.clientY - box.top) / box.height)];
 }
 
-onPress(byId("mark-area"), startMarking);
+for (const id of ["mark-area", "mark-again"]) onPress(byId(id), startMarking);
+addEventListener("connected", () => setMarking(stage.classList.contains("marking")));
 onPress(byId("stop-marking"), () => setMarking(false));
 
 stage.addEventListener("pointerdown", (event) => {

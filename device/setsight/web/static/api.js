@@ -1,5 +1,7 @@
 // Requests to the server.
 
+import { tabStorage } from "./storage.js";
+
 const RETRY_MS = 1000;
 const UPLOAD_SECONDS = 360;
 
@@ -11,21 +13,15 @@ export class Refusal extends Error {
   }
 }
 
-const viewer = viewerName();
+// A reload keeps the name, and so its place among the viewers.
+const viewer = tabStorage.get("viewer") ?? Math.random().toString(36).slice(2);
+tabStorage.set("viewer", viewer);
 
-/** A reload keeps the name, and so its place among the viewers. */
-function viewerName() {
-  const fresh = Math.random().toString(36).slice(2);
-  try {
-    return (sessionStorage.viewer ??= fresh);
-  } catch {
-    return fresh; // Storage is blocked.
-  }
-}
-
-export async function ask(path, { method = "GET", body, seconds = 6 } = {}) {
-  const signal = AbortSignal.timeout(1000 * seconds);
-  const response = await fetch(`/api/${path}`, { method, body, signal, headers: { "Setsight-Viewer": viewer } });
+export async function ask(path, { seconds = 6, ...options } = {}) {
+  // Safari 15 has no AbortSignal.timeout.
+  const patience = new AbortController();
+  setTimeout(() => patience.abort(), 1000 * seconds);
+  const response = await fetch(`api/${path}`, { ...options, signal: patience.signal, headers: { "Setsight-Viewer": viewer } });
   if (response.ok) return response;
   if ([500, 503].includes(response.status)) throw new Error(response.statusText);
   throw new Refusal(await response.text(), response.status);

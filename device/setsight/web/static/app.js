@@ -1,21 +1,20 @@
 // Starts the parts, switches between the pages, and takes the keys.
 
 import { askJson } from "./api.js";
-import { startCamera } from "./camera.js";
+import { startKeepingAwake } from "./awake.js";
+import { resumeFilming, startCamera } from "./camera.js";
 import { startCorrecting } from "./correct.js";
 import { redrawPanel, setDemo, startDemo } from "./demo.js";
-import { byId } from "./dom.js";
+import { byId, say } from "./dom.js";
 import { showGames, startHistory } from "./history.js";
-import { isQuiet, press, startLive } from "./live.js";
-import { hideSets, setLargestUpload, startPhoto } from "./photo.js";
+import { press, startLive } from "./live.js";
+import { followTable, setLargestUpload, startPhoto } from "./photo.js";
 import { startPreferences } from "./preferences.js";
 import { startRecap } from "./recap.js";
 import { startScores } from "./scores.js";
 import { startSettings } from "./settings.js";
 import { setLimits, startSetup } from "./setup.js";
 import { startSound } from "./sound.js";
-
-let mode = null;
 
 function showPage() {
   const links = [...document.querySelectorAll("nav a")];
@@ -36,16 +35,23 @@ function takeKey(event) {
   [...document.querySelectorAll("[data-key]")].find((one) => one.dataset.key === key && one.offsetParent)?.click();
 }
 
+/** What failed while setsight was out of reach is no longer so, and it may have restarted with other values. */
+function onConnected() {
+  for (const error of document.querySelectorAll("#refusal, #setup-error, #delete-error")) say(error, "");
+  if (!byId("games-error").hidden) showPage();
+  dispatchEvent(new Event("connected"));
+}
+
 async function onState(state, first) {
   if (first) {
     const about = await askJson("about");
     setDemo(about.demo);
     setLargestUpload(about.largest_upload);
     setLimits(about);
+    resumeFilming(state.camera);
+    onConnected();
   }
-  // A family that plays with hints wants no more from a photo.
-  if (state.mode !== mode && [state.mode, mode].some(isQuiet)) hideSets(isQuiet(state.mode));
-  mode = state.mode;
+  followTable(state.mode);
   redrawPanel(state);
 }
 
@@ -61,6 +67,7 @@ startSettings();
 startCamera();
 startCorrecting();
 startSound();
+startKeepingAwake();
 startHistory();
 startRecap();
 startLive(onState);

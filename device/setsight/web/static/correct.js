@@ -21,6 +21,8 @@ export const setWords = (own) => (words = { ...STANDARD, ...own });
 export function startCorrecting() {
   form.addEventListener("change", preview);
   form.addEventListener("submit", save);
+  // After a restart, the same id may be another card's.
+  addEventListener("connected", () => dialog.close());
 }
 
 export function correct(thing) {

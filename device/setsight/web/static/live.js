@@ -17,7 +17,6 @@ const LONGEST_CAUSE = 120;
 const page = byId("live");
 const stage = new Stage(byId("stage"), "The camera's picture");
 const modeButtons = document.querySelectorAll("[data-mode]");
-export const isQuiet = (mode) => mode === "hint" || mode === "referee";
 const watching = () => !page.hidden && !document.hidden;
 
 let state = null;

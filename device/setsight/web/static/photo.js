@@ -45,9 +45,15 @@ export function setLargestUpload(bytes) {
   largestUpload = bytes;
 }
 
-/** For the photo on show too. */
-export function hideSets(hidden) {
-  byId("photo-hints").checked = hidden;
+/** A family that plays with hints wants no more from a photo. Only this browser's own user can untick the box. */
+export function followTable(mode) {
+  const box = byId("photo-hints");
+  if (!["hint", "referee"].includes(mode) || box.checked || box.classList.contains("chosen")) return;
+  hideSets((box.checked = true));
+}
+
+/** For the photo on show. */
+function hideSets(hidden) {
   if (photo && hidden === (photo.hints === null)) reveal(hidden ? 0 : "all");
 }
 
@@ -60,8 +66,10 @@ async function upload([file]) {
   showBusy(true);
   try {
     const hints = byId("photo-hints").checked ? 0 : "all";
-    const read = await sendFile(`photos?hints=${hints}`, file, largestUpload);
+    let read = await sendFile(`photos?hints=${hints}`, file, largestUpload);
     const bitmap = await pictureIn(await ask(`photos/${read.id}/picture`, { seconds: 60 }));
+    // The box may have been ticked meanwhile.
+    if (byId("photo-hints").checked && read.hints === null) read = await askJson(`photos/${read.id}?hints=0`);
     if (turn !== uploads) return;
     stage.paint(bitmap);
     photo = read;
@@ -91,7 +99,7 @@ async function save() {
 }
 
 function complain(error) {
-  const cause = error instanceof Refusal ? error.message : "it did not get through; is setsight still running?";
+  const cause = error instanceof Refusal ? error.message : "it did not get through to setsight: try again";
   byId("photo-error").hidden = false;
   say(byId("photo-error"), `${fileName}: ${cause}`);
   byId("photo-error").scrollIntoView({ block: "nearest" });

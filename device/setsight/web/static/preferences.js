@@ -1,6 +1,7 @@
 // What each browser chooses for itself, and remembers.
 
 import { byId } from "./dom.js";
+import { browserStorage } from "./storage.js";
 
 export function startPreferences() {
   const root = document.documentElement;
@@ -11,14 +12,13 @@ export function startPreferences() {
 }
 
 function remember(control, property, apply) {
-  control.addEventListener("change", () => (control.classList.add("chosen"), apply(control[property])));
-  try {
-    const stored = localStorage.getItem(control.id);
-    if (stored !== null) control[property] = JSON.parse(stored);
-    control.classList.toggle("chosen", stored !== null);
-    control.addEventListener("change", () => localStorage.setItem(control.id, JSON.stringify(control[property])));
-  } catch {
-    // Storage is blocked, so the choice lasts until the page is closed.
-  }
+  const stored = browserStorage.get(control.id);
+  if (stored !== null) control[property] = stored;
+  control.classList.toggle("chosen", stored !== null);
+  control.addEventListener("change", () => {
+    browserStorage.set(control.id, control[property]);
+    control.classList.add("chosen");
+    apply(control[property]);
+  });
   apply(control[property]);
 }

@@ -31,9 +31,7 @@ function step(by) {
 }
 
 async function act(path, method, content) {
-  const refusal = await tell(path, method, content);
-  say(byId("refusal"), refusal ?? "");
-  byId("refusal").hidden = !refusal;
+  say(byId("refusal"), (await tell(path, method, content)) ?? "");
 }
 
 function credit(name) {

@@ -17,20 +17,27 @@ const ROWS = {
 const NEW_GAME = { "game.rules": "Other rules start a new game. Go on?", model: "Another deck starts a new game. Go on?" };
 const dialog = byId("settings");
 
+let known = null;
+
 export function startSettings() {
   onPress(byId("open-settings"), async () => (await show(null), dialog.showModal()));
+  addEventListener("connected", () => dialog.open && show(null));
 }
 
 async function show(refusal) {
+  let trouble;
   try {
-    const { settings, models, trouble } = await askJson("settings");
-    const focused = document.activeElement.id;
-    byId("settings-list").replaceChildren(...Object.keys(ROWS).map((key) => row(key, settings[key], models)));
-    if (dialog.open) byId(focused)?.focus();
-    say(byId("settings-error"), refusal ? `Not changed: ${refusal}` : (trouble ?? ""));
+    known = await askJson("settings");
+    trouble = known.trouble;
   } catch (error) {
-    say(byId("settings-error"), reasonFor(error));
+    trouble = reasonFor(error);
   }
+  say(byId("settings-error"), refusal ? `Not changed: ${refusal}` : (trouble ?? ""));
+  if (!known) return;
+  // Even with no news, so that a menu never keeps a choice that did not get through.
+  const focused = document.activeElement.id;
+  byId("settings-list").replaceChildren(...Object.keys(ROWS).map((key) => row(key, known.settings[key], known.models)));
+  if (dialog.open) byId(focused)?.focus();
 }
 
 async function change(key, method, content) {
@@ -38,12 +45,13 @@ async function change(key, method, content) {
   show(agreed ? await tell(`settings/${key}`, method, content) : null);
 }
 
-function row(key, { value, origin }, models) {
+function row(key, { value, origin, saved }, models) {
   const [title, ...listed] = ROWS[key];
   const choices = key === "model" ? [...new Set([...models, value])].map((name) => [name, name]) : listed;
   const control = key === "table.area" ? areaButton(value) : menu(key, value, choices);
   Object.assign(control, { id: `setting-${key}`, disabled: origin === "option" });
-  const words = html("div", {}, html("label", { for: control.id }, title), html("p", { class: "quiet" }, ORIGINS[origin]));
+  const source = html("p", { class: "quiet" }, ORIGINS[origin] + (saved ? "" : ", but not saved"));
+  const words = html("div", {}, html("label", { for: control.id }, title), source);
   const reset = html("button", { type: "button", "aria-label": `Reset: ${title}` }, "Reset");
   onPress(reset, () => change(key, "DELETE"));
   return html("li", {}, words, ...(origin === "page" ? [reset] : []), control);

@@ -1,25 +1,28 @@
-// Chimes, since the players watch the cards and not the screen; and a screen that stays awake meanwhile.
+// Chimes, since the players watch the cards and not the screen.
 
 import { byId } from "./dom.js";
 
 let audio = null;
 let played;
-let wakeLock = null;
 
 export function startSound() {
   // A browser allows sound only once someone has touched the page.
   for (const gesture of ["pointerup", "keydown"]) addEventListener(gesture, wakeAudio);
-  byId("sound").addEventListener("change", () => (wakeAudio(), play({ notes: [[880, 0.1]], rest: 0 })));
-  document.addEventListener("visibilitychange", keepAwake);
+  byId("sound").addEventListener("change", () => (chooseAudioSession(), wakeAudio(), play({ notes: [[880, 0.1]], rest: 0 })));
 }
 
 /** What had sounded before the page opened is not played. */
 export function hear({ sound, scores }) {
   // Until someone says otherwise, there is sound in a game with players.
   if (!byId("sound").classList.contains("chosen")) byId("sound").checked = scores.length > 0;
+  chooseAudioSession();
   if (sound && played !== undefined && sound.id !== played) play(sound);
   played = sound?.id ?? played ?? null;
-  keepAwake();
+}
+
+/** An iPhone's silent switch mutes a page unless it asks for playback, which also stops any music on that phone. */
+function chooseAudioSession() {
+  if (navigator.audioSession) navigator.audioSession.type = byId("sound").checked ? "playback" : "auto";
 }
 
 function wakeAudio() {
@@ -36,11 +39,4 @@ function play({ notes, rest }) {
     tone.start(start);
     tone.stop((start += seconds + rest));
   }
-}
-
-/** The browser lets go of the lock whenever the page is out of view. */
-async function keepAwake() {
-  if (document.hidden || wakeLock?.released === false) return;
-  wakeLock = { released: false };
-  wakeLock = (await navigator.wakeLock?.request("screen").catch(() => null)) ?? null;
 }

@@ -1,7 +1,7 @@
 // Shows the phone's screen, and sends the place of each button that the owner points at.
 
-import { askJson, keepAsking, pause, reasonFor } from "/static/api.js";
-import { allow, byId, html, onPress, say } from "/static/dom.js";
+import { askJson, keepAsking, pause, reasonFor } from "../static/api.js";
+import { allow, byId, html, onPress, say } from "../static/dom.js";
 
 const BUTTONS = {
   confirm: ["Confirm", "Submits the three selected cards."],

@@ -1,6 +1,6 @@
 // The large card, and the label that is being made for it.
 
-import { byId, html, say } from "/static/dom.js";
+import { byId, html, say } from "../static/dom.js";
 import { TITLES, spoken } from "./labels.js";
 
 // The rows lie on the keyboard as they do on the page. A row's fourth key starts a new word.
@@ -14,7 +14,7 @@ export function showCard(card, lesson) {
   chosen = { ...card.label };
   say(byId("question"), question(card));
   say(byId("file"), card.file);
-  byId("crop").src = `/crops/${card.id}`;
+  byId("crop").src = `crops/${card.id}`;
   for (const { name, buttons, field } of rows) {
     buttons.forEach((button, place) => {
       button.value = button.firstChild.textContent = lesson.words[name][place];

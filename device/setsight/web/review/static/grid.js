@@ -1,6 +1,6 @@
 // Every card with its label.
 
-import { byId, html, say } from "/static/dom.js";
+import { byId, html, say } from "../static/dom.js";
 import { spoken } from "./labels.js";
 
 const MARKS = [["!", "disputed"], ["✓", "named"], ["?", "doubtful"]];
@@ -33,7 +33,7 @@ function compare(a, b) {
 }
 
 function makeTile(id, choose) {
-  const picture = html("img", { loading: "lazy", src: `/crops/${id}`, alt: "" });
+  const picture = html("img", { loading: "lazy", src: `crops/${id}`, alt: "" });
   const tile = html("button", { "data-id": id }, picture, html("span", { class: "mark" }), html("span", { class: "label" }));
   tile.addEventListener("click", () => choose(id));
   return tile;

@@ -1,6 +1,6 @@
 // Each key presses the control whose data-key it is.
 
-import { byId } from "/static/dom.js";
+import { byId } from "../static/dom.js";
 
 export function startKeys() {
   document.addEventListener("keydown", (event) => {

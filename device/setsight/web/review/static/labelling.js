@@ -1,6 +1,6 @@
 // Which card is shown, and what each answer about it asks of the server.
 
-import { allow, byId, onPress } from "/static/dom.js";
+import { allow, byId, onPress } from "../static/dom.js";
 import { draft, showCard } from "./editor.js";
 import { markCurrent, showGrid } from "./grid.js";
 import { startKeys } from "./keys.js";

@@ -1,6 +1,6 @@
 // A picture with its cards outlined and numbered.
 
-import { html, svg } from "/static/dom.js";
+import { html, svg } from "../static/dom.js";
 
 // Of the picture's longer side. A smaller number could not be read on a phone.
 const LEAST_RADIUS = 0.02;

@@ -1,7 +1,7 @@
 // Adding pictures, marking a card that was missed, and dropping a picture.
 
-import { Refusal, sendFile } from "/static/api.js";
-import { byId, html, onFiles, onPress, say } from "/static/dom.js";
+import { Refusal, sendFile } from "../static/api.js";
+import { byId, html, onFiles, onPress, say } from "../static/dom.js";
 import { cardOf, edit, reloadLesson } from "./labelling.js";
 import { counted } from "./labels.js";
 import { outline, outlined } from "./outlines.js";
@@ -80,7 +80,7 @@ function show(answer) {
 }
 
 function makeTile({ id, name, size }) {
-  const figure = outlined(html("img", { loading: "lazy", src: `/pictures/${id}`, alt: name }), size);
+  const figure = outlined(html("img", { loading: "lazy", src: `pictures/${id}`, alt: name }), size);
   const [count, note] = [html("span", {}), html("p", { class: "quiet", role: "status" })];
   const [mark, drop] = [html("button", {}, "Mark a missed card"), html("button", {})];
   const error = html("p", { class: "error", role: "alert", hidden: "" });

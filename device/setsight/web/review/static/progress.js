@@ -1,6 +1,6 @@
 // The counts, and whether they are enough.
 
-import { byId, html, say } from "/static/dom.js";
+import { byId, html, say } from "../static/dom.js";
 
 export const ENOUGH = "That is enough. Glance over the cards, then train.";
 

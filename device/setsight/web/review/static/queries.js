@@ -1,6 +1,6 @@
 // The questions that are put before a label is saved, or two words become one.
 
-import { byId, html, say } from "/static/dom.js";
+import { byId, html, say } from "../static/dom.js";
 import { TITLES } from "./labels.js";
 import { settle } from "./requests.js";
 
@@ -44,7 +44,7 @@ function answers({ attribute, given, looks_like: known, is_new: isNew, is_fourth
 function put(text, choices, crop) {
   say(byId("query-text"), text);
   byId("query-crop").hidden = !crop;
-  if (crop) byId("query-crop").src = `/crops/${crop}`;
+  if (crop) byId("query-crop").src = `crops/${crop}`;
   const buttons = Object.entries(choices).map(([value, words]) => html("button", { value }, words));
   byId("query-answers").replaceChildren(...buttons, html("button", { value: "", autofocus: "" }, "Cancel"));
   dialog.returnValue = "";

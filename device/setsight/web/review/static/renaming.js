@@ -1,6 +1,6 @@
 // The dialog that mends a mistyped word.
 
-import { byId, html } from "/static/dom.js";
+import { byId, html } from "../static/dom.js";
 import { TITLES } from "./labels.js";
 
 const dialog = byId("renaming");

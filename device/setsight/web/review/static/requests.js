@@ -1,7 +1,7 @@
 // Requests to the server, and where their failures are shown.
 
-import { Refusal, askJson } from "/static/api.js";
-import { say } from "/static/dom.js";
+import { Refusal, askJson } from "../static/api.js";
+import { say } from "../static/dom.js";
 
 const PATIENCE_SECONDS = 60;
 const NO_ANSWER = "setsight does not answer. Look at the terminal: your photos and labels are saved.";

@@ -1,6 +1,6 @@
 // Starts the page, at the step where there is something to do.
 
-import { byId, onPress } from "/static/dom.js";
+import { byId, onPress } from "../static/dom.js";
 import { startLabelling } from "./labelling.js";
 import { startPictures } from "./pictures.js";
 import { attempt, get, send } from "./requests.js";

@@ -1,6 +1,6 @@
 // Which step of the page is shown. The address names it, so that Back and a reload work.
 
-import { byId } from "/static/dom.js";
+import { byId } from "../static/dom.js";
 
 const steps = [...document.querySelectorAll(".step")];
 const named = () => steps.find((step) => location.hash === `#/${step.id}`);

@@ -1,7 +1,7 @@
 // Starting and watching the training, and what came of it.
 
-import { keepAsking, pause } from "/static/api.js";
-import { byId, html, onPress, say } from "/static/dom.js";
+import { keepAsking, pause } from "../static/api.js";
+import { byId, html, onPress, say } from "../static/dom.js";
 import { cardOf, edit, lesson } from "./labelling.js";
 import { TITLES, counted, spoken } from "./labels.js";
 import { ENOUGH } from "./progress.js";
@@ -90,7 +90,7 @@ function comparison(scores) {
 function mistakes(title, list) {
   const items = list.filter(({ id }) => cardOf(id)).map(({ id, read }) => {
     const words = html("span", {}, `Labelled ${spoken(cardOf(id).label)}`, html("strong", {}, `Read as ${read ?? "no card"}`));
-    const button = html("button", {}, html("img", { loading: "lazy", src: `/crops/${id}`, alt: "" }), words);
+    const button = html("button", {}, html("img", { loading: "lazy", src: `crops/${id}`, alt: "" }), words);
     onPress(button, () => edit(id));
     return html("li", {}, button);
   });

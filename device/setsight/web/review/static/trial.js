@@ -1,7 +1,7 @@
 // Reading a new photo with the model, and finishing.
 
-import { ask, pictureIn } from "/static/api.js";
-import { byId, html, onFiles, onPress, say } from "/static/dom.js";
+import { ask, pictureIn } from "../static/api.js";
+import { byId, html, onFiles, onPress, say } from "../static/dom.js";
 import { outline, outlined } from "./outlines.js";
 import { addPictures, upload } from "./pictures.js";
 import { attempt, send } from "./requests.js";

@@ -1,0 +1,56 @@
+"""The pages in a Chromium that lacks what Safari lacks."""
+
+from contextlib import closing
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.panel.tables import FOUND
+from tests.web.chromium import PHONE
+from tests.web.review.reviewing import THIRD_OF_A_DECK, Reviewing
+from tests.web.safari import as_safari
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture
+def safari(visit):
+    def opened(url, version=15.4):
+        (page := as_safari(visit("about:blank", **PHONE), version)).goto(url)
+        return page
+
+    return opened
+
+
+def test_the_live_table_and_a_photo_in_safari_15(served, safari, photo):
+    served.show(FOUND)
+    served.film()
+    page = safari(served.url)
+    page.get_by_role("button", name="Hints only").tap()
+    expect(page.locator("#answer")).to_have_text("There is a set")
+    page.set_input_files("#file", photo)
+    expect(page.locator("#photo-answer")).to_have_text("There is a set among 12 cards")
+
+
+def test_naming_cards_in_safari_15(safari, tmp_path):
+    with closing(Reviewing(tmp_path / "deck", THIRD_OF_A_DECK, False)) as reviewing:
+        expect(safari(reviewing.link).locator("#hint")).to_contain_text("name 3 colours, 3 fills and 3 shapes")
+
+
+def test_a_tap_keeps_the_screen_on_and_so_does_coming_back(served, safari):
+    page = safari(served.url, 16.4)
+    expect(page.locator("#answer")).to_have_text("Starting")
+    page.locator("#answer").tap()
+    assert page.evaluate("locks") == [{"released": False}]
+    page.evaluate("() => { locks[0].released = true; document.dispatchEvent(new Event('visibilitychange')); }")
+    assert page.evaluate("locks") == [{"released": True}, {"released": False}]
+
+
+def test_chimes_get_past_the_silent_switch_only_while_sound_is_on(served, safari):
+    page = safari(served.url, 16.4)
+    expect(page.locator("#answer")).to_have_text("Starting")
+    kinds = [page.evaluate("navigator.audioSession.type")]
+    for wanted in (True, False):
+        page.get_by_label("Sound").set_checked(wanted)
+        kinds.append(page.evaluate("navigator.audioSession.type"))
+    assert kinds == ["auto", "playback", "auto"]
