@@ -12,6 +12,8 @@ import platformdirs
 from setsight.errors import SetsightError, os_cause
 
 SERVICE_STATE = Path("/var/lib/setsight")
+PRIVATE = 0o600
+"""The mode of a file that only its owner may read."""
 _LARGEST_TEXT = 1_000_000
 Loaded = TypeVar("Loaded")
 

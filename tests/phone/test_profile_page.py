@@ -50,6 +50,7 @@ def test_buttons_that_are_pointed_out_make_a_profile_that_plays(adb_server, phon
 
         handset.bring_to_front(None)
         expect(prompt).to_contain_text("Unlock the phone", timeout=30_000)
+        expect(page.locator("#picture")).to_be_hidden()
         page.get_by_role("button", name="Done").click()
         expect(prompt).to_contain_text("All done")
         process.wait(30)

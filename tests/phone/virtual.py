@@ -1,5 +1,6 @@
 """The simulated app behind a link and a clock that take no real time, so that games are quick and repeatable."""
 
+import math
 from dataclasses import dataclass, replace
 
 from benchmarks.rivals import true_sight
@@ -35,6 +36,7 @@ class VirtualPhone(SimulatedLink):
         self.now, self.deadline = 0.0, 3600
         super().__init__(seed, Conditions(**conditions), streams, position, size, clock=self)
         self.front, self.cover, self.taps = PACKAGE, None, []
+        self.front_since = -math.inf
         self.stalled_until = self.frozen_until = 0
         self.dropped = set()
         """Numbers of taps that never arrive."""
@@ -84,13 +86,17 @@ class VirtualPhone(SimulatedLink):
     def app_in_front(self, since):
         return self.front
 
+    def sole_app_since(self, start):
+        return self.front if self.front_since <= start else None
+
     def leave(self, package, blank=False):
         """Another app comes to the front, showing a picture of the game or nothing."""
         view = self.app.view(self.now)
         self.front, self.cover = package, replace(view, cards=()) if blank else view
+        self.front_since = self.now
 
     def come_back(self):
-        self.front, self.cover = PACKAGE, None
+        self.front, self.cover, self.front_since = PACKAGE, None, self.now
 
 
 def player_of(phone, read=None, profiles=None, status=lambda text: None):

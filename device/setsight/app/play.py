@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -11,7 +12,7 @@ import cv2
 
 from setsight.app.simulated_link import SimulatedLink
 from setsight.errors import ModelError, SetsightError
-from setsight.files import state_folder
+from setsight.files import PRIVATE, state_folder
 from setsight.phone.board import ScreenBoard, Triple
 from setsight.phone.capture import Capture, ReadScreen
 from setsight.phone.dry_run import DryRun
@@ -64,19 +65,22 @@ def play_games(link: Link, read: ReadScreen, profiles: Mapping[str, Profile], ga
         for _ in range(games):
             output.game(player.play_game(), _counts(link))
     except StoppedError:
-        if board := player.last_board:
-            output.notice(_save_last_screen(board))
+        output.notice(_save_last_screen(player.last_board()))
         raise
     finally:
         if report := player.unfinished:
             output.game(report, _counts(link))
 
 
-def _save_last_screen(board: ScreenBoard) -> str:
+def _save_last_screen(board: ScreenBoard | None) -> str:
     """What to tell the user. A failure here must not hide why the game stopped."""
     path = state_folder() / "last-screen.png"
+    if board is None:
+        with suppress(OSError):
+            path.unlink()  # That of an earlier run would mislead.
+        return "the last screen was not saved, since it may not be the game's"
     try:
-        save_picture(annotate(board.pixels, board.reading), path)
+        save_picture(annotate(board.pixels, board.reading), path, PRIVATE)
     except SetsightError as error:
         return f"the last screen could not be saved: {error}"
     return f"the last screen, with the cards as they were read, is in {path}"

@@ -7,6 +7,7 @@ from pathlib import Path
 from setsight.app.signals import stop_on_signals
 from setsight.config.settings import Settings
 from setsight.errors import SetsightError
+from setsight.files import PRIVATE
 from setsight.sources import is_phone
 from setsight.sources.by_name import open_source_or_phone
 from setsight.sources.filters import good_frames, without_repeats
@@ -22,7 +23,7 @@ def record_into(
 ) -> str:
     """Goes on until a limit or a signal, and says what was saved."""
     phone = is_phone(settings.camera.source)
-    recorder = Recorder(folder, lossless=phone)
+    recorder = Recorder(folder, lossless=True, mode=PRIVATE) if phone else Recorder(folder)
     try:
         with (
             stop_on_signals(),

@@ -76,6 +76,9 @@ class SimulatedLink:
     def app_in_front(self, since: float) -> str | None:
         return PACKAGE
 
+    def sole_app_since(self, start: float) -> str | None:
+        return PACKAGE
+
     def close(self) -> None:
         return
 

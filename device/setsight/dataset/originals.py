@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 
 from setsight.arrays import Corners, Pixels
 from setsight.errors import DatasetError
-from setsight.files import load_versioned, write_atomically
+from setsight.files import PRIVATE, load_versioned, write_atomically
 from setsight.vision.load import load_picture
 from setsight.vision.saving import encode_jpeg
 
@@ -46,7 +46,8 @@ class Originals:
 
     def save(self, original: Original, pixels: Pixels | None = None) -> None:
         if pixels is not None:
-            write_atomically(self._folder / f"{original.digest}.jpg", encode_jpeg(pixels, _LONGEST_SIDE, _QUALITY))
+            jpeg = encode_jpeg(pixels, _LONGEST_SIDE, _QUALITY)
+            write_atomically(self._folder / f"{original.digest}.jpg", jpeg, PRIVATE)
         stored = {"format": FORMAT_VERSION, **_STORED.dump_python(original)}
         write_atomically(self._folder / f"{original.digest}.json", json.dumps(stored).encode())
         self.by_digest[original.digest] = original

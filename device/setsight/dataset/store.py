@@ -14,7 +14,7 @@ from setsight.arrays import Pixels
 from setsight.dataset.folders import UNSORTED, filed_crops, folder_name
 from setsight.dataset.manifest import MANIFEST, Manifest, load_manifest, save_manifest
 from setsight.errors import DatasetError, os_cause
-from setsight.files import write_atomically
+from setsight.files import PRIVATE, write_atomically
 from setsight.game import Card
 from setsight.vision.load import pictures_in
 
@@ -59,7 +59,7 @@ class Store:
         # A label may outlive its crop, and must not pass to another card.
         used = {*siblings, *self.manifest.labels}
         name = next(name for place in count() if (name := f"{title}-{_ending(digest, place)}") not in used)
-        write_atomically(self.folder / UNSORTED / name, cv2.imencode(".png", crop)[1].tobytes())
+        write_atomically(self.folder / UNSORTED / name, cv2.imencode(".png", crop)[1].tobytes(), PRIVATE)
         self.paths[name] = self.folder / UNSORTED / name
         return name
 

@@ -40,5 +40,8 @@ class Link(Protocol):
     def app_in_front(self, since: float) -> str | None:
         """The package in front, as checked no earlier than `since`. None under the lock screen or the shade."""
 
+    def sole_app_since(self, start: float) -> str | None:
+        """The package in front now, if every check from `start` on has found it there. It asks the phone afresh."""
+
     def close(self) -> None:
         """Leave nothing running on the phone."""

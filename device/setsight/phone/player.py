@@ -2,12 +2,15 @@
 
 import time
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 
 from setsight.clock import Clock
+from setsight.errors import PhoneError
 from setsight.phone.board import ScreenBoard
 from setsight.phone.capture import Capture, ReadScreen
 from setsight.phone.game import Game
 from setsight.phone.link import Link
+from setsight.phone.privacy import GameFilter
 from setsight.phone.profile import Profile
 from setsight.phone.report import GameReport
 from setsight.phone.start import GameStarter
@@ -24,7 +27,7 @@ class Player:
         clock: Clock = time,
     ) -> None:
         """`status` is told often what the player is doing, and must return at once."""
-        self._link, self._status, self._clock = link, status, clock
+        self._link, self._profiles, self._status, self._clock = link, profiles, status, clock
         self._capture = Capture(link, read, clock)
         self._starter = GameStarter(link, self._capture, profiles, clock, status)
         self._timing: TapTiming | None = None
@@ -36,9 +39,13 @@ class Player:
         """The game that a fault or a signal broke off, if any."""
         return self._game.report if self._game else None
 
-    @property
     def last_board(self) -> ScreenBoard | None:
-        return self._capture.last
+        """The last screen that was read, unless it may be another app's."""
+        board, game = self._capture.last, GameFilter(self._link, self._profiles, self._starter.package)
+        with suppress(PhoneError):  # A phone that is lost can vouch for no screen.
+            if board and board.screen and game.admits(board.screen):
+                return board
+        return None
 
     def play_game(self) -> GameReport:
         """Waits for a game, or starts one. Raises PhoneError if it cannot be played to its end."""

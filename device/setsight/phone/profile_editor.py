@@ -10,6 +10,7 @@ from setsight.arrays import Pixels
 from setsight.errors import PhoneError
 from setsight.phone.buttons import button_at, find_button
 from setsight.phone.link import Link, Point
+from setsight.phone.privacy import GameFilter
 from setsight.phone.profile import Profile, known_profiles, save_profile
 
 # The owner points at a picture that is a moment old.
@@ -20,7 +21,7 @@ _SCREENSHOTS_KEPT = 4
 class Screenshot:
     number: int
     pixels: Pixels
-    package: str | None
+    package: str
 
 
 class ProfileEditor:
@@ -30,13 +31,17 @@ class ProfileEditor:
         self.saved: dict[str, Path] = {}
         """The files that it has written, by package."""
         self._link, self._profiles = link, known_profiles()
+        self._game = GameFilter(link, self._profiles)
         self._screenshots: deque[Screenshot] = deque(maxlen=_SCREENSHOTS_KEPT)
         self._numbers, self._lock = count(1), threading.Lock()
 
-    def look(self) -> Screenshot:
+    def look(self) -> Screenshot | None:
+        """None while the game is not in front."""
         with self._lock:
             screen = self._link.screenshot()
-            screenshot = Screenshot(next(self._numbers), screen.pixels, self._link.app_in_front(screen.time))
+            if not (self._game.admits(screen) and self._game.package):
+                return None
+            screenshot = Screenshot(next(self._numbers), screen.pixels, self._game.package)
             self._screenshots.append(screenshot)
         return screenshot
 
@@ -47,8 +52,6 @@ class ProfileEditor:
         raise PhoneError("that picture is too old: try again on the new one")
 
     def profile_for(self, screenshot: Screenshot) -> Profile:
-        if screenshot.package is None:
-            raise PhoneError("no app is in front: unlock the phone and open the game")
         return self._profiles.get(screenshot.package) or Profile(package=screenshot.package)
 
     def buttons_on(self, screenshot: Screenshot) -> dict[str, Point | None]:

@@ -40,6 +40,10 @@ class GameStarter:
         self._profile: Profile | None = None
         """Of the first app that has one or shows a board. No other is ever tapped."""
 
+    @property
+    def package(self) -> str | None:
+        return self._profile.package if self._profile else None
+
     def await_game(self, already_dealt: bool = False) -> Start:
         presser, stability, began = _Presser(self._link, self._clock), None, self._clock.monotonic()
         # The last game's board may stay on the screen, behind its end dialog.

@@ -26,7 +26,8 @@ _JPEG = [cv2.IMWRITE_JPEG_QUALITY, 92, cv2.IMWRITE_JPEG_SAMPLING_FACTOR, cv2.IMW
 class Recorder:
     """Fills a new or empty folder. Nothing is made until the first frame comes."""
 
-    def __init__(self, folder: Path, lossless: bool = False) -> None:
+    def __init__(self, folder: Path, lossless: bool = False, mode: int = 0o666) -> None:
+        """`mode` is that of its files."""
         try:
             if any(not path.name.startswith(".") for path in folder.iterdir()):
                 raise SetsightError("this folder is not empty: record into a new one", folder)
@@ -34,7 +35,7 @@ class Recorder:
             pass
         except OSError as error:
             raise SetsightError(f"cannot record here: {os_cause(error)}", folder) from error
-        self.folder = folder
+        self.folder, self._mode = folder, mode
         self._suffix, self._encoding = (".png", []) if lossless else (".jpg", _JPEG)
         self.count = 0
         self.seconds = 0.0
@@ -49,13 +50,14 @@ class Recorder:
         try:
             if self._start is None:
                 self.folder.mkdir(parents=True, exist_ok=True)
-                (self.folder / MANIFEST).touch(exist_ok=False)  # Of two recorders, only one gets the folder.
+                # Of two recorders, only one gets the folder.
+                (self.folder / MANIFEST).touch(self._mode, exist_ok=False)
                 self._start = frame.time
                 self._append({"format": FORMAT_VERSION, "source": source})
             self._append({"file": self._next_file.name, "time": round(frame.time - self._start, 4)})
         except OSError as error:
             raise SetsightError(f"cannot write: {os_cause(error)}", self.folder) from error
-        write_atomically(self._next_file, picture.tobytes())
+        write_atomically(self._next_file, picture.tobytes(), self._mode)
         self.count, self.seconds = self.count + 1, frame.time - self._start
 
     def close(self) -> None:

@@ -12,6 +12,7 @@ from setsight.arrays import Array, Corners, Pixels
 from setsight.dataset.originals import Original, Originals
 from setsight.dataset.store import Store, digest_of, title_of
 from setsight.errors import DatasetError
+from setsight.files import PRIVATE
 from setsight.teach.extraction import Cut, cut_at, cut_photo, cut_screen
 from setsight.teach.features import squared_distances
 from setsight.vision import draw
@@ -120,7 +121,7 @@ class CropCollector:
         for number, (quad, radius) in enumerate(zip(quads, radii, strict=True), 1):
             draw.badge(pixels, min(from_card(SQUARE * 0.8, quad), key=sum), str(number), _MARK, radius)
         title = title_of(PureWindowsPath(original.name).stem)
-        save_picture(pixels, path := self._store.folder / f"{title}-{original.digest}-numbered.jpg")
+        save_picture(pixels, path := self._store.folder / f"{title}-{original.digest}-numbered.jpg", PRIVATE)
         return path
 
     def _earlier_crops(self, digest: str, cuts: list[Cut]) -> dict[int, str]:

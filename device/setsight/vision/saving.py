@@ -19,12 +19,12 @@ _EXIF_SOFTWARE, _MARK = 0x0131, "setsight annotation"
 _QUALITY = 92
 
 
-def save_picture(pixels: Pixels, path: Path) -> None:
+def save_picture(pixels: Pixels, path: Path, mode: int = 0o666) -> None:
     if path.suffix.lower() not in _FORMATS:
         raise SetsightError("cannot write this format: use .jpg, .png or .webp", path)
     if would_destroy(path):
         raise SetsightError("exists, and setsight did not make it: delete it or choose another name", path)
-    write_atomically(path, encode_marked(pixels, path.suffix.lower()))
+    write_atomically(path, encode_marked(pixels, path.suffix.lower()), mode)
 
 
 def encode_marked(pixels: Pixels, suffix: str) -> bytes:

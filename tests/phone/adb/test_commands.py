@@ -40,9 +40,9 @@ def after_three_screenshots(monkeypatch, action):
     frames = Screenshots.frames
 
     def watched(self):
-        for frame in frames(self):
+        for number, frame in enumerate(frames(self)):
             yield frame
-            if frame.number == 2:
+            if number == 2:
                 action()
 
     monkeypatch.setattr(Screenshots, "frames", watched)
@@ -103,6 +103,7 @@ def test_a_game_that_stops_names_the_cause_and_saves_the_last_screen(phone, tmp_
     with pytest.raises(SetsightError, match=r"no set here.*setsight profile"):
         run("play", "--plain")
     assert is_annotated(tmp_path / "last-screen.png")
+    assert (tmp_path / "last-screen.png").stat().st_mode & 0o777 == 0o600
 
 
 def test_doctor_fails_only_a_phone_that_was_asked_for(phone):

@@ -61,6 +61,9 @@ class BaseLink:
     def app_in_front(self, since: float) -> str | None:
         return self._focus.app_in_front(since)
 
+    def sole_app_since(self, start: float) -> str | None:
+        return self._focus.sole_app_since(start)
+
     def close(self) -> None:
         self._faults.report(PhoneError("the link to the phone is closed"))
         self._focus.join(CLOSING_SECONDS)

@@ -40,6 +40,8 @@ class FocusWatch:
     def __init__(self, device: AdbDevice, faults: Faults) -> None:
         self._device, self._faults = device, faults
         self._latest: tuple[float, str | None] = (-math.inf, None)
+        self._changed_at = math.inf
+        """When the last answer came that differed from the one before."""
         self._lock = threading.Lock()
         self._thread = threading.Thread(target=self._poll, name="phone focus", daemon=True)
 
@@ -51,6 +53,10 @@ class FocusWatch:
         self._faults.check()
         began, package = self._latest
         return package if began >= since else self._check()
+
+    def sole_app_since(self, start: float) -> str | None:
+        package = self._check()
+        return package if self._changed_at <= start else None
 
     def _poll(self) -> None:
         """Ends at the first fault, which closing the link counts as."""
@@ -72,7 +78,10 @@ class FocusWatch:
                 self._device.check_present()
             if f"{_SCREEN_STATE}=false" in dump:
                 raise PhoneError(SCREEN_OFF)
+        package = focused_package(dump)
         with self._lock:
+            if package != self._latest[1]:
+                self._changed_at = time.monotonic()
             if began >= self._latest[0]:
-                self._latest = began, focused_package(dump)
+                self._latest = began, package
             return self._latest[1]

@@ -87,12 +87,13 @@ class _Page:
             raise HTTPException(422, str(error)) from error
         return JSONResponse(await run_in_threadpool(self._describe, screenshot))
 
-    def _describe(self, screenshot: Screenshot) -> dict[str, Any]:
-        editor, package = self._editor, screenshot.package
+    def _describe(self, screenshot: Screenshot | None) -> dict[str, Any]:
+        if screenshot is None:
+            return {"package": None, "buttons": {}, "clear_table": False}
         return {
             "screenshot": screenshot.number,
             "jpeg": base64.b64encode(encode_jpeg(screenshot.pixels, _LONGEST_SIDE, _QUALITY)).decode(),
-            "package": package,
-            "buttons": editor.buttons_on(screenshot) if package else {},
-            "clear_table": bool(package) and editor.profile_for(screenshot).clear_table,
+            "package": screenshot.package,
+            "buttons": self._editor.buttons_on(screenshot),
+            "clear_table": self._editor.profile_for(screenshot).clear_table,
         }

@@ -55,7 +55,7 @@ async function change(path, content) {
 
 function prompt() {
   if (!shown) return "Waiting for the phone's screen.";
-  if (!shown.package) return "Unlock the phone and open the game.";
+  if (!shown.package) return "Unlock the phone and open the game, so that its cards show. No other app is shown here.";
   if (pointingAt) return `In the picture, click the words or the icon of the ${BUTTONS[pointingAt][0]} button.`;
   return "Play on the phone until a button shows. Then press Point out beside its name.";
 }
@@ -66,9 +66,10 @@ function draw() {
   byId("prompt").classList.toggle("refused", Boolean(refusal) && !ended);
   byId("editor").hidden = !shown || Boolean(ended);
   if (!shown) return;
-  byId("picture").src = `data:image/jpeg;base64,${shown.jpeg}`;
+  byId("picture").hidden = byId("clear-table").disabled = !shown.package;
+  if (shown.package) byId("picture").src = `data:image/jpeg;base64,${shown.jpeg}`;
   byId("screen").classList.toggle("pointing", Boolean(pointingAt));
-  say(byId("package"), shown.package ?? "No app is in front");
+  say(byId("package"), shown.package ?? "The game is not in front");
   byId("clear-table").checked = shown.clear_table;
   for (const { name, state, point, forget } of rows) {
     const known = name in shown.buttons;
