@@ -1,12 +1,17 @@
+import tomllib
+from pathlib import Path
+
 import pytest
 
 from setsight.errors import ConfigError
 from setsight.phone.buttons import button_at, find_button
 from setsight.phone.profile import SHIPPED, known_profiles, load_profile, save_profile
+from setsight.phone.profile_editor import ProfileEditor
 from setsight.sim.phone.app import PACKAGE, App
 from setsight.sim.phone.conditions import Conditions
 from setsight.sim.phone.draw import Painter
 from setsight.sim.phone.view import View
+from tests.phone.virtual import VirtualPhone
 
 
 @pytest.mark.parametrize("size", [(308, 480), (540, 1200), (1080, 1920), (800, 1280)])
@@ -51,6 +56,30 @@ def test_saving_keeps_every_value_and_the_text_that_was_written_by_hand(tmp_path
         changed = load_profile(mine).model_copy(update={"format": 2, **changes})
         assert (save_profile(changed), load_profile(mine)) == (mine, changed)
     assert (tmp_path / "profiles/mine.toml.bak").read_bytes() == by_hand
+
+
+@pytest.mark.parametrize("name", ["profile.toml", "profile-2.toml"])
+def test_a_released_profile_is_saved_whole_and_private_and_replaces_no_earlier_copy(name, tmp_path, monkeypatch):
+    monkeypatch.setattr("setsight.phone.profile.user_folder", lambda: tmp_path)
+    (folder := tmp_path / "profiles").mkdir()
+    released = (Path(__file__).parents[1] / "release/stored" / name).read_text() + "# A remark\n"
+    (folder / "mine.toml").write_text(released)
+    (folder / "mine.toml.bak").write_text("# An earlier remark")
+    saved = save_profile(before := load_profile(folder / "mine.toml"))
+    assert load_profile(saved) == before.model_copy(update={"format": 2})
+    assert tomllib.loads(saved.read_text())["format"] == 2 and saved.stat().st_mode & 0o777 == 0o600
+    copies = {path.name: path.read_text() for path in folder.glob("*.bak")}
+    assert copies == {"mine.toml.bak": "# An earlier remark", "mine.toml.2.bak": released}
+
+
+def test_a_value_that_is_edited_by_hand_while_the_page_is_open_stays(tmp_path, monkeypatch):
+    monkeypatch.setattr("setsight.phone.profile.user_folder", lambda: tmp_path)
+    editor = ProfileEditor(VirtualPhone())
+    editor.set_clear_table(screenshot := editor.look(), True)
+    path = editor.saved[PACKAGE]
+    path.write_text(path.read_text().replace("tap_gap_ms = 24", "tap_gap_ms = 75"))
+    editor.set_clear_table(screenshot, False)
+    assert (load_profile(path).tap_gap_ms, load_profile(path).clear_table) == (75, False)
 
 
 @pytest.mark.parametrize(

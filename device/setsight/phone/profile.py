@@ -2,12 +2,13 @@
 
 import base64
 import io
-import json
 import re
+from itertools import count
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
 import numpy as np
+import tomli_w
 from PIL import Image
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
@@ -15,7 +16,7 @@ from setsight.arrays import Pixels
 from setsight.config.load import user_folder
 from setsight.config.settings import Share
 from setsight.config.toml import load_toml
-from setsight.files import write_atomically
+from setsight.files import PRIVATE, write_atomically
 
 FORMAT_VERSION = 2
 USUAL_TAP_GAP_MS = 40
@@ -124,18 +125,15 @@ def save_profile(profile: Profile) -> Path:
     own = [path for path, other in _profiles_in(_own_folder()).items() if other.package == profile.package]
     path = own[-1] if own else _own_folder() / f"{profile.package}.toml"
     if path.exists() and (old := path.read_bytes()) != _as_toml(load_profile(path)):
-        write_atomically(path.with_name(f"{path.name}.bak"), old)
-    write_atomically(path, _as_toml(profile))
+        copies = (path.with_name(f"{path.name}{f'.{number}' * (number > 1)}.bak") for number in count(1))
+        write_atomically(next(copy for copy in copies if not copy.exists()), old, PRIVATE)
+    write_atomically(path, _as_toml(profile), PRIVATE)  # A label is a piece of the phone's screen.
     return path
 
 
 def _as_toml(profile: Profile) -> bytes:
-    values = profile.model_dump(by_alias=True, exclude_defaults=True, exclude={"format"})
-    lines = [f"format = {FORMAT_VERSION}"]
-    lines += [f"{key} = {json.dumps(value)}" for key, value in values.items() if key not in profile.buttons]
-    for name in profile.buttons:
-        lines += ["", f"[{name}]", *(f"{key} = {json.dumps(value)}" for key, value in values[name].items())]
-    return "\n".join([*lines, ""]).encode()
+    values = profile.model_dump(mode="json", by_alias=True, exclude_defaults=True, exclude={"format"})
+    return tomli_w.dumps({"format": FORMAT_VERSION, **values}).encode()
 
 
 def _own_folder() -> Path:

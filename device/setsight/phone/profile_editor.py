@@ -68,6 +68,7 @@ class ProfileEditor:
 
     def _change(self, screenshot: Screenshot, values: dict[str, object]) -> None:
         with self._lock:
+            self._profiles |= known_profiles()  # The file may have been edited by hand meanwhile.
             old = self.profile_for(screenshot).model_dump(by_alias=True, exclude_defaults=True)
             profile = Profile.model_validate(old | values)
             self.saved[profile.package] = save_profile(profile)
