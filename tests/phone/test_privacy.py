@@ -29,10 +29,8 @@ from tests.phone.virtual import VirtualPhone, player_of
 from tests.vision.screen.test_reader import SKINS, shot_of
 
 BANK = "org.example.bank"
-STRANGE_SKINS = [
-    replace(FIND_A_SET, inks=FIND_A_SET.inks[:1] * 2 + FIND_A_SET.inks[1:2]),
-    SKINS["three unnamed shapes"],
-]
+RED, GREEN, _ = FIND_A_SET.inks
+STRANGE_SKINS = [replace(FIND_A_SET, inks=(RED, RED, GREEN)), SKINS["three unnamed shapes"]]
 
 
 def tiles(columns, rows, height, draw):

@@ -66,7 +66,7 @@ function draw() {
   byId("prompt").classList.toggle("refused", Boolean(refusal) && !ended);
   byId("editor").hidden = !shown || Boolean(ended);
   if (!shown) return;
-  byId("picture").hidden = byId("clear-table").disabled = !shown.package;
+  byId("screen").hidden = byId("clear-table").disabled = !shown.package;
   if (shown.package) byId("picture").src = `data:image/jpeg;base64,${shown.jpeg}`;
   byId("screen").classList.toggle("pointing", Boolean(pointingAt));
   say(byId("package"), shown.package ?? "The game is not in front");
