@@ -4,10 +4,8 @@ Usage: python -m benchmarks.browser_camera delay | memory [MINUTES]
 """
 
 import base64
-import http.client
 import os
 import re
-import ssl
 import statistics
 import sys
 import tempfile
@@ -15,18 +13,17 @@ import time
 from contextlib import closing
 from itertools import cycle, islice
 from pathlib import Path
-from urllib.parse import urlsplit
 
 from setsight.sim.game import FPS, SimulatedGame
 from setsight.sources.frame import FrameLimiter
 from setsight.vision.saving import encode_jpeg
-from setsight.web.certificate import certificate_path
 from tests.helpers import NO_SET
 from tests.table.stories import EXTRA, Story
 from tests.web.chromium import chromium, started
+from tests.web.served import NETWORK, connect, headers_for
 
 SIZE, LAPS = (1600, 900), 21
-WATCH = ("watch", "--source", "browser", "--web", "127.0.0.1:0", "--panel", "none", "--keep")
+WATCH = ("watch", "--source", "browser", "--web", f"{NETWORK}:0", "--panel", "none", "--keep")
 # A canvas is the camera. The clock runs from when it first shows the new card until the page has lit the set.
 _LAPS = """async ([pictures, laps]) => {
   const [without, withSet] = await Promise.all(pictures.map((text) =>
@@ -67,11 +64,11 @@ def memory(minutes: int = 60) -> None:
     """This program films and watches, in real time."""
     frames = [encode_jpeg(shot.picture, SIZE[0], 85) for shot in islice(SimulatedGame(0, SIZE).shots(), 600)]
     with started(*WATCH) as (process, link):
-        trust, pace = ssl.create_default_context(cafile=certificate_path()), FrameLimiter(FPS, time)
-        with closing(http.client.HTTPSConnection("127.0.0.1", urlsplit(link).port, context=trust)) as connection:
+        pace = FrameLimiter(FPS, time)
+        with closing(connect(link)) as connection:
 
             def ask(method: str, path: str, body: bytes | None = None) -> int:
-                connection.request(method, f"/api/{path}", body, {"Setsight-Viewer": "benchmark"})
+                connection.request(method, f"/api/{path}", body, headers_for(link))
                 (response := connection.getresponse()).read()
                 return response.status
 

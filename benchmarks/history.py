@@ -3,6 +3,7 @@
 Usage: python -m benchmarks.history [GAMES]
 """
 
+import os
 import statistics
 import sys
 import tempfile
@@ -37,9 +38,9 @@ def in_browser(page: Page, link: str) -> float:
     return float(page.evaluate(_OPEN))
 
 
-def on_server(port: int) -> float:
+def on_server(link: str) -> float:
     began = time.perf_counter()
-    assert ask(port, "/api/games").status == 200
+    assert ask(link, "/api/games").status == 200
     return 1000 * (time.perf_counter() - began)
 
 
@@ -47,6 +48,7 @@ def main(games: int = 1000) -> None:
     evening = Evening()
     evening.play_out(lambda turn: "left" if turn % 3 else "right")
     with tempfile.TemporaryDirectory() as folder, chromium() as browser:
+        os.environ["STATE_DIRECTORY"] = folder
         store, settings = GameStore(Path(folder, "games.db")), Settings(web=WebSettings(port=0))
         for number in range(games):
             store.save(replace(evening.host.record, key=str(number)))
@@ -54,8 +56,8 @@ def main(games: int = 1000) -> None:
         with open_web_view(settings, evening.session, Reader().read, host=evening.host, store=store) as view:
             page = browser.new_page()
             laps = {
-                "the server's answer": [on_server(view.address.port) for _ in range(LAPS)],
-                "in Chromium": [in_browser(page, view.link) for _ in range(LAPS)],
+                "the server's answer": [on_server(view.server.link) for _ in range(LAPS)],
+                "in Chromium": [in_browser(page, view.server.link) for _ in range(LAPS)],
             }
     for name, times in laps.items():
         print(f"{name}: median {statistics.median(times):.0f} ms, slowest {max(times):.0f} ms")

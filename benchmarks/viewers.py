@@ -7,7 +7,6 @@ It goes round the same frames, lap after lap. Laps with no viewer take turns wit
 pictures and never reads them. In the last laps, photos are uploaded too. The viewers run on the same computer.
 """
 
-import http.client
 import json
 import os
 import socket
@@ -23,12 +22,14 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 import cv2
 import numpy as np
 
 from benchmarks.soak import SIZE, Carousel, megabytes
 from setsight.sources.frame import Frame, FrameLimiter
+from tests.web.served import connect, headers_for, raw_request
 
 FPS, LAP, VIEWERS = 10, 100, 10
 FIRST_FRAME = 60  # The deal is nearly over.
@@ -71,12 +72,12 @@ def serve(folder: str) -> None:
         run_appliance(Settings(panel=PanelSettings(kind="gpio"), web=WebSettings(enabled=True, port=0)), True)
 
 
-def follow(port: int, viewer: str, what: str, answers: list[str], stop: threading.Event) -> None:
+def follow(link: str, viewer: str, what: str, answers: list[str], stop: threading.Event) -> None:
     """Asks for each new picture or state, as the page does."""
-    tag = ""
-    with closing(http.client.HTTPConnection("127.0.0.1", port, timeout=60)) as connection:
+    tag, headers = "", headers_for(link) | {"Setsight-Viewer": viewer}
+    with closing(connect(link)) as connection:
         while not stop.is_set():
-            connection.request("GET", f"/api/{what}?after={tag}", headers={"Setsight-Viewer": viewer})
+            connection.request("GET", f"/api/{what}?after={tag}", headers=headers)
             body = (response := connection.getresponse()).read()
             assert response.status in (200, 204), body
             if response.status == 200:
@@ -84,16 +85,16 @@ def follow(port: int, viewer: str, what: str, answers: list[str], stop: threadin
                 answers.append(what)
 
 
-def stall(port: int, stop: threading.Event) -> None:
-    with socket.create_connection(("127.0.0.1", port)) as link:
-        link.sendall(500 * b"GET /api/picture HTTP/1.1\r\nHost: localhost\r\nSetsight-Viewer: stalled\r\n\r\n")
+def stall(link: str, stop: threading.Event) -> None:
+    with socket.create_connection(("127.0.0.1", urlsplit(link).port)) as connection:
+        connection.sendall(500 * raw_request(link, "GET", "/api/picture"))
         stop.wait()
 
 
-def upload(port: int, content: bytes, stop: threading.Event) -> None:
+def upload(link: str, content: bytes, stop: threading.Event) -> None:
     while not stop.wait(1):
-        with closing(http.client.HTTPConnection("127.0.0.1", port, timeout=60)) as connection:
-            connection.request("POST", "/api/photos", content, {"Setsight-Viewer": "0"})
+        with closing(connect(link)) as connection:
+            connection.request("POST", "/api/photos", content, headers_for(link) | {"Setsight-Viewer": "0"})
             assert json.loads(connection.getresponse().read())["board"]["things"]
 
 
@@ -121,15 +122,15 @@ def measure(child: subprocess.Popen[str], photos: dict[str, bytes], rounds: int)
         print(f"{name:24}" + ", ".join(f"{value:.1f} {unit}" for unit, value in figures.items()), flush=True)
         return figures
 
-    port, answers = int(line_with("http://127.0.0.1:").rstrip("/")), []
-    viewers: list[Client] = [partial(stall, port)]
+    link, answers = line_with("the web view is at"), []
+    viewers: list[Client] = [partial(stall, link)]
     for viewer in range(VIEWERS - 1):
-        viewers += [partial(follow, port, str(viewer), what, answers) for what in ("picture", "state")]
+        viewers += [partial(follow, link, str(viewer), what, answers) for what in ("picture", "state")]
     lap("warming up", [])
     kinds = {"no viewer": [], f"{VIEWERS} viewers": viewers}
     laps = [{name: lap(name, clients) for name, clients in kinds.items()} for _ in range(rounds)]
     for name, content in photos.items():
-        lap(f"and a {name}", [*viewers, partial(upload, port, content)])
+        lap(f"and a {name}", [*viewers, partial(upload, link, content)])
     lap("no viewer again", [])
     for name in kinds:
         medians = {unit: statistics.median(both[name][unit] for both in laps) for unit in laps[0][name]}

@@ -36,7 +36,7 @@ def film(page: Page) -> list[Image.Image]:
                     shots.append(Image.open(io.BytesIO(page.screenshot())).resize(SIZE, Image.Resampling.LANCZOS))
 
     with patch("setsight.app.demo.SimulatedSource", Filmed):
-        serve_demo(Settings(web=WebSettings(port=0)), 0, page.goto, open_browser=False)
+        serve_demo(Settings(web=WebSettings(port=0)), 0, lambda server: page.goto(server.link))
     return shots
 
 

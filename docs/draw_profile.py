@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from setsight.phone.profile_editor import ProfileEditor
 from setsight.sim.phone.conditions import Rules
 from setsight.web.profile.serve import edit_profile
+from setsight.web.server import WebServer
 from tests.phone.test_profile_page import point_out
 from tests.phone.virtual import VirtualPhone
 from tests.web.chromium import chromium
@@ -17,10 +18,10 @@ PHONE = VirtualPhone(streams=False, size=(720, 1600), rules=Rules(confirm_button
 PHONE.front = "org.example.set"
 
 
-def photograph(link: str) -> None:
+def photograph(server: WebServer) -> None:
     with chromium() as browser:
         page = browser.new_page(viewport={"width": 1040, "height": 740})
-        page.goto(link)
+        page.goto(server.link)
         for name, (_, box) in zip(("Confirm", "Deal"), PHONE.app.view(0).buttons, strict=True):
             point_out(page, name, box.centre)
             expect(page.locator("#marks")).to_contain_text(name)
@@ -31,7 +32,7 @@ def photograph(link: str) -> None:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        os.environ["XDG_CONFIG_HOME"] = folder
+        os.environ["XDG_CONFIG_HOME"] = os.environ["STATE_DIRECTORY"] = folder
         edit_profile(ProfileEditor(PHONE), "127.0.0.1", 0, photograph)
 
 

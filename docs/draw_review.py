@@ -4,7 +4,6 @@ import io
 import os
 import tempfile
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import numpy as np
 from PIL import Image, ImageOps
@@ -34,7 +33,7 @@ def save(name: str, *screens: Image.Image) -> None:
     sheet.save(Path(__file__).with_name(name), quality=76)
 
 
-def teach(page: Page, port: int) -> None:
+def teach(page: Page, link: str) -> None:
     rng = np.random.default_rng(3)
     hands = reversed(by_the_dozen(rng))
     scenes = {f"photo-{n}.jpg": photo_of(cards, SKIN, rng, surfaces=["wood"]) for n, cards in enumerate(hands, 1)}
@@ -43,7 +42,7 @@ def teach(page: Page, port: int) -> None:
     photos = screen_of(page)
 
     page.get_by_role("link", name="Name cards").tap()
-    labels = true_labels(port, scenes)
+    labels = true_labels(link, scenes)
     name_until_enough(page, labels)
     naming = screen_of(page)
     label = labels[shown(page)]
@@ -72,7 +71,7 @@ def main() -> None:
             page = browser.new_page(**PHONE | {"viewport": SCREEN}, device_scale_factor=1.25)
             page.set_default_timeout(PATIENCE_MS)
             page.goto(link)
-            teach(page, urlsplit(link).port)
+            teach(page, link)
             process.wait()
 
 

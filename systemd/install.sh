@@ -187,12 +187,10 @@ start() {
 
 # As the service's user, who must own the token. With the web view off, this says how to turn it on.
 invite() {
-    local addresses
     echo
     runuser -u setsight -- "$current/bin/setsight" link --config "$config" || return 0
-    read -ra addresses < <(hostname -I) || true
     echo "Open this link, or scan its code, on your home network. \`sudo setsight link\` shows it again."
-    ((${#addresses[@]} == 0)) || echo "If a phone cannot find the Pi by its name, put ${addresses[0]} in its place."
+    echo "The browser will warn that the connection is not private: choose Advanced or Show Details, and go on."
 }
 
 install_service() {

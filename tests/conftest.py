@@ -47,8 +47,8 @@ def _no_real_settings(tmp_path_factory):
         patch.setenv("XDG_CONFIG_HOME", str(home))
         patch.setenv("XDG_DATA_HOME", str(tmp_path_factory.mktemp("data")))
         patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
-        patch.delenv("STATE_DIRECTORY", raising=False)
-        patch.delenv("NOTIFY_SOCKET", raising=False)
+        for name in ("STATE_DIRECTORY", "NOTIFY_SOCKET", "INVOCATION_ID", "JOURNAL_STREAM"):
+            patch.delenv(name, raising=False)
         yield
 
 

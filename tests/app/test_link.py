@@ -32,36 +32,36 @@ def printed(*arguments, charset="utf-8"):
 def test_the_services_link_has_the_services_token_and_scans(service):
     token = load_token(service)
     first, *code = printed()
-    assert first == scanned(code) == f"http://table.test:8181/?token={token}"
+    assert first == scanned(code) == f"https://table.test:8182/?token={token}"
     assert not token_path().exists()
 
 
 def test_another_config_has_the_token_that_watch_will_use(service, tmp_path):
     (tmp_path / "mine.toml").write_text(NETWORK + "port = 9000")
     first, *_ = printed("--config", str(tmp_path / "mine.toml"))
-    assert first == f"http://table.test:9000/?token={load_token(token_path())}"
+    assert first == f"https://table.test:9001/?token={load_token(token_path())}"
     assert not service.exists()
 
 
 def test_a_browser_as_the_camera_opens_the_view_to_the_network(service):
     load.SYSTEM_CONFIG.write_text('[camera]\nsource = "browser"')
-    assert printed()[0].endswith(f".local:8181/?token={load_token(service)}")
+    assert printed()[0].endswith(f":8182/?token={load_token(service)}")
 
 
 def test_a_terminal_with_no_block_characters_still_gets_a_code():
-    _, *code = printed(charset="ascii")
-    assert len(code) > 25
-    assert all("\x1b[7m" in line for line in code)
+    first, *code = printed(charset="ascii")
+    assert scanned([line[::2].replace("#", "█") for line in code], halves=[0]) == first
 
 
 @pytest.mark.parametrize("host", ["127.0.0.1", "localhost"])
-def test_a_view_for_this_computer_alone_has_no_token_and_no_code(host, service):
+def test_a_view_for_this_computer_alone_has_a_token_and_no_code(host, service):
     load.SYSTEM_CONFIG.write_text(NETWORK.replace("0.0.0.0", host))
-    assert printed() == ["http://127.0.0.1:8181/"]
-    assert not service.exists()
+    assert printed() == [f"http://127.0.0.1:8181/?token={load_token(service)}"]
 
 
-@pytest.mark.parametrize(("config", "cause"), [("", "web view is off: set enabled"), (NETWORK + "port = 0", "the log")])
+@pytest.mark.parametrize(
+    ("config", "cause"), [("", "web view is off: set enabled"), (NETWORK + "port = 0", "new link")]
+)
 def test_a_config_with_no_lasting_link_says_why(config, cause):
     load.SYSTEM_CONFIG.write_text(config)
     with pytest.raises(SetsightError, match=f"config.toml: .*{cause}"):

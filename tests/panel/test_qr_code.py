@@ -8,7 +8,7 @@ from setsight.panel.lcd import LCD_SIZE, draw_lcd
 from setsight.table.state import Button, Mode
 from tests.panel.tables import AIM, EMPTY, EVERY_SCREEN, FAULT
 
-LINK = "http://raspberrypi.local:8181/?token=Jq0_uX3-hT9kLmW2aZ7bcQ"
+LINK = "https://raspberrypi.local:8182/?token=Jq0_uX3-hT9kLmW2aZ7bcQ"
 
 
 def scan(state, size=LCD_SIZE):

@@ -13,6 +13,7 @@ from setsight.sim.phone.other_app import CONFIRM, DEAL
 from tests.phone.adb.rig import SMALL, assert_left_clean
 from tests.phone.test_other_apps import app_with, play
 from tests.web.chromium import PHONE, chromium, started
+from tests.web.served import ask
 
 BUTTONS = Rules(confirm_button=True, deal_button=True)
 
@@ -37,6 +38,7 @@ def test_buttons_that_are_pointed_out_make_a_profile_that_plays(adb_server, phon
     environment = os.environ | adb_server.environment | {"XDG_CONFIG_HOME": str(tmp_path)}
     prompt = page.locator("#prompt")
     with started("profile", "--serial", handset.serial, env=environment) as (process, link):
+        assert {ask(link, path, Authorization=None).status for path in ("/", "/api/screenshot")} == {401}
         page.goto(link)
         point_out(page, "Confirm", (0.5, 0.9))
         expect(prompt).to_contain_text("There is no button there", timeout=30_000)

@@ -60,7 +60,6 @@ case "${0##*/} $*" in
 "apt-get install --yes --no-install-recommends "*) apt_install "${@:4}" ;;
 "chown setsight: $root/var/lib/setsight") grep -qx setsight "$STATE/users" && : >"$STATE/owned" ;;
 "runuser -u setsight -- "*" link --config "*) run_link "${@:4}" ;;
-"hostname -I") cat "$STATE/addresses" ;;
 "groupadd --system --force "*) grep -qx "$3" "$STATE/groups" || echo "$3" >>"$STATE/groups" ;;
 "getent passwd "*) grep -qx "$2" "$STATE/users" ;;
 "useradd --system "*) ! grep -qx "${!#}" "$STATE/users" && echo "${!#}" >>"$STATE/users" ;;

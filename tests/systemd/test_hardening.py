@@ -13,6 +13,7 @@ import pytest
 from tests.systemd.programs import program
 from tests.systemd.test_unit import settings
 from tests.table.test_refereed_tables import A_SET, taking
+from tests.web.served import NETWORK
 
 pytestmark = pytest.mark.slow
 STATE = {"games.db", "page-settings.json", "web-certificate.pem", "web-token.json"}
@@ -37,7 +38,7 @@ def traced(tmp_path_factory):
         folder.mkdir()
     for number, picture in enumerate(taking(A_SET).pictures):
         cv2.imwrite(str(top / f"{number:03}.jpg"), picture)
-    (top / "config.toml").write_text("[web]\nenabled = true\nport = 0")
+    (top / "config.toml").write_text(f"[web]\nenabled = true\nport = 0\nhost = '{NETWORK}'")
     environment = {name: value for name, value in os.environ.items() if not name.startswith("XDG_")}
     environment |= {"STATE_DIRECTORY": str(state), "HOME": str(top / "home"), "TMPDIR": str(temporary)}
     environment["PYTHONPATH"] = os.pathsep.join(str(Path(folder).absolute()) for folder in sys.path)

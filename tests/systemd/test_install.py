@@ -17,7 +17,7 @@ from tests.helpers import ROOT
 from tests.systemd.programs import only_these
 
 REAL = "cat chmod cmp cp dirname flock grep install ln mkdir mktemp mv readlink rm sed sort tr"
-FAKE = """apt-get chown dpkg dpkg-query getent groupadd hostname id raspi-config runuser sleep sync systemctl udevadm
+FAKE = """apt-get chown dpkg dpkg-query getent groupadd id raspi-config runuser sleep sync systemctl udevadm
 useradd"""
 FAKE_PI = Path(__file__).with_name("fake_pi.sh")
 EXAMPLE = "device/setsight/config/example.toml"
@@ -43,7 +43,7 @@ class Pi:
             (self.root / name).mkdir(parents=True)
         (self.state / "broken").mkdir(parents=True)
         self.set(uid="0", architecture="arm64", numpy="1.24.2", packages="", groups="video\n", users="")
-        self.set(**{"picamera2-in-apt": "0.3.31"}, addresses="192.168.1.23 fd00::23 \n", status="")
+        self.set(**{"picamera2-in-apt": "0.3.31"}, status="")
         self.release("bookworm")
 
         self.path = only_these(folder / "bin", REAL.split())
@@ -142,12 +142,12 @@ def test_a_first_install_ends_with_the_link_and_its_qr_code(pi, trouble):
     pi.runs_the_real_link_command()
     if trouble:
         pi.breaks(trouble)
-    link, *code, advice, by_address = pi.install().stdout.split("\n\n")[-1].splitlines()
+    link, *code, advice, warning = pi.install().stdout.split("\n\n")[-1].splitlines()
     token = json.loads((pi.root / "var/lib/setsight/web-token.json").read_text())["token"]
-    assert link.endswith(f".local:8181/?token={token}")
+    assert link.startswith("https://") and link.endswith(f":8182/?token={token}")
     assert scanned(code) == link
     assert "sudo setsight link" in advice
-    assert "192.168.1.23 " in by_address
+    assert "not private" in warning
     assert link in pi.install().stdout
 
 
@@ -163,7 +163,7 @@ def test_an_existing_config_keeps_its_web_view_off_and_its_panel(used_pi):
 
 
 def test_a_service_that_waits_for_its_camera_says_so(pi):
-    pi.set(status="no camera. Tried webcam 0", addresses="\n")
+    pi.set(status="no camera. Tried webcam 0")
     assert "It reports: no camera" in pi.install().stdout
 
 

@@ -11,8 +11,8 @@ from playwright.sync_api import sync_playwright
 from tests.systemd.programs import program
 
 FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
-# Any name under .local or .test leads to this computer, and no other is looked up.
-NAMES = "--host-resolver-rules=MAP *.local 127.0.0.1, MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+# Only this computer can be reached.
+NAMES = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE 127.0.0.2"
 PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True}
 
 

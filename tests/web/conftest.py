@@ -3,7 +3,6 @@ from contextlib import ExitStack, closing
 import pytest
 from playwright.sync_api import expect
 
-from setsight.web.address import Address
 from tests.web.chromium import chromium
 from tests.web.served import PATIENCE, Served
 
@@ -28,14 +27,6 @@ def served(serve):
     return serve()
 
 
-@pytest.fixture
-def as_if_on_the_network(monkeypatch):
-    """The server believes that it listens on every address of `kitchen`. Its socket stays on loopback."""
-    of = Address.of
-    monkeypatch.setattr(Address, "of", lambda bound, name="": of(("0.0.0.0", bound[1]), name))
-    monkeypatch.setattr("socket.gethostname", lambda: "Kitchen")
-
-
 @pytest.fixture(scope="session")
 def browser():
     with chromium(light=True) as launched:
@@ -48,7 +39,7 @@ def visit(browser):
     errors = []
 
     def opened(url, using=browser, **device):
-        page = contexts.enter_context(closing(using.new_context(**device))).new_page()
+        page = contexts.enter_context(closing(using.new_context(**{"ignore_https_errors": True} | device))).new_page()
         page.set_default_timeout(1000 * PATIENCE)
         page.on("pageerror", errors.append)
         page.on("console", lambda message: "Content Security Policy" in message.text and errors.append(message.text))

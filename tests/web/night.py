@@ -16,14 +16,14 @@ from setsight.table.loop import Loop
 from setsight.table.session import Session
 from setsight.web.view import open_web_view
 from tests.table.stories import Story, cells, centre
-from tests.web.served import PATIENCE
+from tests.web.served import PATIENCE, port_for_the_same_link
 
 SHOULDERS = {"left": -8, "right": 8, "top": -6j, "bottom": 6j}
 
 
 class Night:
-    def __init__(self, read, path):
-        self._read, self.store, self.port = read, GameStore(path), 0
+    def __init__(self, read, path, **web):
+        self._read, self.store, self.port, self._web = read, GameStore(path), 0, web
         self._story, self._filmed, self.layout = Story([]), 0, {}
         self.deck = random.Random(0).sample(sorted(JUNIOR_RULES.deck, key=str), 27)
         self.start()
@@ -31,11 +31,11 @@ class Night:
     def start(self):
         self._opened, self.session, self._frames = ExitStack(), Session(), queue.Queue()
         self._seen = threading.Semaphore(0)
-        settings = Settings(camera=CameraSettings(fps=0.2), web=WebSettings(port=self.port))
+        settings = Settings(camera=CameraSettings(fps=0.2), web=WebSettings(port=self.port, **self._web))
         self.host = Host(self.session, Setup(), self._opened.enter_context(closing(Saver(self.store))))
         view = open_web_view(settings, self.session, self._read, host=self.host, store=self.store)
-        self.port = self._opened.enter_context(view).address.port
-        self.url = f"http://127.0.0.1:{self.port}/"
+        server = self._opened.enter_context(view).server
+        self.port, self.url = port_for_the_same_link(server.address), server.link
         loop = Loop(self, self._read, settings.table, self.session, judge=self.host)
         (thread := threading.Thread(target=list, args=[loop.run()])).start()
         self._opened.callback(thread.join)

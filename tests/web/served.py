@@ -2,9 +2,11 @@
 
 import http.client
 import json
+import ssl
 import time
 from contextlib import ExitStack, closing
 from types import SimpleNamespace
+from urllib.parse import parse_qs, urlsplit
 
 import numpy as np
 
@@ -15,6 +17,8 @@ from setsight.web.view import open_web_view
 from tests.panel.tables import HEIGHT, WIDTH
 
 PATIENCE = 60
+NETWORK = "127.0.0.2"
+"""setsight treats this as an address on the network, though nothing leaves this computer."""
 
 
 class Served:
@@ -28,8 +32,8 @@ class Served:
     def start(self):
         settings = Settings(camera=self._camera, web=WebSettings(port=self.port, **self._web))
         self.view = self._opened.enter_context(open_web_view(settings, self.session, self._read, camera=self._browser))
-        self.port = self.view.address.port
-        self.url = f"http://127.0.0.1:{self.port}/"
+        self.address, self.url = self.view.server.address, self.view.server.link
+        self.port = port_for_the_same_link(self.address)
 
     def close(self):
         self._opened.close()
@@ -41,16 +45,44 @@ class Served:
         self.session.pass_on(Frame(np.full((HEIGHT, WIDTH, 3), color, np.uint8), 0, 0))
 
     def ask(self, path, method="GET", body=None, **headers):
-        return ask(self.port, path, method, body, **headers)
+        return ask(self.url, path, method, body, **headers)
 
     def upload(self, content, query=""):
         return self.ask(f"/api/photos{query}", "POST", content)
 
 
-def ask(port, path, method="GET", body=None, **headers):
-    """A header's name has underscores for its hyphens, and None leaves it out."""
-    headers = {name.replace("_", "-"): value for name, value in {"Setsight_Viewer": "test", **headers}.items() if value}
-    with closing(http.client.HTTPConnection("127.0.0.1", port, timeout=PATIENCE)) as connection:
+def port_for_the_same_link(address):
+    return address.https_port - 1 if address.https_port else address.port
+
+
+def token_in(link):
+    return parse_qs(urlsplit(link).query).get("token", [None])[0]
+
+
+def headers_for(link):
+    return {"Setsight-Viewer": "test", "Authorization": f"Bearer {token_in(link)}"}
+
+
+def raw_request(link, method, path, *more_headers):
+    headers = [f"{name}: {value}" for name, value in headers_for(link).items()]
+    return "\r\n".join([f"{method} {path} HTTP/1.1", "Host: localhost", *headers, *more_headers, "", ""]).encode()
+
+
+def connect(link):
+    """It trusts any certificate, as someone who has clicked past the warning does."""
+    parts = urlsplit(link)
+    if parts.scheme == "http":
+        return http.client.HTTPConnection(parts.netloc, timeout=PATIENCE)
+    trusting = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    trusting.check_hostname, trusting.verify_mode = False, ssl.CERT_NONE
+    return http.client.HTTPSConnection(parts.netloc, timeout=PATIENCE, context=trusting)
+
+
+def ask(link, path, method="GET", body=None, **headers):
+    """With the link's token. A header's name has underscores for its hyphens, and None leaves it out."""
+    headers = headers_for(link) | {name.replace("_", "-"): value for name, value in headers.items()}
+    with closing(connect(link)) as connection:
+        headers = {name: value for name, value in headers.items() if value}
         connection.request(method, path, body, headers)
         response = connection.getresponse()
         content = response.read()

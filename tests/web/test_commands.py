@@ -1,11 +1,9 @@
-import re
 import socket
 import subprocess
 import sys
 import threading
 import zipfile
 from types import SimpleNamespace
-from urllib.parse import urlsplit
 
 import cv2
 import numpy as np
@@ -13,6 +11,7 @@ import pytest
 import typer
 
 from setsight.app import appliance, demo
+from setsight.cli import invitation
 from setsight.cli.demo import run_demo
 from setsight.cli.options import serving_at
 from setsight.cli.watch import run_appliance
@@ -20,13 +19,11 @@ from setsight.config.settings import CameraSettings, PanelSettings, Settings, We
 from setsight.errors import SourceError
 from setsight.sources.filters import RealTimeReplay
 from setsight.sources.frame import Frame
-from setsight.web import invitation
 from setsight.web.token import load_token, token_path
-from tests.app import qr
 from tests.helpers import ROOT, setsight_process
 from tests.recordings.make import ONE_TURN
 from tests.web.chromium import running
-from tests.web.served import PATIENCE, ask, eventually
+from tests.web.served import NETWORK, PATIENCE, ask, eventually
 
 
 @pytest.mark.parametrize(
@@ -60,18 +57,16 @@ def test_a_port_in_use_is_one_line():
 def test_without_a_camera_it_says_so_and_reads_photos(photo, tmp_path):
     (tmp_path / "config.toml").write_text("[web]\nport = 0")
     with running("watch", "--web", "--source", "/dev/video999", "--config", tmp_path / "config.toml") as link:
-        port = urlsplit(link).port
-        assert "/dev/video999" in eventually(lambda: ask(port, "/api/state").json["fault"])
-        assert ask(port, "/api/photos", "POST", photo.read_bytes()).json["verdict"] == "sets"
+        assert "/dev/video999" in eventually(lambda: ask(link, "/api/state").json["fault"])
+        assert ask(link, "/api/photos", "POST", photo.read_bytes()).json["verdict"] == "sets"
 
 
 @pytest.mark.slow
 def test_a_recording_stays_on_show():
     with running("watch", "--source", ONE_TURN, "--web=127.0.0.1:0", "--fps", 100) as link:
-        port = urlsplit(link).port
-        eventually(lambda: ask(port, "/api/state").json["ended"])
-        assert ask(port, "/api/state").json["answer"] == "set"
-        assert ask(port, "/api/picture").status == 200
+        eventually(lambda: ask(link, "/api/state").json["ended"])
+        assert ask(link, "/api/state").json["answer"] == "set"
+        assert ask(link, "/api/picture").status == 200
 
 
 def test_a_recording_is_shown_at_its_own_pace():
@@ -81,8 +76,8 @@ def test_a_recording_is_shown_at_its_own_pace():
     assert waits == [0.5, 2]
 
 
-def serving(source, panel="none"):
-    web = WebSettings(enabled=True, port=0)
+def serving(source, panel="none", **web):
+    web = WebSettings(enabled=True, port=0, **web)
     return Settings(camera=CameraSettings(source=str(source)), panel=PanelSettings(kind=panel), web=web)
 
 
@@ -114,7 +109,7 @@ def test_the_service_serves_though_its_panel_cannot_be_opened(fake_pi, monkeypat
     assert "goes on without the panel" in printed.err and printed.out.count('"board"') == 3
 
 
-def test_the_lcds_qr_code_is_the_printed_link(as_if_on_the_network, fake_pi, monkeypatch, capsys):
+def test_the_lcds_qr_code_is_the_printed_link(fake_pi, monkeypatch, capsys):
     scanned = []
 
     def frames():
@@ -127,25 +122,18 @@ def test_the_lcds_qr_code_is_the_printed_link(as_if_on_the_network, fake_pi, mon
 
     source = SimpleNamespace(live=True, description="", frames=frames, close=lambda: None)
     monkeypatch.setattr(appliance, "open_source", lambda *_: source)
-    run_appliance(serving("0", "gpio"), as_json=False)
+    run_appliance(serving("0", "gpio", host=NETWORK), as_json=False)
     link = scanned[0]
     assert scanned == [link, link, "", link]
     assert link.endswith(f"/?token={load_token(token_path())}")
     assert f"the web view is at {link}\n" in capsys.readouterr().err
 
 
-def test_the_terminals_qr_code_brings_its_own_dark_background(as_if_on_the_network, served, monkeypatch, capsys):
-    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
-    invitation.invite(served.view, served.session)
-    lines = re.findall(r"^\x1b\[97;40m(.*)\x1b\[0m$", capsys.readouterr().err, re.MULTILINE)
-    assert qr.scanned(lines) == served.view.link
-
-
 @pytest.mark.parametrize(("desktop", "wanted"), [(True, True), (True, False), (False, True)])
 def test_the_demo_opens_a_browser_where_there_is_one(desktop, wanted, monkeypatch, capsys):
     opened, before = [], set(threading.enumerate())
     monkeypatch.setattr(invitation.webbrowser, "open", opened.append)
-    monkeypatch.setattr(invitation, "sys", SimpleNamespace(platform="linux"))
+    monkeypatch.setattr(sys, "platform", "linux")
     monkeypatch.setattr(demo.SimulatedSource, "frames", lambda _: iter(()))
     monkeypatch.setenv("DISPLAY", ":99" if desktop else "")
     run_demo(0, "0", wanted)

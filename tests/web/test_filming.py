@@ -16,9 +16,9 @@ from setsight.sources.frame import Outage
 from setsight.web import server
 from setsight.web.address import Address
 from setsight.web.certificate import certificate_path, load_certificate
-from tests.web.served import PATIENCE, eventually
+from tests.web.served import NETWORK, PATIENCE, eventually
 
-HERE = Address("127.0.0.1", 1, True)
+HERE = Address("127.0.0.1", 1)
 
 
 def jpeg(grey=90, size=(320, 240), kind=".jpg"):
@@ -70,23 +70,23 @@ def test_a_bad_frame_is_refused(serve, camera, body, status, cause):
     assert (response.status, cause in response.text, camera.filming) == (status, True, False)
 
 
-def test_no_browser_films_without_the_token_or_beside_a_real_camera(as_if_on_the_network, serve, camera):
+def test_no_browser_films_without_the_token_or_beside_a_real_camera(serve, camera):
     served = serve(camera=camera)
-    assert send(served, jpeg()).status == 401
-    camera.wanted, cookie = False, f"setsight-{served.port}={served.view.link.partition('token=')[2]}"
-    assert send(served, jpeg(), Cookie=cookie).text == "setsight has a camera of its own."
+    assert send(served, jpeg(), Authorization=None).status == 401
+    camera.wanted = False
+    assert send(served, jpeg()).text == "setsight has a camera of its own."
 
 
 def status_over_https(link):
     trust = ssl.create_default_context(cafile=certificate_path())
-    with closing(http.client.HTTPSConnection("127.0.0.1", urlsplit(link).port, timeout=PATIENCE, context=trust)) as to:
+    with closing(http.client.HTTPSConnection(urlsplit(link).netloc, timeout=PATIENCE, context=trust)) as to:
         to.request("GET", "/")
         return to.getresponse().status
 
 
-def test_https_is_behind_the_token_too_and_renews_its_certificate_as_it_runs(as_if_on_the_network, serve, monkeypatch):
-    monkeypatch.setattr(server, "_RENEW_SECONDS", 0.05)
-    link, first = serve().view.serve_https(), certificate_path().read_bytes()
+def test_https_is_behind_the_token_too_and_renews_its_certificate_as_it_runs(serve, monkeypatch):
+    monkeypatch.setattr(server, "RENEW_SECONDS", 0.05)
+    link, first = serve(host=NETWORK).url, certificate_path().read_bytes()
     assert status_over_https(link) == 401
     certificate_path().write_text("damaged")
     eventually(lambda: certificate_path().read_bytes() not in (first, b"damaged"))

@@ -2,7 +2,6 @@
 
 from contextlib import closing
 from itertools import takewhile
-from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
@@ -11,9 +10,9 @@ from setsight.sim.game import SimulatedGame
 from setsight.vision.saving import encode_jpeg
 from tests.systemd.programs import program
 from tests.web.chromium import FLAGS, NAMES, PHONE, running
-from tests.web.served import ask, eventually
+from tests.web.served import NETWORK, ask, eventually
 
-WATCH = ("watch", "--web", "127.0.0.1:0", "--panel", "none", "--source")
+WATCH = ("watch", "--web", f"{NETWORK}:0", "--panel", "none", "--source")
 SECURE = {"ignore_https_errors": True}
 FILMING = "This device is filming. Prop it over the table."
 # A phone hides the page when it is locked, and may end the camera.
@@ -96,4 +95,4 @@ def test_each_fault_is_named_and_passes(phone, visit):
 def test_a_browser_stands_in_for_a_missing_camera(phone):
     with running(*WATCH, "/dev/video999") as link:
         phone(link)
-        assert eventually(lambda: ask(urlsplit(link).port, "/api/state").json["board"]["things"])
+        assert eventually(lambda: ask(link, "/api/state").json["board"]["things"])

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from setsight import find_sets
 from tests.web.chromium import PHONE
 from tests.web.night import Night
-from tests.web.served import eventually
+from tests.web.served import NETWORK, eventually
 
 MARKUP = "<b>Zo\u00eb</b> & 'co'"
 # Notes each tone that the page starts.
@@ -22,7 +22,7 @@ LISTEN = """() => {
 
 @pytest.fixture
 def night(reader, tmp_path):
-    with closing(Night(reader.read, tmp_path / "games.db")) as opened:
+    with closing(Night(reader.read, tmp_path / "games.db", host=NETWORK)) as opened:
         yield opened
 
 
@@ -59,6 +59,7 @@ def correct(page, card, **attribute):
 
 def test_a_game_from_the_names_to_the_recap(night, visit):
     page = on_a_phone(visit, night)
+    assert page.url.startswith("https://")
     points = page.locator("#names strong")
     set_up(page, [("Ann", "left"), (MARKUP, "right"), ("Gran", "")], rules="junior")
     expect(page.locator("#names bdi")).to_have_text(["Ann", MARKUP, "Gran"])

@@ -2,8 +2,6 @@ import re
 import threading
 from contextlib import closing
 from dataclasses import replace
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from playwright.sync_api import expect
@@ -38,15 +36,6 @@ def camera(served):
     served.show(FOUND)
     yield (filming := Camera(served))
     filming.close()
-
-
-@pytest.fixture
-def other_port(tmp_path):
-    """Of another web site on this computer."""
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as site:
-        threading.Thread(target=site.serve_forever, args=[0.02], daemon=True).start()
-        yield site.server_port
-        site.shutdown()
 
 
 def lit_cards(page):
@@ -138,12 +127,9 @@ def test_a_stale_picture_shows_no_answer(serve, visit):
         expect(page.locator("#answer")).to_have_text("Set 1 of 1")
 
 
-def test_the_link_still_works_after_a_restart(as_if_on_the_network, served, camera, visit):
-    page = visit(f"http://kitchen.local:{served.port}/")
-    expect(page.get_by_role("heading")).to_have_text("This table is private")
-    page.goto(served.view.link)
+def test_the_link_still_works_after_a_restart(served, camera, visit):
+    page = visit(served.url)
     expect(page.locator("#answer")).to_have_text("Set 1 of 1")
-    assert page.url == f"http://kitchen.local:{served.port}/"
     served.close()
     expect(page.get_by_role("alert")).to_contain_text("Connection lost")
     served.show(NONE)
@@ -207,23 +193,6 @@ def test_a_fault_is_shown_as_text_and_a_photo_offered(served, visit):
     expect(page.locator("html")).to_have_css("color-scheme", "dark")
     page.get_by_label("Look").select_option("light")
     expect(page.locator("html")).to_have_css("color-scheme", "light")
-
-
-def test_another_site_gets_no_picture_and_presses_no_button(as_if_on_the_network, served, camera, other_port, visit):
-    page = visit(served.view.link)
-    # The same host on another port: the cookie goes along, and the browser says nothing of where it came from.
-    page.goto(f"http://kitchen.local:{other_port}/")
-    attempts = """async (api) => {
-        const outcome = (promise) => promise.then(() => "got through", () => "refused");
-        const options = { credentials: "include" };
-        await outcome(fetch(api + "mode/aim", { ...options, method: "POST", mode: "no-cors" }));
-        return [
-            await outcome(Object.assign(new Image(), { src: api + "picture" }).decode()),
-            await outcome(fetch(api + "state", { ...options, headers: { "Setsight-Viewer": "x" } })),
-        ];
-    }"""
-    assert page.evaluate(attempts, f"http://kitchen.local:{served.port}/api/") == ["refused", "refused"]
-    assert served.session.state == FOUND
 
 
 def test_the_demo_plays_a_game_beside_the_panel(visit):

@@ -12,7 +12,7 @@ from setsight.web import live
 from setsight.web.describe import describe_state
 from tests.helpers import NO_SET
 from tests.panel.tables import AIM, EVERY_SCREEN, FOUND, HINT, table
-from tests.web.served import PATIENCE, eventually
+from tests.web.served import PATIENCE, eventually, raw_request
 
 
 @pytest.fixture
@@ -96,7 +96,7 @@ def test_a_picture_is_encoded_only_for_a_viewer_and_once_for_all(served, encoded
 def test_a_stalled_viewer_holds_up_nobody(served):
     noise = np.random.default_rng(0).integers(0, 256, (900, 1600, 3), np.uint8)
     served.film(noise)
-    request = b"GET /api/picture HTTP/1.1\r\nHost: localhost\r\nSetsight-Viewer: stalled\r\n\r\n"
+    request = raw_request(served.url, "GET", "/api/picture")
     with socket.create_connection(("127.0.0.1", served.port), PATIENCE) as stalled:
         stalled.sendall(200 * request)  # Far more than the buffers hold.
         assert stalled.recv(12) == b"HTTP/1.1 200"

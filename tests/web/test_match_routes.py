@@ -23,7 +23,7 @@ def evening(reader, store):
         played.turn("left")
         settings = Settings(web=WebSettings(port=0))
         with open_web_view(settings, played.session, reader.read, host=played.host, store=store) as view:
-            played.ask = lambda *request, **headers: ask(view.address.port, *request, **headers)
+            played.ask = lambda *request, **headers: ask(view.server.link, *request, **headers)
             eventually(store.summaries)
             yield played
 

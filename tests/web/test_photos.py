@@ -15,9 +15,11 @@ from setsight.vision.load import load_picture, pillow_unguarded
 from setsight.vision.saving import is_annotated
 from setsight.web.routes import photos
 from tests.panel.tables import HINT
-from tests.web.served import PATIENCE, eventually
+from tests.web.served import PATIENCE, eventually, raw_request
 
-HALF_AN_UPLOAD = b"POST /api/photos HTTP/1.1\r\nHost: localhost\r\nSetsight-Viewer: a\r\nContent-Length: 9\r\n\r\nhalf"
+
+def half_an_upload(served):
+    return raw_request(served.url, "POST", "/api/photos", "Content-Length: 9") + b"half"
 
 
 def saved(picture, kind, mode="RGB", **options):
@@ -86,7 +88,7 @@ def test_uploads_are_capped_in_size(served, monkeypatch):
 def test_uploads_are_capped_in_number_and_abandoned_ones_make_room(served):
     with ExitStack() as opened:
         for _ in range(photos.MOST_UPLOADS + 1):  # One may be refused, while the probe holds its place.
-            opened.enter_context(socket.create_connection(("127.0.0.1", served.port))).sendall(HALF_AN_UPLOAD)
+            opened.enter_context(socket.create_connection(("127.0.0.1", served.port))).sendall(half_an_upload(served))
         assert eventually(lambda: served.upload(b"x").status == 429)
     assert eventually(lambda: served.upload(b"x").status == 422)
 
@@ -94,7 +96,7 @@ def test_uploads_are_capped_in_number_and_abandoned_ones_make_room(served):
 def test_a_silent_upload_is_dropped(served, monkeypatch):
     monkeypatch.setattr(photos, "_SILENCE_SECONDS", 0.05)
     with socket.create_connection(("127.0.0.1", served.port), PATIENCE) as silent:
-        silent.sendall(HALF_AN_UPLOAD)
+        silent.sendall(half_an_upload(served))
         assert silent.recv(12) == b"HTTP/1.1 408"
 
 

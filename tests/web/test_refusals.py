@@ -1,14 +1,15 @@
 import json
-import socket
+import mimetypes
 import stat
+from functools import partial
 
 import pytest
 
 from setsight.errors import SetsightError
-from setsight.web.address import Address, listen
 from setsight.web.routes.table import Viewers
 from setsight.web.token import load_token, token_path
 from tests.panel.tables import FOUND
+from tests.web.served import NETWORK, ask
 
 EVERYTHING = [
     ("GET", "/"),
@@ -30,12 +31,6 @@ def statuses(served, **headers):
     return found
 
 
-def test_by_default_it_is_on_loopback_and_needs_no_token(served):
-    assert served.view.link == served.url
-    assert served.ask("/").status == served.ask("/", Host=f"localhost:{served.port}").status == 200
-    assert not token_path().exists()
-
-
 def test_foreign_hosts(served):
     for host in ("other.test", "localhost.other.test", "127.0.0.1.other.test:80", "192.0.2.7", "other.local", "[", ":"):
         assert statuses(served, Host=host) == {403}, host
@@ -47,7 +42,9 @@ def test_other_sites(served):
     for site in ("cross-site", "same-site"):
         assert statuses(served, Sec_Fetch_Site=site) == {403}, site
     assert served.ask("/", Sec_Fetch_Site="cross-site", Sec_Fetch_Dest="document").status == 200
-    assert served.ask("/api/about", Origin=served.url.rstrip("/"), Sec_Fetch_Site="same-origin").status == 200
+    assert (
+        served.ask("/api/about", Origin=f"http://127.0.0.1:{served.port}", Sec_Fetch_Site="same-origin").status == 200
+    )
 
 
 def test_what_an_img_or_a_form_could_send(served):
@@ -75,44 +72,44 @@ def test_a_browser_cannot_shut_the_pi_down(served):
     assert not served.session.power_off_asked
 
 
-def test_on_the_network_everything_needs_the_token(as_if_on_the_network, served):
-    token = load_token(token_path())
-    assert served.view.link == f"http://kitchen.local:{served.port}/?token={token}"
-    assert statuses(served) == statuses(served, Cookie=f"setsight-{served.port}={token[:-1]}\xe9") == {401}
-    assert served.ask(f"/?token={token[:-1]}").status == served.ask("/?token=%C3%A9").status == 401
-    assert served.ask(f"/api/state?token={token}").status == 401
+@pytest.mark.parametrize("host", ["127.0.0.1", NETWORK])
+def test_everything_needs_the_token(serve, host):
+    served, token = serve(host=host), load_token(token_path())
+    assert served.url.endswith(f"/?token={token}")
+    stranger = partial(served.ask, Authorization=None)
+    assert statuses(served, Authorization=None) == statuses(served, Authorization=f"Bearer {token[:-1]}\xe9") == {401}
+    for path in (f"/?token={token[:-1]}", "/?token=%C3%A9", "/?ticket=", f"/api/state?token={token}"):
+        assert stranger(path).status == 401, path
 
-    entry = served.ask(f"/?token={token}", Host=f"Kitchen.local:{served.port}")
-    assert (entry.status, entry.headers["Location"]) == (303, "/")
-    cookie, *attributes = entry.headers["Set-Cookie"].split("; ")
-    assert {"HttpOnly", "SameSite=lax"} <= set(attributes)
-    assert served.ask("/api/state", Cookie=cookie).status == 200
+    entry = stranger(f"/?token={token}")
+    page, (cookie, *attributes) = entry.headers["Location"], entry.headers["Set-Cookie"].split("; ")
+    assert (entry.status, token in page) == (303, False)
+    assert {"HttpOnly", "SameSite=lax", f"Path={page[:-1]}"} <= set(attributes)
+    assert ("Secure" in attributes) == (host == NETWORK)
+    assert (stranger(f"{page}api/state").status, stranger(f"{page}api/state", Cookie=cookie).status) == (401, 200)
+    assert stranger(page[:-1], Cookie=cookie).headers["Location"].endswith(page)
+    assert stranger(f"{page}api/state", Cookie=cookie[:-1]).status == 401
     assert statuses(served, Cookie=cookie, Host="other.test") == {403}
     assert statuses(served, Cookie=cookie, Origin="http://other.test") == {403}
 
 
-@pytest.mark.parametrize(
-    ("bound", "name", "url", "loopback"),
-    [
-        ("127.0.0.1", "table.lan", "http://127.0.0.1:81/", True),
-        ("::1", "", "http://[::1]:81/", True),
-        ("0.0.0.0", "", "http://kitchen.local:81/", False),
-        ("::", "Table.lan", "http://table.lan:81/", False),
-        ("192.0.2.5", "", "http://192.0.2.5:81/", False),
-    ],
-)
-def test_which_addresses_need_a_token(bound, name, url, loopback, monkeypatch):
-    monkeypatch.setattr("socket.gethostname", lambda: "kitchen.home")
-    address = Address.of((bound, 81), name)
-    assert (address.url, address.loopback) == (url, loopback)
-    for host in (address.host, "kitchen.local", "kitchen.local.", "192.0.2.5"):
-        assert address.answers_to(host, reached_at="::ffff:192.0.2.5")
-    assert not address.answers_to("192.0.2.6", reached_at="192.0.2.5")
+def test_for_the_network_the_plain_port_only_redirects(serve):
+    served, token = serve(host=NETWORK), load_token(token_path())
+    served.show(FOUND)
+    served.film()
+    plain, secure = f"http://{NETWORK}:{served.address.port}/?token={token}", served.address.link(None)
+    cookies = f"setsight-http={token}; setsight-{served.address.port}={token}"
+    for method, path in [*EVERYTHING, ("GET", "/static/base.css"), ("GET", f"/?token={token}"), ("GET", f"/{token}")]:
+        answer = ask(plain, path, method, Cookie=cookies)
+        assert (answer.status, answer.body, answer.headers["Location"].partition("?")[0]) == (303, b"", secure)
+        assert token not in str(answer.headers)
+    assert served.session.state == FOUND
+    assert ask(plain, "/?token=wrong").headers["Location"] == secure
 
 
-def test_a_port_in_use():
-    with socket.create_server(("127.0.0.1", 0)) as other, pytest.raises(SetsightError, match="the port is in use"):
-        listen("localhost", other.getsockname()[1])
+def test_a_script_is_served_as_one_whatever_the_system_calls_it(serve):
+    mimetypes.add_type("text/plain", ".js")  # As some programs leave the registry of Windows.
+    assert serve().ask("/static/app.js").headers["Content-Type"].startswith("text/javascript")
 
 
 def test_the_token_is_private_and_kept(tmp_path):
@@ -126,11 +123,15 @@ def test_the_token_is_private_and_kept(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "content", ["", "[]", '{"format": 1, "token": ""}', json.dumps({"format": 2, "token": "a" * 22})]
+    ("content", "advice"),
+    [
+        *((content, "delete the file") for content in ("", "[]", '{"format": 1, "token": ""}')),
+        (json.dumps({"format": 2, "token": "a" * 22}), "needs a newer setsight"),
+    ],
 )
-def test_a_damaged_token_lets_nobody_in(content, tmp_path):
+def test_a_damaged_token_lets_nobody_in(content, advice, tmp_path):
     (tmp_path / "token").write_text(content)
-    with pytest.raises(SetsightError, match="delete the file"):
+    with pytest.raises(SetsightError, match=advice):
         load_token(tmp_path / "token")
 
 

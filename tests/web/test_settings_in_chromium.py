@@ -1,5 +1,4 @@
 import shutil
-from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
@@ -81,7 +80,6 @@ def test_a_damaged_file_is_named_and_a_taught_model_can_be_chosen(watch, visit, 
 @pytest.mark.slow
 def test_the_demo_obeys_a_setting_and_stores_nothing():
     with running("demo", "--web", 0, "--no-browser") as link:
-        port = urlsplit(link).port
-        assert ask(port, "/api/settings/table.area", "PUT", '{"value": [0, 0, 0.5, 1]}').status == 202
-        assert eventually(lambda: ask(port, "/api/state").json["area"] == [0, 0, 0.5, 1])
+        assert ask(link, "/api/settings/table.area", "PUT", '{"value": [0, 0, 0.5, 1]}').status == 202
+        assert eventually(lambda: ask(link, "/api/state").json["area"] == [0, 0, 0.5, 1])
     assert not settings_path().parent.exists()

@@ -36,6 +36,7 @@ from setsight.table.state import QUIET_MODES, Answer, Mode, TableState
 from setsight.vision.wording import headline
 
 if TYPE_CHECKING:
+    from setsight.web.server import WebServer
     from setsight.web.view import WebView
 
 log = logging.getLogger(__name__)
@@ -44,9 +45,6 @@ log = logging.getLogger(__name__)
 _FAULT_SHOWN_SECONDS = 15
 _CAMERA_RETRY_SECONDS = 5
 _MOST_BROWSER_FPS = 15
-_CERTIFICATE_ADVICE = (
-    "its browser will warn once that the connection is not private: choose Advanced or Show Details, and go on"
-)
 
 
 class Appliance:
@@ -54,12 +52,14 @@ class Appliance:
         self,
         settings: Settings,
         report: Callable[[NewBoard | Taken], None],
+        announce: "Callable[[WebServer], None]",
         terminal: Console | None = None,
         flagged: Collection[str] = (),
     ) -> None:
-        """`report` is told each board and claim. With a `terminal`, the panel is drawn there.
+        """`report` is told each board and claim, and `announce` of the web view once it is served.
 
-        `flagged` are the keys that options have set. Those that were set on the page replace any other.
+        With a `terminal`, the panel is drawn there. `flagged` are the keys that options have set.
+        Those that were set on the page replace any other.
         """
         # They describe the table under the camera. A replay with no page to show them would lose cards unnoticed.
         path = settings_path() if settings.web.enabled or is_live(settings.camera) else None
@@ -67,6 +67,7 @@ class Appliance:
         if keys := [key for key in KEYS if self._page_settings.origin(key) == "page"]:
             log.info("as set on the page: %s", ", ".join(keys))
         self._settings, self._report, self._terminal = self._page_settings.current, report, terminal
+        self._announce = announce
         mode = Mode(self._settings.panel.mode)
         # There is no game against the opponent while the sets are on show.
         if mode == Mode.SHOW and settings.game.opponent != "none" and "panel.mode" not in flagged:
@@ -140,34 +141,23 @@ class Appliance:
     def _serve(self, rig: Rig, opened: ExitStack) -> "tuple[WebView, OpenSource | None]":
         """Gives the source too, if it is live: the page reads photos without a camera, and a browser can film."""
         # Here, so that a Pi without the web view has none of it in memory.
-        from setsight.web.invitation import invite
         from setsight.web.view import open_web_view
 
         settings, session, page = self._settings, self._session, self._page_settings
         browser = BrowserCamera(min(settings.camera.fps, _MOST_BROWSER_FPS))
         serving = open_web_view(settings, session, rig.read_photo, host=rig.host, page_settings=page, camera=browser)
         view = opened.enter_context(serving)
-        if is_browser(settings.camera.source):
-            browser.wanted = True
-            link = view.serve_https()
-            if view.address.loopback:
-                log.info("only this computer can film, at %s. For a phone, add --web 0.0.0.0:8181", link)
+        browser.wanted = is_browser(settings.camera.source)
+        self._announce(view.server)
+        if browser.wanted:
+            if view.server.address.https_port:
+                log.info("to film the table, open the web view on a phone")
             else:
-                log.info("to film the table, open %s on a phone", link)
-                log.info("%s", _CERTIFICATE_ADVICE)
-            log.info("the web view is at %s", view.link)
-            invite(view, session, link)
+                log.info("only this computer can film. For a phone, add --web 0.0.0.0:8181")
             return view, browser
-        log.info("the web view is at %s", view.link)
-        invite(view, session)
 
         def offer_to_film() -> None:
             log.info("waiting for the camera; meanwhile the web view can read photos, or film with a phone")
-            try:
-                if not view.address.loopback:  # A browser trusts its own computer without HTTPS.
-                    view.serve_https()
-            except SetsightError as error:
-                log.warning("a phone cannot film: %s", error)
 
         if not is_live(settings.camera):
             return view, None

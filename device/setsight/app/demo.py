@@ -23,8 +23,8 @@ from setsight.sources.simulated import SimulatedSource
 from setsight.table.session import Session
 from setsight.table.state import Mode
 from setsight.vision.reading import Doubt
-from setsight.web.address import listen
-from setsight.web.invitation import invite, open_in_browser
+from setsight.web.ports import listen
+from setsight.web.server import WebServer
 from setsight.web.view import open_web_view
 
 # In seconds. In the quiet modes, whoever is watching gets a chance to find the set first.
@@ -35,8 +35,8 @@ _FIRST_SEED, _FIRST_SURFACE = 7, "wood"
 _WRONG_CLAIMS = 0.2
 
 
-def serve_demo(settings: Settings, seed: int, announce: Callable[[str], None], open_browser: bool) -> None:
-    """`announce` is given the link."""
+def serve_demo(settings: Settings, seed: int, announce: Callable[[WebServer], None]) -> None:
+    """`announce` is called once the page is served."""
     session, paused = Session(), threading.Event()
     page_settings = PageSettings(settings.model_copy(update={"game": _GAME}), table_models)
 
@@ -60,10 +60,7 @@ def serve_demo(settings: Settings, seed: int, announce: Callable[[str], None], o
         view = opened.enter_context(
             open_web_view(settings, session, rig.read_photo, paused, host, store, page_settings)
         )
-        announce(view.link)
-        invite(view, session)
-        if open_browser:
-            open_in_browser(view.link)
+        announce(view.server)
         source = SimulatedSource(settings.camera.fps, game=game)
         for _ in rig.loop(source).run():
             pass

@@ -8,19 +8,19 @@ from setsight.config import load
 from setsight.config.settings import WebSettings
 from setsight.errors import ConfigError, SetsightError
 from setsight.files import SERVICE_STATE
-from setsight.web.address import Address, listen
+from setsight.web.address import Address, is_loopback
+from setsight.web.ports import https_port, listen
 from setsight.web.token import load_token, token_path
 
 
-def configured_link(web: WebSettings, path: Path | None) -> tuple[Address, str | None]:
-    """The address, and the token if it needs one. `path` is the config: the service's goes with the service's token."""
+def configured_link(web: WebSettings, path: Path | None) -> tuple[Address, str]:
+    """The address and the token. `path` is the config: the service's goes with the service's token."""
     if not web.enabled:
         raise ConfigError('the web view is off: set enabled = true and host = "0.0.0.0" under [web]', path)
-    if web.port == 0:
-        raise ConfigError("port 0 is a new port at each start, so only the log has the link", path)
-    address = Address.of((_ip_of(web.host), web.port), web.name)
-    if address.loopback:
-        return address, None
+    ip = _ip_of(web.host)
+    address = Address(ip, web.port, None if is_loopback(ip) else https_port(web.port), web.name)
+    if 0 in (address.port, address.https_port):
+        raise ConfigError(f"port {web.port} gives a new link at each start: choose another, such as 8181", path)
     of_service = path is not None and path.resolve() == load.SYSTEM_CONFIG.resolve()
     return address, _service_token() if of_service else load_token(token_path())
 

@@ -1,13 +1,14 @@
 """`setsight demo`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from setsight.app.signals import stop_on_signals
+from setsight.cli.invitation import invite
 from setsight.cli.options import serving_at
-from setsight.cli.terminal import say
 from setsight.files import printable
 
 
@@ -36,7 +37,7 @@ def run_demo(seed: int, address: str | None, open_browser: bool) -> None:
     from setsight.config.settings import Settings
 
     settings = serving_at(Settings(), address or usual_or_any_port())  # Not the config: it describes a real table.
-    serve_demo(settings, seed, lambda link: say(f"The demo is at {link} (Ctrl-C ends it)"), open_browser)
+    serve_demo(settings, seed, partial(invite, sentence="The demo is at {link} (Ctrl-C ends it)", browser=open_browser))
 
 
 def _save_a_drawn_table(out: Path, seed: int) -> None:

@@ -1,11 +1,13 @@
 """`setsight profile`."""
 
 from contextlib import closing
+from functools import partial
 from typing import Annotated
 
 import typer
 
 from setsight.app.signals import stop_on_signals
+from setsight.cli.invitation import invite
 from setsight.cli.options import SerialOption, serving_at
 from setsight.cli.terminal import complain, say
 from setsight.files import printable
@@ -21,13 +23,9 @@ def profile(
     from setsight.config.settings import Settings
     from setsight.phone.adb.connect import connect
     from setsight.phone.profile_editor import ProfileEditor
-    from setsight.web.invitation import open_in_browser
     from setsight.web.profile.serve import edit_profile
 
-    def announce(link: str) -> None:
-        say(f"Open the game on the phone, and point out its buttons at {link}")
-        open_in_browser(link)
-
+    announce = partial(invite, sentence="Open the game on the phone, and point out its buttons at {link}", browser=True)
     where = serving_at(Settings(), web or "0").web
     with stop_on_signals(), closing(connect(serial, fast=False, notice=complain)) as link:
         editor = ProfileEditor(link)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from setsight.cli.invitation import invite
 from setsight.cli.options import ConfigOption, SerialOption, SourceOrPhoneOption, not_empty, serving_at, source_with
 from setsight.cli.terminal import complain, say
 from setsight.cli.train import ForceOption, StepsOption, run_training
@@ -72,15 +73,9 @@ def teach(
 def review_labels(workflow: "Workflow", address: str | None, training: "Training | None" = None) -> bool:
     """Serves the page. Says whether the labels were handed in, to be trained on in the terminal."""
     from setsight.config.settings import Settings
-    from setsight.web.invitation import open_in_browser, print_qr_code
     from setsight.web.review.serve import review
 
-    def announce(link: str) -> None:
-        say(f"Teach it at {link} (each change is saved at once).")
-        if "?token=" in link:  # Only a link for other devices has one.
-            print_qr_code(link)
-        open_in_browser(link)
-
+    announce = partial(invite, sentence="Teach it at {link} (each change is saved at once).", browser=True)
     where = serving_at(Settings(), address or "0").web
     try:
         return review(workflow.labelling, where.host, where.port, announce, training)

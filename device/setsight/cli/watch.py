@@ -3,14 +3,16 @@
 import json
 from collections.abc import Collection
 from enum import StrEnum
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from setsight.app.signals import stop_on_signals
 from setsight.cli.command import Command
+from setsight.cli.invitation import invite
 from setsight.cli.options import ConfigOption, FpsOption, ModelOverride, PanelOption, SourceOption, serving_at
-from setsight.cli.terminal import plain_console, say
+from setsight.cli.terminal import complain, plain_console, say
 from setsight.errors import validation_cause
 from setsight.files import printable
 from setsight.sources import is_browser
@@ -130,7 +132,8 @@ def run_appliance(
                 say(f"frame {event.frame}: {printable(line)}")
             last_line = line
 
-    appliance = Appliance(settings, report, plain_console(stderr=as_json) if terminal else None, flagged)
+    announce = partial(invite, sentence="the web view is at {link}", tell=complain)
+    appliance = Appliance(settings, report, announce, plain_console(stderr=as_json) if terminal else None, flagged)
     if fault := appliance.run(replay_fps, real_time=not as_json):
         raise typer.Exit(1) from fault
 

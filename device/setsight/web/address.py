@@ -1,6 +1,5 @@
-"""Where the web view listens, and by which names it may be called."""
+"""Where a page is served, and what its links call this computer."""
 
-import errno
 import ipaddress
 import re
 import socket
@@ -8,39 +7,40 @@ from contextlib import suppress
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-from setsight.errors import SetsightError, os_cause
+import ifaddr
 
-# A phone that has left the house never says goodbye. The system drops it, and a viewer that has stopped reading.
-_CONNECTION_OPTIONS = {"TCP_NODELAY": 1, "TCP_KEEPIDLE": 20, "TCP_KEEPINTVL": 5, "TCP_USER_TIMEOUT": 30_000}
-_REMEDIES = {
-    errno.EADDRINUSE: "the port is in use: stop the other program, or choose another with --web PORT",
-    errno.EACCES: "permission denied: choose a port from 1024 up",
-    errno.EADDRNOTAVAIL: "not an address of this computer: use 0.0.0.0 for all of them",
-}
+_LOOPBACK = ("127.0.0.1", "::1")
+_ANY = ("0.0.0.0", "::")
+_HOME_NETWORKS = ipaddress.ip_network("192.168.0.0/16")
 
 
 @dataclass(frozen=True)
 class Address:
-    host: str
-    """What links call this computer."""
+    ip: str
+    """What the server listens on."""
     port: int
-    loopback: bool
-    scheme: str = "http"
-
-    @classmethod
-    def of(cls, bound: tuple[str, int], name: str = "") -> "Address":
-        """From a listening socket's own address. `name` replaces the host in a link for other devices."""
-        ip = ipaddress.ip_address(bound[0])
-        if ip.is_loopback:
-            return cls(str(ip), bound[1], True)
-        return cls(name.lower() or (local_name() if ip.is_unspecified else str(ip)), bound[1], False)
+    """Of plain HTTP, which serves only this computer."""
+    https_port: int | None = None
+    """None where no other device can connect."""
+    name: str = ""
+    """What links for other devices call this computer, in place of its address."""
 
     @property
-    def url(self) -> str:
-        return f"{self.scheme}://{_joined(self.host, self.port)}/"
+    def host(self) -> str:
+        """Looked up each time, since a Pi may get its address after it has started, or get another."""
+        if self.https_port is None:
+            return self.ip
+        return self.name.lower() or (lan_address() or local_name() if self.ip in _ANY else self.ip)
 
     def link(self, token: str | None) -> str:
-        return self.url + (f"?token={token}" if token else "")
+        """For other devices, where they can connect."""
+        if self.https_port is None:
+            return _link("http", self.ip, self.port, token)
+        return _link("https", self.host, self.https_port, token)
+
+    def own_link(self, token: str | None) -> str:
+        """For a browser on this computer. It trusts loopback without a certificate."""
+        return _link("http", "127.0.0.1", self.port, token) if self.ip in _ANY else self.link(token)
 
     def answers_to(self, name: str, reached_at: str) -> bool:
         """Whether a Host header's name is ours. Any other may be a web site that has pointed its name at us."""
@@ -48,35 +48,49 @@ class Address:
             ip = ipaddress.ip_address(name)
         except ValueError:
             hostname = socket.gethostname().lower()
-            return name.removesuffix(".") in ("localhost", self.host, hostname, local_name())
-        own = ipaddress.ip_address(reached_at.partition("%")[0])
-        return ip.is_loopback or ip in (own, getattr(own, "ipv4_mapped", None)) or name == self.host
+            return name.removesuffix(".") in ("localhost", self.name.lower(), hostname, local_name())
+        return ip.is_loopback or str(ip) in (_plain_ip(reached_at), self.name)
+
+
+def is_loopback(ip: str) -> bool:
+    """Only the two usual addresses count. Any other is treated as the network, which is the safe mistake."""
+    return _plain_ip(ip) in _LOOPBACK
+
+
+def _plain_ip(ip: str) -> str:
+    """A socket that takes IPv6 gives IPv4 addresses in IPv6's form."""
+    parsed = ipaddress.ip_address(ip.partition("%")[0])
+    return str(getattr(parsed, "ipv4_mapped", None) or parsed)
 
 
 def local_name() -> str:
-    """This computer's name in multicast DNS."""
+    """The name that multicast DNS usually gives this computer. Not every phone can look it up."""
     return socket.gethostname().lower().partition(".")[0] + ".local"
 
 
-def listen(host: str, port: int) -> socket.socket:
-    # A computer often resolves its own name to loopback, which is not what its owner means by it.
-    wanted = "0.0.0.0" if host.lower() == local_name() else "127.0.0.1" if host.lower() == "localhost" else host
-    try:
-        family, *_, where = socket.getaddrinfo(wanted, port, type=socket.SOCK_STREAM)[0]
-        listener = socket.create_server(where, family=family, dualstack_ipv6=wanted == "::")
-    except (socket.gaierror, UnicodeError) as error:
-        raise SetsightError(f"cannot serve on {_joined(host, port)}: no such host") from error
-    except (OSError, ValueError) as error:
-        cause = _REMEDIES.get(error.errno or 0, os_cause(error)) if isinstance(error, OSError) else error
-        raise SetsightError(f"cannot serve on {_joined(host, port)}: {cause}") from error
-    listener.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
-    for option, value in _CONNECTION_OPTIONS.items():
-        if hasattr(socket, option):
-            listener.setsockopt(socket.IPPROTO_TCP, getattr(socket, option), value)
-    return listener
+def lan_address() -> str | None:
+    """This computer's IPv4 address on the home network. The default route would give a VPN's."""
+    own = [
+        ipaddress.IPv4Interface((ip.ip, ip.network_prefix))
+        for adapter in ifaddr.get_adapters()
+        for ip in adapter.ips
+        if isinstance(ip.ip, str)
+    ]
+
+    def unlikeliness(address: ipaddress.IPv4Interface) -> tuple[bool, ...]:
+        # A tunnel has no neighbours. The computer is number 1 on networks of its own making, such as Docker's.
+        is_tunnel, is_router = address.network.num_addresses <= 4, address.ip.packed[-1] == 1
+        return is_tunnel, is_router, not address.ip.is_private, address.ip not in _HOME_NETWORKS
+
+    usable = [address for address in own if not (address.ip.is_loopback or address.ip.is_link_local)]
+    return str(min(usable, key=unlikeliness).ip) if usable else None
 
 
-def _joined(host: str, port: int) -> str:
+def _link(scheme: str, host: str, port: int, token: str | None) -> str:
+    return f"{scheme}://{join_address(host, port)}/" + (f"?token={token}" if token else "")
+
+
+def join_address(host: str, port: int) -> str:
     return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
 
 

@@ -1,4 +1,4 @@
-"""The certificate for HTTPS, which a browser needs before it lends its camera. No authority has signed it."""
+"""The certificate for HTTPS. No authority has signed it."""
 
 import ipaddress
 import socket

@@ -1,14 +1,13 @@
 """Every request passes through here first: it is a camera in someone's home."""
 
-import secrets
-
 from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
-from starlette.responses import PlainTextResponse, RedirectResponse, Response
+from starlette.responses import FileResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from setsight.web.address import Address, split_address
-from setsight.web.routes.pages import static_file
+from setsight.web.access import Access
+from setsight.web.address import Address, is_loopback, join_address, split_address
+from setsight.web.routes.pages import STATIC
 
 VIEWER_HEADER = "Setsight-Viewer"
 """Names a browser tab. Another site cannot send it, since a browser would ask first and is refused."""
@@ -24,15 +23,14 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "Cache-Control": "no-store",
 }
-_LOCKED_PAGE_NEEDS = ("/static/base.css", "/static/icon.svg")
+_LOCKED_PAGE_NEEDS = ("/static/base.css", "/static/icon.svg", "/static/prefix.js")
 _LONGEST_PATH = 500
-_COOKIE_SECONDS = 400 * 24 * 3600  # The most that browsers allow.
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, address: Address, token: str | None) -> None:
-        self._app, self._address, self._token = app, address, token
-        self._cookie = f"setsight-{address.port}"
+    def __init__(self, app: ASGIApp, address: Address, access: Access | None) -> None:
+        """With no `access`, no token is needed."""
+        self._app, self._address, self._access = app, address, access
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
@@ -40,42 +38,48 @@ class Guard:
                 MutableHeaders(scope=message).update(_HEADERS)
             await send(message)
 
+        if self._access and f"{scope['path']}/".startswith(f"{self._access.prefix}/"):
+            scope = {**scope, "root_path": self._access.prefix}
         await (self._intercept(Request(scope)) or self._app)(scope, receive, send_with_headers)
 
     def _intercept(self, request: Request) -> Response | None:
-        path = request.scope["path"]
+        scope, https_port = request.scope, self._address.https_port
+        path, reached_at = scope["path"].removeprefix(scope["root_path"]), scope["server"][0]
         host, _ = split_address(request.headers.get("host", ""))
-        if not host or not self._address.answers_to(host, request.scope["server"][0]):
+        if not host or not self._address.answers_to(host, reached_at):
             return PlainTextResponse("setsight does not answer to this name. To add it, set web.name.", 403)
+        if https_port and scope["scheme"] != "https" and not is_loopback(reached_at):
+            return self._redirect(request, f"https://{join_address(host, https_port)}/")
         if len(path) > _LONGEST_PATH:
             return PlainTextResponse("The address is too long.", 414)
-        if _is_cross_site(request):
+        if _is_cross_site(request, path):
             return PlainTextResponse("setsight does not answer other sites.", 403)
-        if self._token is not None and path not in _LOCKED_PAGE_NEEDS:
-            if path == "/" and self._is_token(request.query_params.get("token", "").strip()):
-                return self._let_in(self._token)
-            if not self._is_token(request.cookies.get(self._cookie, "")):
-                return static_file("locked.html", 401) if path == "/" else PlainTextResponse("No valid token.", 401)
-        if path == "/" and request.scope["query_string"]:
-            return RedirectResponse("/", 303)
+        if self._access and path not in _LOCKED_PAGE_NEEDS:
+            if path == "/" and (entry := self._access.entry(request)):
+                return entry
+            if not self._access.allows(request):
+                return _locked(path)
         if path.startswith("/api/") and not 0 < len(request.headers.get(VIEWER_HEADER, "")) <= 64:
             return PlainTextResponse(f"This needs a {VIEWER_HEADER} header of up to 64 characters.", 403)
         return None
 
-    def _is_token(self, offered: str) -> bool:
-        return self._token is not None and secrets.compare_digest(offered.encode(), self._token.encode())
-
-    def _let_in(self, token: str) -> Response:
-        """The token moves from the address bar to a cookie. A strict one would not follow a link from a chat."""
-        response = RedirectResponse("/", 303)
-        response.set_cookie(self._cookie, token, _COOKIE_SECONDS, httponly=True, samesite="lax")
-        return response
+    def _redirect(self, request: Request, secure: str) -> Response:
+        """Nothing that was asked for is repeated, since the token may be part of it."""
+        if self._access and self._access.is_link(request):
+            secure = self._access.with_ticket(secure)
+        return RedirectResponse(secure, 303)
 
 
-def _is_cross_site(request: Request) -> bool:
+def _locked(path: str) -> Response:
+    if path.endswith("/"):
+        return FileResponse(STATIC / "locked.html", 401)
+    return PlainTextResponse("No valid token.", 401)
+
+
+def _is_cross_site(request: Request, path: str) -> bool:
     """A link to the page may be followed from anywhere. Nothing else may come from another origin."""
     headers = request.headers
     if "origin" in headers and headers["origin"].lower().partition("://")[2] != headers["host"].lower():
         return True
-    followed = request.method == "GET" and request.scope["path"] == "/" and headers.get("sec-fetch-dest") == "document"
+    followed = request.method == "GET" and path.endswith("/") and headers.get("sec-fetch-dest") == "document"
     return headers.get("sec-fetch-site", "none") not in ("same-origin", "none") and not followed

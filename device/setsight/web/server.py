@@ -5,58 +5,86 @@ import logging
 import socket
 import ssl
 import threading
-from collections.abc import Callable
-from concurrent.futures import Future
+from collections.abc import Callable, Sequence
+from typing import Self
 
 import uvicorn
-from starlette.types import ASGIApp
+from starlette.applications import Starlette
+from starlette.routing import BaseRoute
 
 from setsight.errors import SetsightError
+from setsight.web.access import Access
+from setsight.web.guard import Guard
+from setsight.web.ports import Ports
+from setsight.web.token import load_token, token_path
 
 log = logging.getLogger(__name__)
 
-_STOP_SECONDS, _RENEW_SECONDS = 5, 6 * 3600
+_STOP_SECONDS = 5
+RENEW_SECONDS = 6 * 3600
 
 
 class WebServer:
-    """Its HTTP and HTTPS share one event loop, as the routes need."""
+    """Serves the routes behind the guard, for the length of a `with` block. Its HTTP and HTTPS share one event loop."""
 
-    def __init__(self, app: ASGIApp, listener: socket.socket, most_connections: int) -> None:
-        self._app, self._most_connections = app, most_connections
-        self._servers = [self._server()]
-        self._running: Future[tuple[asyncio.AbstractEventLoop, asyncio.TaskGroup]] = Future()
-        self._thread = threading.Thread(target=asyncio.run, args=[self._run(listener)], name="web server", daemon=True)
+    def __init__(self, routes: Sequence[BaseRoute], ports: Ports, connections: int = 64, private: bool = True) -> None:
+        """A page that is not `private` needs no token, so long as only this computer can reach it."""
+        self.address = address = ports.address
+        self._access = Access(load_token(token_path()), address.port) if private or ports.secure else None
+        self._token = self._access.token if self._access else None
+        self._app, self._connections = Guard(Starlette(routes=routes), address, self._access), connections
+        self._runner = asyncio.Runner(loop_factory=asyncio.SelectorEventLoop)  # Windows' own closes a port on a reset.
+        self._servers = {ports.plain: self._server()}
+        self._chores: list[tuple[float, Callable[[], None]]] = []
+        if ports.secure:
+            self._add_https(ports.secure)
+        self._thread = threading.Thread(target=self._run, name="web server", daemon=True)
+
+    @property
+    def link(self) -> str:
+        return self.address.link(self._token)
+
+    @property
+    def own_link(self) -> str:
+        return self.address.own_link(self._token)
+
+    def one_time_link(self) -> str:
+        """For starting a browser on this computer. Other users can read its command line."""
+        link = self.address.own_link(None)
+        return self._access.with_ticket(link) if self._access else link
+
+    def repeat(self, seconds: float, chore: Callable[[], None]) -> None:
+        """Has the server's thread do this so often. Call it before the `with` block."""
+        self._chores.append((seconds, chore))
+
+    def __enter__(self) -> Self:
         self._thread.start()
+        return self
 
-    def add_https(self, listener: socket.socket, load_certificate: Callable[[ssl.SSLContext], None]) -> None:
-        """`load_certificate` is called now, and again from time to time, so that it can renew it."""
-        load_certificate(context := ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER))
-        self._servers.append(server := self._server())
-        server.config.load()
-        server.config.ssl = context
-        loop, tasks = self._running.result()
-
-        def renew() -> None:
-            try:
-                load_certificate(context)
-            except SetsightError as error:
-                log.warning("%s", error)
-            loop.call_later(_RENEW_SECONDS, renew)
-
-        loop.call_soon_threadsafe(tasks.create_task, server.serve([listener]))
-        loop.call_soon_threadsafe(loop.call_later, _RENEW_SECONDS, renew)
-
-    def close(self) -> None:
+    def __exit__(self, *raised: object) -> None:
         # uvicorn would print a traceback for each request that this cuts short.
         logging.getLogger("uvicorn.error").setLevel(logging.CRITICAL)
-        for server in self._servers:
+        for server in self._servers.values():
             server.force_exit = server.should_exit = True
         self._thread.join(_STOP_SECONDS)
 
-    async def _run(self, listener: socket.socket) -> None:
-        async with asyncio.TaskGroup() as tasks:
-            self._running.set_result((asyncio.get_running_loop(), tasks))
-            await self._servers[0].serve([listener])
+    def _add_https(self, listener: socket.socket) -> None:
+        from setsight.web.certificate import load_certificate  # Here, so that only HTTPS loads cryptography.
+
+        load_certificate(context := ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER), self.address)
+        self.repeat(RENEW_SECONDS, lambda: load_certificate(context, self.address))
+        self._servers[listener] = server = self._server()
+        server.config.load()
+        server.config.ssl = context
+
+    def _run(self) -> None:
+        async def serve() -> None:
+            for seconds, chore in self._chores:
+                asyncio.get_running_loop().call_later(seconds, _do_repeatedly, seconds, chore)
+            await asyncio.gather(*(server.serve([listener]) for listener, server in self._servers.items()))
+
+        with self._runner:
+            self._runner.run(serve())
 
     def _server(self) -> uvicorn.Server:
         config = uvicorn.Config(
@@ -66,10 +94,18 @@ class WebServer:
             lifespan="off",
             log_config=None,
             log_level="error",
-            access_log=False,
+            access_log=False,  # A link's token would be in it.
             proxy_headers=False,
             server_header=False,
-            limit_concurrency=self._most_connections,
+            limit_concurrency=self._connections,
             timeout_graceful_shutdown=1,
         )
         return uvicorn.Server(config)
+
+
+def _do_repeatedly(seconds: float, chore: Callable[[], None]) -> None:
+    asyncio.get_running_loop().call_later(seconds, _do_repeatedly, seconds, chore)
+    try:
+        chore()
+    except SetsightError as error:
+        log.warning("%s", error)

@@ -1,13 +1,11 @@
 """Puts the web view together."""
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, replace
-from functools import cache
 from typing import Any
 
-from starlette.applications import Starlette
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
@@ -20,32 +18,28 @@ from setsight.match.store import GameStore, store_path
 from setsight.sources.browser import BrowserCamera
 from setsight.table.session import Session
 from setsight.vision.reader import Read
-from setsight.web.address import Address, listen
-from setsight.web.guard import Guard
 from setsight.web.live import Live
 from setsight.web.malloc import share_one_heap
-from setsight.web.routes import pages
+from setsight.web.ports import open_ports
 from setsight.web.routes.camera import CameraRoutes
 from setsight.web.routes.demo import DemoRoutes
 from setsight.web.routes.games import GameRoutes
 from setsight.web.routes.match import MatchRoutes
+from setsight.web.routes.pages import page_routes
 from setsight.web.routes.photos import LARGEST_UPLOAD, PhotoRoutes
 from setsight.web.routes.settings import SettingsRoutes
 from setsight.web.routes.table import TableRoutes, Viewers
 from setsight.web.server import WebServer
-from setsight.web.token import token_for
 
 _CONNECTIONS_PER_BROWSER, _SPARE_CONNECTIONS = 6, 32
+LINK_SECONDS = 10
+"""How often the link is worked out again, in case the computer has a new address."""
 
 
 @dataclass(frozen=True)
 class WebView:
-    address: Address
-    link: str
-    """With the token, where one is needed."""
+    server: WebServer
     live: Live
-    serve_https: Callable[[], str] = str
-    """Begins to serve HTTPS too, on the next port, and gives that link."""
 
 
 @contextmanager
@@ -63,7 +57,6 @@ def open_web_view(
 
     Without the loop's `host`, the page keeps no scores. With a `camera`, a browser may film.
     """
-    https: Address | None = None
 
     async def about(request: Request) -> Response:
         limits = {"largest_upload": LARGEST_UPLOAD, "most_players": MOST_PLAYERS}
@@ -72,27 +65,19 @@ def open_web_view(
     def filming() -> dict[str, Any]:
         if not (camera and camera.wanted):
             return {"camera": None}
-        return {"camera": {"filming": camera.filming, "fps": camera.fps, "https_port": https and https.port}}
+        return {"camera": {"filming": camera.filming, "fps": camera.fps}}
 
-    @cache
-    def serve_https() -> str:
-        from setsight.web.certificate import load_certificate  # Here, so that only HTTPS loads cryptography.
-
-        nonlocal https
-        secure = listeners.enter_context(listen(web.host, web.port and (web.port + 1) % 65536))
-        server.add_https(secure, lambda context: load_certificate(context, address))
-        https = replace(address, port=secure.getsockname()[1], scheme="https")
-        return https.link(token)
+    def show_link() -> None:
+        """The LCD shows it as a QR code."""
+        if (link := server.link) != session.state.link:
+            session.update(lambda state: replace(state, link=link))
 
     share_one_heap()
     web = settings.web
-    with ExitStack() as listeners, ExitStack() as opened:
-        listener = listeners.enter_context(listen(web.host, web.port))
-        address = Address.of(listener.getsockname(), web.name)
-        token = token_for(address)
+    with open_ports(web.host, web.port, web.name) as ports, ExitStack() as opened:
         live = opened.enter_context(closing(Live(settings.table.area)))
         routes = [
-            *pages.ROUTES,
+            *page_routes(),
             Route("/api/about", about),
             *TableRoutes(live, session, Viewers(web.viewers), settings.camera.fps, page_settings, filming).routes,
             *opened.enter_context(closing(PhotoRoutes(read, session))).routes,
@@ -105,6 +90,8 @@ def open_web_view(
         session.attach(live)
         session.follow(live.see)
         connections = _CONNECTIONS_PER_BROWSER * web.viewers + _SPARE_CONNECTIONS
-        server = WebServer(Guard(Starlette(routes=routes), address, token), listener, connections)
-        opened.callback(server.close)
-        yield WebView(address, address.link(token), live, serve_https)
+        server = WebServer(routes, ports, connections, private=demo_paused is None)
+        if ports.secure:
+            show_link()
+            server.repeat(LINK_SECONDS, show_link)
+        yield WebView(opened.enter_context(server), live)

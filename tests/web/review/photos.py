@@ -32,10 +32,10 @@ def screenshot():
     return file_of("screenshot.png", draw_screenshot(DECK[:12], APP[0], np.random.default_rng(0)).picture)
 
 
-def true_labels(port, scenes=None):
+def true_labels(link, scenes=None):
     """By the id of each crop that the page has. `scenes` are by file name."""
     labels = {}
-    for picture in ask(port, "/api/pictures").json["pictures"]:
+    for picture in ask(link, "/api/pictures").json["pictures"]:
         for card in () if picture["dropped"] else picture["cards"]:
             middle = np.mean(card["corners"], axis=0) * picture["size"]
             cards = (scenes[picture["name"]] if scenes else scene(picture["name"])).cards

@@ -5,7 +5,6 @@ import queue
 import threading
 from contextlib import suppress
 from functools import cache, partial
-from urllib.parse import urlsplit
 
 from benchmarks.strange_decks import DECKS
 from setsight.cli.teach import _train
@@ -50,10 +49,9 @@ class Reviewing:
         self.thread = threading.Thread(target=self._run, daemon=True)
         self.thread.start()
         self.link = self._links.get(timeout=PATIENCE)
-        self.port = urlsplit(self.link).port
 
     def ask(self, path, method="GET", body=None, **headers):
-        return ask(self.port, path, method, body, **headers)
+        return ask(self.link, path, method, body, **headers)
 
     def post(self, action, **body):
         return self.ask(f"/api/{action}", "POST", json.dumps(body))
@@ -79,8 +77,8 @@ class Reviewing:
         with suppress(KeyboardInterrupt):
             review(lesson_in(self.folder), "127.0.0.1", 0, self._announce)
 
-    def _announce(self, link):
-        self._links.put(link)
+    def _announce(self, server):
+        self._links.put(server.link)
         if not self._until_train:
             self._leave.wait()
             raise KeyboardInterrupt

@@ -14,8 +14,7 @@ def statuses(reviewing, **headers):
     return {reviewing.ask(path, method, **headers).status for method, path in asked}
 
 
-def test_loopback_needs_no_token_but_other_sites_and_names_are_refused(reviewing):
-    assert reviewing.link == f"http://127.0.0.1:{reviewing.port}/"
+def test_other_sites_and_names_are_refused(reviewing):
     assert "default-src 'none'" in reviewing.ask("/").headers["Content-Security-Policy"]
     assert reviewing.ask(f"/crops/{reviewing.crops()[0]}").body.startswith(b"\xff\xd8")
     for headers in ({"Host": "other.test"}, {"Origin": "http://other.test"}, {"Sec_Fetch_Site": "cross-site"}):
@@ -23,12 +22,9 @@ def test_loopback_needs_no_token_but_other_sites_and_names_are_refused(reviewing
     assert reviewing.ask("/api/train", "POST", Setsight_Viewer=None).status == 403
 
 
-def test_on_the_network_everything_needs_the_token(as_if_on_the_network, reviewing):
-    start, _, token = reviewing.link.partition("?token=")
-    assert start == f"http://kitchen.local:{reviewing.port}/"
-    assert statuses(reviewing) == {401}
-    cookie = reviewing.ask(f"/?token={token}").headers["Set-Cookie"].partition(";")[0]
-    assert reviewing.ask("/api/lesson", Cookie=cookie).status == 200
+def test_everything_needs_the_token_on_loopback_too(reviewing):
+    assert reviewing.link.startswith("http://127.0.0.1:")
+    assert statuses(reviewing, Authorization=None) == {401}
 
 
 def test_bad_requests_change_nothing(reviewing):

@@ -4,7 +4,6 @@ import json
 import os
 import re
 import threading
-from urllib.parse import urlsplit
 
 import numpy as np
 import pytest
@@ -56,7 +55,7 @@ def test_from_no_photos_to_a_model_in_use(visit, tmp_path):
         assert (second.returncode, "another setsight teach is working on hearts" in second.stderr) == (1, True)
 
         page.get_by_role("link", name="Name cards").tap()
-        name_until_enough(page, true_labels(urlsplit(link).port))
+        name_until_enough(page, true_labels(link))
         for control in ("#crop", "#confirm", "#hint", "#train"):
             expect(page.locator(control)).to_be_in_viewport(ratio=1)
         page.tap("#train")
@@ -111,7 +110,7 @@ def test_pictures_are_refused_by_name_marked_dropped_and_brought_back(start_teac
     picture(page, "table.jpg").locator(".outlined").tap()
     expect(picture(page, "table.jpg").get_by_role("alert")).to_contain_text("no card can be made out there")
 
-    tile, found = picture(page, "1.jpg"), set(true_labels(teaching.port).values())
+    tile, found = picture(page, "1.jpg"), set(true_labels(teaching.link).values())
     (missed,) = [drawn for drawn in scene("1.jpg").cards if WORDS.label(drawn.card) not in found]
     expect(tile.locator("polygon")).to_have_count(8)
     tile.get_by_role("button", name="Mark a missed card").tap()
@@ -121,7 +120,7 @@ def test_pictures_are_refused_by_name_marked_dropped_and_brought_back(start_teac
     tile.locator(".outlined").tap(position={"x": float(x), "y": float(y)})
     expect(tile.locator("polygon")).to_have_count(9)
     tile.locator("polygon").first.tap()
-    assert true_labels(teaching.port)[shown(page)] == WORDS.label(missed.card)
+    assert true_labels(teaching.link)[shown(page)] == WORDS.label(missed.card)
     page.tap("#confirm")
     expect(page.locator("#given")).to_have_text("1")
 
@@ -152,7 +151,7 @@ def test_each_refusal_to_train_is_shown_and_the_page_stays_up(start_teaching, vi
 
     teaching.ask(f"/api/pictures/{too_few}/dropped", "PUT")
     teaching.add(file_of("crowded.jpg"))
-    teaching.truth = labels = true_labels(teaching.port)
+    teaching.truth = labels = true_labels(teaching.link)
     teaching.workflow.labelling.name({name: labels[crop_id(name)] for name in teaching.workflow.labelling.store.paths})
     page.reload()
     page.tap("#start")

@@ -19,9 +19,11 @@ from setsight.errors import PhoneError, SetsightError
 from setsight.phone.profile import ButtonName
 from setsight.phone.profile_editor import ProfileEditor, Screenshot
 from setsight.vision.saving import encode_jpeg
-from setsight.web.address import listen
 from setsight.web.bodies import json_in
-from setsight.web.task_page import WAKE_SECONDS, last_answer, page_routes, serving
+from setsight.web.ports import open_ports
+from setsight.web.routes.pages import page_routes
+from setsight.web.server import WebServer
+from setsight.web.task_page import WAKE_SECONDS, last_answer
 
 _LONGEST_SIDE, _QUALITY = 1400, 85
 
@@ -37,11 +39,11 @@ class _Ending(BaseModel):
     clear_table: bool
 
 
-def edit_profile(editor: ProfileEditor, host: str, port: int, announce: Callable[[str], None]) -> None:
+def edit_profile(editor: ProfileEditor, host: str, port: int, announce: Callable[[WebServer], None]) -> None:
     """Blocks until Done is pressed. Raises PhoneError if the phone is lost."""
     page = _Page(editor)
-    with listen(host, port) as listener, serving(page.routes, listener) as link:
-        announce(link)
+    with open_ports(host, port) as ports, WebServer(page.routes, ports) as server:
+        announce(server)
         while not page.finished.wait(WAKE_SECONDS):
             pass
     if page.fault:

@@ -1,31 +1,25 @@
-"""The page, its styles and its scripts."""
+"""A page, its styles and its scripts."""
 
-from functools import cache
+import mimetypes
 from pathlib import Path
 
-from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import Response
-from starlette.routing import Route
+from starlette.responses import FileResponse, Response
+from starlette.routing import BaseRoute, Mount, Route
+from starlette.staticfiles import StaticFiles
 
-_FOLDER = Path(__file__).parents[1] / "static"
-# Named here, since Windows may call a script plain text, which a browser then refuses to run.
+STATIC = Path(__file__).parents[1] / "static"
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
 
-@cache
-def _files(folder: Path) -> dict[str, bytes]:
-    return {path.name: path.read_bytes() for path in folder.iterdir() if path.suffix in _TYPES}
+def page_routes(folder: Path = STATIC) -> list[BaseRoute]:
+    """The page in `folder`. It finds shared files in `static`, and its own under the name of the folder above."""
+    # Windows may call a script plain text, which a browser then refuses to run.
+    for suffix, kind in _TYPES.items():
+        mimetypes.add_type(kind, suffix)
 
+    async def page(request: Request) -> Response:
+        return FileResponse(folder / "index.html")
 
-def static_file(name: str, status: int = 200, folder: Path = _FOLDER) -> Response:
-    if name not in _files(folder):
-        raise HTTPException(404)
-    return Response(_files(folder)[name], status, media_type=_TYPES[Path(name).suffix])
-
-
-async def shared_file(request: Request) -> Response:
-    return static_file(request.path_params.get("name", "index.html"))
-
-
-ROUTES = [Route("/", shared_file), Route("/static/{name}", shared_file)]
+    own = [Mount(f"/{folder.parent.name}", StaticFiles(directory=folder))] if folder != STATIC else []
+    return [Route("/", page), Mount("/static", StaticFiles(directory=STATIC)), *own]
