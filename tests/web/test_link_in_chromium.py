@@ -6,6 +6,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from playwright.sync_api import expect
 
+from setsight.web.token import token_path
 from tests.panel.tables import FOUND
 from tests.web.served import NETWORK, token_in
 
@@ -38,6 +39,21 @@ def test_the_plain_address_is_a_bookmark_once_the_link_has_been_opened(serve, vi
     page.goto(bookmark_of(served), wait_until="commit")
     page.wait_for_url(lambda url: url.count("/") == 4)
     expect(page.get_by_role("heading")).to_have_text("This table is private")
+
+
+def test_after_the_token_is_replaced_a_bookmark_needs_the_new_link_once(served, visit):
+    page = visit(served.url)
+    expect_the_page(page)
+    bookmark = page.url
+    served.close()
+    token_path().unlink()
+    served.start()
+    page.goto(bookmark)
+    expect(page.get_by_role("heading")).to_have_text("This table is private")
+    page.goto(served.url)
+    expect_the_page(page)
+    page.goto(bookmark, wait_until="commit")
+    expect_the_page(page)
 
 
 def test_a_plain_link_with_the_token_leads_to_the_secure_page(serve, visit):

@@ -1,11 +1,11 @@
-// The page lives under a secret prefix. The browser remembers it, so that the plain address leads there too.
+// The page lives under a secret prefix. The browser remembers it, so that the plain address and old prefixes lead there too.
 
 try {
-  const locked = "locked" in document.documentElement.dataset;
-  if (location.pathname !== "/") {
-    if (!locked) localStorage.prefix = location.pathname;
-  } else if (locked && !location.search && localStorage.prefix) {
-    location.replace(localStorage.prefix + location.hash);
+  const { prefix = location.pathname } = localStorage;
+  if (!("locked" in document.documentElement.dataset)) {
+    if (location.pathname !== "/") localStorage.prefix = location.pathname;
+  } else if (prefix !== location.pathname && !location.search) {
+    location.replace(prefix + location.hash);
   }
 } catch {
   // Storage is blocked.
