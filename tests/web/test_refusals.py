@@ -9,7 +9,7 @@ from setsight.errors import SetsightError
 from setsight.web.routes.table import Viewers
 from setsight.web.token import load_token, token_path
 from tests.panel.tables import FOUND
-from tests.web.served import NETWORK, ask
+from tests.web.served import NETWORK, ask, token_in
 
 EVERYTHING = [
     ("GET", "/"),
@@ -129,16 +129,24 @@ def test_the_token_is_private_and_kept(tmp_path):
         (json.dumps({"format": 2, "token": "a" * 22}), "needs a newer setsight"),
     ],
 )
-def test_a_damaged_token_lets_nobody_in(content, advice, tmp_path):
-    (tmp_path / "token").write_text(content)
+def test_a_damaged_token_lets_nobody_in(content, advice, serve):
+    token_path().parent.mkdir()
+    token_path().write_text(content)
     with pytest.raises(SetsightError, match=advice):
-        load_token(tmp_path / "token")
+        serve()
 
 
 def test_a_token_that_cannot_be_stored(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(SetsightError, match="cannot keep the web view's token"):
         load_token(tmp_path / "file/token")
+
+
+def test_where_no_token_can_be_stored_the_page_has_one_for_this_run(serve, tmp_path, caplog):
+    (tmp_path / "state").touch()
+    served = serve()
+    assert (served.ask("/").status, served.ask("/", Authorization=None).status) == (200, 401)
+    assert "only until setsight stops" in caplog.text and token_in(served.url) not in caplog.text
 
 
 def test_viewers_are_capped(serve):

@@ -16,7 +16,7 @@ from setsight.errors import SetsightError
 from setsight.web.access import Access
 from setsight.web.guard import Guard
 from setsight.web.ports import Ports
-from setsight.web.token import load_token, token_path
+from setsight.web.token import token_to_serve
 
 log = logging.getLogger(__name__)
 
@@ -30,7 +30,7 @@ class WebServer:
     def __init__(self, routes: Sequence[BaseRoute], ports: Ports, connections: int = 64, private: bool = True) -> None:
         """A page that is not `private` needs no token, so long as only this computer can reach it."""
         self.address = address = ports.address
-        self._access = Access(load_token(token_path()), address.port) if private or ports.secure else None
+        self._access = Access(token_to_serve(), address.port) if private or ports.secure else None
         self._token = self._access.token if self._access else None
         self._app, self._connections = Guard(Starlette(routes=routes), address, self._access), connections
         self._runner = asyncio.Runner(loop_factory=asyncio.SelectorEventLoop)  # Windows' own closes a port on a reset.

@@ -1,6 +1,8 @@
 """The secret that opens a page. It is kept in a file, so that links outlive a restart."""
 
 import json
+import logging
+import os
 import re
 import secrets
 from pathlib import Path
@@ -8,6 +10,8 @@ from typing import Any
 
 from setsight.errors import SetsightError, os_cause
 from setsight.files import load_versioned, state_folder, write_atomically
+
+log = logging.getLogger(__name__)
 
 FORMAT_VERSION = 1
 
@@ -18,6 +22,17 @@ def token_path() -> Path:
 
 def new_token() -> str:
     return secrets.token_urlsafe(16)
+
+
+def token_to_serve() -> str:
+    """A full or read-only disk does not stop a game."""
+    try:
+        return load_token(token_path())
+    except SetsightError as error:
+        if os.path.exists(token_path()):
+            raise
+        log.warning("%s; this link works only until setsight stops", error)
+        return new_token()
 
 
 def load_token(path: Path) -> str:
