@@ -29,7 +29,7 @@ def token_to_serve() -> str:
     try:
         return load_token(token_path())
     except SetsightError as error:
-        if os.path.exists(token_path()):
+        if os.access(token_path(), os.F_OK):  # Path.exists raises for a folder that may not be read.
             raise
         log.warning("%s; this link works only until setsight stops", error)
         return new_token()
