@@ -1,6 +1,7 @@
 """Takes the pictures of the page in game-night.md, in the system's Chromium: python -m docs.draw_game_night"""
 
 import io
+import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import closing
@@ -72,17 +73,15 @@ def save(name: str, shots: list[Image.Image]) -> None:
     sheet.save(Path(__file__).with_name(name), quality=88)
 
 
-def main() -> None:
+def main(folder: Path) -> None:
     expect.set_options(timeout=60_000)
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        closing(Night(Reader().read, Path(folder, "games.db"))) as night,
-        chromium() as browser,
-    ):
+    with closing(Night(Reader().read, folder / "games.db")) as night, chromium() as browser:
         shots = [Image.open(io.BytesIO(shot)) for shot in screens(browser.new_page(**PHONE), night)]
     save("game-night.jpg", shots[:4])
     save("game-night-recap.jpg", shots[4:])
 
 
 if __name__ == "__main__":
-    main()
+    with tempfile.TemporaryDirectory() as state:
+        os.environ["STATE_DIRECTORY"] = state
+        main(Path(state))
