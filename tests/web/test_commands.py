@@ -142,6 +142,17 @@ def test_the_demo_opens_a_browser_where_there_is_one(desktop, wanted, monkeypatc
     assert opened == [capsys.readouterr().out.split()[4]] * (desktop and wanted)
 
 
+@pytest.mark.parametrize(("host", "status"), [("127.0.0.1", 200), (NETWORK, 401)])
+def test_the_demo_needs_no_token_while_it_serves_only_this_computer(host, status, monkeypatch):
+    def visit(server):
+        statuses.extend(ask(server.link, path, Authorization=None).status for path in ("/", "/api/state"))
+
+    statuses = []
+    monkeypatch.setattr(demo.SimulatedSource, "frames", lambda _: iter(()))
+    demo.serve_demo(Settings(web=WebSettings(host=host, port=0)), 0, visit)
+    assert statuses == [status, status]
+
+
 def test_the_page_ships_in_the_wheel(tmp_path):
     build = [sys.executable, "-m", "hatchling", "build", "--target", "wheel", "--directory", tmp_path]
     subprocess.run(build, cwd=ROOT, check=True)

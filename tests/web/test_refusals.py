@@ -6,6 +6,7 @@ from functools import partial
 import pytest
 
 from setsight.errors import SetsightError
+from setsight.web.address import local_name
 from setsight.web.routes.table import Viewers
 from setsight.web.token import load_token, token_path
 from tests.panel.tables import FOUND
@@ -105,6 +106,12 @@ def test_for_the_network_the_plain_port_only_redirects(serve):
         assert token not in str(answer.headers)
     assert served.session.state == FOUND
     assert ask(plain, "/?token=wrong").headers["Location"] == secure
+
+
+def test_a_bookmark_with_the_computers_name_keeps_the_name_that_its_cookie_is_for(serve):
+    address = serve(host=NETWORK).address
+    answer = ask(f"http://{NETWORK}:{address.port}/", "/", Host=f"{local_name()}:{address.port}")
+    assert answer.headers["Location"] == f"https://{local_name()}:{address.https_port}/"
 
 
 def test_a_script_is_served_as_one_whatever_the_system_calls_it(serve):
