@@ -1,5 +1,7 @@
 import io
 import shlex
+import subprocess
+import sys
 from pathlib import Path
 
 import cv2
@@ -12,6 +14,7 @@ from setsight.errors import DatasetError, SetsightError
 from setsight.sources.exposure import Paper
 from setsight.sources.picamera import PiCamera
 from setsight.teach.extraction import cut_photo
+from setsight.teach.lock import locked
 from setsight.teach.pictures import frames
 from setsight.teach.workflow import Workflow, sole_workflow
 from setsight.vision.load import decode_picture, load_picture
@@ -96,3 +99,23 @@ def test_a_second_run_on_one_name_or_dataset_is_refused_until_the_first_ends(tmp
                 pass
     with sole_workflow("mine", tmp_path / "a", None) as workflow:
         assert workflow.name == "mine"
+
+
+HOLDING = """
+import sys
+from pathlib import Path
+from setsight.teach.lock import locked
+with locked(Path(sys.argv[1]), "it"):
+    print("held", flush=True)
+    input()
+"""
+
+
+def test_a_lock_keeps_another_process_out_and_ends_when_its_holder_is_killed(tmp_path):
+    command, path = [sys.executable, "-c", HOLDING], tmp_path / "new/.lock"
+    with subprocess.Popen([*command, path], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as holder:
+        assert holder.stdout.readline() == b"held\n"
+        with pytest.raises(SetsightError, match="another setsight teach is working on it"), locked(path, "it"):
+            pass
+        holder.kill()
+    assert subprocess.run([*command, path], input=b"\n", capture_output=True, check=True).stdout == b"held\n"
