@@ -17,6 +17,24 @@ def test_a_file_gets_the_usual_permissions_or_private_ones_and_nothing_is_left_b
     assert [(path.read_bytes(), path.stat().st_mode & 0o777) for path in tmp_path.iterdir()] == [(b"whole", expected)]
 
 
+def test_the_file_is_synced_and_then_each_folder_that_has_a_new_name_in_it(tmp_path, monkeypatch):
+    path, synced = tmp_path / "new/newer/a", []
+    monkeypatch.setattr(os, "fsync", lambda descriptor: synced.append((os.fstat(descriptor).st_ino, path.exists())))
+    write_atomically(path, b"whole")
+    assert synced == [(one.stat().st_ino, one != path) for one in (path, *path.parents[:3])]
+
+
+def test_a_folder_that_cannot_be_opened_as_on_windows_is_no_failure(tmp_path, monkeypatch):
+    def refuse_folders(path, flags, *arguments, real=os.open, **options):
+        if path == tmp_path:
+            raise PermissionError
+        return real(path, flags, *arguments, **options)
+
+    monkeypatch.setattr(os, "open", refuse_folders)
+    write_atomically(tmp_path / "a", b"whole")
+    assert (tmp_path / "a").read_bytes() == b"whole"
+
+
 class TooNewError(SetsightError):
     pass
 

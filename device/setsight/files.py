@@ -4,6 +4,7 @@ import json
 import os
 import tempfile
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -71,6 +72,7 @@ def load_versioned(
 
 def write_atomically(path: Path, content: bytes, mode: int = 0o666) -> None:
     try:
+        new_folders = sum(not folder.exists() for folder in path.parents)
         path.parent.mkdir(parents=True, exist_ok=True)
         # In a folder, since a temporary file would be readable by its owner alone.
         with tempfile.TemporaryDirectory(prefix=".setsight-", dir=path.parent) as folder:
@@ -80,10 +82,22 @@ def write_atomically(path: Path, content: bytes, mode: int = 0o666) -> None:
                 file.flush()
                 os.fsync(file.fileno())
             partial.replace(path)
+        for changed in path.parents[: new_folders + 1]:
+            _sync_folder(changed)
     except FileExistsError as error:
         raise SetsightError(f"cannot write: {error.filename} is not a folder", path) from error
     except OSError as error:
         raise SetsightError(f"cannot write: {os_cause(error)}", path) from error
+
+
+def _sync_folder(folder: Path) -> None:
+    """Until then a power cut can undo a new name in it. Windows cannot open a folder, and some disks sync none."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
 
 
 def printable(text: str) -> str:
