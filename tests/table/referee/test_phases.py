@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from setsight.game import DECK, Card, Rules, find_sets, is_set
+from setsight.game.rules import JUNIOR_RULES
 from setsight.table.referee.phases import Phase, Referee
 from setsight.table.rulings import Ruling, Sight
 from setsight.vision.reading import SeenCard
@@ -328,3 +329,9 @@ def test_a_correction_that_makes_a_set_reopens_a_game_that_seemed_over():
     assert table.referee.phase == "over"
     table.show(A_SET, corrections=((misread, A_SET[0]),))
     assert (table.referee.phase, table.tally.over) == ("playing", False)
+
+
+def test_the_size_of_a_deal_follows_the_rules():
+    assert replace(Referee(), rules=JUNIOR_RULES) == Referee(rules=JUNIOR_RULES)
+    assert [replace(referee, rules=JUNIOR_RULES).full_deal for referee in (Referee(), Referee(15))] == [9, 9]
+    assert Referee(15).after(Sight((), 0, 0)).rules == Rules(full_deal=15)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import KW_ONLY, dataclass, field, replace
+from dataclasses import KW_ONLY, InitVar, dataclass, field, replace
 from enum import StrEnum
 from typing import Self
 
@@ -31,8 +31,8 @@ class Phase(StrEnum):
 class Referee:
     """Settled tables in, rulings and counts out."""
 
-    full_deal: int = 0
-    """The size of a deal. Unless it is given, it is that of the `rules`."""
+    cards_in_a_deal: InitVar[int] = 0
+    """If it is given, it replaces the `full_deal` of the `rules`."""
     tally: Tally = field(default_factory=Tally)
     rulings: tuple[Ruling, ...] = ()
     """Those that the latest sight led to."""
@@ -47,14 +47,18 @@ class Referee:
     _bare_since: float = 0
     _undone: frozenset[Card] = frozenset()
 
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "full_deal", self.full_deal or self.rules.full_deal)
-        object.__setattr__(self, "rules", replace(self.rules, full_deal=self.full_deal))
+    def __post_init__(self, cards_in_a_deal: int) -> None:
+        if cards_in_a_deal:
+            object.__setattr__(self, "rules", replace(self.rules, full_deal=cards_in_a_deal))
 
     @classmethod
     def awaiting_a_deal(cls, rules: Rules) -> Self:
         """For when someone says that a game begins, so that the next whole deal is its first."""
         return cls(rules=rules, phase=Phase.BARE, _bare_since=-math.inf)
+
+    @property
+    def full_deal(self) -> int:
+        return self.rules.full_deal
 
     @property
     def dealt(self) -> frozenset[Card] | None:
