@@ -10,15 +10,19 @@ from typer.testing import CliRunner
 
 from setsight import Card
 from setsight.cli.evaluate import evaluate
+from setsight.dataset import evaluation
 from setsight.dataset.contact_sheet import MOST_ON_A_SHEET, draw_contact_sheet
 from setsight.dataset.evaluation import Classified
-from setsight.dataset.folders import LabelledCrop, folder_name
+from setsight.dataset.folders import LabelledCrop, folder_name, read_dataset
 from setsight.dataset.manifest import Manifest, save_manifest
 from setsight.game import DECK
 from setsight.game.words import STANDARD_WORDS, Words
 from setsight.sim.deck import draw_card
 from setsight.vision.classifier import Classifier
+from setsight.vision.crop import whole_picture
 from setsight.vision.model import METADATA_KEY, find_model
+from setsight.vision.photo.candidates import classify_candidates
+from setsight.vision.pyramid import Pyramid
 from setsight.vision.saving import is_annotated
 from tests.helpers import setsight, write_dataset
 
@@ -119,3 +123,14 @@ def test_the_sheet_shows_crops_of_any_proportions_surest_first_in_the_models_wor
     blue, green = (np.nonzero((sheet == color).all(axis=2))[1] for color in [(255, 0, 0), (0, 255, 0)])
     assert green.max() < blue.min()
     assert (sheet != draw_contact_sheet(mistakes, STANDARD_WORDS)).any()
+
+
+def test_a_card_in_poor_view_has_the_confidence_that_a_reading_gives_its_crop(flawless, monkeypatch):
+    classifier, (crop, *_) = Classifier("table"), read_dataset(flawless)
+    clear, picture = classifier.classify(crop.load()[None]), cv2.imread(str(crop.path))
+    assert evaluation.evaluate(classifier, [crop]).answers[0].sure
+    in_glare = replace(clear, views=np.array([[0.2, 0, 0.8, 0, 0]]))
+    monkeypatch.setattr(classifier, "classify", lambda *_: in_glare)
+    (answer,) = evaluation.evaluate(classifier, [crop]).answers
+    (read,) = classify_candidates(Pyramid(picture), whole_picture(picture)[None], np.array([True]), classifier)
+    assert answer.confidence == pytest.approx(read.confidence) and answer.right and not answer.sure

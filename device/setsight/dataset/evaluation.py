@@ -13,7 +13,7 @@ from setsight.game import ATTRIBUTES, DECK, Card
 from setsight.game.words import NAMED, Words, stem
 from setsight.vision.classifier import Classifier, card_probabilities
 from setsight.vision.medium import medium_of
-from setsight.vision.model import WHOLE
+from setsight.vision.photo.candidates import weigh
 from setsight.vision.reading import SURE
 
 _BATCH = 64
@@ -78,7 +78,7 @@ def evaluate(classifier: Classifier, crops: Sequence[LabelledCrop]) -> Evaluatio
         batch = crops[start : start + _BATCH]
         predicted = classifier.classify(np.stack([crop.load(medium) for crop in batch]))
         chances = card_probabilities(predicted.attributes)
-        confidences = chances.max(axis=1) * predicted.wholeness[:, WHOLE]
+        *_, confidences = weigh(predicted)
         answers += map(Classified, batch, [DECK[index] for index in chances.argmax(axis=1)], confidences.tolist())
     return Evaluation(tuple(answers))
 

@@ -8,7 +8,7 @@ import numpy as np
 from setsight.arrays import Array, Quad
 from setsight.game import DECK, Card
 from setsight.game.card import NUMBER
-from setsight.vision.classifier import Classifier, card_probabilities
+from setsight.vision.classifier import Classifier, Predictions, card_probabilities
 from setsight.vision.crop import crop_cards, paper_white
 from setsight.vision.geometry import area, centres, clockwise, contains, from_card, stack
 from setsight.vision.model import CLEAR, OTHER, VIEWS, WHOLE
@@ -79,19 +79,24 @@ def hidden_candidate(quad: Quad, view: int) -> Candidate:
     return Candidate(quad, quad, False, np.zeros(3), np.full((4, 3), 1 / 3), 0, 0.5, 0, np.eye(len(VIEWS))[view])
 
 
-def classify_candidates(pyramid: Pyramid, quads: Array, outlined: Array, classifier: Classifier) -> list[Candidate]:
-    crops = crop_cards(pyramid, quads)
-    papers = paper_white(crops)
-    predicted = classifier.classify(crops, papers)
+def weigh(predicted: Predictions) -> tuple[Array, Array, Array]:
+    """Each crop's wholeness and view as they are likely in play, and the confidence in its likeliest card."""
     # A model of format 1 calls a covered card a part.
-    views = np.eye(len(VIEWS))[[CLEAR] * len(quads)] if predicted.views is None else predicted.views
+    views = np.eye(len(VIEWS))[[CLEAR] * len(predicted.wholeness)] if predicted.views is None else predicted.views
     # Training hides cards far more often than play does, which makes any blob more like a hidden card than it is.
     odds = np.where(np.arange(3) == OTHER, 1, np.interp(views[:, CLEAR, None], (0, 1), (Filter.HIDDEN_IN_PLAY, 1)))
     wholeness = predicted.wholeness * odds / (predicted.wholeness * odds).sum(axis=1, keepdims=True)
     views = views * np.where(np.arange(len(VIEWS)) == CLEAR, 1, Filter.HIDDEN_IF_A_CARD)
     views /= views.sum(axis=1, keepdims=True)
+    return wholeness, views, wholeness[:, WHOLE] * views[:, CLEAR] * predicted.attributes.max(axis=2).prod(axis=1)
+
+
+def classify_candidates(pyramid: Pyramid, quads: Array, outlined: Array, classifier: Classifier) -> list[Candidate]:
+    crops = crop_cards(pyramid, quads)
+    papers = paper_white(crops)
+    predicted = classifier.classify(crops, papers)
+    wholeness, views, confidence = weigh(predicted)
     whole, cardlike = wholeness[:, WHOLE], 1 - wholeness[:, OTHER]
-    confidence = whole * views[:, CLEAR] * predicted.attributes.max(axis=2).prod(axis=1)
     corrected = clockwise(stack([from_card(*pair) for pair in zip(predicted.corners, quads, strict=True)]))
     growth = area(corrected) / area(quads)
     corrected = np.where(((growth > 0.1) & (growth < 10))[:, None, None], corrected, quads)
