@@ -100,8 +100,10 @@ def _train(
     summarise(workflow.labelling)
     workflow.require_training()
     run_training(candidate_path(name), (folder,), workflow.base, steps, force=force, start_over=True, watcher=watcher)
-    installed = printable(str(install(name, folder, force)))
-    say(f"Installed {installed}. Add it to your usual command, as in: {workflow.using_command}")
+    installed, backup = install(name, folder, force)
+    if backup:
+        say(f"The model that it replaces is kept as {backup.stem}.")
+    say(f"Installed {printable(str(installed))}. Add it to your usual command, as in: {workflow.using_command}")
 
 
 def summarise(labelling: "Labelling") -> None:
