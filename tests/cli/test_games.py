@@ -9,6 +9,7 @@ from setsight.match.store import GameStore
 from tests.helpers import setsight
 from tests.match.evening import Evening
 from tests.match.test_at_the_table import taking
+from tests.match.test_store import altered
 from tests.recordings.make import ONE_TURN
 
 pytestmark = pytest.mark.slow
@@ -100,3 +101,13 @@ def test_hidden_scores_stay_hidden_while_the_game_is_on_the_table(store, run):
     store.save(record)
     store.save(replace(record, key="a later game"))
     assert "Ann 1, Ben 0" in run("games 1").stdout
+
+
+def test_a_damaged_game_is_named_beside_the_others_and_can_be_deleted(store):
+    for _ in range(2):
+        (evening := Evening()).turn("left")
+        store.save(evening.host.record)
+    altered("UPDATE games SET summary = '', record = '' WHERE id = 2")(store.path)
+    listing = setsight("games")
+    assert (listing.returncode, "Ann 1" in listing.stdout, "game 2 is damaged" in listing.stderr) == (0, True, True)
+    assert lines("games", 2, "--delete") == [{"deleted": 2}] and len(lines("games")) == 1

@@ -2,7 +2,6 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
-from dataclasses import replace
 
 import pytest
 
@@ -30,13 +29,13 @@ def played(store, turns, setup=FAMILY):
 
 
 def test_a_game_comes_back_as_it_was_and_can_be_deleted(store):
-    assert (store.summaries(), store.latest(), store.path.exists()) == ({}, None, False)
+    assert (store.history().summaries, store.latest(), store.path.exists()) == ({}, None, False)
     records = [
         played(store, 3, Setup(players=[name, "Ben"])).host.record for name in ("'); DROP TABLE games;", "\u9752")
     ]
     assert [store.load(number) for number in (1, 2, 3, 10**30)] == [*records, None, None]
-    store.delete(records[0])
-    assert list(store.summaries()) == [2] and b"DROP" not in store.path.read_bytes()
+    assert [store.delete(number) for number in (1, 1, 10**30)] == [True, False, False]
+    assert list(store.history().summaries) == [2] and b"DROP" not in store.path.read_bytes()
 
 
 def test_a_game_with_no_claim_is_not_stored(store):
@@ -56,7 +55,7 @@ def test_a_game_is_picked_up_where_the_same_cards_lie(store, turns_unseen, rules
         assert after.state.tally.deck == len(before.deck)
         after.deck = before.deck
         turns = after.play_out()
-    assert [(game.over, game.scores["Ann"]) for game in store.summaries().values()] == [(True, 2 + turns)]
+    assert [(game.over, game.scores["Ann"]) for game in store.history().summaries.values()] == [(True, 2 + turns)]
 
 
 def test_other_cards_or_other_players_start_afresh(store):
@@ -97,14 +96,59 @@ def test_no_fresh_junior_deal_is_taken_for_the_stored_game(store):
             assert evening.host.record.key != stored.key
 
 
-def test_a_game_that_is_deleted_while_it_is_played_stays_deleted(store):
+def test_a_game_can_be_deleted_only_once_it_is_over_and_the_next_is_stored(store):
     with closing(Saver(store)) as saver:
         evening = Evening(saver=saver)
         evening.turn("left")
-        saver.forget(evening.host.record)
-        store.delete(evening.host.record)
+        assert not evening.host.let_go(key := evening.host.record.key)
         evening.turn("left")
-    assert store.summaries() == {}
+        evening.host.end_game()
+        assert evening.host.let_go(key) and len(store.load(1).claims) == 2 and store.delete(1)
+        evening.turn("right")
+    assert [(number, game.sets) for number, game in store.history().summaries.items()] == [(2, 1)]
+
+
+def test_a_deleted_game_is_not_picked_up_and_what_is_played_on_its_cards_is_stored(store):
+    before = played(store, 2)
+    with closing(Saver(store)) as saver:
+        after = Evening(saver=saver, table=[])
+        assert after.host.resumable == before.host.record
+        assert after.host.let_go(before.host.record.key) and store.delete(1) and after.host.resumable is None
+        after.lay(before.table)
+        after.take(after.sets[0], "right")
+    assert [game.scores["Ann"] for game in store.history().summaries.values()] == [0]
+
+
+@pytest.mark.parametrize("junk", ["NULL", "'{'", "'{}'", "7", "CAST(x'ff' AS TEXT)"])
+def test_a_damaged_game_costs_no_other(store, junk):
+    for turns in (1, 2, 3):
+        played(store, turns, Setup(players=[f"Ann {turns}"]))
+    whole = store.history().summaries
+    altered(f"UPDATE games SET summary = {junk} WHERE id > 1; UPDATE games SET record = {junk} WHERE id = 3")(
+        store.path
+    )
+    summaries, (warning,) = store.history()
+    assert summaries == {2: whole[2], 1: whole[1]} and warning.startswith("game 3 is damaged")
+    with pytest.raises(StoreError, match="game 3 is damaged"):
+        store.load(3)
+    assert played(store, 1).state.scoreboard.trouble is None and list(store.history().summaries) == [4, 2, 1]
+    assert store.delete(3) and store.history().warnings == []
+
+
+@pytest.mark.parametrize("method", ["save", "latest"])
+def test_an_unexpected_error_is_shown_and_logged_and_loses_nothing(store, monkeypatch, caplog, method):
+    with closing(saver := Saver(store)):
+        with monkeypatch.context() as patch:
+            patch.setattr(store, method, lambda *_: 1 / 0)
+            evening = Evening(saver=saver)
+            if method == "save":
+                evening.turn("left")
+            saver.forget("none")
+            evening.wait(1)
+            assert "ZeroDivisionError" in trouble_lines(evening.state.scoreboard)[0] and "Traceback" in caplog.text
+        if method == "latest":
+            evening.turn("left")
+    assert (store.latest(), saver.trouble) == (evening.host.record, None)
 
 
 def altered(statement):
@@ -152,7 +196,7 @@ def test_what_a_full_or_read_only_store_refused_is_stored_once_it_can_be(store, 
         patch.setattr(sqlite3, "connect", lambda path: connect(path).execute(f"PRAGMA {limit}").connection)
         evening = Evening(saver=saver, seed=3)
         evening.play_out()
-        saver.forget(replace(first, key="none"))  # It waits for the writes.
+        saver.forget("none")  # It waits for the writes.
         assert cause in saver.trouble and store.load(1) == first
     assert (store.latest(), saver.trouble) == (evening.host.record, None)
 

@@ -115,13 +115,13 @@ def test_a_game_from_the_names_to_the_recap(night, visit):
     expect(page.locator(".legend strong")).to_have_text(["1", "0", "1"])
     assert fits(page) and not page.locator("main b").count()
 
-    eventually(lambda: night.store.summaries()[1].over)
+    eventually(lambda: night.store.history().summaries[1].over)
     page.get_by_role("link", name="Games", exact=True).tap()
     expect(page.locator("#standings tr").first).to_contain_text(f"{MARKUP}11")
     page.locator("#game-list a").tap()
     page.get_by_role("button", name="Delete this game").tap()
     expect(page.get_by_text("None yet. Each game")).to_be_visible()
-    assert night.store.summaries() == {}
+    assert night.store.history().summaries == {}
 
 
 def test_a_refused_set_up_says_why_and_keeps_what_was_typed(night, visit):

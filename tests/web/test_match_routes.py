@@ -2,10 +2,13 @@ import json
 from contextlib import closing
 
 import pytest
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
 
 from setsight.config.settings import Settings, Setup, WebSettings
 from setsight.match.saver import Saver
 from setsight.match.store import GameStore
+from setsight.web.routes.games import GameRoutes
 from setsight.web.view import open_web_view
 from tests.match.evening import FAMILY, Evening
 from tests.web.served import ask, eventually
@@ -24,7 +27,7 @@ def evening(reader, store):
         settings = Settings(web=WebSettings(port=0))
         with open_web_view(settings, played.session, reader.read, host=played.host, store=store) as view:
             played.ask = lambda *request, **headers: ask(view.server.link, *request, **headers)
-            eventually(store.summaries)
+            eventually(store.latest)
             yield played
 
 
@@ -45,6 +48,7 @@ A_CARD = json.dumps({"card": {"number": 1, "color": "red", "fill": "open", "shap
         ("claims/2", "DELETE", None, 409, "no longer the last"),
         ("cards/999", "PUT", A_CARD, 409, "left the table"),
         ("cards/1", "PUT", A_CARD.replace("red", "blue"), 400, "color"),
+        ("games/1", "DELETE", None, 409, "still being played"),
         ("games/" + "9" * 30, "GET", None, 404, "no longer stored"),
     ],
     ids=lambda value: str(value)[:20],
@@ -71,18 +75,30 @@ def test_hidden_scores_are_in_no_answer_until_the_end(evening, store):
     assert evening.ask("/api/games/current").json["winners"] == ["Ann"]
 
 
+def test_hidden_scores_stay_hidden_after_a_restart(store):
+    (before := Evening(Setup(players=["Ann"], hide_scores=True))).turn("left")
+    store.save(before.host.record)
+    with closing(Saver(store)) as saver:
+        after = Evening(Setup(), saver=saver, table=[])
+        history, *_, recap, _ = (route.endpoint for route in GameRoutes(store, after.host, after.session).routes)
+        assert b"Ann" not in history(Request({"type": "http"})).body
+        with pytest.raises(HTTPException, match="opens when this game is over"):
+            recap(Request({"type": "http", "path_params": {"id": 1}}))
+
+
 def test_the_history_comes_twenty_games_at_a_time(evening, store):
     for _ in range(24):
         evening.host.new_game()
         evening.turn("right")
         evening.deck = [card for card in Evening().deck if card not in evening.table]
-    eventually(lambda: len(store.summaries()) == 25)
+    eventually(lambda: len(store.history().summaries) == 25)
     first, rest = evening.ask("/api/games").json, evening.ask("/api/games/before/6").json
     assert [game["id"] for game in first["games"] + rest["games"]] == list(range(25, 0, -1))
     assert (first["more"], rest["more"]) == (True, False)
 
 
 def test_a_damaged_store_is_named(evening, store):
+    evening.host.saver.forget("none")  # It waits for the writes.
     store.path.write_bytes(b"no database" * 99)
     response = evening.ask("/api/games")
     assert response.status == 409 and "games.db: the stored games are damaged" in response.text

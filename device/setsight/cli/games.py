@@ -3,12 +3,11 @@
 import json
 import os
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from setsight.cli.terminal import plain_console, say
+from setsight.cli.terminal import complain, plain_console, say
 from setsight.errors import StoreError
 from setsight.files import SERVICE_STATE, printable
 
@@ -33,12 +32,11 @@ def games(
         if delete:
             raise typer.BadParameter("give the ID of the game to delete", param_hint="--delete")
         _print_history(_summaries_as_shown(store), as_json)
+    elif delete and store.delete(number):
+        say(json.dumps({"deleted": number}) if as_json else f"Deleted game {number}.")
     elif (record := store.load(number)) is None:
         raise StoreError(f"there is no game {number}: `setsight games` lists them")
-    elif delete:
-        store.delete(record)
-        say(json.dumps({"deleted": number}) if as_json else f"Deleted game {number}.")
-    elif _hides_scores(store, record):
+    elif number == _hiding_scores(store):
         raise StoreError(f"game {number} hides its scores, so its recap opens when it is over")
     elif as_json:
         say(json.dumps({"id": number, **recap(record)}))
@@ -46,17 +44,16 @@ def games(
         _print_recap(number, record)
 
 
-def _hides_scores(store: "GameStore", record: "GameRecord") -> bool:
+def _hiding_scores(store: "GameStore") -> int | None:
     """Only the newest game can still be on the table."""
-    return record.setup.hide_scores and not record.over and not record.closed and record == store.latest()
+    return store.number_of(record.key) if (record := store.latest()) and record.hides_scores else None
 
 
 def _summaries_as_shown(store: "GameStore") -> "dict[int, Summary]":
-    summaries = store.summaries()
-    newest = max(summaries, default=0)
-    if (record := store.load(newest)) and _hides_scores(store, record):
-        summaries[newest] = replace(summaries[newest], scores={}, best_seconds={})
-    return summaries
+    (summaries, warnings), hiding = store.history(), _hiding_scores(store)
+    for warning in warnings:
+        complain(f"warning: {warning}")
+    return {number: game.without_secrets() if number == hiding else game for number, game in summaries.items()}
 
 
 def _print_history(summaries: "dict[int, Summary]", as_json: bool) -> None:
@@ -70,7 +67,7 @@ def _print_history(summaries: "dict[int, Summary]", as_json: bool) -> None:
         say("No games are stored yet. `setsight watch` stores each game that a camera follows.")
         return
     rows = (
-        (number, f"{game.started:%Y-%m-%d %H:%M}", game.sets, _scores(game.scores), _outcome(game))
+        (number, _began(game), game.sets, _scores(game.scores), _outcome(game))
         for number, game in reversed(summaries.items())
     )
     _print_table(("ID", "Began", "Sets", "Scores", "Result"), rows)
@@ -83,7 +80,7 @@ def _print_recap(number: int, record: "GameRecord") -> None:
     from setsight.match.recap import recap, summarise
 
     game, described = summarise(record), recap(record)
-    say(printable(f"Game {number}, {game.started:%Y-%m-%d %H:%M}: {_outcome(game)}. {_scores(game.scores)}".strip()))
+    say(printable(f"Game {number}, {_began(game)}: {_outcome(game)}. {_scores(game.scores)}".strip()))
     for turn, step in enumerate(described["steps"], 1):
         say("", printable(f"{turn}. {len(step['cards'])} cards. {_happening(step, turn == len(described['steps']))}"))
         for kind, sets in (("Taken", [step["taken"]] if step["taken"] else []), ("Unseen", step["unseen"])):
@@ -108,6 +105,12 @@ def _happening(step: dict[str, Any], last: bool) -> str:
     who = f" by {step['player']}" if step["player"] else ""
     after = "" if step["seconds"] is None else f" after {_time(step['seconds'])}"
     return f"{'A set' if step['valid'] else 'A wrong claim'}{who}{after}."
+
+
+def _began(game: "Summary") -> str:
+    from setsight.match.dates import UNKNOWN_DATE
+
+    return "date unknown" if game.started == UNKNOWN_DATE else f"{game.started:%Y-%m-%d %H:%M}"
 
 
 def _scores(scores: dict[str, int]) -> str:

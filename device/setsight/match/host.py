@@ -3,7 +3,8 @@
 import secrets
 import threading
 from dataclasses import replace
-from datetime import datetime
+from datetime import timedelta
+from time import monotonic
 
 from setsight.config.settings import Setup
 from setsight.game import Card, Rules
@@ -11,6 +12,7 @@ from setsight.game.players import OPPONENT
 from setsight.game.rules import JUNIOR_RULES, STANDARD_RULES
 from setsight.game.words import STANDARD_WORDS, Words
 from setsight.match import opponent
+from setsight.match.dates import UNKNOWN_DATE, trusted_now
 from setsight.match.hints import Search, with_due_hints
 from setsight.match.record import GameRecord, taker
 from setsight.match.saver import Saver
@@ -22,6 +24,8 @@ from setsight.table.rulings import Ruling, Sight
 from setsight.table.session import Session
 from setsight.table.state import Mode, TableState
 from setsight.table.watcher import Settled
+
+_SECONDS_BETWEEN_CLOCK_CHECKS = 10
 
 
 class Host(Judge):
@@ -42,12 +46,21 @@ class Host(Judge):
         self._stored, self._launched_with = saver.latest() if saver else None, setup
         self._settled: Settled | None = None
         self._search, self._called = Search(), frozenset[Card]()
+        self._undated: dict[str, float] = {}
+        """By key, when each game began that did so before the clock was set."""
+        self._clock_checked = monotonic()
         self._begin(setup)
         self._show()
+
+    @property
+    def resumable(self) -> GameRecord | None:
+        """The stored game that comes back if its cards are found on the table."""
+        return None if self.record.claims else self._stored
 
     def tick(self, time: float) -> None:
         with self._lock:
             super().tick(time)
+            self._date_games()
             state, level = self._session.state, self.record.setup.opponent
             # A hand at the table may be taking that very set.
             free = state.settled and not state.lifted and self.referee.phase is Phase.PLAYING
@@ -60,7 +73,7 @@ class Host(Judge):
             sight, self._settled = settled.sight, settled
             # Cards that are dealt before its eyes are a new game's, however like the stored ones.
             dealing = self.referee.phase is Phase.DEALING or (self.referee.phase is Phase.BARE and not sight.bumped)
-            stored = None if self.record.claims or (dealing and not sight.interrupted) else self._stored
+            stored = None if dealing and not sight.interrupted else self.resumable
             if stored and stored.lies_as(sight.names, sight.doubts):
                 self._resume(stored)
                 settled = replace(settled, sight=replace(settled.sight, interrupted=True))
@@ -112,6 +125,19 @@ class Host(Judge):
             self._restart(self.record.setup)
             self._show()
 
+    def let_go(self, key: str) -> bool:
+        """Makes sure that a game is never stored again, so that it can be deleted. False while it is being played."""
+        with self._lock:
+            if key == self.record.key:
+                if not self._session.state.over:
+                    return False
+                self.new_game()
+            if self._stored and self._stored.key == key:
+                self._stored = None
+        if self.saver:
+            self.saver.forget(key)
+        return True
+
     def use_words(self, words: Words) -> None:
         """Another deck begins a new game."""
         with self._lock:
@@ -137,10 +163,26 @@ class Host(Judge):
             self._score(replace(last, sight=sight))
 
     def _begin(self, setup: Setup) -> None:
-        key, now = secrets.token_hex(8), datetime.now().astimezone()
-        self.record = GameRecord(key, now, setup, self._words, launched_with=self._launched_with)
+        key, now = secrets.token_hex(8), trusted_now()
+        if now is None:
+            self._undated[key] = monotonic()
+        self.record = GameRecord(key, now or UNKNOWN_DATE, setup, self._words, launched_with=self._launched_with)
         self._game_number, self._called = self.referee.games, frozenset()
         self._search = replace(self._search, since=self._time)
+
+    def _date_games(self) -> None:
+        """Once the clock is set, counts back to the start of each game that has no date."""
+        if not self._undated or monotonic() - self._clock_checked < _SECONDS_BETWEEN_CLOCK_CHECKS:
+            return
+        self._clock_checked = monotonic()
+        if now := trusted_now():
+            for key, began in self._undated.items():
+                started = now - timedelta(seconds=self._clock_checked - began)
+                if key == self.record.key:
+                    self.record = replace(self.record, started=started)
+                if self.saver:
+                    self.saver.set_date(key, started)
+            self._undated.clear()
 
     def _resume(self, stored: GameRecord) -> None:
         """It comes back as it was set up, unless something else has been asked for. Other players start afresh."""

@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
-from typing import Any
+from typing import Any, Self
 
 from setsight.game import ATTRIBUTES, Card, find_sets
 from setsight.game.players import OPPONENT
+from setsight.match.dates import UNKNOWN_DATE
 from setsight.match.opponent import kind_of
 from setsight.match.record import GameRecord, Layout, Step, cards_of
 from setsight.table.scoreboard import Claim, Scoreboard
@@ -29,7 +30,12 @@ class Summary:
     best_seconds: dict[str, float]
 
     def to_dict(self) -> dict[str, Any]:
-        return {**vars(self), "started": self.started.isoformat(timespec="seconds")}
+        started = None if self.started == UNKNOWN_DATE else self.started.isoformat(timespec="seconds")
+        return {**vars(self), "started": started}
+
+    def without_secrets(self) -> Self:
+        """As a game on the table is listed, if its scores are hidden or its end has yet to be announced."""
+        return replace(self, over=False, scores={}, winners=[], best_seconds={})
 
 
 @dataclass

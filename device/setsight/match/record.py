@@ -43,6 +43,7 @@ class GameRecord:
     key: str
     """Tells it from every other game."""
     started: datetime
+    """UNKNOWN_DATE if the clock had not been set."""
     setup: Setup
     words: Words = STANDARD_WORDS
     steps: tuple[Step, ...] = ()
@@ -61,6 +62,10 @@ class GameRecord:
     @property
     def claims(self) -> tuple[Claim, ...]:
         return tuple(step.claim for step in self.steps if step.claim)
+
+    @property
+    def hides_scores(self) -> bool:
+        return self.setup.hide_scores and not self.over and not self.closed
 
     @property
     def scoreboard(self) -> Scoreboard:

@@ -2,6 +2,7 @@
 
 import logging
 from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime
 
 from setsight.errors import StoreError
 from setsight.match.record import GameRecord
@@ -17,12 +18,12 @@ class Saver:
         """Why the last write failed."""
         self._worker = ThreadPoolExecutor(1, "stored games")
         self._unsaved: dict[str, GameRecord] = {}
-        self._deleted: set[str] = set()
+        self._dates: dict[str, datetime] = {}
 
     def latest(self) -> GameRecord | None:
         try:
             return self._store.latest()
-        except StoreError as error:
+        except Exception as error:
             self._fail(error)
             return None
 
@@ -30,28 +31,45 @@ class Saver:
         self._unsaved[record.key] = record
         self._worker.submit(self._write)
 
-    def forget(self, record: GameRecord) -> None:
-        """A game that is deleted while it is played must not come back at the next turn."""
-        self._worker.submit(self._deleted.add, record.key).result()
+    def set_date(self, key: str, started: datetime) -> None:
+        self._dates[key] = started
+        self._worker.submit(self._write)
+
+    def forget(self, key: str) -> None:
+        """Waits for the writes so far, and tries none of that game's again."""
+        self._worker.submit(self._unsaved.pop, key, None).result()
 
     def close(self) -> None:
         self._worker.submit(self._write)
         self._worker.shutdown()
 
     def _write(self) -> None:
-        """What fails is kept, and tried again with the next write."""
-        for key in list(self._unsaved):
-            record = self._unsaved.pop(key)
+        """What fails is kept, and tried again with the next write. The executor would swallow any error."""
+        failures: list[Exception] = []
+        written = False
+        for key in [*self._unsaved.copy() | self._dates.copy()]:
+            # The date first, so that no record from before it is left to overwrite it.
+            started, record = self._dates.pop(key, None), self._unsaved.pop(key, None)
             try:
-                if key not in self._deleted:
+                if record:
                     self._store.save(record)
-            except StoreError as error:
-                self._unsaved.setdefault(key, record)
-                self._fail(error)
-                return
+                    written = True
+                if started:
+                    self._store.set_date(key, started)
+            except Exception as error:
+                failures.append(error)
+                if record:
+                    self._unsaved.setdefault(key, record)
+                if started:
+                    self._dates[key] = started
+        if failures:
+            self._fail(failures[0])
+        elif written:
             self.trouble = None
 
-    def _fail(self, error: StoreError) -> None:
-        if error.cause != self.trouble:
-            log.warning("games are not being stored: %s", error)
-        self.trouble = error.cause
+    def _fail(self, error: Exception) -> None:
+        is_a_bug = not isinstance(error, StoreError)
+        cause = error.cause if isinstance(error, StoreError) else f"an unexpected {type(error).__name__}"
+        if cause != self.trouble:
+            log.warning("games are not being stored: %s", error, exc_info=error if is_a_bug else None)
+        self.trouble = cause

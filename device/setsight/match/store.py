@@ -2,8 +2,10 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
+from datetime import datetime
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -15,7 +17,6 @@ from setsight.match.record import GameRecord
 FORMAT_VERSION = 1
 FILE_NAME = "games.db"
 _APPLICATION_ID = int.from_bytes(b"SETs")
-_LARGEST_ID = 2**63 - 1
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS games (id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT UNIQUE, summary TEXT, record TEXT);
@@ -24,6 +25,7 @@ PRAGMA user_version = {FORMAT_VERSION};
 COMMIT;
 """
 _DAMAGED = "the stored games are damaged: move this file away, and a new one is made"
+_DAMAGED_GAME = "game {0} is damaged and cannot be shown: `setsight games {0} --delete` removes it"
 _RECORD, _SUMMARY = TypeAdapter(GameRecord), TypeAdapter(Summary)
 
 
@@ -31,8 +33,15 @@ def store_path() -> Path:
     return state_folder() / FILE_NAME
 
 
+class History(NamedTuple):
+    summaries: dict[int, Summary]
+    """By id, the newest first."""
+    warnings: list[str]
+    """One for each game that is too damaged to list."""
+
+
 class GameStore:
-    """Any thread may call it. Each call is one transaction, and raises StoreError if it fails."""
+    """Any thread may call it. Each change is one transaction. A call that fails raises StoreError."""
 
     def __init__(self, path: Path) -> None:
         self.path, self._checked = path, False
@@ -44,27 +53,60 @@ class GameStore:
             if not database.execute("UPDATE games SET summary = ?, record = ? WHERE key = ?", row).rowcount:
                 database.execute("INSERT INTO games (summary, record, key) VALUES (?, ?, ?)", row)
 
-    def summaries(self) -> dict[int, Summary]:
-        """By id, the newest first."""
+    def set_date(self, key: str, started: datetime) -> None:
+        if (number := self.number_of(key)) is not None:
+            dated = ", ".join(f"{column} = json_set({column}, '$.started', :date)" for column in ("summary", "record"))
+            with self._opened(writing=True) as database:
+                database.execute(
+                    f"UPDATE games SET {dated} WHERE id = :id", {"date": started.isoformat(), "id": number}
+                )
+
+    def history(self) -> History:
+        """A damaged game costs no other."""
         with self._opened() as database:
-            rows = database.execute("SELECT id, summary FROM games ORDER BY id DESC")
-            return {number: _SUMMARY.validate_json(summary) for number, summary in rows}
+            rows = database.execute("SELECT id, CAST(summary AS BLOB) FROM games ORDER BY id DESC").fetchall()
+        history = History({}, [])
+        for number, summary in rows:
+            try:
+                history.summaries[number] = _SUMMARY.validate_json(summary)
+            except ValidationError:
+                if record := self._readable(number):
+                    history.summaries[number] = summarise(record)
+                else:
+                    history.warnings.append(_DAMAGED_GAME.format(number))
+        return history
 
     def load(self, number: int) -> GameRecord | None:
-        return self._one("WHERE id = ?", number) if 0 < number <= _LARGEST_ID else None
+        if (record := self._readable(number)) is None and self._value("SELECT id FROM games WHERE id = ?", number):
+            raise StoreError(_DAMAGED_GAME.format(number))
+        return record
 
     def latest(self) -> GameRecord | None:
-        return self._one("ORDER BY id DESC")
+        """None if there is no game, or the newest is damaged."""
+        return self._readable(self._value("SELECT max(id) FROM games"))
 
-    def delete(self, record: GameRecord) -> None:
-        with self._opened(writing=True) as database:
-            database.execute("PRAGMA secure_delete = ON")
-            database.execute("DELETE FROM games WHERE key = ?", (record.key,))
+    def number_of(self, key: str) -> int | None:
+        return self._value("SELECT id FROM games WHERE key = ?", key)
 
-    def _one(self, clause: str, *values: int) -> GameRecord | None:
-        with self._opened() as database:
-            row = database.execute(f"SELECT record FROM games {clause} LIMIT 1", values).fetchone()
-            return _RECORD.validate_json(row[0]) if row else None
+    def delete(self, number: int) -> bool:
+        """False if there is no such game."""
+        if exists := bool(self._value("SELECT id FROM games WHERE id = ?", number)):
+            with self._opened(writing=True) as database:
+                database.execute("PRAGMA secure_delete = ON")
+                database.execute("DELETE FROM games WHERE id = ?", (number,))
+        return exists
+
+    def _readable(self, number: int | None) -> GameRecord | None:
+        with suppress(ValidationError):
+            # As bytes, since sqlite3 would raise on text that is not UTF-8.
+            return _RECORD.validate_json(self._value("SELECT CAST(record AS BLOB) FROM games WHERE id = ?", number))
+        return None
+
+    def _value(self, query: str, *values: int | str | None) -> Any:
+        """The first row's one value, or None. No row has an id too large for SQLite."""
+        with self._opened() as database, suppress(OverflowError):
+            return next(database.execute(query, values), [None])[0]
+        return None
 
     @contextmanager
     def _opened(self, writing: bool = False) -> Iterator[sqlite3.Connection]:
@@ -73,7 +115,7 @@ class GameStore:
                 yield database
         except OSError as error:
             raise StoreError(os_cause(error), self.path) from error
-        except (sqlite3.Error, ValidationError) as error:
+        except sqlite3.Error as error:
             self._checked = False
             # The rest are a full disk, a lock or a lack of rights, which SQLite words well.
             damaged = not isinstance(error, sqlite3.OperationalError)

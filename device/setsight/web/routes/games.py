@@ -10,7 +10,7 @@ from starlette.routing import Route
 
 from setsight.errors import StoreError
 from setsight.match.host import Host
-from setsight.match.recap import Summary, standings
+from setsight.match.recap import standings
 from setsight.match.record import GameRecord
 from setsight.match.store import GameStore
 from setsight.table.session import Session
@@ -33,7 +33,9 @@ class GameRoutes:
 
     def _history(self, request: Request) -> Response:
         with _store_errors():
-            games = {number: self._as_shown(game) for number, game in self._store.summaries().items()}
+            summaries, warnings = self._store.history()
+            secret = [self._store.number_of(key) for key in self._keys_with_secrets()]
+        games = {number: game.without_secrets() if number in secret else game for number, game in summaries.items()}
         before = request.path_params.get("id")
         older = [number for number in games if before is None or number < before]
         return JSONResponse(
@@ -41,18 +43,17 @@ class GameRoutes:
                 "players": [standing.to_dict() for standing in standings(games.values())],
                 "games": [{"id": number, **games[number].to_dict()} for number in older[:_PAGE]],
                 "more": len(older) > _PAGE,
+                "warnings": warnings,
             }
         )
 
-    def _as_shown(self, game: Summary) -> Summary:
+    def _keys_with_secrets(self) -> Iterator[str]:
         """The game on the table keeps its secrets: hidden scores, and an end that has yet to be announced."""
-        if game.started != self._host.record.started or not self._has_secrets():
-            return game
-        return Summary(game.started, game.rules, game.opponent, False, game.sets, {}, [], {})
-
-    def _has_secrets(self) -> bool:
         state = self._session.state
-        return not state.over and (state.scoreboard.setup.hide_scores or state.mode in QUIET_MODES)
+        if not state.over and (state.scoreboard.setup.hide_scores or state.mode in QUIET_MODES):
+            yield self._host.record.key
+        if (stored := self._host.resumable) and stored.hides_scores:
+            yield stored.key
 
     def _current(self, request: Request) -> Response:
         return self._described(self._host.record)
@@ -61,16 +62,15 @@ class GameRoutes:
         return self._described(self._find(request))
 
     def _described(self, record: GameRecord) -> Response:
-        if record.key == self._host.record.key and self._has_secrets():
+        if record.key in self._keys_with_secrets():
             raise HTTPException(409, "The recap opens when this game is over.")
         return JSONResponse(describe_recap(record))
 
     def _delete(self, request: Request) -> Response:
-        record = self._find(request)
-        if self._host.saver:
-            self._host.saver.forget(record)
+        if not self._host.let_go(self._find(request).key):
+            raise HTTPException(409, "This game is still being played. End it, and then you can delete it.")
         with _store_errors():
-            self._store.delete(record)
+            self._store.delete(request.path_params["id"])
         return Response(status_code=204)
 
     def _find(self, request: Request) -> GameRecord:

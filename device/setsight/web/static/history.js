@@ -32,7 +32,9 @@ async function attempt(action) {
 }
 
 async function addGames(path, first = false) {
-  const { players, games, more } = await askJson(path);
+  const { players, games, more, warnings } = await askJson(path);
+  say(byId("games-error"), warnings.map((warning) => `Stored ${warning}.`).join(" "));
+  byId("games-error").hidden = !warnings.length;
   const row = ({ name, games: played, wins, best_seconds }) => {
     const cells = [played, wins, seconds(best_seconds)].map((figure) => html("td", {}, `${figure}`));
     return html("tr", {}, html("th", { scope: "row" }, name), ...cells);

@@ -14,7 +14,8 @@ let id = null;
 export const seconds = (time) => (time === null ? "\u2013" : `${time.toFixed(1)} s`);
 
 export function when({ started, rules, opponent, sets }) {
-  const time = new Date(started).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  const style = { dateStyle: "medium", timeStyle: "short" };
+  const time = started ? new Date(started).toLocaleString([], style) : "Date unknown";
   const parts = [time, `${sets} set${sets === 1 ? "" : "s"}`, rules === "junior" && "Junior", opponent];
   return parts.filter(Boolean).join(" \u00b7 ");
 }
