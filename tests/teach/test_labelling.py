@@ -19,6 +19,7 @@ from setsight.teach.extraction import is_screenshot
 from setsight.teach.labelling import Labelling
 from setsight.vision.classifier import Classifier
 from setsight.vision.medium import SCREENS
+from tests.helpers import write_dataset
 
 WORDS = DECKS["hearts"][1]
 # Ends the process, as a power cut would, at the given write or move.
@@ -131,3 +132,19 @@ def test_a_bad_manifest_is_named_and_left_alone(dataset, content, message):
     (dataset / "dataset.json").write_text(content)
     with pytest.raises(DatasetError, match=f"dataset.json: .*{message}"):
         Store(dataset)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_crops_that_share_a_file_name_can_be_relabelled_and_each_keeps_its_label(tmp_path, seed):
+    cards, rng = [DECK[at] for at in (0, 13, 26, 40)], np.random.default_rng(seed)
+    meant = {crop.path.read_bytes(): crop.card for crop in read_dataset(write_dataset(tmp_path, cards))}
+    for _ in range(4):
+        lesson = lesson_in(tmp_path)
+        contents = {name: path.read_bytes() for name, path in lesson.store.paths.items()}
+        assert {contents[name]: lesson.words.card(label) for name, label in lesson.labels.items()} == meant
+        for name in rng.choice(list(contents), 2, replace=False).tolist():
+            lesson.name({name: lesson.words.label(card := cards[rng.integers(4)])}, insist=True)
+            meant[contents[name]] = card
+            lesson.file()
+        words = load_manifest(tmp_path).words
+        assert words == lesson.words and {crop.path.read_bytes(): crop.card for crop in read_dataset(tmp_path)} == meant

@@ -22,7 +22,10 @@ _DROPPED = ".dropped"
 
 
 class Store:
-    """A crop is known by its file's name, wherever it lies. A crash at any step leaves a whole dataset."""
+    """A crop is known by its file's name, wherever it lies. A crash at any step leaves a whole dataset.
+
+    People's own crops may share a name. Each but the first is known as FOLDER/NAME, and moves as FOLDER--NAME.
+    """
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -36,9 +39,17 @@ class Store:
         unsorted = pictures_in(folder / UNSORTED) if (folder / UNSORTED).is_dir() else []
         self.paths: dict[str, Path] = {}
         self.filed_by_hand: dict[str, Card] = {}
-        for path, card in [*((path, None) for path in unsorted), *((crop.path, crop.card) for crop in filed)]:
-            # People's own crops may share a name across folders.
-            name = path.name if path.name not in self.paths else f"{path.parent.name}/{path.name}"
+        found = [*((path, None) for path in unsorted), *((crop.path, crop.card) for crop in filed)]
+        with_folder = {
+            _file_name(name): name for name in (*self.manifest.labels, *self.manifest.proposed) if "/" in name
+        }
+        moved = {with_folder[path.name] for path, _ in found if path.name in with_folder}
+        in_place = set(with_folder.values()) - moved
+        for path, card in found:
+            long_name = f"{path.parent.name}/{path.name}"
+            name = with_folder.get(path.name, long_name if long_name in in_place else path.name)
+            while name in self.paths or (name in moved and path.name not in with_folder):
+                name = f"{path.parent.name}/{name}"
             self.paths[name] = path
             if card and path.parent.name not in self.manifest.proposed.get(name, ()):
                 self.filed_by_hand[name] = card
@@ -89,10 +100,16 @@ class Store:
         during = {name: [self.paths[name].parent.name, goal] for name, goal in goals.items()}
         self.save(replace(self.manifest, proposed=self.manifest.proposed | during))
         for name, goal in goals.items():
-            self.paths[name] = _move(self.paths[name], self.folder / goal / self.paths[name].name)
+            if (path := self.paths[name]).parent.name != goal:
+                self._make_room(target := self.folder / goal / _file_name(name))
+                self.paths[name] = _move(path, target)
             self.filed_by_hand.pop(name, None)
         done = {name: [self.paths[name].parent.name] for name in goals}
         self.save(replace(self.manifest, proposed=self.manifest.proposed | done))
+
+    def _make_room(self, path: Path) -> None:
+        for name in [name for name, other in self.paths.items() if "/" in name and other == path]:
+            self.paths[name] = _move(path, path.with_name(_file_name(name)))
 
     def _move_all(self, moves: Iterable[tuple[Path, Path]]) -> None:
         try:
@@ -115,6 +132,10 @@ def digest_of(picture: Pixels) -> str:
 def title_of(picture_name: str) -> str:
     """A picture's name, fit to start a file's."""
     return re.sub(r"[^A-Za-z0-9]+", "-", picture_name)[:40].strip("-") or "picture"
+
+
+def _file_name(name: str) -> str:
+    return name.replace("/", "--")
 
 
 def _ending(digest: str, place: int) -> str:
