@@ -28,6 +28,9 @@ def check_destination(path: Path) -> None:
     try:
         if path.is_dir():
             raise SetsightError("cannot write: it is a folder", path)
+        # Matplotlib names itself in each of the three formats.
+        if path.is_file() and (old := path.read_bytes()) and b"Matplotlib" not in old:
+            raise SetsightError("exists, and is no chart: delete it or choose another name", path)
         tempfile.TemporaryFile(dir=next(folder for folder in path.absolute().parents if folder.exists())).close()
     except OSError as error:
         raise SetsightError(f"cannot write: {os_cause(error)}", path) from error

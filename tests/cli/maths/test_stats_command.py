@@ -96,3 +96,13 @@ def test_progress_shows_only_when_slow_and_changed(capsys, monkeypatch, terminal
         for now[0], done in [(1, 0.1), (2, 0.2), (5, 0.201), (6, 0.9), (7, 0.95)]:
             report(done)
     assert capsys.readouterr() == ("", shown)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["odds.png", "odds.svg", "odds.pdf"])
+def test_a_plot_replaces_an_earlier_one_and_no_other_file(run, name):
+    Path(name).write_bytes(b"a holiday picture")
+    result = run(command := f"stats --deals 1 --games 0 --plot {name}")
+    assert (result.status, Path(name).read_bytes()) == (1, b"a holiday picture") and "is no chart" in result.stderr
+    Path(name).unlink()
+    assert [run(command).status for _ in range(2)] == [0, 0]
