@@ -1,3 +1,4 @@
+import re
 import tomllib
 
 import pytest
@@ -33,7 +34,12 @@ def test_the_example_gives_every_setting_its_default():
         ("full_deal = 9", "unknown key full_deal (did you mean table.full_deal?)"),
         ("[game]\nplayers = ['Ann@north']", 'game.players = "Ann@north": a seat is left'),
         ("[game]\nplayers = 'Ann'", 'game.players = "Ann": must be a list'),
-        ("[game]\nkeep = 'yes'", 'game.keep = "yes": must be true, false or "auto"'),
+        ("[game]\nkeep = 'some'", 'game.keep = "some": must be true, false or "auto"'),
+        ("[game]\nhint_after = '1,5'", 'game.hint_after = "1,5": must be a valid number'),
+        ("[game]\nhint_after = true", "game.hint_after = true: must be a valid number"),
+        ("[game]\nhint_after = '0'", "must be greater than or equal to 1"),
+        ("[game]\npenalty = 2", "game.penalty = 2: must be a valid boolean"),
+        ("[web]\nport = 80.5", "web.port = 80.5: must be a valid integer"),
         ("[panel.buzzer]\nenabled = true\npin = 22", "panel.buzzer.pin"),
         ("[lcd]\ndc = 4", "unknown key lcd (did you mean panel.lcd?)"),
         ("[table]\nplayers = 'north'", 'table.players = "north": must be "bottom", "top", "left" or "right"'),
@@ -58,6 +64,33 @@ def test_a_mistake_is_named(tmp_path, text, complaint):
         loaded(tmp_path, text)
     assert str(caught.value).count(complaint) == 1
     assert "config.toml" in str(caught.value)
+
+
+def test_every_value_may_be_quoted_and_a_choice_may_have_capitals(tmp_path):
+    text = re.sub(r"(?m)^(\w+) = ([\w.]+)$", lambda line: f'{line[1]} = "{line[2].title()} "', EXAMPLE.read_text())
+    text = re.sub(r'(?m)^(players|rules|opponent|keep|kind|mode) = ("\w+")', lambda m: f"{m[1]} = {m[2].upper()}", text)
+    assert 'hint_after = "45 "' in text and 'mode = "SHOW"' in text
+    assert loaded(tmp_path, text) == Settings()
+
+
+@pytest.mark.parametrize(
+    ("section", "written", "meant"),
+    [
+        ("panel", "mode = 'REFEREE'", "mode = 'referee'"),
+        ("game", "hint_after = '30'", "hint_after = 30"),
+        ("game", "keep = 'No'\npenalty = 1", "keep = false\npenalty = true"),
+        ("panel.leds", "green = 'False'\nred = '4'", "green = false\nred = 4"),
+        ("table", "area = ['0.1', 0, 1, '1']", "area = [0.1, 0, 1, 1]"),
+        ("web", "port = 8200.0", "port = 8200"),
+    ],
+)
+def test_a_value_whose_meaning_is_plain_is_taken(tmp_path, section, written, meant):
+    assert loaded(tmp_path, f"[{section}]\n{written}") == loaded(tmp_path, f"[{section}]\n{meant}") != Settings()
+
+
+def test_text_keeps_its_capitals(tmp_path):
+    settings = loaded(tmp_path, "model = 'Hearts'\n[game]\nplayers = ['ANN', '7']")
+    assert (settings.model, settings.game.names) == ("Hearts", ["ANN", "7"])
 
 
 def test_a_part_left_out_frees_its_pins(tmp_path):

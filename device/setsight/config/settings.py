@@ -1,9 +1,20 @@
 """Every setting, with its default and its range. example.toml explains them."""
 
 import re
-from typing import Annotated, Any, Literal, Self, get_origin
+from contextlib import suppress
+from typing import Annotated, Any, Literal, Self, get_args, get_origin
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo, field_validator, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    TypeAdapter,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
 from setsight.game.players import LONE_PLAYER, OPPONENT, Player, Side, check_players
 
@@ -20,14 +31,14 @@ def _pin(value: Any) -> int:
 
 
 def _pin_or_none(value: Any) -> int | None:
-    return None if value is False or value is None else _pin(value)
+    return None if value is None or str(value).strip().lower() == "false" else _pin(value)
 
 
 Pin = Annotated[int, BeforeValidator(_pin)]
 OptionalPin = Annotated[int | None, BeforeValidator(_pin_or_none)]
 """`false` in the file leaves the part out."""
 Degrees = Literal[0, 90, 180, 270]
-Share = Annotated[float, Field(ge=0, le=1)]
+Share = Annotated[float, Field(ge=0, le=1, strict=False)]
 
 
 class _Section(BaseModel):
@@ -35,11 +46,17 @@ class _Section(BaseModel):
 
     @field_validator("*", mode="before")
     @classmethod
-    def _no_switch_for_a_choice(cls, value: Any, info: ValidationInfo) -> Any:
-        """pydantic would take true for 1, and false for 0."""
-        is_choice = get_origin(cls.model_fields[info.field_name or ""].annotation) is Literal
-        if is_choice and isinstance(value, bool):
-            raise ValueError("is not a switch: example.toml lists its values")
+    def _as_meant(cls, value: Any, info: ValidationInfo) -> Any:
+        """Takes "REFEREE", "30" and "yes" for what they mean. pydantic would also take true for 1, and false for 0."""
+        kind: Any = cls.model_fields[info.field_name or ""].annotation
+        if get_origin(kind) is Literal:
+            if isinstance(value, bool):
+                raise ValueError("is not a switch: example.toml lists its values")
+            kind = kind if isinstance(get_args(kind)[0], str) else int
+        is_right_already = type(value) is kind or (type(value), kind) == (int, float)
+        if kind is not str and type(value) in (str, int, float) and not is_right_already:
+            with suppress(ValidationError):  # The field's own check then names the value as it was written.
+                return TypeAdapter(kind).validate_python(value.strip().lower() if isinstance(value, str) else value)
         return value
 
 
