@@ -24,7 +24,10 @@ from setsight.teach.label_file import read_label_file
         ("file;x;y;label\na.jpg;1.410;3,105E+02;2 blue striped heart", "a.jpg", (1410, 310.5)),
         ("file,where,what\na.jpg,3,2 blue striped heart", "a.jpg", 3),
         ("picture card label\nmy photo.jpg 3 2 blue striped heart", "my photo.jpg", 3),
-        ("2 blue striped heart,3,a.jpg,a bit bent", "a.jpg", 3),
+        ('file,note,place,label\na.jpg,"bent, and\nsee b.jpg",3,2 blue striped heart', "a.jpg", 3),
+        ('# mine,"all of them\nfile;place;label\n"a; b, c.jpg";3;2 blue striped heart', "a; b, c.jpg", 3),
+        ("# picture,y,x,label\na.jpg,52,310,2 blue striped heart", "a.jpg", (310, 52)),
+        ('"my photo.jpg" 3 2 blue, striped, heart', "my photo.jpg", 3),
         ("index,file,place,label\n7,a.jpg,3,2 blue striped heart", "a.jpg", 3),
         ("index,file,card,label\n7,a.jpg,3,2 blue striped heart", "a.jpg", 3),
         ("index,file,x,y,label\n0,a.jpg,310,52,2 blue striped heart", "a.jpg", (310, 52)),
@@ -53,6 +56,15 @@ def test_forms(tmp_path, text, picture, spot):
         ("a.jpg 3 2 blue heart", "line 1"),
         ("photo 3 2 blue striped heart\na.jpg 3 2 blue striped heart", "line 1"),
         ("7,a.jpg,3,2 blue striped heart,bent", "line 1"),
+        ("file,x,y,label\na.jpg,,5,2 blue striped heart", "line 2"),
+        ("a.jpg,5,,2 blue striped heart", "line 1"),
+        ("index,file,place,label\n7,a.jpg,,2 blue striped heart", "line 2"),
+        ("picture y x label\na.jpg 52 310 2 blue striped heart", "line 1"),
+        ('file,place,label,note\na.jpg,3,not a card,"bent\na.jpg,4,not a card,', "line 2 cannot be read as CSV"),
+        ('file,place,label,note\na.jpg,3,not a card,"two\nlines"\na.jpg,4,blue', "line 4"),
+        ("file,place,label", "no labels"),
+        ("a.jpg 310 52 2 striped heart", "line 1"),
+        ("file,x,y,number,colour,fill,shape\na.jpg,310,52,two,,striped,heart", "line 2"),
         ('[{"file": "", "cards": [[1, 1, "not a card"]]}]', 'the "file" of picture 1 is not'),
         ('{"a.jpg": 3}', "not JSON of this form"),
         ('[{"file": "a.jpg",\n"cards": [],}]', "line 2 is not JSON"),
@@ -67,3 +79,9 @@ def test_mistakes(tmp_path, text, message):
 def test_two_words_in_a_column_of_their_own_are_one_value(tmp_path):
     (tmp_path / "labels").write_text("file,place,number,color,fill,shape\na.jpg,3,2,light blue,striped,heart")
     assert read_label_file(tmp_path / "labels")[0].label == "2 light-blue striped heart"
+
+
+def test_a_mistake_in_a_json_file_is_named_as_one_of_json(tmp_path):
+    (tmp_path / "labels.json").write_text('// mine\n[{"file": "a.jpg", "cards": []}]')
+    with pytest.raises(DatasetError, match="line 1 is not JSON"):
+        read_label_file(tmp_path / "labels.json")

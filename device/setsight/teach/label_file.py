@@ -3,9 +3,9 @@
 import csv
 import json
 import re
-from contextlib import suppress
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import product, takewhile
+from itertools import product
 from pathlib import Path
 from typing import Annotated
 from unicodedata import normalize
@@ -14,27 +14,27 @@ from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from setsight.errors import DatasetError
 from setsight.files import read_text
-from setsight.game.card import NUMBER_WORDS
-from setsight.game.words import STANDARD_WORDS
-from setsight.vision.load import SUFFIXES
+from setsight.game.words import NUMBER_WORDS, STANDARD_WORDS
+from setsight.vision.formats import SUFFIXES
 
-_SUFFIX = "|".join(map(re.escape, sorted(SUFFIXES)))
-_LINE = re.compile(rf"""["']?(.+?(?:{_SUFFIX}))["']?[\s,;:|]+(.*)""", re.IGNORECASE)
+_PICTURE = re.compile(rf".+?(?:{'|'.join(map(re.escape, sorted(SUFFIXES)))})", re.IGNORECASE)
+_LINE = re.compile(rf"""["']?({_PICTURE.pattern})["']?[\s,;:|]+(.*)""", re.IGNORECASE)
 _NUMBER = re.compile(r"\d*\.?\d+(?:[Ee][+-]?\d{1,2})?")
-_PICTURE = re.compile(rf"(?:{_SUFFIX})\b", re.IGNORECASE)
-_COMMENT = re.compile(r"#|\W*sep=.\W*$")
 _SEPARATORS = "\t;,|"
+# In the order of a plain line.
 _TITLES = {
     "picture": "(file|picture|photo|image|frame)s?(name|file|path)?",
     "place": "place|position|spot|card(number|no)",
+    **{title: title for title in ("index", "card", "x", "y", "label")},
     "number": "number|count",
     "color": "colou?r",
-    "fill": "fill|shading",
+    "fill": "fill|shading|pattern",
     "shape": "shape|symbol",
-    **{title: title for title in ("x", "y", "card", "index", "label")},
 }
-# The columns that can tell where a card is, and what it is, best first. "index" may only count the rows.
-_SPOTS = (("x", "y"), ("place",), ("card",), ("number",), ("index",))
+# The columns that can tell where a card is, and what it is, best first.
+_SPOTS = (("x", "y"), ("place",), ("card",))
+# These may only count the symbols or the rows, so they never stand in for an empty cell.
+_VAGUE_SPOTS = (("number",), ("index",))
 _LABELS = (("label",), ("number", "color", "fill", "shape"), ("card",))
 _EXAMPLE = "write a picture, the card's place in it and four words, like: photo1.jpg 3 2 light-blue striped heart"
 
@@ -49,29 +49,6 @@ class Entry:
     label: str
 
 
-@dataclass(frozen=True)
-class _Header:
-    separator: str
-    columns: dict[str, int]
-    """By the keys of _TITLES."""
-
-    def entry(self, where: str, line: str) -> Entry | None:
-        cells = _cells(line, self.separator)
-        row = {role: cells[column] if column < len(cells) else "" for role, column in self.columns.items()}
-        if not _PICTURE.search(row["picture"]):
-            return None
-        for spot, label in product(_SPOTS, _LABELS):
-            if {*spot, *label} <= row.keys() and set(spot).isdisjoint(label):
-                # In a column of its own, "light blue" is one word.
-                plain = (_plain(row[role]) for role in (*spot, *label))
-                words = [cell if _is_label(cell) else cell.replace(" ", "-") for cell in plain]
-                # A point under "place" pushes its second number into the label, and the shape out of it.
-                pushed = words[len(spot)].isdecimal() and words[len(spot)] not in NUMBER_WORDS
-                if not pushed and (entry := _spot_and_label(where, row["picture"], " ".join(words))):
-                    return entry
-        return None
-
-
 class _LabelledPicture(BaseModel):
     file: Annotated[str, Field(min_length=1)]
     cards: list[tuple[float, float, str]]
@@ -79,65 +56,93 @@ class _LabelledPicture(BaseModel):
 
 def read_label_file(path: Path) -> list[Entry]:
     text = read_text(path, "labels", DatasetError)
-    entries = _from_json(text, path) if text.lstrip().startswith(("[", "{")) else _from_lines(text, path)
+    is_json = path.suffix.lower() == ".json" or text.lstrip().startswith(("[", "{"))
+    entries = _from_json(text, path) if is_json else _from_rows(text, path)
     if not entries:
         raise DatasetError(f"no labels: {_EXAMPLE}", path)
     return entries
 
 
-def _from_lines(text: str, path: Path) -> list[Entry]:
-    lines = list(enumerate(text.translate({0x201C: '"', 0x201D: '"'}).splitlines(), 1))
-    # Above the first picture there may be a spreadsheet's `sep=` line, a title and a header.
-    above = takewhile(lambda line: not _PICTURE.search(line[1]) or line[1].lstrip().startswith("#"), lines)
-    headers = [(number, found) for number, line in above if (found := _header(line))]
-    start, header = max(headers, key=lambda one: (len(one[1].columns), one[0]), default=(0, None))
+def _from_rows(text: str, path: Path) -> list[Entry]:
     entries: list[Entry] = []
-    for number, raw in lines[start:]:
-        line = re.sub(r"\s#\s.*", "", " ".join(raw.split()))
-        if not line.strip(_SEPARATORS + '" ') or _COMMENT.match(line) or (header and _header(raw) == header):
+    columns: dict[str, int] = {}
+    titles: list[DatasetError] = []
+    for number, cells in _rows(text, path):
+        where, line = f"line {number}", " ".join(cells).strip()
+        if header := _header(cells):
+            columns = header
+        elif not line or re.match(r"#|\W*sep=", line):
             continue
-        where = f"line {number}"
-        in_columns = header and header.entry(where, raw)
-        if not (entry := in_columns or _entry(where, line) or _entry_by_content(where, raw)):
-            raise DatasetError(f"{where} cannot be read ({line[:80]}): {_EXAMPLE}", path)
-        entries.append(entry)
+        elif entry := _by_columns(where, cells, columns) or _in_order(where, cells):
+            entries.append(entry)
+        else:
+            error = DatasetError(f"{where} cannot be read ({line[:80]}): {_EXAMPLE}", path)
+            if columns or entries:
+                raise error
+            titles.append(error)
+    # Only a spreadsheet with a header has a title above it.
+    if titles and not columns:
+        raise titles[0]
     return entries
 
 
-def _header(line: str) -> _Header | None:
-    # A comment's "#" would count as a word, and move each title one column on.
-    for separator in _SEPARATORS if line.lstrip().startswith("#") else _SEPARATORS + " ":
-        titles = [re.sub(r"\(.*\)|[\W_]", "", cell.lower()) for cell in _cells(line, separator)]
-        last_first = list(enumerate(titles))[::-1]
-        columns = {role: at for at, title in last_first for role in _TITLES if re.fullmatch(_TITLES[role], title)}
-        # With a digit, it may be a label whose picture lacks its suffix.
-        if "picture" in columns and len(titles) > 1 and not re.search(r"(?<!\w)[123]\W+\w+\W+\w+\W+\w", line):
-            return _Header(separator, columns)
+def _rows(text: str, path: Path) -> Iterator[tuple[int, list[str]]]:
+    """Each row's first line number, and its cells. A file of plain lines has one cell a row."""
+    lines = text.translate({0x201C: '"', 0x201D: '"'}).splitlines()
+    # A quote in a comment would open a cell.
+    lines = [line.replace('"', "") if line.lstrip().startswith("#") else line for line in lines]
+    separator = _separator(lines)
+    reader = csv.reader((f"{line}\n" for line in lines), delimiter=separator or ",", skipinitialspace=True, strict=True)
+    number = 1
+    try:
+        for cells in reader if separator else ([line] for line in lines):
+            yield number, [" ".join(cell.split()) for cell in cells]
+            number = (reader.line_num or number) + 1
+    except csv.Error as error:
+        raise DatasetError(f"line {number} cannot be read as CSV ({error}): check its quotes", path) from error
+
+
+def _separator(lines: list[str]) -> str | None:
+    """The one that sets a picture's name or the titles apart. csv.Sniffer is misled by a title above the header."""
+    for line, separator in product(lines, _SEPARATORS):
+        cells = [cell.strip('" ') for cell in line.split(separator)]
+        is_row = any(map(_PICTURE.fullmatch, cells)) or len(_header(cells)) > 2
+        if len(cells) > 2 and is_row and not cells[0].startswith("#"):
+            return separator
     return None
 
 
-def _cells(line: str, separator: str) -> list[str]:
-    with suppress(csv.Error):
-        return [" ".join(cell.split()) for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
-    return []
+def _header(cells: list[str]) -> dict[str, int]:
+    """The columns by the keys of _TITLES, or nothing if the row is no header."""
+    titles = [re.sub(r"\(.*\)|[\W_]", "", cell.lower()) for cell in (cells[0].split() if len(cells) == 1 else cells)]
+    last_first = list(enumerate(titles))[::-1]
+    columns = {role: at for role in _TITLES for at, title in last_first if re.fullmatch(_TITLES[role], title)}
+    if len(cells) == 1:  # Plain lines have one order, and a header cannot change it.
+        return columns if len(titles) > 2 and list(columns.values()) == list(range(len(titles))) else {}
+    return columns if "picture" in columns and not any(map(_NUMBER.fullmatch, cells)) else {}
 
 
-def _entry(where: str, line: str) -> Entry | None:
-    if not (found := _LINE.fullmatch(line)):
+def _by_columns(where: str, cells: list[str], columns: dict[str, int]) -> Entry | None:
+    row = {role: cells[column] if column < len(cells) else "" for role, column in columns.items()}
+    if not _PICTURE.fullmatch(row.get("picture", "")):
         return None
-    return _spot_and_label(where, found[1], " ".join(map(_plain, found[2].split(";"))) if ";" in found[2] else found[2])
-
-
-def _entry_by_content(where: str, line: str) -> Entry | None:
-    """A row with no header, in which each cell shows what it is. Any other text in it is a remark."""
-    for separator in _SEPARATORS:
-        cells = list(map(_plain, _cells(line, separator)))
-        pictures = [cell for cell in _cells(line, separator) if _PICTURE.search(cell)]
-        spot, labels = list(filter(_NUMBER.fullmatch, cells)), [c for c in cells if _is_label(c) and c not in pictures]
-        # Two whole numbers could be a point, or a place and something else.
-        if len(pictures) == len(labels) == 1 and (len(spot) == 1 or all(float(one) < 1 for one in spot)):
-            return _spot_and_label(where, pictures[0], " ".join([*spot, *labels]))
+    for label in (label for label in _LABELS if set(label) <= row.keys()):
+        clear, vague = ([s for s in some if set(s) <= row.keys() - set(label)] for some in (_SPOTS, _VAGUE_SPOTS))
+        for spot in (spot for spot in clear or vague[:1] if all(map(row.get, spot))):
+            plain = (_plain(row[role]) for role in (*spot, *label))
+            # In a column of its own, "light blue" is one word.
+            words = [cell if _is_label(cell) else cell.replace(" ", "-") for cell in plain]
+            if entry := _spot_and_label(where, row["picture"], " ".join(words)):
+                return entry
     return None
+
+
+def _in_order(where: str, cells: list[str]) -> Entry | None:
+    line = "\t".join(map(_plain, cells)).strip()
+    if "\t\t" in line:  # Half of a point would pass for a place.
+        return None
+    found = _LINE.fullmatch(re.sub(r"\s#\s.*", "", line))
+    return _spot_and_label(where, found[1], found[2]) if found else None
 
 
 def _spot_and_label(where: str, picture: str, text: str) -> Entry | None:
@@ -148,7 +153,9 @@ def _spot_and_label(where: str, picture: str, text: str) -> Entry | None:
         if all(map(_NUMBER.fullmatch, spot)) and _is_label(label):
             if count == 2:
                 return Entry(where, picture, (float(spot[0]), float(spot[1])), label)
-            if (place := float(spot[0])).is_integer():
+            # Where a word of the label is missing, a point's second number would pass for that word.
+            is_a_point = len(words) > 2 and _NUMBER.fullmatch(words[1]) and words[2].lower() in NUMBER_WORDS
+            if (place := float(spot[0])).is_integer() and not is_a_point:
                 return Entry(where, picture, int(place), label)
     return None
 
