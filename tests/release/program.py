@@ -21,6 +21,7 @@ from setsight.game.reach import find_expression
 from setsight.game.words import STANDARD_WORDS
 from setsight.panel import gpio, lcd, leds, matrix, terminal, wording
 from setsight.phone.profile import AppButton, Profile, known_profiles, load_profile
+from setsight.phone.profile import Button as ProfileButton
 from setsight.table.board import Board, BoardVerdict, Place
 from setsight.table.display import Display, Press
 from setsight.table.referee import Phase, Referee, Sight
@@ -97,5 +98,5 @@ assert load_settings(find_config(folder / "config.toml")) == Settings(table=Tabl
 assert Settings(camera=CameraSettings(), web=WebSettings(), game=GameSettings()) == Settings()
 (folder / "app.toml").write_text('package = "org.example.set"')
 assert load_profile(folder / "app.toml") == Profile(package="org.example.set")
-assert isinstance(known_profiles()["com.nelis.set"].start, AppButton)
+assert isinstance(known_profiles()["com.nelis.set"].start, AppButton) and ProfileButton is AppButton
 print("the program ran")

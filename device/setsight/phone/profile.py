@@ -65,6 +65,10 @@ class AppButton(BaseModel):
         return self
 
 
+Button = AppButton
+"""docs/api.md gives both names."""
+
+
 class Profile(BaseModel):
     model_config = _STRICT
 
