@@ -7,7 +7,7 @@ from itertools import count
 from pathlib import Path
 
 from setsight.errors import UsageError
-from setsight.vision.load import SUFFIXES
+from setsight.vision.formats import SUFFIXES
 from setsight.vision.saving import SAVED_SUFFIXES, would_destroy
 
 

@@ -62,7 +62,6 @@ _GROUPS: dict[str, dict[Any, str]] = {
         reach: "24 3 3 8 8",
     },
 }
-MATHS_COMMANDS = list(_GROUPS["Puzzles and odds"])
 # Or a negative target is taken for an option.
 CONTEXT_SETTINGS: dict[Callable[..., None], dict[str, bool]] = {reach: {"ignore_unknown_options": True}}
 

@@ -10,7 +10,7 @@ from setsight.errors import SourceError, os_cause
 from setsight.sources.folder import DEFAULT_FPS
 from setsight.sources.frame import Frame, OpenSource, Skipped
 from setsight.sources.opencv import has_codec, open_with_ffmpeg, require_ffmpeg, silence_logs
-from setsight.vision.load import SUFFIXES
+from setsight.vision.formats import SUFFIXES
 
 _STILL = "this is a single picture: read it with `setsight solve`, or give a folder of frames"
 # OpenCV reports a damaged frame and the end of the file alike.

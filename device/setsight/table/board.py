@@ -15,7 +15,6 @@ from setsight.vision.reading import Reading, SeenCard, Verdict
 
 __all__ = ["Board", "BoardVerdict", "Place"]
 
-FULL_DEAL = STANDARD_RULES.full_deal
 # The box and the winnings may show this many cards on a table with no game.
 MOST_LYING_ABOUT = 3
 
@@ -43,7 +42,7 @@ class Board:
     """One for each of `reading.unread`."""
     upright: bool = True
     """Whether most cards point a short side at the players."""
-    full_deal: int = FULL_DEAL
+    full_deal: int = STANDARD_RULES.full_deal
     tracks: tuple[int, ...] = ()
     """The id of the track of each of `quads`, if the board is of a table that is being watched."""
     outside: int = 0

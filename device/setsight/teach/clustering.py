@@ -95,11 +95,6 @@ def propose(features: Features, named: Array, guesses: Array) -> Array:
     return judge(features, named, guesses).beliefs(named, np.zeros(len(named)))
 
 
-def find_disputed(features: Features, named: Array, guesses: Array) -> Array:
-    """Which named cards plainly lie in a group that the other labels, or their own, call something else."""
-    return np.asarray(judge(features, named, guesses).disputed.any(axis=1))
-
-
 def are_few(disputed: int, labels: int) -> bool:
     """Whether so many disputed labels may be slips. More mean that the labels, or the groups, are wrong as a whole."""
     return disputed <= max(2, labels / 4)

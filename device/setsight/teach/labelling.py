@@ -9,8 +9,7 @@ from setsight.errors import DatasetError
 from setsight.game import ATTRIBUTES, Card
 from setsight.game.words import LONGEST_WORD, NAMED, Label, Words, is_word, stem
 from setsight.teach.label_file import is_not_a_card
-from setsight.teach.suggestions import Proposal as Proposal
-from setsight.teach.suggestions import Suggester, Suggestions
+from setsight.teach.suggestions import Proposal, Suggester, Suggestions
 from setsight.teach.vocabulary import choose_words
 from setsight.vision.classifier import Classifier
 from setsight.vision.load import load_picture

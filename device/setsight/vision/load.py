@@ -20,7 +20,7 @@ from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError, features
 from setsight.arrays import Pixels
 from setsight.errors import PictureError, os_cause
 from setsight.vision import formats, jpeg
-from setsight.vision.formats import SUFFIXES as SUFFIXES
+from setsight.vision.formats import SUFFIXES
 from setsight.vision.reading import SeenCard
 
 pi_heif.register_heif_opener()

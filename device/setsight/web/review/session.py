@@ -9,8 +9,9 @@ from typing import Any
 from setsight.errors import DatasetError
 from setsight.game import ATTRIBUTES
 from setsight.game.words import LONGEST_WORD, Label, Words, is_word, stem
-from setsight.teach.labelling import Labelling, Proposal, Query
+from setsight.teach.labelling import Labelling, Query
 from setsight.teach.progress import check_enough, is_doubtful, named_words, still_to_do
+from setsight.teach.suggestions import Proposal
 from setsight.vision.saving import encode_jpeg
 
 _LONGEST_SIDE, _QUALITY = 480, 90
