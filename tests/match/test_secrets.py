@@ -104,6 +104,28 @@ def test_referee_mode_says_whether_and_then_where():
     assert (evening.state.answer, evening.state.lit) == (Answer.WITHHELD, ())
 
 
+@pytest.mark.parametrize("mode", [Mode.SHOW, Mode.HINT, Mode.AIM])
+def test_the_wait_for_a_hint_begins_when_referee_mode_does(mode):
+    evening = Evening(Setup(hint_after=HINT_AFTER), Mode.REFEREE, table=with_a_set(0))
+    evening.session.update(lambda state: state.in_mode(mode))
+    evening.wait(200)
+    evening.session.update(lambda state: state.in_mode(Mode.REFEREE))
+    evening.wait(HINT_AFTER - 1)
+    assert (caption(evening.state), evening.state.lit) == ("Find a set", ())
+    evening.wait(2)
+    assert (caption(evening.state), evening.state.lit) == ("There is a set", ())
+
+
+def test_a_shorter_wait_begins_when_it_is_chosen():
+    evening = Evening(Setup(hint_after=600), Mode.REFEREE, table=with_a_set(0))
+    evening.wait(200)
+    evening.host.set_up(Setup(hint_after=10))
+    evening.wait(9)
+    assert (caption(evening.state), evening.state.lit) == ("Find a set", ())
+    evening.wait(2)
+    assert (caption(evening.state), evening.state.lit) == ("There is a set", ())
+
+
 def test_a_stuck_table_is_told_so_and_a_wrong_claim_does_not_put_that_off():
     evening = Evening(Setup(hint_after=HINT_AFTER), Mode.REFEREE, table=NO_SET)
     evening.wait(20)

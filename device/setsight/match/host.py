@@ -1,5 +1,6 @@
 """Runs a game night around the referee: credits each claim, times the hints and the opponent, and keeps the record."""
 
+import math
 import secrets
 import threading
 from dataclasses import replace
@@ -49,6 +50,8 @@ class Host(Judge):
         self._undated: dict[str, float] = {}
         """By key, when each game began that did so before the clock was set."""
         self._clock_checked = monotonic()
+        # The wait for a hint begins no earlier, or a tap could light a whole set on cards that have lain a while.
+        self._refereed_since = math.inf
         self._begin(setup)
         self._show()
 
@@ -62,6 +65,7 @@ class Host(Judge):
             super().tick(time)
             self._date_games()
             state, level = self._session.state, self.record.setup.opponent
+            self._refereed_since = min(self._refereed_since, time) if state.mode == Mode.REFEREE else math.inf
             # A hand at the table may be taking that very set.
             free = state.settled and not state.lifted and self.referee.phase is Phase.PLAYING
             if level != "none" and free and not self._called:
@@ -86,6 +90,8 @@ class Host(Judge):
             if setup.opponent != before.opponent:
                 self._called, self._search = frozenset(), replace(self._search, since=self._time)
                 self._hide_sets_from(setup)
+            if setup.hint_after != before.hint_after:
+                self._refereed_since = math.inf
             others = self._session.state.over and not set(before.names) <= set(setup.names)
             if setup.rules != before.rules or others:
                 self._restart(setup)
@@ -235,4 +241,6 @@ class Host(Judge):
         trouble = self.saver.trouble if self.saver else None
         scoreboard = replace(self.record.scoreboard, called=self._called, trouble=trouble)
         state = state if scoreboard == state.scoreboard else replace(state, scoreboard=scoreboard)
-        return with_due_hints(state, self._time - self._search.since, self.record.setup.hint_after)
+        finished = state.tally.over and not state.board.sets  # An end that has been announced stays so.
+        since = self._search.since if finished else max(self._search.since, self._refereed_since)
+        return with_due_hints(state, self._time - since, self.record.setup.hint_after)
