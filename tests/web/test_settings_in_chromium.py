@@ -60,6 +60,20 @@ def test_an_area_and_a_mode_take_effect_at_once_and_outlast_a_restart(watch, vis
         expect(page.locator("#cards li")).to_have_count(12)
 
 
+def test_the_mode_to_start_in_leaves_the_running_game_alone(watch, visit):
+    with running(*watch) as link:
+        page = visit(link, **PHONE)
+        page.get_by_role("button", name="Hints only").tap()
+        eventually(settings_path().exists)
+        page.get_by_role("button", name="Settings").tap()
+        page.get_by_label("Reset: Mode to start in").tap()
+        expect(row(page, "Mode to start in")).to_contain_text("The default")
+        row(page, "Mode to start in").locator("select").select_option("Show sets")
+        expect(row(page, "Mode to start in")).to_contain_text("Set here")
+        page.reload()
+        expect(page.get_by_role("button", name="Hints only")).to_have_attribute("aria-pressed", "true")
+
+
 def test_a_damaged_file_is_named_and_a_taught_model_can_be_chosen(watch, visit, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
     for path in (settings_path(), taught_model_path("mine")):

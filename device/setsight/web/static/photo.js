@@ -21,6 +21,7 @@ let uploads = 0;
 let fileName = "";
 let photo = null;
 let chosen = 0;
+let tableMode = null;
 
 export function startPhoto() {
   byId("drop-cards").append(...A_SET.map((card) => face(card)));
@@ -47,9 +48,10 @@ export function setLargestUpload(bytes) {
 
 /** A family that plays with hints wants no more from a photo. Only this browser's own user can untick the box. */
 export function followTable(mode) {
-  const box = byId("photo-hints");
-  if (!["hint", "referee"].includes(mode) || box.checked || box.classList.contains("chosen")) return;
-  hideSets((box.checked = true));
+  // Aiming is a detour from the mode before. If that is unknown, it may be a game of hints.
+  if (mode === tableMode || (mode === "aim" && tableMode)) return;
+  tableMode = mode;
+  if (mode !== "show") hideSets((byId("photo-hints").checked = true));
 }
 
 /** For the photo on show. */
