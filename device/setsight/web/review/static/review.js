@@ -1,5 +1,6 @@
 // Starts the page, at the step where there is something to do.
 
+import { startKeepingAwake } from "../static/awake.js";
 import { byId, onPress } from "../static/dom.js";
 import { startLabelling } from "./labelling.js";
 import { startPictures } from "./pictures.js";
@@ -22,6 +23,7 @@ function firstStep(lesson, training) {
   return training && !lesson.cards.length ? "photos" : "review";
 }
 
+startKeepingAwake();
 const load = () => Promise.all([get("lesson"), ...["pictures", "training"].map((path) => get(path).catch(nothingIfAbsent))]);
 const [lesson, pictures, training] = (await attempt(byId("load-error"), load)) ?? [];
 if (lesson) {
