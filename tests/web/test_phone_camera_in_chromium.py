@@ -12,6 +12,7 @@ from setsight.table.loop import Loop
 from setsight.vision.reading import Reading
 from tests.web.chromium import PHONE
 from tests.web.served import eventually
+from tests.web.test_small_screens import misfits
 
 FILMING = "This device is filming. Prop it over the table."
 MAIN, ULTRA_WIDE, BROKEN = (f"camera2 {number}, facing back" for number in (0, 2, 3))
@@ -102,6 +103,10 @@ def test_the_exposure_is_set_and_remembered(page):
     page.reload()
     page.wait_for_function("() => phone.exposure === -2")
     expect(page.get_by_label("Exposure")).to_have_value("-2")
+
+
+def test_the_lens_and_the_exposure_fit_a_small_screen(page):
+    assert misfits(page, "#exposure") == {}
 
 
 def test_stopping_and_starting_at_once_sends_no_second_stream(page):
