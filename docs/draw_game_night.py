@@ -25,6 +25,7 @@ def at_rest(page: Page) -> bytes:
 
 def screens(page: Page, night: Night) -> Iterator[bytes]:
     page.goto(night.url)
+    night.wait()  # The last frame may have gone stale while the browser started.
     page.on("dialog", lambda question: question.accept())
     expect(page.locator("#answer")).to_have_text("No cards")
     page.locator("[data-mode=referee]").tap()
