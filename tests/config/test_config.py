@@ -88,6 +88,11 @@ def test_a_value_whose_meaning_is_plain_is_taken(tmp_path, section, written, mea
     assert loaded(tmp_path, f"[{section}]\n{written}") == loaded(tmp_path, f"[{section}]\n{meant}") != Settings()
 
 
+def test_a_no_break_space_counts_as_a_space_except_in_text(tmp_path):
+    settings = loaded(tmp_path, 'model\xa0=\xa0"my\xa0deck.onnx"\n[game]\n\xa0hint_after =\xa030\xa0# Ann\'s wish')
+    assert (settings.model, settings.game.hint_after) == (str(tmp_path / "my\xa0deck.onnx"), 30)
+
+
 def test_text_keeps_its_capitals(tmp_path):
     settings = loaded(tmp_path, "model = 'Hearts'\n[game]\nplayers = ['ANN', '7']")
     assert (settings.model, settings.game.names) == ("Hearts", ["ANN", "7"])

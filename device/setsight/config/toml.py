@@ -2,6 +2,7 @@
 
 import difflib
 import json
+import re
 import tomllib
 from inspect import isclass
 from pathlib import Path
@@ -14,6 +15,7 @@ from setsight.errors import ConfigError, validation_cause
 from setsight.files import load_versioned, read_text
 
 Schema = TypeVar("Schema", bound=BaseModel)
+_QUOTED = r""""(?:[^"\\\n]|\\.)*"|'[^'\n]*'"""
 
 
 def load_toml(path: Path, schema: type[Schema], newest_format: int, kind: str, example: str) -> Schema:
@@ -34,7 +36,8 @@ def load_toml(path: Path, schema: type[Schema], newest_format: int, kind: str, e
 
 
 def _parse(path: Path, kind: str, example: str) -> dict[str, Any]:
-    text = read_text(path, kind, ConfigError)
+    # Lines pasted from a web page have no-break spaces, which TOML allows only inside quotes.
+    text = re.sub(f"({_QUOTED})|\xa0", lambda found: found[1] or " ", read_text(path, kind, ConfigError))
     try:
         return tomllib.loads("\n".join(text.splitlines()) + "\n")
     except (tomllib.TOMLDecodeError, RecursionError) as error:
