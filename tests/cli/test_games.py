@@ -95,12 +95,13 @@ def test_hidden_scores_stay_hidden_while_the_game_is_on_the_table(store, run):
         assert "Ann" not in run(line).stdout
     assert run("games 1") == (1, "", "setsight: game 1 hides its scores, so its recap opens when it is over\n")
 
-    for no_longer_on_the_table in ({"over": True}, {"closed": True}):
-        store.save(replace(record, **no_longer_on_the_table))
-        assert "Ann 1, Ben 0" in run("games").stdout
+    store.save(replace(record, over=True))
+    assert "Ann 1, Ben 0" in run("games").stdout
+    store.save(replace(record, closed=True))
+    assert "Ann" not in run("games").stdout and "Ann 1, Ben 0" in run("games 1").stdout
     store.save(record)
     store.save(replace(record, key="a later game"))
-    assert "Ann 1, Ben 0" in run("games 1").stdout
+    assert "Ann" not in run("games").stdout and "Ann 1, Ben 0" in run("games 1").stdout
 
 
 def test_a_damaged_game_is_named_beside_the_others_and_can_be_deleted(store):

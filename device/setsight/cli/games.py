@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -50,10 +51,15 @@ def _hiding_scores(store: "GameStore") -> int | None:
 
 
 def _summaries_as_shown(store: "GameStore") -> "dict[int, Summary]":
-    (summaries, warnings), hiding = store.history(), _hiding_scores(store)
+    summaries, warnings = store.history()
     for warning in warnings:
         complain(f"warning: {warning}")
-    return {number: game.without_secrets() if number == hiding else game for number, game in summaries.items()}
+    for number, game in summaries.items():
+        # A game whose record is damaged can never be resumed, so it has nothing to give away.
+        with suppress(StoreError):
+            if not game.over and (record := store.load(number)) and record.setup.hide_scores:
+                summaries[number] = game.without_secrets()
+    return summaries
 
 
 def _print_history(summaries: "dict[int, Summary]", as_json: bool) -> None:
