@@ -14,7 +14,8 @@ from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from setsight.errors import DatasetError
 from setsight.files import read_text
-from setsight.game.words import NUMBER_WORDS, STANDARD_WORDS
+from setsight.game.card import NUMBER_WORDS
+from setsight.game.words import STANDARD_WORDS
 from setsight.vision.formats import SUFFIXES
 
 _PICTURE = re.compile(rf".+?(?:{'|'.join(map(re.escape, sorted(SUFFIXES)))})", re.IGNORECASE)

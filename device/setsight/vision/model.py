@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 import platformdirs
 from pydantic import TypeAdapter
@@ -66,11 +66,11 @@ class ModelInfo:
         return json.dumps({**layout, **TypeAdapter(ModelInfo).dump_python(self)})
 
     @classmethod
-    def from_metadata(cls, metadata: Mapping[str, str], path: Path) -> Self:
+    def from_metadata(cls, metadata: Mapping[str, str], path: Path) -> "ModelInfo":
         if METADATA_KEY not in metadata:
             raise ModelError("an ONNX model, but not one made by `setsight train`", path)
 
-        def build(described: dict[str, Any]) -> Self:
+        def build(described: dict[str, Any]) -> ModelInfo:
             if described["labels"] != LABELS or described["input_size"] != [CROP_WIDTH, CROP_HEIGHT]:
                 raise ModelError("the model's labels or input size are not setsight's", path)
             return TypeAdapter(cls).validate_python(described)
