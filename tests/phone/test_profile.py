@@ -58,7 +58,7 @@ def test_saving_keeps_every_value_and_the_text_that_was_written_by_hand(tmp_path
     assert (tmp_path / "profiles/mine.toml.bak").read_bytes() == by_hand
 
 
-@pytest.mark.parametrize("name", ["profile.toml", "profile-2.toml"])
+@pytest.mark.parametrize("name", ["profile.toml", "34fcdbe/profile.toml"])
 def test_a_released_profile_is_saved_whole_and_private_and_replaces_no_earlier_copy(name, tmp_path, monkeypatch):
     monkeypatch.setattr("setsight.phone.profile.user_folder", lambda: tmp_path)
     (folder := tmp_path / "profiles").mkdir()
