@@ -44,7 +44,7 @@ def _under_systemd() -> bool:
     """A desktop's terminal inherits systemd's variables too, but a service has no terminal."""
     if not any(name in os.environ for name in _SET_BY_SYSTEMD):
         return False
-    if os.environ.get("JOURNAL_STREAM") in (f"{stream.st_dev}:{stream.st_ino}" for stream in map(os.fstat, (1, 2))):
+    if os.environ.get("JOURNAL_STREAM") in [f"{stream.st_dev}:{stream.st_ino}" for stream in map(os.fstat, (1, 2))]:
         return True
     try:
         os.close(os.open("/dev/tty", os.O_RDONLY))
