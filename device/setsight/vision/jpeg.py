@@ -6,11 +6,12 @@ from typing import IO
 
 import numpy as np
 from PIL import Image
+from PIL.JpegImagePlugin import JpegImageFile
 
 from setsight.errors import PictureError
 
 START, _END = b"\xff\xd8\xff", b"\xff\xd9"
-_SEQUENTIAL_FRAMES, _SCAN = (0xC0, 0xC1), 0xDA
+_SCAN = 0xDA
 _MARKER = re.compile(rb"\xff[^\x00\xff\xd0-\xd7]")
 # A lost strip this thin hides no symbol. The decoder works in rows of 16 pixels, so one row is always allowed.
 _LOSABLE_SHARE, _LOSABLE_ROWS = 0.01, 16
@@ -19,19 +20,16 @@ _CUT_SHORT = "the picture is cut short: part of the file is missing"
 
 def is_single_scan(file: IO[bytes]) -> bool:
     """Whether it is decoded reduced without being held whole. Pillow tells only whether it is progressive."""
-    file.seek(2)
-    components = None
-    while byte := file.read(1):
-        if byte != b"\xff":
-            continue
-        while byte == b"\xff":
-            byte = file.read(1)
-        segment = file.read(max(0, int.from_bytes(file.read(2)) - 2))
-        if byte and byte[0] in _SEQUENTIAL_FRAMES:
-            components = segment[5:6]
-        elif byte and byte[0] == _SCAN:
-            return segment[:1] == components
-    return False
+    image = _read_to_first_scan(file)
+    header_size = 6 + 2 * image.layers  # That of a scan which holds every band.
+    file.seek(-2 - header_size, io.SEEK_CUR)
+    return "progressive" not in image.info and file.read(4) == bytes([0xFF, _SCAN, 0, header_size])
+
+
+def _read_to_first_scan(file: IO[bytes]) -> JpegImageFile:
+    """Leaves the file at the first scan's data, past any thumbnail and its end marker."""
+    file.seek(0)
+    return JpegImageFile(file)
 
 
 def lacks_ending(file: IO[bytes]) -> bool:
@@ -39,7 +37,7 @@ def lacks_ending(file: IO[bytes]) -> bool:
 
     Phones append videos and other things after the end marker, so it may be anywhere past the first scan.
     """
-    is_single_scan(file)  # Only to move to the first scan, past any thumbnail and its end marker.
+    _read_to_first_scan(file)
     last = b""
     while chunk := file.read(1 << 20):
         if _END in last + chunk:
