@@ -3,6 +3,7 @@ PYTHON ?= python3
 RUN := .venv-demo
 DEV := .venv
 DATA ?= ../shared/data
+TORCH := $(shell grep -o 'torch==[0-9.]*' pyproject.toml)
 export ORT_DISABLE_TELEMETRY := 1
 # The tests start hundreds of processes, and each would compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
@@ -65,12 +66,16 @@ phone-model: $(DEV)/installed
 
 $(RUN)/installed: pyproject.toml
 	$(PYTHON) -m venv $(RUN)
-	$(RUN)/bin/pip install --quiet --editable .
+	$(RUN)/bin/pip install --quiet --prefer-binary --editable .
 	touch $@
 
 $(DEV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(DEV)
-	$(DEV)/bin/pip install --quiet --editable ".[dev]"
+	$(DEV)/bin/pip install --quiet uv
+# PyTorch without CUDA, from pip's index or else from PyTorch's own. Failing both, the next step takes the default build.
+	-$(DEV)/bin/pip install --quiet $(TORCH)+cpu 2>/dev/null || \
+		$(DEV)/bin/uv pip install --quiet --python $(DEV) --torch-backend cpu $(TORCH)
+	$(DEV)/bin/pip install --quiet --prefer-binary --editable ".[dev]"
 # The tests run it over a fake of the lgpio that it would pull in.
 	$(DEV)/bin/pip install --quiet --no-deps rpi-lgpio==0.6
 # The tests run each of these over a stub of libcamera: one that is too old, Bookworm's, and the newest.

@@ -36,7 +36,7 @@ check_system() {
     case $architecture in
     arm64) ;;
     armhf | armel | i386) fail "this system is 32-bit, and onnxruntime is not made for it: use 64-bit Raspberry Pi OS" ;;
-    *) fail "this system is $architecture, not a Raspberry Pi: use \`pip install .\` here" ;;
+    *) fail "this system is $architecture, not a Raspberry Pi: follow docs/install.md here" ;;
     esac
     [[ -f $clone/pyproject.toml ]] || fail "$clone is not a clone of setsight: run this script where it lies in one"
 }

@@ -63,7 +63,3 @@ def os_cause(error: OSError) -> str:
 def validation_cause(mistake: "ErrorDetails") -> str:
     """Pydantic's words for a bad value, made to follow the value's name."""
     return mistake["msg"].removeprefix("Value error, ").replace("Input should", "must")
-
-
-def how_to_install(extra: str) -> str:
-    return f'In the setsight folder, run: pip install ".[{extra}]"'

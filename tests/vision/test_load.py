@@ -8,9 +8,10 @@ import cv2
 import numpy as np
 import pillow_heif
 import pytest
-from PIL import Image, ImageOps, features
+from PIL import Image, ImageFile, ImageOps, features
 
 from setsight.errors import PictureError
+from setsight.vision import jpeg
 from setsight.vision.load import load_picture, pictures_in
 from setsight.vision.saving import is_annotated
 from tests.helpers import names
@@ -83,7 +84,6 @@ def test_exif_orientation_is_applied(orientation, kind, image, tmp_path):
     path.write_bytes(encoded(image.reduce(4), kind, exif=exif))
     with Image.open(io.BytesIO(encoded(image.reduce(4), kind))) as stored:
         unturned = stored.convert("RGB")
-    # By way of a PNG, because Pillow 9.4 turns a TIFF twice.
     upright = ImageOps.exif_transpose(Image.open(io.BytesIO(encoded(unturned, "PNG", exif=exif))))
     picture = load_picture(path)
     assert (picture.width, picture.height) == upright.size == ((180, 320) if orientation > 4 else (320, 180))
@@ -171,9 +171,17 @@ def test_looking_for_the_annotation_mark_in_a_large_photo_gives_no_warning(image
     assert not recwarn.list
 
 
+def zero_filled(content):
+    return half(content).ljust(10 * len(content), b"\0")
+
+
+def scan_for_each_colour(content):
+    scan = content.index(b"\xff\xda\x00\x0c\x03")
+    return content[:scan] + b"\xff\xda\x00\x08\x01\x01\x00\x00\x3f\x00" + content[scan + 14 :]
+
+
 def test_zeros_in_place_of_a_jpegs_end_never_pass_in_silence(image, tmp_path):
-    content = encoded(image, "JPEG")
-    (tmp_path / "a.jpg").write_bytes(content[: len(content) // 2].ljust(10 * len(content), b"\0"))
+    (tmp_path / "a.jpg").write_bytes(zero_filled(encoded(image, "JPEG")))
     try:
         told = load_picture(tmp_path / "a.jpg").warnings[0]
     except PictureError as error:
@@ -182,16 +190,36 @@ def test_zeros_in_place_of_a_jpegs_end_never_pass_in_silence(image, tmp_path):
 
 
 def test_a_sequential_jpeg_with_a_scan_for_each_colour_has_the_lower_limit(image, tmp_path):
-    content = claiming_size(encoded(image, "JPEG"), 10000, 6500)
-    scan = content.index(b"\xff\xda\x00\x0c\x03")
-    (tmp_path / "a.jpg").write_bytes(
-        content[:scan] + b"\xff\xda\x00\x08\x01\x01\x00\x00\x3f\x00" + content[scan + 14 :]
-    )
+    (tmp_path / "a.jpg").write_bytes(scan_for_each_colour(claiming_size(encoded(image, "JPEG"), 10000, 6500)))
     with pytest.raises(PictureError, match=r"65 megapixels.* 64"):
         load_picture(tmp_path / "a.jpg")
 
 
-@pytest.mark.skipif("avif" not in features.get_supported_modules(), reason="this Pillow has no AVIF")
+@pytest.mark.filterwarnings("ignore:Corrupt EXIF")
+@pytest.mark.parametrize("kind", ["cmyk", "two-picture jpeg", "broken exif", "video appended"])
+def test_any_baseline_jpeg_has_the_higher_limit(kind, image):
+    assert jpeg.is_single_scan(io.BytesIO(FORMATS[kind](image)))
+
+
+def test_pillow_alone_cannot_tell_what_our_jpeg_code_does(image, monkeypatch):
+    """If Pillow learns one of these, delete the function that is named beside it."""
+
+    def seen(content):
+        with Image.open(io.BytesIO(content)) as opened:
+            opened.load()
+            return opened.size, opened.info, opened.layer
+
+    baseline, progressive = encoded(image, "JPEG"), FORMATS["progressive"](image)
+    assert seen(scan_for_each_colour(baseline)) == seen(baseline)  # is_single_scan
+    assert seen(zero_filled(baseline)) == seen(baseline)  # lacks_ending
+    assert seen(half(baseline) + b"\xff\xd9") == seen(baseline)  # check_not_cut_and_closed
+    with pytest.raises(OSError, match="truncated"):  # mend_ending: Pillow takes no loss, or else any.
+        seen(baseline[:-100])
+    monkeypatch.setattr(ImageFile, "LOAD_TRUNCATED_IMAGES", True)
+    for whole in (baseline, progressive):
+        assert seen(half(whole)) == seen(whole)
+
+
 def test_avif_is_read_upright_alone_and_in_a_folder(image, scene, reader, tmp_path):
     (exif := Image.Exif())[0x0112] = 6
     image.transpose(Image.Transpose.ROTATE_90).save(path := tmp_path / "a.AVIF", exif=exif, speed=10)
@@ -202,7 +230,7 @@ def test_avif_is_read_upright_alone_and_in_a_folder(image, scene, reader, tmp_pa
 
 def test_a_pillow_without_avif_is_named_as_the_cause(reader, monkeypatch):
     monkeypatch.setattr(features, "get_supported_modules", list)
-    with pytest.raises(PictureError, match=r"AVIF needs Pillow 11\.3"):
+    with pytest.raises(PictureError, match="built without AVIF"):
         reader.read(b"\0\0\0\x1cftypmif1\0\0\0\0mif1avif")
 
 

@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from setsight.arrays import Array
-from setsight.errors import SetsightError, UsageError, how_to_install, os_cause
+from setsight.errors import SetsightError, UsageError, os_cause
 from setsight.files import write_atomically
 from setsight.game.estimate import Estimate
 from setsight.game.odds import DealOdds, GameOdds
+from setsight.installation import how_to_install
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -29,6 +29,7 @@ from setsight.cli.terminal import complain, say
 from setsight.cli.train import train
 from setsight.cli.watch import CommandWithWeb, watch
 from setsight.errors import SetsightError, os_cause
+from setsight.installation import missing_library
 
 # The commands in the order of `--help`: what they are for, and the arguments of an example of each.
 _GROUPS: dict[str, dict[Any, str]] = {
@@ -103,6 +104,11 @@ def main() -> None:
         app(prog_name="setsight")
     except SetsightError as error:
         complain(str(error))
+        sys.exit(1)
+    except ImportError as error:
+        if (cause := missing_library(error)) is None:
+            raise
+        complain(cause)
         sys.exit(1)
     except OSError as error:  # Files are handled where they are opened; this is stdout on a full disk.
         complain(f"{error.filename or 'the output'}: {os_cause(error)}")

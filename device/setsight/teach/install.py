@@ -12,8 +12,9 @@ from pathlib import Path
 from setsight.dataset.evaluation import evaluate, relabel
 from setsight.dataset.folders import read_dataset
 from setsight.dataset.manifest import load_manifest
-from setsight.errors import ModelError, SetsightError, how_to_install
+from setsight.errors import ModelError, SetsightError
 from setsight.files import load_versioned, write_atomically
+from setsight.installation import how_to_install
 from setsight.vision.classifier import Classifier
 from setsight.vision.model import taught_model_path
 

@@ -14,7 +14,7 @@ from typing import IO
 
 import cv2
 import numpy as np
-import pi_heif
+import pillow_heif
 from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError, features
 
 from setsight.arrays import Pixels
@@ -23,7 +23,7 @@ from setsight.vision import formats, jpeg
 from setsight.vision.formats import SUFFIXES
 from setsight.vision.reading import SeenCard
 
-pi_heif.register_heif_opener()
+pillow_heif.register_heif_opener()
 
 log = logging.getLogger(__name__)
 
@@ -184,7 +184,7 @@ pillow_unguarded = _PillowGuards().lifted
 def _decode(file: IO[bytes], head: bytes) -> Picture:
     is_avif = formats.AVIF.match(head)
     if is_avif and "avif" not in features.get_supported_modules():
-        raise PictureError("AVIF needs Pillow 11.3 or later: upgrade Pillow, or save the picture as JPEG")
+        raise PictureError("this Pillow was built without AVIF: save the picture as JPEG")
     image: Image.Image = Image.open(file, formats=["AVIF"] if is_avif else _FORMATS)
     width, height = image.size
     is_jpeg = head.startswith(jpeg.START)
@@ -204,7 +204,7 @@ def _upright(image: Image.Image, width: int, height: int, notes: tuple[str, ...]
     if few_colors := image.mode in ("P", "PA"):
         notes += ("it has 256 colours at most, which can change a card's colour; use the original photo if you can",)
     orientation = _orientation(image)
-    if image.format == "TIFF":  # Pillow has turned it already, and 9.4 leaves the tag behind.
+    if image.format == "TIFF":  # Pillow has turned it already.
         orientation, (width, height) = 1, image.size
     image = _to_rgb(image)
     if orientation in range(2, 9):  # Turned last, when it is smallest, and with no metadata that may be broken.

@@ -9,7 +9,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import ModuleType
 
-from setsight.errors import PanelError, how_to_install
+from setsight.errors import PanelError
+from setsight.installation import how_to_install
 
 _INSTALL = "`sudo apt install python3-rpi-lgpio`, with a venv made with --system-site-packages"
 _WRONG_LIBRARY = (

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from setsight.errors import how_to_install
+from setsight.installation import how_to_install
 from setsight.phone.adb.device import AdbDevice
 from setsight.phone.adb.faults import NoPhoneError, ScrcpyError
 from setsight.phone.adb.host import choose_phone, reach_server

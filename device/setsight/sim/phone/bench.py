@@ -12,7 +12,8 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import IO, Any, Literal, Self
 
-from setsight.errors import PhoneError, how_to_install
+from setsight.errors import PhoneError
+from setsight.installation import how_to_install
 from setsight.sim.phone.adb_server import AdbServer
 from setsight.sim.phone.app import PACKAGE, GameResult, Position
 from setsight.sim.phone.conditions import DEFAULTS, Conditions, stand_in
