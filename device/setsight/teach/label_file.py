@@ -22,6 +22,9 @@ _PICTURE = re.compile(rf".+?(?:{'|'.join(map(re.escape, sorted(SUFFIXES)))})", r
 _LINE = re.compile(rf"""["']?({_PICTURE.pattern})["']?[\s,;:|]+(.*)""", re.IGNORECASE)
 _NUMBER = re.compile(r"\d*\.?\d+(?:[Ee][+-]?\d{1,2})?")
 _SEPARATORS = "\t;,|"
+_STRAIGHT_QUOTES = str.maketrans("“”", '""')
+# An editor may curl a cell's quotes. Curled ones within a cell are only text.
+_QUOTED_CELL = re.compile(rf'"([^"]*)"(?: +(?=[{_SEPARATORS}]))?|“([^“”"]*)” *(?=[{_SEPARATORS}]|$)')
 # In the order of a plain line.
 _TITLES = {
     "picture": "(file|picture|photo|image|frame)s?(name|file|path)?",
@@ -89,15 +92,17 @@ def _from_rows(text: str, path: Path) -> list[Entry]:
 
 def _rows(text: str, path: Path) -> Iterator[tuple[int, list[str]]]:
     """Each row's first line number, and its cells. A file of plain lines has one cell a row."""
-    lines = text.translate({0x201C: '"', 0x201D: '"'}).splitlines()
+    lines = [_QUOTED_CELL.sub(r'"\1\2"', line) for line in text.splitlines()]
     # A quote in a comment would open a cell.
     lines = [line.replace('"', "") if line.lstrip().startswith("#") else line for line in lines]
     separator = _separator(lines)
+    if separator == "\t" and not any(_header(line.split("\t")) for line in lines):
+        lines = [re.sub("\t+", "\t", line) for line in lines]  # These tabs only line the words up.
     reader = csv.reader((f"{line}\n" for line in lines), delimiter=separator or ",", skipinitialspace=True, strict=True)
     number = 1
     try:
         for cells in reader if separator else ([line] for line in lines):
-            yield number, [" ".join(cell.split()) for cell in cells]
+            yield number, [" ".join(cell.translate(_STRAIGHT_QUOTES).split()) for cell in cells]
             number = (reader.line_num or number) + 1
     except csv.Error as error:
         raise DatasetError(f"line {number} cannot be read as CSV ({error}): check its quotes", path) from error
