@@ -55,6 +55,14 @@ def test_the_terminal_panel_is_the_default():
 
 
 @pytest.mark.slow
+def test_a_line_of_text_counts_the_cards_outside_the_play_area(tmp_path):
+    (tmp_path / "config.toml").write_text("[table]\narea = [0, 0, 0.1, 0.1]")
+    shown = setsight("watch", "--source", ONE_TURN, "--panel", "none", "--config", tmp_path / "config.toml").stdout
+    # The twelve that are dealt, and the top card of a pile.
+    assert shown.splitlines()[0] == "frame 1: No cards found. Not in play: 13 cards outside the play area."
+
+
+@pytest.mark.slow
 def test_a_corrupt_frame_is_named_and_passed_over(tmp_path):
     frames = sorted(shutil.copytree(ONE_TURN, tmp_path / "copy").glob("*.jpg"))
     frames[2].write_bytes(b"\xff\xd8\xff junk")

@@ -23,7 +23,7 @@ from setsight.match.store import GameStore, store_path
 from setsight.panel.gpio import open_gpio_panel
 from setsight.panel.score_wording import result, score_parts
 from setsight.panel.terminal import TerminalPanel
-from setsight.panel.wording import caption, final_lines, ruling_lines
+from setsight.panel.wording import caption, final_lines, outside_lines, ruling_lines
 from setsight.sources import is_browser
 from setsight.sources.browser import BrowserCamera
 from setsight.sources.by_name import is_live, open_source
@@ -103,6 +103,7 @@ class Appliance:
             return in_words(event)
         quiet = state.mode in QUIET_MODES and state.answer != Answer.GAME_OVER
         line = caption(replace(state, ruling=None)) if quiet else in_words(event)
+        line = ". ".join([line, *outside_lines(event.board)])
         return f"{line} [{', '.join(score_parts(state))}]" if state.scores else line
 
     def _open_panel(self, opened: ExitStack) -> None:
