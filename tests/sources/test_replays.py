@@ -130,7 +130,7 @@ def test_an_opencv_without_ffmpeg_is_named_and_the_video_or_stream_is_not_blamed
     video = write_video(tmp_path / "a.avi")
     monkeypatch.setattr(cv2.videoio_registry, "hasBackend", lambda backend: backend != cv2.CAP_FFMPEG)
     for name in (video, f"rtsp://ann:hunter2@127.0.0.1:{refusing_port}/"):
-        with pytest.raises(SourceError, match=r"built without FFmpeg.*pip install") as caught:
+        with pytest.raises(SourceError, match=r"built without FFmpeg.*install setsight again") as caught:
             opened(name)
         assert "hunter" not in str(caught.value)
 

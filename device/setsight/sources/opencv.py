@@ -23,8 +23,8 @@ def require_ffmpeg(source: Path | str) -> None:
     """Some of OpenCV's wheels lack it, such as 5.0 for Intel Macs, and then every video looks damaged."""
     if not cv2.videoio_registry.hasBackend(cv2.CAP_FFMPEG):
         raise SourceError(
-            f"this OpenCV ({cv2.__version__}) was built without FFmpeg, so it reads no video or stream: run "
-            "`pip install opencv-python-headless==4.11.0.86`, which has it",
+            f"this OpenCV ({cv2.__version__}) was built without FFmpeg, so it reads no video or stream: "
+            "install setsight again as docs/install.md says, which brings one that has it",
             source,
         )
 
