@@ -1,6 +1,7 @@
 import errno
 import os
 import signal
+import stat
 import subprocess
 import sys
 from itertools import repeat
@@ -45,7 +46,7 @@ def replay(folder):
 
 def fill_the_disk(monkeypatch, after_syncs):
     def fsync(descriptor):
-        if next(room, None) is None:
+        if stat.S_ISREG(os.fstat(descriptor).st_mode) and next(room, None) is None:
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
     room = iter(range(after_syncs))
