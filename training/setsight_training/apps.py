@@ -72,6 +72,6 @@ def _export(network: AppNetwork, info: ModelInfo, out: Path, probes: Pixels) -> 
     graph.node.append(onnx.helper.make_node("Identity", [features], [FEATURE_OUTPUT]))
     graph.output.append(onnx.helper.make_tensor_value_info(FEATURE_OUTPUT, onnx.TensorProto.FLOAT, ["count", FEATURES]))
     inputs = dict(zip(BOARD_INPUTS, (torch.zeros(1, 5, FEATURES), torch.zeros(1, 5, MEASURES)), strict=True))
-    board = to_onnx(network.board, inputs, ["votes", "embeddings"], count_axis=1)
+    board = to_onnx(network.board, inputs, ["votes", "embeddings"], free_axes=[1])
     model.metadata_props.add(key=BOARD_KEY, value=base64.b64encode(board.SerializeToString()).decode())
     write_atomically(out, model.SerializeToString())

@@ -61,7 +61,7 @@ class _Normaliser:
 def fit_boards(
     stage: Stage,
     network: AppNetwork,
-    checkpoint: Checkpoint,
+    checkpoint: Checkpoint[AppNetwork],
     seed: int,
     rounds_done: int,
     report: Callable[[int], None],

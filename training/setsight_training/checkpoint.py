@@ -3,21 +3,22 @@
 import io
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 import torch
 
 from setsight.errors import SetsightError
 from setsight.files import write_atomically
-from setsight_training.network import Network
+
+Net = TypeVar("Net", bound=torch.nn.Module)
 
 
 @dataclass(frozen=True)
-class Checkpoint:
+class Checkpoint(Generic[Net]):
     path: Path
     recipe: str
     """Tells one training from another, so that only the same one resumes."""
-    network: Network
+    network: Net
     optimiser: torch.optim.Optimizer
     notes: dict[str, Any] = field(default_factory=dict)
     """What the run has measured so far."""
@@ -49,8 +50,8 @@ class Checkpoint:
 
 
 def start_or_resume(
-    network: Network, out: Path, recipe: str, start_over: bool, weight_decay: float, fused: bool | None = None
-) -> tuple[Checkpoint, int]:
+    network: Net, out: Path, recipe: str, start_over: bool, weight_decay: float, fused: bool | None = None
+) -> tuple[Checkpoint[Net], int]:
     """Gets the network ready to be trained for the model file `out`. Gives its checkpoint, and the rounds done."""
     network.to("cuda" if torch.cuda.is_available() else "cpu", memory_format=torch.channels_last)  # type: ignore[call-overload]
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=weight_decay, fused=fused)

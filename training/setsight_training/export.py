@@ -4,6 +4,7 @@ import copy
 import logging
 import tempfile
 import warnings
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -74,11 +75,11 @@ def import_network(model: str | Path, medium: Medium = PHOTOS, figures: bool = F
     return network
 
 
-def _with_biases(network: Network) -> Network:
+def with_biases(network: torch.nn.Module) -> torch.nn.Module:
     """The exporter computes a missing bias at run time, which stops onnxruntime from fusing the layers."""
     network = copy.deepcopy(network)
     for layer in network.modules():
-        if isinstance(layer, torch.nn.Conv2d):
+        if isinstance(layer, torch.nn.Conv2d) and layer.bias is None:
             layer.bias = torch.nn.Parameter(torch.zeros(layer.out_channels))
     return network
 
@@ -87,14 +88,15 @@ def _serialise(network: Network, info: ModelInfo) -> bytes:
     inputs = {INPUT: torch.zeros(2, 3, CROP_HEIGHT, CROP_WIDTH)}
     if network.paper is not None:
         inputs[PAPER_INPUT] = torch.zeros(2, 3)
-    model = to_onnx(_with_biases(network), inputs, list(network.outputs))
+    model = to_onnx(with_biases(network), inputs, list(network.outputs))
     onnx.helper.set_model_props(model, {METADATA_KEY: info.to_json()})
     return model.SerializeToString()
 
 
 def to_onnx(
-    module: torch.nn.Module, inputs: dict[str, torch.Tensor], outputs: list[str], count_axis: int = 0
+    module: torch.nn.Module, inputs: dict[str, torch.Tensor], outputs: list[str], free_axes: Sequence[int] = (0,)
 ) -> onnx.ModelProto:
+    """The inputs may have any size along `free_axes`."""
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
@@ -103,7 +105,7 @@ def to_onnx(
             tuple(inputs.values()),
             input_names=list(inputs),
             output_names=outputs,
-            dynamic_shapes=({count_axis: torch.export.Dim("count")},) * len(inputs),
+            dynamic_shapes=(dict.fromkeys(free_axes, torch.export.Dim.DYNAMIC),) * len(inputs),
             opset_version=_OPSET,
             dynamo=True,
             optimize=False,

@@ -55,7 +55,7 @@ class Stage:
 
 def fit(
     stage: Stage,
-    checkpoint: Checkpoint,
+    checkpoint: Checkpoint[Network],
     rounds_done: int,
     seed: int,
     report: Callable[[int], None],

@@ -18,9 +18,9 @@ _BEFORE_PAPER, _PAPER_CHANNELS = 3, 24
 _BURNING = 235
 
 
-def _convolution(inputs: int, outputs: int, size: int, stride: int) -> nn.Module:
-    convolution = nn.Conv2d(inputs, outputs, size, stride, size // 2, bias=False)
-    return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
+def convolution(inputs: int, outputs: int, size: int, stride: int) -> nn.Module:
+    layer = nn.Conv2d(inputs, outputs, size, stride, size // 2, bias=False)
+    return nn.Sequential(layer, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
 
 
 class PaperBias(nn.Module):
@@ -45,10 +45,10 @@ class Network(nn.Module):
         self.outputs = OUTPUT_WIDTHS | extra
         layers, channels, shrink = [], 3, 1
         for outputs, stride in _LAYERS:
-            layers.append(_convolution(channels, outputs, 3, stride))
+            layers.append(convolution(channels, outputs, 3, stride))
             channels, shrink = outputs, shrink * stride
         self.features = nn.Sequential(*layers)
-        self.layout = _convolution(channels, _LAYOUT_CHANNELS, 1, 1)
+        self.layout = convolution(channels, _LAYOUT_CHANNELS, 1, 1)
         cells = (CROP_HEIGHT // shrink) * (CROP_WIDTH // shrink)
         mixer = nn.Linear(channels + _LAYOUT_CHANNELS * cells, FEATURES, bias=False)
         self.hidden = nn.Sequential(mixer, nn.BatchNorm1d(FEATURES), nn.ReLU(inplace=True))

@@ -33,7 +33,7 @@ class WorseError(SetsightError):
 @dataclass(frozen=True)
 class Teaching:
     maker: Callable[[list[LabelledCrop]], Maker]
-    checkpoint: Checkpoint
+    checkpoint: Checkpoint[Network]
     rounds_done: int
     seed: int
     report: Callable[[int, int], None]

@@ -118,7 +118,12 @@ def _learn_in_general(recipe: Recipe, crops: list[LabelledCrop], run: Callable[[
 
 
 def _teach(
-    recipe: Recipe, crops: list[LabelledCrop], info: ModelInfo, checkpoint: Checkpoint, rounds_done: int, report: Report
+    recipe: Recipe,
+    crops: list[LabelledCrop],
+    info: ModelInfo,
+    checkpoint: Checkpoint[Network],
+    rounds_done: int,
+    report: Report,
 ) -> tuple[ModelInfo, Maker]:
     """Gives what the model is to say of itself, and the maker of examples to calibrate on."""
     contrast, network = contrast_with_standard(crops, recipe.medium), checkpoint.network

@@ -52,6 +52,15 @@ def make_vivid(picture: Pixels, rng: np.random.Generator) -> Pixels:
     return cv2.LUT(cv2.transform(picture, np.eye(3) + leaks - np.diag(leaks.sum(axis=1))), tone)
 
 
+def misexpose(picture: Pixels, rng: np.random.Generator) -> Pixels:
+    """Far too dark, far too bright, or with a white balance that is far off."""
+    kind = rng.random()
+    gains = np.exp(rng.normal(0, 0.35 if kind < 0.35 else 0.05, 3))
+    gains *= (1 / gains.max()) if kind < 0.35 else rng.uniform(1.15, 1.8) if kind < 0.65 else 0.03 * 12 ** rng.random()
+    noise = rng.standard_normal(picture.shape, np.float32) * np.float32(2 * rng.random() ** 3)
+    return cv2.add(cv2.transform(picture, np.diag(gains)), noise, dtype=cv2.CV_8U)
+
+
 def shake(picture: Pixels, rng: np.random.Generator, pixels: float) -> Pixels:
     """A long exposure in the hand, which dwells in places and so doubles thin lines."""
     reach = int(pixels / 2) + 1

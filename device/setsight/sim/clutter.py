@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from setsight.arrays import Array, Pixels
-from setsight.sim.noise import random_blob, random_color
+from setsight.sim.noise import random_blob, random_color, smooth_noise
 
 
 def draw_clutter(picture: Pixels, rng: np.random.Generator, count: int) -> None:
@@ -15,6 +15,18 @@ def draw_clutter(picture: Pixels, rng: np.random.Generator, count: int) -> None:
     for _ in range(count):
         centre = rng.random(2) * (width, height)
         kinds[rng.integers(len(kinds))](picture, rng, centre, max(width, height) * rng.uniform(0.04, 0.16))
+
+
+def draw_reflection(picture: Pixels, rng: np.random.Generator) -> None:
+    """A lamp or a window in a glossy table: a pale patch, from soft to sharp, that is no card."""
+    size = picture.shape[1::-1]
+    x, y = np.meshgrid(*(np.linspace(0, side / max(size), 64) - rng.random() * side / max(size) for side in size))
+    turned = (x + 1j * y) * np.exp(7j * rng.random()) / rng.uniform(0.04, 0.25)
+    spot = np.exp(-(np.hypot(turned.real, turned.imag * rng.uniform(1, 2.5)) ** rng.uniform(1.5, 5)))
+    veil = cv2.resize((spot * rng.uniform(0.3, 1.3)).astype(np.float32), size)
+    veil = (veil * (1 + 0.2 * rng.random() * smooth_noise(rng, size, 200))).clip(0, 1)
+    lamp = np.full_like(picture, 255 * np.sort(rng.uniform(0.75, 1, 3)))
+    picture[:] = cv2.blendLinear(lamp, picture, veil, 1 - veil)
 
 
 def _box(centre: Array, length: float, width: float, angle: float) -> Array:

@@ -10,7 +10,7 @@ from setsight.arrays import Array, Pixels, Quad
 from setsight.game import DECK, Card
 from setsight.sim import obstacles
 from setsight.sim.camera import degrade, illuminate, make_vivid, mix_lamps, shake
-from setsight.sim.clutter import draw_clutter
+from setsight.sim.clutter import draw_clutter, draw_reflection
 from setsight.sim.deck import CARD_ASPECT, STANDARD, DeckStyle, draw_back, draw_card, symbol_offsets
 from setsight.sim.layout import lay_out, on_card, project
 from setsight.sim.noise import Size
@@ -38,6 +38,8 @@ class Setting:
     zoom: float = 0.88
     harshness: float = 0.3
     clutter: int = 0
+    reflections: int = 0
+    """Lamps that show in a glossy table."""
     backs: int = 0
     playing_cards: int = 0
     dropped: int = 0
@@ -81,6 +83,8 @@ def draw_scene(
     cards: Sequence[Card], setting: Setting, rng: np.random.Generator, faces: FaceSource | None = None
 ) -> Scene:
     picture = NAMED_SURFACES[setting.surface](rng, setting.size)
+    for _ in range(setting.reflections):
+        draw_reflection(picture, rng)
     draw_clutter(picture, rng, setting.clutter)
     aspect = setting.size[0] / setting.size[1]
     sideways = 45 < setting.turn % 180 < 135

@@ -1,0 +1,1 @@
+"""Trains the locator: `python -m setsight_training.locator --help`."""

@@ -1,0 +1,85 @@
+"""The locator's recipe: draw some fresh tables, learn from the latest few rounds of them, and repeat."""
+
+import json
+import logging
+import math
+from collections import deque
+from collections.abc import Sequence
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+import onnx
+import torch
+
+from setsight.dataset.folders import read_dataset
+from setsight.files import write_atomically
+from setsight.vision.locator import FORMAT_VERSION, INPUT, KINDS, OUTPUT
+from setsight.vision.model import METADATA_KEY
+from setsight_training.checkpoint import start_or_resume
+from setsight_training.examples import ExampleMaker
+from setsight_training.export import to_onnx, with_biases
+from setsight_training.fitting import DRAWING, SHUFFLING
+from setsight_training.locator.examples import PATCH, Table, cut_patch, draw_table
+from setsight_training.locator.network import LocatorNetwork, losses
+
+log = logging.getLogger("setsight.progress")
+
+STEPS = 24_000
+_BATCH, _STEPS_PER_ROUND, _TABLES_PER_STEP, _ROUNDS_KEPT = 16, 500, 0.6, 6
+_PEAK_RATE, _WEIGHT_DECAY, _LARGEST_GRADIENT = 5e-3, 0.04, 5
+
+
+def train_locator(datasets: Sequence[Path], out: Path, steps: int = STEPS, seed: int = 0) -> LocatorNetwork:
+    """The datasets' crops are laid on some of the tables. The model is that of the last step."""
+    torch.manual_seed(seed)
+    crops = [read_dataset(folder) for folder in datasets]
+    sizes = [{"name": folder.resolve().name, "crops": len(some)} for folder, some in zip(datasets, crops, strict=True)]
+    recipe = {"datasets": sizes, "steps": steps, "seed": seed}
+    faces, network = ExampleMaker(list(chain(*crops))), LocatorNetwork()
+    checkpoint, rounds_done = start_or_resume(network, out, json.dumps(recipe), False, _WEIGHT_DECAY, fused=True)
+    recent: deque[list[Table]] = deque(maxlen=_ROUNDS_KEPT)
+    for number, first in enumerate(range(0, steps, _STEPS_PER_ROUND)):
+        # After a restart, the rounds that were still in memory are drawn again from their seeds.
+        if number <= rounds_done - _ROUNDS_KEPT:
+            continue
+        these = range(first, min(first + _STEPS_PER_ROUND, steps))
+        drawing, shuffling = (np.random.default_rng((seed, use, number)) for use in (DRAWING, SHUFFLING))
+        recent.append([draw_table(faces, drawing) for _ in range(math.ceil(len(these) * _TABLES_PER_STEP))])
+        if number < rounds_done:
+            continue
+        tables, total = list(chain(*recent)), torch.zeros(4)
+        for step in these:
+            rate = _PEAK_RATE * min((step + 1) / 200, 1, (1 - step / steps) / 0.8)
+            total += _learn(network, checkpoint.optimiser, rate, tables, shuffling)
+        checkpoint.save(number + 1)
+        log.info("step %d of %d, losses %s", these.stop, steps, (total / len(these)).numpy().round(3))
+    _export(network.cpu().eval(), recipe, out)
+    checkpoint.path.unlink()
+    return network
+
+
+def _learn(
+    network: LocatorNetwork,
+    optimiser: torch.optim.Optimizer,
+    rate: float,
+    tables: Sequence[Table],
+    rng: np.random.Generator,
+) -> torch.Tensor:
+    patches = [cut_patch(tables[index], rng) for index in rng.integers(len(tables), size=_BATCH)]
+    device = next(network.parameters()).device
+    pictures, *wanted = (torch.from_numpy(np.stack(part)).to(device) for part in zip(*patches, strict=True))
+    parts = losses(network(pictures.permute(0, 3, 1, 2).float()), *wanted)
+    optimiser.param_groups[0]["lr"] = rate
+    optimiser.zero_grad()
+    torch.autograd.backward(parts.sum())
+    torch.nn.utils.clip_grad_norm_(network.parameters(), _LARGEST_GRADIENT)
+    optimiser.step()
+    return parts.detach().cpu()
+
+
+def _export(network: LocatorNetwork, recipe: dict[str, object], out: Path) -> None:
+    model = to_onnx(with_biases(network), {INPUT: torch.zeros(1, 3, PATCH, 2 * PATCH)}, [OUTPUT], free_axes=(2, 3))
+    described = {"format": FORMAT_VERSION, "kinds": KINDS, "training": recipe}
+    onnx.helper.set_model_props(model, {f"{METADATA_KEY}.locator": json.dumps(described)})
+    write_atomically(out, model.SerializeToString())
