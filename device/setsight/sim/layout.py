@@ -15,7 +15,7 @@ _CORNERS = np.array([-1 - 1j / CARD_ASPECT, 1 - 1j / CARD_ASPECT, 1 + 1j / CARD_
 _ROWS = {"grid": (0.16, 0.02), "touching": (0.0, 0.008)}
 # The least distance between the centres of strewn cards. Beyond a card's diagonal, 1.19, they cannot touch.
 _STREWN = {"scattered": 1.19, "overlapping": 0.8}
-LAYOUTS = (*_ROWS, *_STREWN)
+ROW_LAYOUTS, LAYOUTS = tuple(_ROWS), (*_ROWS, *_STREWN)
 
 
 def lay_out(layout: str, count: int, rng: np.random.Generator, aspect: float) -> Array:

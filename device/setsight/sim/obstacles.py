@@ -49,7 +49,7 @@ def draw_hand(picture: Pixels, topmost: Array, quad: Quad, rng: np.random.Genera
             start, end = ((round(z.real), round(z.imag)) for z in ends)
             cv2.line(mask, start, end, (255,), max(1, round(thickness * length)))
     else:
-        cv2.fillPoly(mask, [random_blob(rng, centre, length * rng.uniform(0.35, 0.7), 0.15)], (255,))
+        cv2.fillPoly(mask, [random_blob(rng, centre, length * rng.uniform(0.35, 1.1), 0.15)], (255,))
     skin = (_DARK_SKIN + (_PALE_SKIN - _DARK_SKIN) * rng.random() ** 0.6) * rng.uniform(0.92, 1.06, 3)
     color = skin if rng.random() < 0.7 else np.array(random_color(rng, rng.random()))
     soft = cv2.blur(mask, (int(length / 8) + 1,) * 2).astype(np.float32) / 255

@@ -41,6 +41,8 @@ class Setting:
     reflections: int = 0
     """Lamps that show in a glossy table."""
     backs: int = 0
+    gaps: int = 0
+    """Places in the layout from which a card has been taken."""
     playing_cards: int = 0
     dropped: int = 0
     """How many of the cards lie on another. This and the next three hide symbols."""
@@ -89,8 +91,10 @@ def draw_scene(
     aspect = setting.size[0] / setting.size[1]
     sideways = 45 < setting.turn % 180 < 135
     faces_up = len(cards) + setting.playing_cards
-    places = lay_out(setting.layout, faces_up + setting.backs, rng, 1 / aspect if sideways else aspect)
-    quads = project(places, setting.size, setting.turn, setting.tilt, setting.zoom).astype(np.float32)
+    laid = faces_up + setting.backs
+    places = lay_out(setting.layout, laid + setting.gaps, rng, 1 / aspect if sideways else aspect)
+    places = project(places, setting.size, setting.turn, setting.tilt, setting.zoom).astype(np.float32)
+    quads, gaps = np.split(rng.permutation(places) if setting.gaps else places, [laid])
     for under in range(min(setting.dropped, len(cards) // 2)):
         quads[len(cards) - 1 - under] = obstacles.place_over(quads[under], rng)
 
@@ -108,7 +112,7 @@ def draw_scene(
         lay_card(picture, face, quad, shadow * length * rng.uniform(0.3, 1.5), shadow_depth)
         cv2.fillConvexPoly(topmost, quad.round().astype(np.int32), (index,))
 
-    picture = _photograph(picture, topmost, quads[:faces_up], setting, rng)
+    picture = _photograph(picture, topmost, np.concatenate([quads[:faces_up], gaps]), setting, rng)
     truth = tuple(_truth(card, quads[index], setting.deck, topmost, index) for index, card in enumerate(cards))
     return Scene(picture, truth, tuple(quads[len(cards) : faces_up]))
 

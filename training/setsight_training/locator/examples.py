@@ -9,6 +9,7 @@ import numpy as np
 from setsight.arrays import Array, Pixels
 from setsight.sim.camera import misexpose
 from setsight.sim.home_made import HomeMadeDeck
+from setsight.sim.layout import ROW_LAYOUTS
 from setsight.sim.scene import FaceSource, deal, draw_scene
 from setsight.vision.geometry import centres, offsets, stack
 from setsight.vision.locator import (
@@ -36,6 +37,7 @@ _CELL_CENTRES = cell_centres(*np.meshgrid(np.arange(_CELLS), np.arange(_CELLS)))
 _SHORTEST, _LONGEST = 24, 170
 # Shares of a card and of a symbol. With less of it in view, a card may be found or not.
 _TELLING, _IN_VIEW = 0.15, 0.6
+_ROWS_FROM = 8
 # How fast a peak falls off along a card and across it, in card coordinates.
 _SPREAD = np.array([0.3, 0.36])
 
@@ -75,17 +77,19 @@ def draw_table(faces: ExampleMaker, rng: np.random.Generator) -> Table:
     # A few cards cannot take as much trouble as a full table, and still show.
     most = 1 + len(cards) // 4
     setting = replace(setting, glares=min(setting.glares, most), hands=min(setting.hands, most))
-    setting = replace(setting, reflections=int(rng.choice([0, 0, 0, 1, 2])))
+    setting = replace(setting, reflections=int(rng.choice([0, 0, 0, 1, 2])), gaps=int(rng.choice([0, 0, 1, 2, 3])))
     kind, source = _deck(faces, setting.deck.european, rng)
     scene = draw_scene(cards, setting, rng, source)
     picture = misexpose(scene.picture, rng) if rng.random() < 0.22 else scene.picture
     others = len(scene.playing_cards)
+    # In tidy rows, a card that is wholly covered still shows as a break in the pattern.
+    in_rows = setting.layout in ROW_LAYOUTS and len(cards) >= _ROWS_FROM and setting.zoom <= 1
     return Table(
         levelled(picture),
         stack([*(drawn.corners for drawn in scene.cards), *scene.playing_cards]),
         np.array([kind] * len(cards) + [OTHER_GAME] * others),
         np.array([drawn.visible.min() < _IN_VIEW for drawn in scene.cards] + [False] * others),
-        np.array([drawn.uncovered > _TELLING for drawn in scene.cards] + [True] * others),
+        np.array([in_rows or drawn.uncovered > _TELLING for drawn in scene.cards] + [True] * others),
     )
 
 
