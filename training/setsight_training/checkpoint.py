@@ -9,6 +9,7 @@ import torch
 
 from setsight.errors import SetsightError
 from setsight.files import write_atomically
+from setsight_training.muon import Muon
 
 Net = TypeVar("Net", bound=torch.nn.Module)
 
@@ -50,11 +51,11 @@ class Checkpoint(Generic[Net]):
 
 
 def start_or_resume(
-    network: Net, out: Path, recipe: str, start_over: bool, weight_decay: float, fused: bool | None = None
+    network: Net, out: Path, recipe: str, start_over: bool, weight_decay: float, from_nothing: bool = False
 ) -> tuple[Checkpoint[Net], int]:
     """Gets the network ready to be trained for the model file `out`. Gives its checkpoint, and the rounds done."""
     network.to("cuda" if torch.cuda.is_available() else "cpu", memory_format=torch.channels_last)  # type: ignore[call-overload]
-    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=weight_decay, fused=fused)
+    optimiser = (Muon if from_nothing else torch.optim.AdamW)(network.parameters(), weight_decay=weight_decay)
     checkpoint = Checkpoint(out.with_name(out.name + ".checkpoint"), recipe, network, optimiser)
     rounds_done = checkpoint.restore(start_over)
     checkpoint.save(rounds_done)  # An unwritable folder then stops the run at once.

@@ -37,7 +37,7 @@ def train_locator(datasets: Sequence[Path], out: Path, steps: int = STEPS, seed:
     sizes = [{"name": folder.resolve().name, "crops": len(some)} for folder, some in zip(datasets, crops, strict=True)]
     recipe = {"datasets": sizes, "steps": steps, "seed": seed}
     faces, network = ExampleMaker(list(chain(*crops))), LocatorNetwork()
-    checkpoint, rounds_done = start_or_resume(network, out, json.dumps(recipe), False, _WEIGHT_DECAY, fused=True)
+    checkpoint, rounds_done = start_or_resume(network, out, json.dumps(recipe), False, _WEIGHT_DECAY, True)
     recent: deque[list[Table]] = deque(maxlen=_ROUNDS_KEPT)
     for number, first in enumerate(range(0, steps, _STEPS_PER_ROUND)):
         # After a restart, the rounds that were still in memory are drawn again from their seeds.
