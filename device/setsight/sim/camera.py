@@ -54,11 +54,16 @@ def make_vivid(picture: Pixels, rng: np.random.Generator) -> Pixels:
 
 def misexpose(picture: Pixels, rng: np.random.Generator) -> Pixels:
     """Far too dark, far too bright, or with a white balance that is far off."""
-    kind = rng.random()
-    gains = np.exp(rng.normal(0, 0.35 if kind < 0.35 else 0.05, 3))
-    gains *= (1 / gains.max()) if kind < 0.35 else rng.uniform(1.15, 1.8) if kind < 0.65 else 0.03 * 12 ** rng.random()
+    kind, mixing = rng.random(), np.diag(np.exp(rng.normal(0, 0.05, 3)))
+    if kind < 0.3:
+        # A camera that lets infrared in also leaks each colour into the others.
+        gains, leak = np.exp(rng.normal(0, 0.35, 3)), rng.uniform(0, 0.55) * (rng.random() < 0.5)
+        mixing = (gains / gains.max())[:, None] * ((1 - leak) * np.eye(3) + leak * rng.dirichlet((1, 1, 1), 3))
+    else:
+        mixing *= rng.uniform(1.15, 2) if kind < 0.72 else 0.03 * 10 ** rng.random()
     noise = rng.standard_normal(picture.shape, np.float32) * np.float32(2 * rng.random() ** 3)
-    return cv2.add(cv2.transform(picture, np.diag(gains)), noise, dtype=cv2.CV_8U)
+    picture = cv2.add(cv2.transform(picture, mixing), noise, dtype=cv2.CV_8U)
+    return _as_jpeg(picture, int(rng.integers(70, 96))) if rng.random() < 0.5 else picture
 
 
 def shake(picture: Pixels, rng: np.random.Generator, pixels: float) -> Pixels:
@@ -97,7 +102,10 @@ def degrade(picture: Pixels, rng: np.random.Generator, harshness: float) -> Pixe
     picture = cv2.cvtColor(cv2.merge([luma, *chroma]), cv2.COLOR_YCrCb2BGR)
     tone = 255 * np.linspace(0, 1, 256) ** np.exp(harshness * rng.uniform(-0.3, 0.35))
     picture = cv2.LUT(picture, tone.round().astype(np.uint8))
-    quality = round(95 - 68 * harshness * rng.random() ** 2)
+    return _as_jpeg(picture, round(95 - 68 * harshness * rng.random() ** 2))
+
+
+def _as_jpeg(picture: Pixels, quality: int) -> Pixels:
     decoded = cv2.imdecode(cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, quality])[1], cv2.IMREAD_COLOR)
     assert decoded is not None
     return decoded
