@@ -25,7 +25,7 @@ from setsight_training.locator.network import LocatorNetwork, losses
 
 log = logging.getLogger("setsight.progress")
 
-STEPS = 20_000
+STEPS = 18_000
 _BATCH, _STEPS_PER_ROUND, _TABLES_PER_STEP, _ROUNDS_KEPT = 16, 500, 0.6, 6
 _PEAK_RATE, _WEIGHT_DECAY, _LARGEST_GRADIENT = 5e-3, 0.04, 5
 
