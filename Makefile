@@ -4,6 +4,7 @@ RUN := .venv-demo
 DEV := .venv
 DATA ?= ../shared/data
 TORCH := $(shell grep -o 'torch==[0-9.]*' pyproject.toml)
+CROPS = $(DATA)/crops-train $(DATA)/crops-train-more
 export ORT_DISABLE_TELEMETRY := 1
 # The tests start hundreds of processes, and each would compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
@@ -36,6 +37,8 @@ bench: $(DEV)/installed
 	$(DEV)/bin/python -m benchmarks.speed $(DATA)
 	$(DEV)/bin/python -m benchmarks.memory
 	$(DEV)/bin/python -m benchmarks.steadiness $(DATA)
+	$(DEV)/bin/python -m benchmarks.light $(DATA)
+	$(DEV)/bin/python -m benchmarks.untaught
 	$(DEV)/bin/python -m benchmarks.hidden_cards $(DATA)
 	$(DEV)/bin/python -m benchmarks.ablation $(DATA)
 	$(DEV)/bin/python -m benchmarks.accuracy
@@ -58,8 +61,11 @@ bench: $(DEV)/installed
 	$(DEV)/bin/python -m benchmarks.maths_speed
 	$(DEV)/bin/python -m benchmarks.search_methods
 
+# The classifier learns from the locator's crops, so its checkpoint shows that the locator is done.
+model: export OMP_NUM_THREADS := 1
 model: $(DEV)/installed
-	$(DEV)/bin/setsight train $(DATA)/crops-train $(DATA)/crops-train-more --steps 24000 --out models/table.onnx
+	test -e models/table.onnx.checkpoint || $(DEV)/bin/python -m setsight_training.locator $(CROPS) --out models/locator.onnx
+	$(DEV)/bin/setsight train $(CROPS) --steps 16000 --out models/table.onnx
 
 phone-model: $(DEV)/installed
 	$(DEV)/bin/setsight train --screens --from tests/release/stored/phone.onnx --steps 7000 --out models/phone.onnx

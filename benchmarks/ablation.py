@@ -1,4 +1,4 @@
-"""What each cue and each doubt rule is worth: the real photos are read with one of them switched off at a time.
+"""What each stage and each doubt rule is worth: the real photos are read with one of them switched off at a time.
 
 Usage: python -m benchmarks.ablation DATA [MODEL]
 """
@@ -24,41 +24,22 @@ from setsight.vision.geometry import stack
 from setsight.vision.reading import Reading
 
 
-def _no_quads(*_: Any) -> Any:
-    return stack([])
-
-
-def _for_no_card(cards: list[Any], *_: Any) -> Any:
-    return np.zeros(len(cards), bool)
-
-
 def _each_by_itself(attributes: Any) -> Any:
     chances = card_probabilities(attributes)
     return chances.argmax(axis=1), chances.max(axis=1, initial=0)
 
 
-# By name, what takes the place of each function of `setsight.vision.photo`.
-CUES = {
-    "outline cue": {"proposals.proposer.find_outlines": _no_quads},
-    "ink cue": {"proposals.proposer.ContourProposer.inferred": _no_quads},
-    "residual ink": {"pipeline.propose_residual_ink": _no_quads},
-    "card ends and glare": {"pipeline.propose_card_ends": lambda *_: (stack([]), stack([]))},
-    "gaps": {"pipeline.propose_gaps": _no_quads},
-    "refining": {"pipeline.Pipeline._refine": lambda pipeline: None},
-    "close-up": {"reader.close_up": lambda *_: None},
-}
-RULES = {
-    "misfits": {"detections.doubt_misfits": lambda candidates, sure: candidates},
+# By name, what takes the place of each part of `setsight.vision.photo`.
+ABLATIONS = {
+    "nothing": {},
+    "cards underneath": {"reader.places_underneath": lambda cards, pyramid: cards[:0]},
+    "outlines": {"candidates.trace_outlines": lambda pyramid, quads: (quads, np.zeros((len(quads), 4), bool))},
+    "the second crop": {"candidates.with_second_look": lambda pyramid, first, *_: first},
+    "the check of sizes": {"thresholds.Filter.TOO_SMALL": 0},
+    "the locator's doubt": {"thresholds.Filter.HIDDEN_POWER": 1e9},
     "each card once": {"detections.assign_cards": _each_by_itself},
     "the board's inks": {"detections.with_board_colors": lambda attributes, *_: attributes},
-    "clipped paper": {"detections.with_exposure_doubt": lambda attributes, cards: attributes},
-    "symbol past the frame": {"detections.could_hide_a_symbol": _for_no_card},
-    "symbol under a card": {"detections.could_be_under_another": _for_no_card},
-    "other games": {"detections._outside_other_games": lambda some: [one for one in some if one.cardlike > 0.5]},
-    "border cards": {"reader.find_border_cards": _no_quads},
 }
-EVERY_RULE = {name: stand_in for rule in RULES.values() for name, stand_in in rule.items()}
-ABLATIONS = {"nothing": {}, **CUES, **RULES, "every doubt rule": EVERY_RULE}
 SPOILT_BY = ("cut by the frame", "over-exposed")
 ONE_TRY_IN = 16
 

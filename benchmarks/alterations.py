@@ -111,8 +111,12 @@ def _noisy(photo: Photo, rng: Generator) -> Pixels:
     return cv2.add(photo.pixels, noise, dtype=cv2.CV_8U)
 
 
-def _compressed(photo: Photo, rng: Generator) -> Pixels:
-    return cv2.imdecode(cv2.imencode(".jpg", photo.pixels, [cv2.IMWRITE_JPEG_QUALITY, 25])[1], cv2.IMREAD_COLOR)
+def _saved(quality: int, gain: float = 1) -> Alteration:
+    def as_jpeg(photo: Photo, rng: Generator) -> Pixels:
+        pixels = cv2.convertScaleAbs(photo.pixels, alpha=gain)
+        return cv2.imdecode(cv2.imencode(".jpg", pixels, [cv2.IMWRITE_JPEG_QUALITY, quality])[1], cv2.IMREAD_COLOR)
+
+    return _repainted(as_jpeg)
 
 
 def _shadowed(photo: Photo, rng: Generator) -> Pixels:
@@ -136,9 +140,11 @@ ALTERATIONS: dict[str, Alteration] = {
     "cold light": _relit(1.08, 0.92, 0.72),
     "blurred": _repainted(_blurred),
     "noise": _repainted(_noisy),
-    "JPEG quality 25": _repainted(_compressed),
+    "JPEG quality 25": _saved(25),
     "soft shadow": _repainted(_shadowed),
     "cut by the frame": _cut_by_the_frame,
     "over-exposed": _relit(1.3, 1.3, 1.3),
     "80 px, far away": _far_away,
 }
+BRIGHTNESSES = {f"{gain:.0%} as bright": _saved(90, gain) for gain in (0.04, 0.08, 1.3, 1.6)}
+"""These destroy some of the evidence, so doubt is a right answer."""

@@ -12,7 +12,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from setsight import Card, Reader
+from setsight import Card
 from setsight.dataset.store import Store
 from setsight.game.words import STANDARD_WORDS
 from setsight.teach.extraction import cut_photo
@@ -43,9 +43,9 @@ class Owner:
         """A card is cut out if its point, and no other, is within `reach` of a crop's middle. 1 is the crop's edge."""
         self.words, self.truth, self.spots, self.answered = words, {}, {}, []
         self.shown = self.cut_out = 0
-        store, reader = Store(folder), Reader("table")
+        store = Store(folder)
         for number, (pixels, cards) in enumerate(pictures):
-            cuts = cut_photo(pixels, reader)
+            cuts = cut_photo(pixels)
             points = np.reshape([point for _, point in cards], (-1, 2)) / pixels.shape[1::-1]
             found = set()
             for name, cut in zip(store.add(str(number), pixels, [cut.crop for cut in cuts]), cuts, strict=True):

@@ -7,17 +7,13 @@ from pkgutil import resolve_name
 from typing import Any
 from unittest.mock import patch
 
-_PROPOSER = "photo.proposals.proposer"
 STAGES = {
     "shrinking": ("pyramid.Pyramid.level_for", "pyramid.Pyramid.with_area"),
-    "contours": [f"{_PROPOSER}.{name}" for name in ("local_contrast", "find_blobs", "find_broad_blobs")],
-    "outline cue": (f"{_PROPOSER}.find_outlines", f"{_PROPOSER}.has_ink"),
-    "ink cue": (f"{_PROPOSER}.ContourProposer.inferred",),
-    "residual ink": ("photo.pipeline.propose_residual_ink",),
-    "card ends and gaps": [f"photo.pipeline.{name}" for name in ("propose_card_ends", "propose_gaps", "is_covered")],
+    "the locator's network": ("photo.locator.Locator.maps",),
+    "the rest of locating": ("photo.locator.Locator.locate",),
+    "outlines": ("photo.candidates.trace_outlines",),
     "cropping and normalising": ("photo.candidates.crop_cards", "photo.candidates.paper_white", "classifier.normalise"),
-    "network": ("classifier.Classifier._run",),
-    "deciding": ("photo.reader.decide", "photo.reader.find_border_cards"),
+    "the classifier's network": ("classifier.Classifier._run",),
     "the rest": ("reader.Reader.read",),
 }
 

@@ -23,14 +23,19 @@ def score(folder, *options):
 
 def test_tables():
     groups = score("tables")
-    assert groups["all"]["right"] == 759 and groups["all"]["solved"] >= 65
+    assert groups["all"]["right"] == 759 and groups["all"]["solved"] == 66
     assert (groups["all"]["false_claims"], groups["all"]["ghosts"], groups["all"]["sure_wrong"]) == (0, 0, 0)
 
 
 def test_tables_in_real_play():
     counts = score("tables-hard")["all"]
     assert (counts["false_claims"], counts["sure_wrong"]) == (0, 0)
-    assert counts["ghosts"] <= 3 and counts["solved"] >= 50 and counts["right"] >= 0.985 * counts["cards"]
+    assert counts["ghosts"] == 0 and counts["solved"] >= 52 and counts["right"] >= 0.985 * counts["cards"]
+
+
+def test_tables_in_bad_light():
+    counts = score("light")["all"]
+    assert (counts["false_claims"], counts["sure_wrong"]) == (0, 0)
 
 
 def test_crops_from_another_camera_and_deck():

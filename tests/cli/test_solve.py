@@ -149,7 +149,7 @@ def test_debug_saves_each_stage_and_a_report(photo, tmp_path):
     result = setsight("solve", "--json", photo, twin, "--debug", tmp_path / "debug")
     assert sorted(path.name for path in folder.parent.iterdir()) == ["table-debug", "table-debug-2"]
     stages = [path.stem[3:] for path in sorted(folder.glob("[0-9]*"))]
-    assert stages[:3] == ["input", "coarse-contours", "coarse-outline-cue"] and stages[-2:] == ["result", "mine"]
+    assert stages == ["input", "located", "outlines", "classified", "result", "mine"]
     assert own.read_bytes() == photo.read_bytes()
     report, line = json.loads((folder / "setsight-report.json").read_text()), json.loads(result.stdout.splitlines()[0])
     assert (report["format"], report["model"], report["cards"]) == (1, "automatic", line["cards"])
@@ -165,7 +165,7 @@ def test_an_unwritable_debug_folder_still_gives_the_reading(photo):
 def test_verbose_logs_each_stage_on_stderr_alone(photo):
     quiet, verbose = (setsight_process("solve", "--json", photo, *flags) for flags in ((), ("-v",)))
     assert (quiet.stderr, verbose.stdout) == ("", quiet.stdout)
-    assert "setsight.vision.stages: coarse outline cue" in verbose.stderr
+    assert "setsight.vision.stages: located" in verbose.stderr
 
 
 def test_every_command_takes_verbose():

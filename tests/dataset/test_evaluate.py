@@ -20,8 +20,8 @@ from setsight.game.words import STANDARD_WORDS, Words
 from setsight.sim.deck import draw_card
 from setsight.vision.classifier import Classifier
 from setsight.vision.crop import whole_picture
-from setsight.vision.model import METADATA_KEY, find_model
-from setsight.vision.photo.candidates import classify_candidates
+from setsight.vision.model import CLEAR, METADATA_KEY, find_model
+from setsight.vision.photo.candidates import classify_places
 from setsight.vision.pyramid import Pyramid
 from setsight.vision.saving import is_annotated
 from tests.helpers import setsight, write_dataset
@@ -132,5 +132,6 @@ def test_a_card_in_poor_view_has_the_confidence_that_a_reading_gives_its_crop(fl
     in_glare = replace(clear, views=np.array([[0.2, 0, 0.8, 0, 0]]))
     monkeypatch.setattr(classifier, "classify", lambda *_: in_glare)
     (answer,) = evaluation.evaluate(classifier, [crop]).answers
-    (read,) = classify_candidates(Pyramid(picture), whole_picture(picture)[None], np.array([True]), classifier)
-    assert answer.confidence == pytest.approx(read.confidence) and answer.right and not answer.sure
+    read = classify_places(Pyramid(picture), whole_picture(picture)[None], classifier)
+    assert answer.confidence == pytest.approx(read.legible[0] * read.views[0, CLEAR])
+    assert answer.right and not answer.sure

@@ -1,5 +1,7 @@
 """Drawn pictures through the reader and the loop."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -18,7 +20,7 @@ from setsight.table.motion.arms import Arms
 from setsight.table.motion.thumbnail import Thumbnail
 from setsight.table.session import Session
 from setsight.table.state import Mode
-from setsight.vision.reading import SeenCard
+from setsight.vision.reading import Doubt, SeenCard
 from tests.helpers import NO_SET
 from tests.table.stories import EXTRA, Story, cells, centre
 
@@ -137,6 +139,20 @@ def test_junior_points_out_a_card_from_outside_its_deck(reader):
     assert doubt_lines(state) == [
         "The 1 red open oval does not belong to this game's deck.",
         "Take it out, and deal another.",
+    ]
+
+
+def test_junior_does_not_send_away_a_card_that_glare_makes_look_open(reader):
+    def read(picture):
+        reading = reader.read(picture)
+        first, *others = reading.cards
+        misread = replace(first, card=replace(first.card, fill="open"), confidence=0.5, doubts=(Doubt.GLARE,))
+        return replace(reading, cards=(misread, *others))
+
+    story = Story(sorted(JUNIOR_RULES.deck, key=str)[:9])
+    story.film(8)
+    assert doubt_lines(Filmed(story, read, Setup(rules="junior")).session.state)[1:] == [
+        "Move the lamp or the camera to one side."
     ]
 
 

@@ -39,7 +39,7 @@ def test_every_card_gets_a_new_look_from_time_to_time(reader):
 
 def test_an_arm_that_is_there_from_the_first_frame_is_reported(reader):
     story = Story([*NO_SET, *EXTRA])
-    story.film(8, palm=centre((2, 4)), shoulder=centre((2, 4)) + 6j)
+    story.film(8, palm=centre((2, 4)) + 0.8j, shoulder=centre((2, 4)) + 6j)
     replay = Replay(story.pictures, reader.read)
     assert replay.boards and all(board.doubts for board in replay.boards)
     assert any("covered" in line for line in doubt_lines(replay.states[-1]))

@@ -5,7 +5,6 @@ import numpy as np
 import pytest
 
 from benchmarks.strange_decks import DECKS, nine_by_nine, photo_of
-from setsight import Reader
 from setsight.dataset.store import Store
 from setsight.teach.collection import CropCollector
 from setsight.vision.medium import PHOTOS
@@ -16,7 +15,7 @@ def hearts(tmp_path_factory):
     """Nine photos of a deck of hearts, moons and bolts: their folder, a dataset of them, and each crop's card."""
     folder, rng = tmp_path_factory.mktemp("hearts"), np.random.default_rng(1)
     (folder / "photos").mkdir()
-    gatherer, truth, lines = CropCollector(Store(folder / "dataset"), Reader(), PHOTOS), {}, []
+    gatherer, truth, lines = CropCollector(Store(folder / "dataset"), PHOTOS), {}, []
     skin, words = DECKS["hearts"]
     for number, cards in enumerate(nine_by_nine(rng)):
         scene = photo_of(cards, skin, rng, surfaces=["dark"])

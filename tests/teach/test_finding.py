@@ -17,16 +17,14 @@ def photo(deck, table):
 
 
 @pytest.mark.parametrize(("deck", "table"), [("hearts", "pale wood"), ("houses", "white"), ("sweets", "white")])
-def test_each_card_is_cut_out_once_on_a_pale_table_in_shadow(deck, table, reader):
+def test_each_card_is_cut_out_once_on_a_pale_table_in_shadow(deck, table):
     pixels, middles = photo(deck, table)
-    holds = contains(stack([cut.corners for cut in cut_photo(pixels, reader)]), middles, CENTRED)
+    holds = contains(stack([cut.corners for cut in cut_photo(pixels)]), middles, CENTRED)
     assert holds.shape == (12, 12) and (holds.sum(axis=0) == 1).all()
 
 
-def test_a_missed_card_is_cut_out_from_a_point_on_it_and_the_bare_table_is_not(reader):
+def test_a_missed_card_is_cut_out_from_a_point_on_it_and_the_bare_table_is_not():
     pixels, middles = photo("hearts", "white")
-    quads = stack([cut.corners for cut in cut_photo(pixels, reader)])
-    others = quads[~contains(quads, middles[:1])[:, 0]]
-    cut = cut_at(pixels, tuple(middles[0] + 0.015), others, PHOTOS)
+    cut = cut_at(pixels, tuple(middles[0] + 0.015), PHOTOS)
     assert contains(cut.corners[None], middles[:1], CENTRED).all()
-    assert cut_at(pixels, (0.04, 0.04), others, PHOTOS) is None
+    assert cut_at(pixels, (0.04, 0.04), PHOTOS) is None

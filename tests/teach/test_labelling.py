@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 from benchmarks.strange_decks import APP, DECKS
-from setsight import Reader
 from setsight.dataset.folders import read_dataset
 from setsight.dataset.manifest import load_manifest
 from setsight.dataset.store import Store
@@ -94,7 +93,7 @@ def test_a_crop_moved_by_hand_keeps_the_folder_it_was_given(hearts, dataset):
 @pytest.mark.slow
 def test_repeats_are_merged_and_the_same_picture_adds_nothing(tmp_path):
     store, rng = Store(tmp_path), np.random.default_rng(0)
-    gatherer = CropCollector(store, Reader("phone"), SCREENS)
+    gatherer = CropCollector(store, SCREENS)
     boards = [compress(draw_screenshot(DECK[start::5], APP[0], rng).picture, rng) for start in (0, 5, 1)]
     for picture in (*boards, boards[0]):
         assert is_screenshot(picture)

@@ -117,7 +117,7 @@ def test_a_model_that_scores_worse_leaves_the_old_one(tmp_path, monkeypatch):
     monkeypatch.setattr(teaching, "_RATE", 50)
     dataset, out = named_by_picture(tmp_path / "mine", DECK), tmp_path / "a.onnx"
     out.write_bytes(b"the old model")
-    with pytest.raises(training.WorseError) as refusal:
+    with pytest.raises(teaching.WorseError) as refusal:
         training.train(training.Recipe((dataset,), "table", steps=4), out)
     assert refusal.value.comparison["before"]["card"] == refusal.value.comparison["cards"]
     assert [path.read_bytes() for path in tmp_path.glob("a.*")] == [b"the old model"]
@@ -161,7 +161,7 @@ def test_validation_takes_whole_pictures(tmp_path):
 def test_only_the_standard_values_that_a_deck_contradicts_are_dropped(tmp_path):
     crops = read_dataset(write_dataset(tmp_path, DECK))
     contrast = contrast_with_standard(crops, PHOTOS)
-    assert not contrast.contradicted.any() and not contrast.odd_shapes
+    assert not contrast.contradicted.any() and not contrast.foreign.any()
     for crop in crops:  # Red and green trade places.
         cv2.imwrite(
             str(crop.path),

@@ -82,7 +82,7 @@ def test_a_label_that_finds_no_card_saves_the_numbered_picture(tmp_path, caplog)
 @pytest.mark.slow
 def test_crops_from_a_version_that_found_fewer_cards_keep_their_names(tmp_path, reader):
     picture = decode_picture(io.BytesIO(file_of("1.jpg")["buffer"])).pixels
-    crops = [cut.crop for cut in cut_photo(picture, reader)]
+    crops = [cut.crop for cut in cut_photo(picture)]
     earlier = Store(tmp_path / "deck").add("1", picture, [crops[1], np.rot90(crops[4], 2), crops[8]])
     workflow = gathered(tmp_path, file_of("1.jpg"))
     assert [workflow.intake.collector.crop_at("1.jpg", place) for place in (2, 5, 9)] == earlier

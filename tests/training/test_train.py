@@ -100,7 +100,7 @@ def test_no_photo_is_both_learned_and_held_out(tmp_path):
 
 def test_real_crops_reach_the_examples(tmp_path):
     made = ExampleMaker(read_dataset(write_dataset(tmp_path, DECK[80:]))).make((1,))
-    assert np.array_equal(made.targets["attributes"][-6:].max(axis=0), DECK[80].digits)
+    assert np.array_equal(made.targets["attributes"][-18:-6].max(axis=0), DECK[80].digits)
 
 
 def test_a_bad_picture_stops_training_before_it_starts(tmp_path):

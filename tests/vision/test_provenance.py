@@ -5,9 +5,11 @@ import numpy as np
 import pytest
 
 from setsight import Reader
+from setsight.sim.deck import draw_card
 from setsight.sim.scene import deal
 from setsight.sim.screenshot import draw_screenshot
 from setsight.sim.skin import random_skin
+from setsight.sources.frame import Frame
 from setsight.vision.provenance import is_screenshot
 from tests.helpers import names, scene_of
 
@@ -33,6 +35,18 @@ def test_with_no_model_named_a_screenshot_is_read_by_the_phone_model():
     reading = Reader().read(shot.picture)
     assert reading == Reader("phone").read(shot.picture)
     assert names(reading) == sorted(map(str, shot.cards))
+
+
+def test_a_frame_of_a_film_is_never_a_screenshot():
+    scene = scene_of(tilt=0, harshness=0, surface="dark")
+    picture = np.full_like(scene.picture, 40)
+    for place, drawn in enumerate(scene.cards):
+        top, left = 60 + 220 * (place // 4), 60 + 300 * (place % 4)
+        face = draw_card(drawn.card, length=256)
+        picture[top : top + face.shape[0], left : left + face.shape[1]] = face * 0.9
+    assert Reader("table").read(picture).cards[0].doubts == ("wrong-model",)
+    reading = Reader("table").read(Frame(picture, 0, 0).picture)
+    assert names(reading) == names(scene) and all(seen.sure for seen in reading.cards)
 
 
 def test_a_photo_in_a_frame_on_a_screen_is_a_photo(scene):

@@ -9,7 +9,6 @@ from setsight.arrays import Array
 from setsight.dataset.evaluation import evaluate
 from setsight.dataset.folders import LabelledCrop
 from setsight.game import ATTRIBUTES, DECK
-from setsight.game.card import SHAPE
 from setsight.sim.deck import EUROPEAN, STANDARD, draw_card
 from setsight.teach.features import measure, squared_distances
 from setsight.vision.classifier import Classifier
@@ -27,8 +26,6 @@ _KNOWN = 0.95
 class Contrast:
     contradicted: Array
     """4 x 3: the standard values that look like another value of the owner's."""
-    odd_shapes: bool
-    """Whether some symbol is like none of the standard deck's."""
     foreign: Array = field(default_factory=lambda: np.zeros((len(ATTRIBUTES), 3), bool))
     """4 x 3: the standard values that are like none of the owner's, and so give a standard card away."""
 
@@ -42,7 +39,7 @@ def contrast_with_standard(crops: Sequence[LabelledCrop], medium: Medium) -> Con
     ours = measure([draw_card(card, style, 200) for card, style in zip(cards, styles, strict=True)], medium)
     their_values, our_values = (np.array([card.digits for card in some]) for some in ([c.card for c in chosen], cards))
 
-    contradicted, odd_shapes = np.zeros((len(ATTRIBUTES), 3), bool), False
+    contradicted = np.zeros((len(ATTRIBUTES), 3), bool)
     foreign, right = contradicted.copy(), evaluate(Classifier(medium.shipped_model), chosen).right_by_attribute
     for attribute in range(1, len(ATTRIBUTES)):
         mine, standard = theirs.attributes[attribute], ours.attributes[attribute]
@@ -50,11 +47,10 @@ def contrast_with_standard(crops: Sequence[LabelledCrop], medium: Medium) -> Con
         scale = _apart(*first_printing, *first_printing)[~np.eye(3, dtype=bool)].min()
         alike = _apart(mine, their_values[:, attribute], standard, our_values[:, attribute]) < _LOOKS_THE_SAME * scale
         contradicted[attribute] = (alike & ~np.eye(3, dtype=bool)).any(axis=0)
-        odd_shapes |= attribute == SHAPE and not alike.any(axis=1)[np.unique(their_values[:, attribute])].all()
         if right[list(ATTRIBUTES)[attribute]] < _KNOWN * len(chosen):
             foreign[attribute] = ~alike.diagonal()
     # Where the standard cards cannot be read, the model must be able to say so. No app shows them.
-    return Contrast(contradicted, bool(odd_shapes), foreign & ~contradicted & (not medium.exact))
+    return Contrast(contradicted, foreign & ~contradicted & (not medium.exact))
 
 
 def _apart(first: Array, first_values: Array, second: Array, second_values: Array) -> Array:

@@ -1,4 +1,4 @@
-"""Makes training examples: crops of drawn tables, cut by the real segmenter, and crops of real cards."""
+"""Makes training examples: crops of drawn tables, cut as the reader cuts them, and crops of single cards."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -12,24 +12,24 @@ import numpy as np
 from setsight.arrays import Array, Pixels, Quad
 from setsight.dataset.folders import LabelledCrop
 from setsight.game import Card
-from setsight.sim.camera import degrade, illuminate, make_vivid, mix_lamps
-from setsight.sim.deck import CARD_ASPECT, EUROPEAN, STANDARD
+from setsight.sim.camera import degrade, illuminate, make_vivid, misexpose, mix_lamps, shake
+from setsight.sim.deck import CARD_ASPECT, EUROPEAN, STANDARD, draw_card
 from setsight.sim.layout import LAYOUTS
-from setsight.sim.scene import DrawnCard, Scene, Setting, deal, draw_scene
+from setsight.sim.scene import DrawnCard, Scene, Setting, deal, draw_scene, on_paper
 from setsight.sim.surfaces import SURFACES
 from setsight.vision.crop import CROP_HEIGHT, CROP_WIDTH, crop_cards, paper_white, whole_picture
-from setsight.vision.geometry import SQUARE, from_card, stack, to_card
+from setsight.vision.geometry import SQUARE, from_card, to_card
 from setsight.vision.load import load_picture
-from setsight.vision.model import OTHER, OTHER_GAME
-from setsight.vision.photo.proposals.card_ends import propose_card_ends
-from setsight.vision.photo.proposals.contours import FINE
-from setsight.vision.photo.proposals.proposer import ContourProposer
-from setsight.vision.photo.proposals.residual_ink import propose_residual_ink
+from setsight.vision.photo.locator import shipped_locator
+from setsight.vision.photo.outline import trace_outlines
 from setsight.vision.pyramid import Pyramid
-from setsight_training.targets import TARGET, target_for_card, target_in_scene
+from setsight_training.other_decks import other_deck
+from setsight_training.targets import TARGET, of_another_deck, target_for_card, target_in_scene
 
-_REAL_CROPS_PER_SCENE = 7
-_MOST_BACKGROUNDS_PER_SCENE = 60
+_REAL_CROPS_PER_SCENE, _DRAWN_CARDS_PER_SCENE = 12, 6
+# Lower than the reader's, so that the locator makes enough mistakes to learn from.
+_FAINTEST_PEAK = 0.1
+_MISEXPOSED = 0.22
 _LONGEST_FACE = 640
 
 
@@ -66,20 +66,26 @@ class ExampleMaker:
         return np.asarray(weights / weights.sum())
 
     def make(self, seed: Sequence[int]) -> Examples:
-        """The examples from one scene, and a few real crops."""
+        """The examples from one scene, and a few single cards, real and drawn."""
         rng = np.random.default_rng(seed)
         chosen = rng.choice(len(self._real), _REAL_CROPS_PER_SCENE, p=self._shares).tolist() if self._real else []
-        return Examples.join([cut_up(self._scene(rng), rng), *(real_example(self._real[i], rng) for i in chosen)])
+        real = [real_example(self._real[index], rng) for index in chosen]
+        drawn = [_drawn_example(card, rng) for card in deal(_DRAWN_CARDS_PER_SCENE, rng)]
+        return Examples.join([self._table(rng), *real, *drawn])
 
-    def _scene(self, rng: np.random.Generator) -> Scene:
+    def _table(self, rng: np.random.Generator) -> Examples:
         setting = with_trouble(random_setting(rng), rng)
-        cards = deal(int(rng.integers(6, 25)), rng)
-        if rng.random() < 0.12:
-            setting = replace(setting, playing_cards=int(rng.integers(3, 8)))
+        cards = deal(int(rng.integers(8, 25)), rng)
+        if rng.random() < 0.1:
+            setting = replace(setting, playing_cards=int(rng.integers(3, 10)))
             cards = cards[:5]
-        if setting.deck.european or rng.random() < 0.6:
-            return draw_scene(cards, setting, rng)
-        return draw_scene(cards, setting, rng, faces=lambda card: self.real_face(card, rng))
+        setting = replace(setting, reflections=int(rng.random() < 0.2), shake=setting.shake * rng.uniform(1, 2.5))
+        if rng.random() < 0.06:
+            examples = cut_up(draw_scene(cards, setting, rng, other_deck(rng)), rng)
+            return replace(examples, targets=of_another_deck(examples.targets))
+        if setting.deck.european or rng.random() < 0.5:
+            return cut_up(draw_scene(cards, setting, rng), rng)
+        return cut_up(draw_scene(cards, setting, rng, faces=lambda card: self.real_face(card, rng)), rng)
 
     def real_face(self, card: Card, rng: np.random.Generator) -> Pixels | None:
         """A photograph of the card with its paper made white, to lay on a drawn table."""
@@ -133,30 +139,19 @@ def with_trouble(setting: Setting, rng: np.random.Generator) -> Setting:
     )
 
 
-def cut_up(scene: Scene, rng: np.random.Generator, odd_shapes: bool = False) -> Examples:
-    """The segmenter's proposals, its mistakes among them, and more crops placed on purpose."""
-    pyramid = Pyramid(scene.picture)
-    proposer = ContourProposer(pyramid, FINE, odd_shapes)
-    proposed = [*proposer.outlines, *proposer.inferred(stack([]))]
-    placed = [_nudged(drawn.corners, rng) for drawn in scene.cards if rng.random() < 0.6 or drawn.visible.min() < 0.6]
+def cut_up(scene: Scene, rng: np.random.Generator) -> Examples:
+    """The locator's crops, its mistakes among them, and more crops placed on purpose."""
+    pyramid = Pyramid(misexpose(scene.picture, rng) if rng.random() < _MISEXPOSED else scene.picture)
+    located = trace_outlines(pyramid, shipped_locator().locate(pyramid, _FAINTEST_PEAK).quads)[0]
+    placed = [_nudged(drawn.corners, rng) for drawn in scene.cards if rng.random() < 0.4]
     placed += [_nudged(quad, rng) for quad in scene.playing_cards]
-    # Where the ink cue would put a card whose other symbols are hidden.
-    partly_hidden = [drawn for drawn in scene.cards if drawn.visible.min() < 0.6 < drawn.visible.max()]
-    placed += [_around_what_shows(drawn, rng) for drawn in partly_hidden * 2]
-    misplaced = [_misplaced(drawn.corners, rng) for drawn in scene.cards if rng.random() < 0.35]
-    anywhere = [drawn.corners + rng.normal(0, pyramid.width / 4, 2) for drawn in scene.cards[:3]]
-    # As if the first two cards had been missed.
-    read = np.array([drawn.corners for drawn in scene.cards[2:]])
-    residual = propose_residual_ink(pyramid, read, np.median(paper_white(crop_cards(pyramid, read[:3])), axis=0))
-    in_view = stack([drawn.corners for drawn in scene.cards if drawn.visible.min() > 0.6])
-    ends = (
-        propose_card_ends(pyramid, in_view, paper_white(crop_cards(pyramid, in_view)))[0] if len(in_view) else in_view
-    )
-    quads = np.array([*proposed, *placed, *misplaced, *anywhere, *residual, *ends], np.float32)
+    # Where a card would lie if the symbols that show were all that it had.
+    placed += [_around_what_shows(one, rng) for one in scene.cards if one.visible.min() < 0.6 < one.visible.max()]
+    misplaced = [_misplaced(drawn.corners, rng) for drawn in scene.cards if rng.random() < 0.12]
+    anywhere = [drawn.corners + rng.normal(0, pyramid.width / 4, 2) for drawn in scene.cards[:4]]
+    quads = np.array([*located, *placed, *misplaced, *anywhere], np.float32)
     targets = np.array([target_in_scene(quad, scene.cards, scene.playing_cards) for quad in quads], TARGET)
-    backgrounds = rng.permutation(np.flatnonzero(targets["wholeness"][:, OTHER] & ~targets["view"][:, OTHER_GAME]))
-    kept = np.setdiff1d(np.arange(len(quads)), backgrounds[_MOST_BACKGROUNDS_PER_SCENE:])
-    return Examples(crop_cards(pyramid, quads[kept]), targets[kept])
+    return Examples(crop_cards(pyramid, quads), targets)
 
 
 def _nudged(quad: Quad, rng: np.random.Generator) -> Quad:
@@ -205,8 +200,17 @@ def real_example(crop: LabelledCrop, rng: np.random.Generator) -> Examples:
     return face_example(_landscape(crop), crop.card, rng)
 
 
+def _drawn_example(card: Card, rng: np.random.Generator) -> Examples:
+    """A table has one deck in one light, so single cards show far more of both for the same work."""
+    if rng.random() < 0.4:
+        examples = face_example(on_paper(other_deck(rng)(card), 256, rng), card, rng)
+        return replace(examples, targets=of_another_deck(examples.targets))
+    style = (EUROPEAN if rng.random() < 0.25 else STANDARD).varied(rng)
+    return face_example(on_paper(draw_card(card, style, 256), 256, rng), card, rng)
+
+
 def face_example(face: Pixels, card: Card, rng: np.random.Generator) -> Examples:
-    length = int(rng.uniform(70, 200))
+    length = int(rng.uniform(60, 200))
     face = cv2.resize(face, (length, round(length / CARD_ASPECT)), interpolation=cv2.INTER_AREA)
     margin = length // 6
     border = cv2.BORDER_REPLICATE if rng.random() < 0.6 else cv2.BORDER_CONSTANT
@@ -215,8 +219,12 @@ def face_example(face: Pixels, card: Card, rng: np.random.Generator) -> Examples
         picture = illuminate(picture, rng, 0.6) if rng.random() < 0.6 else mix_lamps(picture, rng)
     if rng.random() < 0.15:
         picture = make_vivid(picture, rng)
+    if rng.random() < 0.06:
+        picture = shake(picture, rng, length * rng.uniform(0.03, 0.2))
     if rng.random() < 0.6:
         picture = degrade(picture, rng, 0.9)
+    if rng.random() < _MISEXPOSED:
+        picture = misexpose(picture, rng)
     corners = whole_picture(face) + margin
     quad = _nudged(corners, rng)
     target = target_for_card(card, to_card(corners, quad))

@@ -66,15 +66,16 @@ def fit(
     if all(number < rounds_done for number in stage.rounds):
         return stage.steps.stop
     recent: deque[Examples] = deque(maxlen=_ROUNDS_KEPT)
+    # After a restart, the rounds that were still in memory are drawn again from their seeds.
+    rounds = {number: steps for number, steps in stage.rounds.items() if number > rounds_done - _ROUNDS_KEPT}
     with open_pool(stage.maker) as pool:
-        for number, steps in stage.rounds.items():
-            # After a restart, the rounds that were still in memory are drawn again from their seeds.
-            if number <= rounds_done - _ROUNDS_KEPT:
-                continue
+        drawn = pool.make_each(
+            ((seed, DRAWING, number), math.ceil(len(steps) * stage.scenes_per_step)) for number, steps in rounds.items()
+        )
+        for number, steps in rounds.items():
             report(steps[0])
             rng = np.random.default_rng((seed, SHUFFLING, number))
-            drawn = pool.make((seed, DRAWING, number), math.ceil(len(steps) * stage.scenes_per_step))
-            recent.append(keep_hard_negatives(drawn, network, rng))
+            recent.append(keep_hard_negatives(next(drawn), network, rng))
             if number < rounds_done:
                 continue
             network.train()

@@ -3,9 +3,10 @@
 import multiprocessing
 import os
 import signal
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
+from itertools import chain, pairwise
 from typing import Protocol
 
 import cv2
@@ -28,7 +29,13 @@ class ExamplePool:
 
     def make(self, seed: Sequence[int], scenes: int) -> Examples:
         """Each scene has a seed of its own, so the result does not depend on the number of cores."""
-        return Examples.join(list(self._pool.map(_make, [(*seed, scene) for scene in range(scenes)], chunksize=4)))
+        return next(self.make_each([(seed, scenes)]))
+
+    def make_each(self, orders: Iterable[tuple[Sequence[int], int]]) -> Iterator[Examples]:
+        """As `make` for each seed and count. The next is made while the caller learns from the last."""
+        started = (self._pool.map(_make, [(*seed, at) for at in range(count)], chunksize=4) for seed, count in orders)
+        for examples, _ in pairwise(chain(started, [iter(())])):
+            yield Examples.join(list(examples))
 
 
 @contextmanager

@@ -6,6 +6,7 @@ import numpy as np
 
 from setsight.arrays import Array, Quad
 from setsight.game import Card
+from setsight.game.card import COLOR, SHAPE
 from setsight.sim import obstacles
 from setsight.sim.scene import DrawnCard
 from setsight.vision.geometry import SQUARE, area, axes, contains, from_card, stack, to_card
@@ -83,6 +84,14 @@ def target_for_card(card: Card, corners: Array, least_visible: float = 1.0, hidd
     if along[1] < 1.8 * along[0] and across[0] < across[1] and np.abs(corners - SQUARE).max() < 1.8:
         target["corners"] = corners - SQUARE
     return target
+
+
+def of_another_deck(targets: Array) -> Array:
+    """The same, for cards of a deck that the model does not read. Their colours and shapes have no names."""
+    targets, cards = targets.copy(), ~targets["wholeness"][:, OTHER]
+    targets["attributes"][:, [COLOR, SHAPE]] = UNKNOWN
+    targets["view"][cards, CLEAR], targets["view"][cards, OTHER_GAME] = False, True
+    return targets
 
 
 def _misfit(corners: Array) -> float:

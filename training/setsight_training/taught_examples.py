@@ -62,14 +62,14 @@ class TaughtExampleMaker:
         return [crops[rng.integers(len(crops))] for crops in (cards[i] for i in rng.integers(len(cards), size=count))]
 
     def _table(self, rng: np.random.Generator) -> Examples:
-        setting, count, odd = random_setting(rng), int(rng.integers(6, 19)), self._contrast.odd_shapes
+        setting, count = random_setting(rng), int(rng.integers(6, 19))
         if rng.random() < _TROUBLED_TABLES:
             setting = with_trouble(setting, rng)
         if rng.random() < _STANDARD_TABLES:
-            return self._as_standard(cut_up(draw_scene(deal(count, rng), setting, rng), rng, odd))
+            return self._as_standard(cut_up(draw_scene(deal(count, rng), setting, rng), rng))
         cards = [crop.card for crop in self._pick(count, rng)]
         scene = draw_scene(cards, replace(setting, deck=STANDARD), rng, lambda card: self._face(card, rng))
-        return cut_up(scene, rng, odd)
+        return cut_up(scene, rng)
 
     def _standard_cards(self, rng: np.random.Generator) -> Examples:
         cards = deal(_STANDARD_CARDS_PER_TABLE, rng)

@@ -29,13 +29,12 @@ from setsight_training.network import Network
 from setsight_training.pool import Maker, open_pool
 from setsight_training.taught_examples import TaughtExampleMaker
 from setsight_training.teaching import Teaching
-from setsight_training.teaching import WorseError as WorseError
 from setsight_training.validation import check_enough, misread
 
 STEPS_FROM_SCRATCH, STEPS_FROM_MODEL = 12_000, 1_800
 STEPS_TO_TEACH_A_DECK, STEPS_TO_TEACH_AN_APP = 580, 750
-# Each example is then seen about seven times, and drawing takes under a third of the run.
-_TABLES_PER_STEP = 0.42
+# Each example is then seen about seven times, and one core draws faster than another learns.
+_TABLES_PER_STEP = 0.33
 _RATE_FROM_SCRATCH, _RATE_FROM_MODEL = 5e-3, 1.5e-3
 _WEIGHT_DECAY = 0.05
 _ONE_PHOTO_IN = 20
@@ -86,7 +85,8 @@ def train(recipe: Recipe, out: Path, report: Report = lambda stage, done, total:
     if recipe.screens and not crops:
         return train_for_apps(recipe.start, recipe.steps, recipe.seed, recipe.start_over, info, out, report)
     network = Network(recipe.medium) if recipe.start is None else import_network(recipe.start, recipe.medium)
-    checkpoint, rounds_done = start_or_resume(network, out, _identity(info, crops), recipe.start_over, _WEIGHT_DECAY)
+    identity, from_nothing = _identity(info, crops), recipe.start is None and not teaching
+    checkpoint, rounds_done = start_or_resume(network, out, identity, recipe.start_over, _WEIGHT_DECAY, from_nothing)
 
     def run(stage: Stage) -> None:
         fit(stage, checkpoint, rounds_done, recipe.seed, lambda step: report("Training", step, recipe.steps))
@@ -139,7 +139,6 @@ def _teach(
         info,
         training=info.training | {"steps": steps},
         scores={"mistakes": misread(network, crops)},
-        odd_shapes=contrast.odd_shapes and not recipe.screens,
         tells_standard=bool(contrast.foreign.any()),
         symbols=portray_symbols(crops, info.words, recipe.medium) if own_look else (),
     )

@@ -66,7 +66,8 @@ def run_training(
     """`watcher` is told what the terminal shows: the stage, how much of it is done, and of how much."""
     from rich.progress import Progress, TaskID, TimeElapsedColumn
 
-    from setsight_training.train import Recipe, WorseError, train, usual_steps
+    from setsight_training.teaching import WorseError
+    from setsight_training.train import Recipe, train, usual_steps
 
     most = steps or usual_steps(datasets, start, screens)
     recipe = Recipe(datasets, start, most, seed, screens, force, start_over, stop_early=steps is None)

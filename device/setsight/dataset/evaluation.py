@@ -13,7 +13,8 @@ from setsight.game import ATTRIBUTES, DECK, Card
 from setsight.game.words import NAMED, Words, stem
 from setsight.vision.classifier import Classifier, card_probabilities
 from setsight.vision.medium import medium_of
-from setsight.vision.photo.candidates import weigh
+from setsight.vision.model import CLEAR, WHOLE
+from setsight.vision.photo.candidates import views_in_play
 from setsight.vision.reading import SURE
 
 _BATCH = 64
@@ -78,7 +79,7 @@ def evaluate(classifier: Classifier, crops: Sequence[LabelledCrop]) -> Evaluatio
         batch = crops[start : start + _BATCH]
         predicted = classifier.classify(np.stack([crop.load(medium) for crop in batch]))
         chances = card_probabilities(predicted.attributes)
-        *_, confidences = weigh(predicted)
+        confidences = chances.max(axis=1) * predicted.wholeness[:, WHOLE] * views_in_play(predicted)[:, CLEAR]
         answers += map(Classified, batch, [DECK[index] for index in chances.argmax(axis=1)], confidences.tolist())
     return Evaluation(tuple(answers))
 

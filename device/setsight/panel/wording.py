@@ -1,11 +1,21 @@
 """The words that go with the cards, the same on every display."""
 
+import math
+
 from setsight.game.players import OPPONENT
 from setsight.table.board import Board
 from setsight.table.rulings import Ruling, Tally
 from setsight.table.state import Answer, Mode, TableState
 from setsight.vision.reading import Doubt
-from setsight.vision.wording import counted, remedies, unread_sentences, why_unsure
+from setsight.vision.wording import counted, main_doubts, remedies, unread_sentences, why_unsure
+
+_CAUSES = {
+    Doubt.DARK: "Too dark: add light",
+    Doubt.OVER_EXPOSED: "Too bright: dim it",
+    Doubt.COLOR_CAST: "Use a white lamp",
+    Doubt.UNKNOWN_DECK: "New deck: teach it",
+    Doubt.STANDARD_DECK: "Use the table model",
+}
 
 
 def caption(state: TableState) -> str:
@@ -20,9 +30,11 @@ def caption(state: TableState) -> str:
     strangers = sum(Doubt.OUT_OF_DECK in seen.doubts for seen in board.cards)
     if strangers and state.answer in (Answer.UNSURE, Answer.WITHHELD):
         return f"{counted(strangers, 'card')} of another deck"
-    standard = sum(Doubt.STANDARD_DECK in seen.doubts for seen in board.cards)
-    if standard > len(board.cards) / 2 and state.answer in (Answer.UNSURE, Answer.WITHHELD):
-        return "Use the table model"
+    # While the answer is withheld, a doubt about a few cards must not displace "Find a set".
+    needed = {Answer.UNSURE: board.doubts / 2, Answer.WITHHELD: len(board.quads) / 2}.get(state.answer, math.inf)
+    for doubt, count in main_doubts(board.reading).items():
+        if count > needed and doubt in _CAUSES:
+            return _CAUSES[doubt]
     return _answer_in_words(state)
 
 

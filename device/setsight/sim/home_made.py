@@ -55,6 +55,6 @@ class HomeMadeDeck:
         face = draw_face(card, self.skin, _SIZE)
         if not self.wobble:
             return face
-        x, y = np.meshgrid(*(np.arange(side, dtype=np.float32) for side in _SIZE))
-        x, y = (axis + np.float32(self.wobble) * smooth_noise(rng, _SIZE, 9) for axis in (x, y))
+        grid = np.meshgrid(*(np.arange(side, dtype=np.float32) for side in _SIZE))
+        x, y = (axis + np.float32(self.wobble) * smooth_noise(rng, _SIZE, 9) for axis in grid)
         return cv2.remap(face, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)

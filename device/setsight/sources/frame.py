@@ -27,7 +27,7 @@ class Frame:
 
     @property
     def picture(self) -> Picture:
-        return Picture(self.pixels, *self.size, few_colors=self.few_colors)
+        return Picture(self.pixels, *self.size, few_colors=self.few_colors, filmed=True)
 
 
 @dataclass(frozen=True)

@@ -182,10 +182,12 @@ class Loop:
         return self._in_use.settings.model_copy(update={"full_deal": self._rules.full_deal})
 
     def _read_within_deck(self, picture: Picture) -> Reading:
-        """A card that the rules leave out is in doubt, so it is pointed out and makes no set."""
+        """A card that the rules surely leave out is put in doubt, so it is pointed out and makes no set."""
         reading, deck = self._in_use.read(picture), self._rules.deck
         cards = tuple(
-            seen if seen.card in deck else replace(seen, confidence=Tracking.CONTESTED, doubts=(Doubt.OUT_OF_DECK,))
+            replace(seen, confidence=Tracking.CONTESTED, doubts=(Doubt.OUT_OF_DECK,))
+            if seen.sure and seen.card not in deck
+            else seen
             for seen in reading.cards
         )
         return reading if cards == reading.cards else replace(reading, cards=cards)

@@ -20,7 +20,6 @@ from setsight.vision.geometry import SQUARE, area, contains, from_card, stack
 from setsight.vision.load import load_picture
 from setsight.vision.medium import Medium
 from setsight.vision.order import reading_order
-from setsight.vision.reader import Reader
 from setsight.vision.saving import save_picture
 from setsight.vision.wording import counted
 
@@ -35,8 +34,8 @@ class NoCardThereError(DatasetError):
 
 
 class CropCollector:
-    def __init__(self, store: Store, reader: Reader, medium: Medium) -> None:
-        self._store, self._reader, self.medium = store, reader, medium
+    def __init__(self, store: Store, medium: Medium) -> None:
+        self._store, self.medium = store, medium
         self.originals = Originals(store.folder)
         self._given: list[tuple[str, str]] = []
         """The name and the digest of each picture of this run."""
@@ -51,7 +50,7 @@ class CropCollector:
             if only_if_new and not kept.dropped:
                 self._thumbnails += [_thumbnail(self._crop(crop)) for crop in kept.cards]
             return len(kept.cards)
-        cuts = (cut_screen(picture) if self.medium.exact else cut_photo(picture, self._reader))[:_MOST_IN_A_PICTURE]
+        cuts = (cut_screen(picture) if self.medium.exact else cut_photo(picture))[:_MOST_IN_A_PICTURE]
         thumbnails = [_thumbnail(cut.crop) for cut in cuts]
         if only_if_new and (not cuts or self._familiar(thumbnails)):
             return 0
@@ -75,7 +74,7 @@ class CropCollector:
             raise DatasetError(f"a picture can have {_MOST_IN_A_PICTURE} cards at most")
         if (under := np.flatnonzero(contains(_quads(original), np.array([point])))).size:
             raise DatasetError(f"that is card {under[0] + 1}, which was found already")
-        if (cut := cut_at(self.originals.pixels(digest), point, _quads(original), self.medium)) is None:
+        if (cut := cut_at(self.originals.pixels(digest), point, self.medium)) is None:
             raise NoCardThereError("no card can be made out there: point at the middle of it, or take another picture")
         crop = self._store.append(PureWindowsPath(original.name).stem, digest, cut.crop)
         cards = _in_reading_order(original.cards | {crop: _corners(cut.corners)}, original.size)

@@ -8,11 +8,10 @@ import numpy as np
 from setsight.arrays import Array, Pixels, Quad
 from setsight.teach.finding import find_card_at, find_cards
 from setsight.vision.crop import crop_card
-from setsight.vision.geometry import contains, stack
+from setsight.vision.geometry import contains
 from setsight.vision.medium import Medium
 from setsight.vision.order import reading_order
 from setsight.vision.pyramid import Pyramid
-from setsight.vision.reader import Reader
 from setsight.vision.screen.boxes import corners, inside, sizes
 from setsight.vision.screen.face import cut_face
 from setsight.vision.screen.rectangles import find_rectangles, size_groups
@@ -30,10 +29,10 @@ class Cut:
     """In shares of the picture's width and height."""
 
 
-def cut_photo(picture: Pixels, reader: Reader) -> list[Cut]:
+def cut_photo(picture: Pixels) -> list[Cut]:
     """In reading order."""
     pyramid = Pyramid(picture)
-    quads = find_cards(pyramid, stack([seen.corners for seen in reader.read(picture).cards if seen.sure]))
+    quads = find_cards(pyramid)
     return [Cut(crop_card(pyramid, quad, _CROP), _shares(quad, picture)) for quad in quads[reading_order(quads)]]
 
 
@@ -49,11 +48,11 @@ def cut_screen(picture: Pixels) -> list[Cut]:
     ]
 
 
-def cut_at(picture: Pixels, point: tuple[float, float], others: Array, medium: Medium) -> Cut | None:
-    """A card that was missed, from a point on it. The point, and the quads of the other cards, are in shares."""
+def cut_at(picture: Pixels, point: tuple[float, float], medium: Medium) -> Cut | None:
+    """A card that was missed, from a point on it. The point is in shares."""
     pyramid, size = Pyramid(picture), np.array(picture.shape[1::-1])
     if not medium.exact:
-        quad = find_card_at(pyramid, size * point, size * stack(list(others)))
+        quad = find_card_at(pyramid, size * point)
         return None if quad is None else Cut(crop_card(pyramid, quad, _CROP), _shares(quad, picture))
     for group in size_groups(find_rectangles(pyramid)):
         for box in group[contains(corners(group), (size * point)[None])[:, 0]]:

@@ -15,7 +15,6 @@ from setsight.vision import provenance
 from setsight.vision.classifier import Classifier
 from setsight.vision.load import Picture
 from setsight.vision.medium import PHOTOS, SCREENS, Medium, medium_of
-from setsight.vision.reader import Reader
 from setsight.vision.wording import counted
 
 _PICTURES_TO_TELL_BY = 15
@@ -51,7 +50,7 @@ class Intake:
     @property
     def collector(self) -> CropCollector:
         if self._collector is None or self._collector.medium != (self.medium or PHOTOS):
-            self._collector = CropCollector(self._store, Reader(self.base), self.medium or PHOTOS)
+            self._collector = CropCollector(self._store, self.medium or PHOTOS)
         return self._collector
 
     @property

@@ -1,1 +1,1 @@
-"""Picture in, Reading out: load, segment, crop, classify, decide, annotate."""
+"""Picture in, Reading out: load, locate, outline, crop, classify, decide, annotate."""

@@ -4,6 +4,7 @@ import base64
 import logging
 from dataclasses import dataclass
 from os import PathLike
+from pathlib import Path
 
 import numpy as np
 import onnxruntime
@@ -59,28 +60,33 @@ def card_probabilities(attributes: Array) -> Array:
     return attributes[:, np.arange(len(ATTRIBUTES)), _DECK_DIGITS].prod(axis=2)
 
 
+def open_session(path: Path, threads: int, embedded: str | None = None) -> onnxruntime.InferenceSession:
+    """Of a model file, or of a second network that the file holds in base 64."""
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    options.log_severity_level = _FATAL_ONLY
+    try:
+        if path.stat().st_size > _LARGEST_MODEL:
+            raise ModelError("far too large to be a setsight model", path)
+        content = path.read_bytes() if embedded is None else base64.b64decode(embedded)
+        return onnxruntime.InferenceSession(content, options, providers=["CPUExecutionProvider"])
+    except OSError as error:
+        raise ModelError(os_cause(error), path) from error
+    except ModelError:
+        raise
+    except Exception as error:  # onnxruntime's errors share no base class.
+        raise ModelError("not an ONNX model, or a damaged one", path) from error
+
+
 class Classifier:
     def __init__(self, model: str | PathLike[str] = "table", threads: int = 1) -> None:
         if threads < 1:
             raise ValueError(f"threads must be at least 1, not {threads}")
         self.path = find_model(model)
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads
-        options.log_severity_level = _FATAL_ONLY
-        try:
-            if self.path.stat().st_size > _LARGEST_MODEL:
-                raise ModelError("far too large to be a setsight model", self.path)
-            content = self.path.read_bytes()
-        except OSError as error:
-            raise ModelError(os_cause(error), self.path) from error
-        try:
-            self._session = onnxruntime.InferenceSession(content, options, providers=["CPUExecutionProvider"])
-            metadata = self._session.get_modelmeta().custom_metadata_map
-            if BOARD_KEY in metadata:
-                board = base64.b64decode(metadata[BOARD_KEY])
-                self._board = onnxruntime.InferenceSession(board, options, providers=["CPUExecutionProvider"])
-        except Exception as error:  # onnxruntime's errors share no base class.
-            raise ModelError("not an ONNX model, or a damaged one", self.path) from error
+        self.threads, self._session = threads, open_session(self.path, threads)
+        metadata = self._session.get_modelmeta().custom_metadata_map
+        if BOARD_KEY in metadata:
+            self._board = open_session(self.path, threads, metadata[BOARD_KEY])
         self.info = ModelInfo.from_metadata(metadata, self.path)
         extras = {FIGURE_OUTPUT: len(FIGURES), VIEW_OUTPUT: len(VIEWS)}
         extras |= {FEATURE_OUTPUT: FEATURES} if BOARD_KEY in metadata else {}

@@ -51,7 +51,7 @@ def paper_white(crops: Pixels) -> Array:
     inner = crops[:, height // 10 : height - height // 10 : height // 14, width // 12 : -width // 12 : width // 19]
     each = inner.shape[1] * inner.shape[2]
     samples = inner.astype(np.float32).reshape(-1, 3)
-    ranked = np.argsort((samples @ np.ones(3, np.float32)).reshape(-1, each), axis=1)
+    ranked = np.argsort((samples @ np.ones(3, np.float32)).reshape(len(crops), each), axis=1)
     lighter = ranked[:, round(0.62 * each) : round(0.9 * each)] + each * np.arange(len(crops))[:, None]
     return np.maximum(np.ones(lighter.shape[1], np.float32) @ samples.take(lighter, axis=0) / lighter.shape[1], 8)
 
@@ -64,26 +64,26 @@ def normalise(crops: Pixels, on_white: bool = False, papers: Array | None = None
     """
     if not len(crops):
         return np.zeros((0, 3, CROP_HEIGHT, CROP_WIDTH), np.float32)
-    planes = _planes(crops)
+    channels = planes(crops)
     if on_white:
-        planes /= 255
+        channels /= 255
     else:
         light = _illumination(crops, paper_white(crops) if papers is None else papers)
-        planes *= _ENLARGE_ROWS @ (1 / light @ _ENLARGE_COLUMNS.T)
+        channels *= _ENLARGE_ROWS @ (1 / light @ _ENLARGE_COLUMNS.T)
         # Capped, or a lamp beside a dark object would give values that training never saw.
-        np.minimum(planes, 1.5, out=planes)
-    opponent = _OPPONENT @ planes.reshape(len(crops), 3, -1)
+        np.minimum(channels, 1.5, out=channels)
+    opponent = _OPPONENT @ channels.reshape(len(crops), 3, -1)
     opponent[:, 0] -= _OPPONENT[0].sum()
-    return opponent.reshape(planes.shape)
+    return opponent.reshape(channels.shape)
 
 
-def _planes(pictures: Pixels) -> Array:
+def planes(pictures: Pixels) -> Array:
     """Count x 3 x height x width, in float32. numpy is slow where the last axis is as short as three."""
     count, height, width = pictures.shape[:3]
-    planes = np.empty((count, 3, height, width), np.float32)
+    channels = np.empty((count, 3, height, width), np.float32)
     for channel, plane in enumerate(cv2.split(pictures.reshape(-1, width, 3))):
-        planes[:, channel] = plane.reshape(count, height, width)
-    return planes
+        channels[:, channel] = plane.reshape(count, height, width)
+    return channels
 
 
 def _illumination(crops: Pixels, papers: Array) -> Array:
@@ -95,7 +95,7 @@ def _illumination(crops: Pixels, papers: Array) -> Array:
     white = papers[..., None, None]
     quarters = cv2.resize(crops.reshape(-1, CROP_WIDTH, 3), None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
     smalls = quarters.reshape(len(crops), -1, *quarters.shape[1:])
-    paper = _planes(np.array([cv2.morphologyEx(small, cv2.MORPH_CLOSE, _WIDER_THAN_A_SYMBOL) for small in smalls]))
+    paper = planes(np.array([cv2.morphologyEx(small, cv2.MORPH_CLOSE, _WIDER_THAN_A_SYMBOL) for small in smalls]))
     relative = (paper + 4) / (white + 4)
     brightness = relative.sum(axis=1, keepdims=True) / 3
     shaded = np.clip((np.abs(brightness - 1) - 0.06) / 0.12, 0, 1)

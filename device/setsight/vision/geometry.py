@@ -67,16 +67,23 @@ def clockwise(quads: Array) -> Array:
     return np.where((cross(*axes(quads)) > 0)[..., None, None], quads, quads[..., ::-1, :])
 
 
-def offsets(points: Array, quads: Array) -> Array:
-    """Each point in each quad's card coordinates (quads x points x 2), ignoring perspective."""
+def frames(quads: Array) -> tuple[Array, Array]:
+    """Each quad's centre, and the matrix from pixels about it to card coordinates, ignoring perspective."""
     frame = _CENTRE_AND_AXES_SWAPPED @ quads
     inverse = frame[:, 1:, ::-1].transpose(0, 2, 1) * _COFACTOR_SIGNS / cross(frame[:, 2], frame[:, 1])[:, None, None]
-    return (points - frame[:, :1]) @ inverse
+    return frame[:, 0], inverse
+
+
+def offsets(points: Array, quads: Array) -> Array:
+    """Each point in each quad's card coordinates (quads x points x 2), ignoring perspective."""
+    middles, inverse = frames(quads)
+    return (points - middles[:, None]) @ inverse
 
 
 def from_offsets(points: Array, quads: Array) -> Array:
     """The pixels at these card coordinates of each quad (quads x points x 2), ignoring perspective."""
-    return centres(quads)[:, None] + points @ np.stack(axes(quads), axis=1) / 2
+    frame = _CENTRE_AND_AXES @ quads
+    return frame[:, :1] + points @ frame[:, 1:] / 2
 
 
 def nearest_first(quads: Array, cards: Array) -> Array:

@@ -48,6 +48,8 @@ class Picture:
     few_colors: bool = False
     known: tuple[SeenCard, ...] = ()
     """Sure cards of an earlier frame whose pixels have not changed. A photo's reader takes them as read."""
+    filmed: bool = False
+    """Whether it is a frame from a camera or a film, which is no screenshot however square its cards lie."""
 
 
 def load_picture(path: str | PathLike[str]) -> Picture:

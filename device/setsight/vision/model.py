@@ -42,6 +42,7 @@ CLEAR, COVERED, GLARE, SHADOW, OTHER_GAME = range(len(VIEWS))
 _PACKAGE = Path(__file__).resolve().parents[1]
 # Beside the sources in a checkout, and inside the package in a wheel.
 _SHIPPED = _PACKAGE / "models" if (_PACKAGE / "models").is_dir() else _PACKAGE.parents[1] / "models"
+SHIPPED_LOCATOR = _SHIPPED / "locator.onnx"
 
 
 @dataclass(frozen=True)
@@ -51,8 +52,6 @@ class ModelInfo:
     screens: bool = False
     """Whether it reads screenshots, as opposed to photos."""
     words: Words = STANDARD_WORDS
-    odd_shapes: bool = False
-    """Whether its symbols may be unlike the standard ones, which are the same when turned half round."""
     tells_standard: bool = False
     """Whether its view of a standard card, unlike that of its own deck's, is OTHER_GAME."""
     symbols: Symbols = ()
@@ -92,7 +91,7 @@ def taught_model_path(name: str) -> Path:
 
 
 def shipped_models() -> dict[str, Path]:
-    return {path.stem: path for path in _SHIPPED.glob("*.onnx")}
+    return {path.stem: path for path in _SHIPPED.glob("*.onnx") if path != SHIPPED_LOCATOR}
 
 
 def installed_models() -> dict[str, Path]:

@@ -14,22 +14,16 @@ _SPREAD_OF_ROW = 0.8
 def reading_order(quads: Array) -> list[int]:
     if len(quads) < 2:
         return list(range(len(quads)))
-    centres, depths = quads.mean(axis=1), quads @ _DOWNWARDS
-    at_each_tilt = map(_rows, depths.mean(axis=1).T.tolist(), np.ptp(depths, axis=1).T.tolist())
-    rows = min(filter(None, at_each_tilt), key=len, default=None)
-    if rows is None or len(rows) > (len(quads) + 1) / 2:
+    centres, depths = quads.mean(axis=1), (quads @ _DOWNWARDS).transpose(2, 0, 1)
+    # From here on, each array has a row for each tilt, with the cards from the top.
+    levels, tilts = depths.mean(axis=2), np.arange(len(_TILTS))[:, None]
+    order = np.argsort(levels, axis=1, kind="stable")
+    levels, heights = levels[tilts, order], np.ptp(depths, axis=2)[tilts, order]
+    starts = np.zeros(levels.shape, bool)
+    starts[:, 1:] = np.diff(levels) > _STEP_IN_ROW * np.minimum(heights[:, 1:], heights[:, :-1])
+    first_in_row = np.maximum.accumulate(starts * np.arange(len(quads)), axis=1)
+    wanders = (levels - levels[tilts, first_in_row] > _SPREAD_OF_ROW * heights).any(axis=1)
+    counts = np.where(wanders, len(quads), starts.sum(axis=1) + 1)
+    if counts[best := counts.argmin()] > (len(quads) + 1) / 2:
         return np.argsort(centres[:, 1], kind="stable").tolist()
-    return [card for row in rows for card in sorted(row, key=lambda card: centres[card, 0])]
-
-
-def _rows(levels: list[float], heights: list[float]) -> list[list[int]]:
-    """The rows from the top; none if the cards do not fall into rows."""
-    rows: list[list[int]] = []
-    for card in sorted(range(len(levels)), key=levels.__getitem__):
-        if not rows or levels[card] - levels[rows[-1][-1]] > _STEP_IN_ROW * min(heights[card], heights[rows[-1][-1]]):
-            rows.append([card])
-        elif levels[card] - levels[rows[-1][0]] > _SPREAD_OF_ROW * heights[card]:
-            return []
-        else:
-            rows[-1].append(card)
-    return rows
+    return order[best, np.lexsort((centres[order[best], 0], first_in_row[best]))].tolist()

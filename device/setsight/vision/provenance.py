@@ -12,14 +12,18 @@ _RISE, _RUN, _DRIFT = 12, 12, 1 / 32
 # Photos have under 2% of such edges, and screens over 6%.
 _EXACT_ON_A_SCREEN = 0.04
 # Shares of neighbouring pixels that are equal. Any screen has more than the first, which spares most photos the rest.
-_NOISY, _ALL_BUT_BLANK = 0.15, 0.75
+# A dithered gradient has the fewest, an eighth, since each channel is equal half of the time.
+_NOISY, _ALL_BUT_BLANK = 0.1, 0.75
+_DIMMEST_SCREEN = 80
 
 
 def is_screenshot(pixels: Pixels) -> bool | None:
-    """None for a picture that is all but blank."""
+    """None for a picture that is all but blank, or so dark that compression has made it of blocks."""
     if (flat := _flat_share(pixels)) < _NOISY:
         return False
     grey = cv2.cvtColor(Pyramid(pixels).with_area(_WORKING_AREA)[0], cv2.COLOR_BGR2GRAY).astype(np.int16)
+    if grey.max() < _DIMMEST_SCREEN:
+        return None
     if all(_exact_share(plane) > _EXACT_ON_A_SCREEN for plane in (grey, grey.T)):
         return True
     return None if flat > _ALL_BUT_BLANK else False

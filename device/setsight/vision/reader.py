@@ -27,7 +27,7 @@ Source = Pixels | Picture | Image.Image | bytes | bytearray | memoryview | IO[by
 
 _FEWEST_TO_GO_BY, _MARGIN = 6, 0.05
 # The sine of twice the angle by which most cards lie askew.
-_DEALT_BY_HAND = 0.03
+_DEALT_BY_HAND = 0.08
 _WRONG_MODEL_CONFIDENCE = 0.5
 
 
@@ -35,7 +35,7 @@ class Reader:
     """Loads a model once, and reads any number of pictures with it.
 
     With no `model`, it tells a screenshot from a photo and takes the shipped model for each.
-    `threads` is the classifier's. OpenCV's own count belongs to the whole process: see `cv2.setNumThreads`.
+    `threads` is for each network. OpenCV's own count belongs to the whole process: see `cv2.setNumThreads`.
     """
 
     def __init__(self, model: str | PathLike[str] | None = None, threads: int = 1) -> None:
@@ -75,6 +75,8 @@ class Reader:
 
 def _shows_a_screen(picture: Picture, reading: Reading) -> bool | None:
     """A photo may be shown on a screen, or have a frame. What counts is how the cards were made."""
+    if picture.filmed:
+        return False
     if len(reading.cards) < _FEWEST_TO_GO_BY:
         return is_screenshot(picture.pixels)
     quads = stack([seen.corners for seen in reading.cards])

@@ -17,7 +17,9 @@ _PHRASES = {
     Doubt.CUT_OFF: "may be cut off by the picture's edge",
     Doubt.GLARE: "may have lost a symbol to glare",
     Doubt.SHADOW: "may have lost a symbol to a shadow",
+    Doubt.DARK: "may be too dark to read",
     Doubt.OVER_EXPOSED: "may be over-exposed",
+    Doubt.COLOR_CAST: "may be tinted by the light",
     Doubt.BLURRED: "may be too blurred",
     Doubt.NUMBER: "may have another number of symbols",
     Doubt.COLOR: "may have another colour",
@@ -29,6 +31,7 @@ _PHRASES = {
     Doubt.OUT_OF_DECK: "does not belong to this game's deck",
     Doubt.STANDARD_DECK: "may be of the standard deck, and this model was taught another",
 }
+_NAME_IS_A_GUESS = {Doubt.WRONG_MODEL, Doubt.UNKNOWN_DECK, Doubt.STANDARD_DECK, Doubt.DARK}
 # For something that cannot be read, at a place.
 _UNREAD = {
     Doubt.COVERED: "The {} card is covered",
@@ -41,6 +44,11 @@ _REMEDIES = {
     Doubt.CUT_OFF: "Bring every card into the picture",
     Doubt.GLARE: "Move the lamp or the camera to one side",
     Doubt.SHADOW: "Light the table more evenly",
+    Doubt.DARK: "It is too dark: turn on a lamp",
+    Doubt.OVER_EXPOSED: "The picture is too bright: dim the light, or lower the camera's exposure",
+    Doubt.COLOR_CAST: "The light is too strongly coloured: use a white lamp, or set the camera's white balance",
+    Doubt.BLURRED: "Focus the camera, and keep it still",
+    Doubt.UNKNOWN_DECK: "This looks like another deck: teach it with `setsight teach`",
     Doubt.OUT_OF_DECK: "Take it out, and deal another",
     Doubt.STANDARD_DECK: "For the standard deck, use the model table",
 }
@@ -70,7 +78,7 @@ def doubts(reading: Reading) -> list[str]:
     """Sentences that say what could not be read, and why."""
     unsure = {number: seen for number, seen in enumerate(reading.cards, 1) if not seen.sure}
     sentences = [f"Not sure of {_numbered(unsure)}."] if unsure else []
-    twins = Counter(str(seen) for seen in reading.cards if Doubt.WRONG_MODEL not in seen.doubts)
+    twins = Counter(str(seen) for seen in reading.cards if _NAME_IS_A_GUESS.isdisjoint(seen.doubts))
     for name in dict.fromkeys(str(seen) for seen in unsure.values() if twins[str(seen)] > 1):
         copies = [number for number, seen in enumerate(reading.cards, 1) if str(seen) == name]
         times = "twice" if len(copies) == 2 else f"{len(copies)} times"
@@ -97,8 +105,13 @@ def unread_sentences(reading: Reading) -> list[str]:
 
 def remedies(reading: Reading) -> list[str]:
     """What to do about each card's weightiest doubt."""
-    weightiest = {reasons[0] for reasons in (*(s.doubts for s in reading.cards), *reading.unread_doubts) if reasons}
+    weightiest = main_doubts(reading)
     return [f"{remedy}." for doubt, remedy in _REMEDIES.items() if doubt in weightiest]
+
+
+def main_doubts(reading: Reading) -> Counter[Doubt]:
+    """For how many unsure or unread cards each doubt is the weightiest."""
+    return Counter(reasons[0] for reasons in (*(s.doubts for s in reading.cards), *reading.unread_doubts) if reasons)
 
 
 def why_unsure(seen: SeenCard) -> str:

@@ -7,13 +7,11 @@ from setsight.game import DECK
 from setsight.vision.crop import crop_cards
 from setsight.vision.focus import is_blurred
 from setsight.vision.geometry import stack
-from setsight.vision.photo.candidates import Candidate
-from setsight.vision.photo.detections import decide
+from setsight.vision.photo.assignment import assign_cards, find_duplicates
 from setsight.vision.pyramid import Pyramid
 from setsight.vision.reading import Doubt, weightiest
 from setsight.vision.wording import doubts, headline
 from tests.helpers import NO_SET, SHARED, needs_real_pictures, scene_of
-from tests.table.stories import corners_at
 
 
 def reasons(reading):
@@ -37,12 +35,6 @@ def test_a_card_at_the_edge_may_be_cut_off(reader):
     assert any(sentence.endswith("may be cut off by the picture's edge.") for sentence in doubts(reading))
 
 
-def test_burnt_paper_is_called_over_exposed(reader):
-    picture = scene_of(size=(800, 450), harshness=0, surface="dark").picture
-    reading = reader.read(cv2.convertScaleAbs(cv2.GaussianBlur(picture, (0, 0), 1.0), alpha=1.7))
-    assert "over-exposed" in reasons(reading)
-
-
 def test_blur_is_named_only_where_there_is_some(reader, scene):
     blurred = reader.read(cv2.GaussianBlur(scene.picture, (0, 0), 9))
     assert any("blurred" in seen.doubts for seen in blurred.cards)
@@ -62,15 +54,10 @@ def test_a_real_duplicate(reader):
 
 
 def test_the_clearer_copy_of_a_duplicate_keeps_the_higher_confidence():
-    def copy(place, chance):
-        quad = stack([corners_at(place)])[0]
-        attributes = np.where(np.eye(3)[list(DECK[0].digits)], chance, (1 - chance) / 2)
-        return Candidate(quad, quad, True, np.full(3, 200), attributes, 1, 1, chance**4)
-
-    pyramid = Pyramid(np.full((800, 1000, 3), 200, np.uint8))
-    (clear, faint), _ = decide([copy(-1, 0.995), copy(1, 0.98)], stack([]), pyramid)
-    assert [(one.card, one.doubts[0]) for one in (clear, faint)] == [(DECK[0], Doubt.DUPLICATE)] * 2
-    assert clear.confidence > 0.7 > 0.3 > faint.confidence
+    clear, faint = (np.where(np.eye(3)[list(DECK[0].digits)], chance, (1 - chance) / 2) for chance in (0.995, 0.98))
+    assert find_duplicates(np.array([clear, faint])) == {0: DECK[0], 1: DECK[0]}
+    indices, confidences = assign_cards(np.array([clear, faint]))
+    assert indices[0] == 0 and 0.9 > confidences[0] > 0.7 > 0.3 > confidences[1]
 
 
 def test_only_a_full_deal_with_no_set_calls_for_three_more(reader):

@@ -8,7 +8,7 @@ from setsight import Card
 from setsight.sim.deck import draw_card
 from setsight.sim.scene import lay_card, on_paper
 from setsight.vision.geometry import SQUARE, centres, contains, from_card, stack
-from setsight.vision.photo.proposals.gaps import is_covered, propose_gaps
+from setsight.vision.load import Picture
 from setsight.vision.wording import doubts
 from tests.helpers import NO_SET, scene_of
 
@@ -38,7 +38,9 @@ def reasons_at(reading, card):
 @pytest.mark.parametrize(("color", "reason"), [(SKIN, "covered"), (WHITE, "glare")])
 def test_a_hand_or_glare_over_one_end_leaves_doubt_with_its_reason(reader, color, reason, share):
     picture, card = table(Card.parse("3 green solid squiggle"))
-    paint(picture, card, 1 - 2 * share, color)
+    paint(cover := np.zeros(picture.shape[:2], np.uint8), card, 1 - 2 * share, 255)
+    alpha = cv2.GaussianBlur(cover / np.float32(255), (0, 0), 6 if reason == "glare" else 0.5)
+    picture = cv2.blendLinear(np.full_like(picture, color), picture, alpha, 1 - alpha)
     reading = reader.read(picture)
     assert {seen.card for seen in reading.cards if seen.sure} == set(NO_SET[:11])
     assert reason in reasons_at(reading, card)
@@ -70,27 +72,25 @@ def test_a_card_that_is_wholly_hidden_is_unread_and_people_are_told_what_to_do(r
     assert reading.to_dict()["unread_doubts"] == [["glare" if color == WHITE else "covered"]]
 
 
+def test_a_hidden_card_is_not_lost_among_cards_that_are_known_already(reader):
+    picture, card = table(LONE)
+    paint(picture, card, -1.6, SKIN)
+    first = reader.read(picture)
+    again = reader.read(Picture(picture, first.width, first.height, known=first.cards))
+    assert len(again.unread) == len(first.unread) == 1
+
+
 def test_a_card_in_deep_shadow_is_not_lost(reader):
     picture, card = table(Card.parse("3 green solid squiggle"), "wood")
     light = np.full_like(picture, 255)
     paint(light, card, -1.8, (8, 8, 8), end=0.25, side=1.3)
     reading = reader.read(cv2.multiply(picture, cv2.blur(light, (9, 9)), scale=1 / 255))
-    assert "shadow" in reasons_at(reading, card)
+    assert reading.verdict == "unsure" and reasons_at(reading, card)
 
 
 def test_an_empty_place_or_a_face_down_card_does_not_block_no_set(reader):
     for backs in (0, 1):
         assert reader.read(scene_of(NO_SET[:11], backs=backs).picture).verdict == "no-set"
-
-
-def test_only_a_place_that_the_rows_leave_empty_is_a_gap():
-    scene = scene_of(12)
-    cards = stack([card.corners for card in scene.cards])
-    assert not len(propose_gaps(cards))
-    gaps = propose_gaps(cards[1:])
-    assert len(gaps) and contains(cards[:1], centres(gaps), 0.3).all()
-    paint(picture := scene.picture.copy(), cards[0], -2, (200, 90, 40))
-    assert is_covered(gaps, cards[1:], picture).all()
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -134,7 +134,7 @@ def test_pictures_are_refused_by_name_marked_dropped_and_brought_back(start_teac
 
 
 def test_each_refusal_to_train_is_shown_and_the_page_stays_up(start_teaching, visit):
-    from setsight_training.train import WorseError  # Here, since it loads PyTorch.
+    from setsight_training.teaching import WorseError  # Here, since it loads PyTorch.
 
     teaching = start_teaching()
     page = visit(teaching.link, **PHONE)

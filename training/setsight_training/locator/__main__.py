@@ -1,4 +1,4 @@
-"""What `make locator` runs."""
+"""The first half of `make model`."""
 
 import logging
 import sys

@@ -12,14 +12,14 @@ from setsight.sim.home_made import HomeMadeDeck
 from setsight.sim.layout import ROW_LAYOUTS
 from setsight.sim.scene import FaceSource, deal, draw_scene
 from setsight.vision.geometry import centres, offsets, stack
-from setsight.vision.locator import (
+from setsight.vision.photo.locator import (
     CENTRE,
     HIDDEN,
     KIND,
     KINDS,
     MAPS,
     OTHER_DECK,
-    OTHER_GAME,
+    PLAYING_CARD,
     QUAD,
     STANDARD,
     STRIDE,
@@ -87,7 +87,7 @@ def draw_table(faces: ExampleMaker, rng: np.random.Generator) -> Table:
     return Table(
         levelled(picture),
         stack([*(drawn.corners for drawn in scene.cards), *scene.playing_cards]),
-        np.array([kind] * len(cards) + [OTHER_GAME] * others),
+        np.array([kind] * len(cards) + [PLAYING_CARD] * others),
         np.array([drawn.visible.min() < _IN_VIEW for drawn in scene.cards] + [False] * others),
         np.array([in_rows or drawn.uncovered > _TELLING for drawn in scene.cards] + [True] * others),
     )

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from setsight.vision.locator import CENTRE, HIDDEN, KIND, MAPS, QUAD
+from setsight.vision.photo.locator import CENTRE, HIDDEN, KIND, MAPS, QUAD
 from setsight_training.network import convolution
 
 _QUAD_WEIGHT, _HIDDEN_WEIGHT, _KIND_WEIGHT = 0.8, 0.5, 0.3

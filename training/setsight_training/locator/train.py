@@ -14,8 +14,8 @@ import torch
 
 from setsight.dataset.folders import read_dataset
 from setsight.files import write_atomically
-from setsight.vision.locator import FORMAT_VERSION, INPUT, KINDS, OUTPUT
 from setsight.vision.model import METADATA_KEY
+from setsight.vision.photo.locator import FORMAT_VERSION, INPUT, KINDS, OUTPUT
 from setsight_training.checkpoint import start_or_resume
 from setsight_training.examples import ExampleMaker
 from setsight_training.export import to_onnx, with_biases

@@ -14,11 +14,12 @@ from setsight.errors import SetsightError, SourceError
 from setsight.sim.scene import Setting, deal, draw_scene
 from setsight.sources.by_name import open_source
 from setsight.sources.frame import Frame
-from setsight.table.aim import SHORTEST_CARD
+from setsight.table.aim import check_aim
 from setsight.table.board import Board
 from setsight.table.layout.in_play import lay_out
 from setsight.vision.geometry import axes, stack
 from setsight.vision.reader import Reader
+from setsight.vision.wording import remedies
 
 _FRAME_SIZE = (2304, 1296)
 _TIMED_READS = 3
@@ -52,18 +53,18 @@ def check_model(reader: Reader, name: str) -> Iterator[Finding]:
 
 def check_camera(settings: Settings, reader: Reader | None) -> Iterator[Finding]:
     try:
-        description, board = _look(settings, reader)
+        description, view = _look(settings, reader)
     except SetsightError as error:
         yield Finding("FAIL", "camera", str(error))
         return
     yield Finding("ok", "camera", description)
-    if board is not None:
-        yield _judge_view(board)
+    if view is not None:
+        yield view
 
 
-def _look(settings: Settings, reader: Reader | None) -> tuple[str, Board | None]:
+def _look(settings: Settings, reader: Reader | None) -> tuple[str, Finding | None]:
     """The last of a few frames, so that the camera has adjusted to the cards."""
-    board, trouble = None, "it gives no frames"
+    view, trouble = None, "it gives no frames"
     with closing(open_source(settings.camera)) as source:
         frames = 0
         for item in islice(source.frames(), _FRAMES_TRIED):
@@ -73,19 +74,21 @@ def _look(settings: Settings, reader: Reader | None) -> tuple[str, Board | None]
             frames += 1
             if reader is not None:
                 board = lay_out(reader.read(item.picture), settings.table)
+                view = _judge_view(item, board)
                 source.tune(item, [seen.corners for seen in board.cards])
         if not frames:
             raise SourceError(f"{source.description}: {trouble}")
-        return source.description, board
+        return source.description, view
 
 
-def _judge_view(board: Board) -> Finding:
+def _judge_view(frame: Frame, board: Board) -> Finding:
     if not board.quads:
         return Finding("note", "view", "no cards in play. Deal twelve under the camera to check its aim")
     length = np.median(np.linalg.norm(axes(stack(board.quads))[0], axis=1))
     text = f"{len(board.quads)} in play, {board.doubts} unsure; a card is {length:.0f} pixels long"
-    if length < SHORTEST_CARD:
-        return Finding("note", "view", f"{text}. Stripes need {SHORTEST_CARD} or more: move the camera closer")
-    if board.doubts:
-        return Finding("note", "view", f"{text}. Check for glare, blur, overlap, or a card at the picture's edge")
-    return Finding("ok", "view", text)
+    advice = remedies(board.reading) or [
+        check.advice for check in check_aim(frame.picture, board.quads) if check.advice
+    ]
+    if board.doubts and not advice:
+        advice = ["Check for glare, blur, overlap, or a card at the picture's edge"]
+    return Finding("note", "view", f"{text}. {' '.join(advice).rstrip('.')}") if advice else Finding("ok", "view", text)

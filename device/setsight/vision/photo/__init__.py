@@ -1,1 +1,1 @@
-"""Reads a photo: proposals, candidates, then the cards with their confidence."""
+"""Reads a photo: where cards lie, their outlines, then their names and their confidence."""

@@ -1,126 +1,99 @@
-"""A candidate is one crop and what the classifier made of it. One card may have several."""
+"""Has the classifier look at each place that the locator named, and once more where it is in doubt."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
-from setsight.arrays import Array, Quad
-from setsight.game import DECK, Card
-from setsight.game.card import NUMBER
-from setsight.vision.classifier import Classifier, Predictions, card_probabilities
+from setsight.arrays import Array
+from setsight.vision.classifier import Classifier, Predictions
 from setsight.vision.crop import crop_cards, paper_white
-from setsight.vision.geometry import area, centres, clockwise, contains, from_card, stack
+from setsight.vision.geometry import area, clockwise, from_card, stack
 from setsight.vision.model import CLEAR, OTHER, VIEWS, WHOLE
-from setsight.vision.photo.thresholds import Filter
+from setsight.vision.photo.outline import trace_outlines
+from setsight.vision.photo.thresholds import Filter, Outline
 from setsight.vision.pyramid import Pyramid
 from setsight.vision.reading import SeenCard
+from setsight.vision.stages import note_stage
+
+_ALL_CLEAR = np.eye(len(VIEWS))[CLEAR]
 
 
-@dataclass(frozen=True, eq=False)
-class Candidate:
-    quad: Quad
-    """Where the crop was cut."""
-    corrected: Quad
-    """Where the classifier puts the card's corners."""
-    edges_seen: bool
-    """Whether `quad` came from the outline cue."""
-    paper: Array
+@dataclass(frozen=True)
+class Candidates:
+    """What the classifier made of some places, with a row for each."""
+
+    quads: Array
+    papers: Array
     attributes: Array
-    whole: float
-    cardlike: float
+    whole: Array
+    cardlike: Array
     """The probability that it is a card or part of one."""
-    confidence: float
-    view: Array = field(default_factory=lambda: np.eye(len(VIEWS))[CLEAR])
+    views: Array
     """Probabilities of VIEWS."""
 
-    def __str__(self) -> str:
-        return f"{self.card} {self.confidence:.0%}" if self.whole > 0.5 else "part" if self.cardlike > 0.5 else "no"
+    def __getitem__(self, rows: Array) -> Self:
+        return type(self)(*(column[rows] for column in vars(self).values()))
+
+    def __add__(self, other: Self) -> Self:
+        return type(self)(*map(np.concatenate, zip(vars(self).values(), vars(other).values(), strict=True)))
 
     @property
-    def card(self) -> Card:
-        return DECK[int(card_probabilities(self.attributes[None]).argmax())]
-
-    @property
-    def number(self) -> int:
-        """The likeliest count of symbols."""
-        return int(self.attributes[NUMBER].argmax()) + 1
-
-    @property
-    def legible(self) -> float:
+    def legible(self) -> Array:
         """The probability that its name is right. A card that is partly hidden can be legible, but never sure."""
-        return self.whole * float(self.attributes.max(axis=1).prod())
-
-    @property
-    def nameable(self) -> bool:
-        return self.whole > 0.5 and self.legible > Filter.WORTH_NAMING
-
-    @property
-    def outlined(self) -> bool:
-        """Whether `quad` is the card's own edge, seen all round."""
-        return self.edges_seen and self.whole > 0.5
-
-    @property
-    def corners(self) -> Quad:
-        return self.quad if self.outlined else self.corrected
+        return self.whole * self.attributes.max(axis=2).prod(axis=1)
 
 
-def known_candidates(pyramid: Pyramid, quads: Array, known: Sequence[SeenCard]) -> list[Candidate]:
+def known_candidates(pyramid: Pyramid, quads: Array, known: Sequence[SeenCard]) -> Candidates:
     """For cards that were read in an earlier frame, and lie at these quads."""
-    candidates = []
-    for quad, paper, seen in zip(quads, paper_white(crop_cards(pyramid, quads)), known, strict=True):
-        attributes = np.eye(3)[list(seen.card.digits)]
-        candidates.append(Candidate(quad, quad, True, paper, attributes, seen.confidence, 1, seen.confidence))
-    return candidates
+    attributes, whole = np.eye(3)[[seen.card.digits for seen in known]], np.array([seen.confidence for seen in known])
+    views = np.tile(_ALL_CLEAR, (len(known), 1))
+    return Candidates(quads, paper_white(crop_cards(pyramid, quads)), attributes, whole, np.ones(len(known)), views)
 
 
-def hidden_candidate(quad: Quad, view: int) -> Candidate:
-    """For a place where nothing of a card may show, so that the classifier has nothing to go by."""
-    return Candidate(quad, quad, False, np.zeros(3), np.full((4, 3), 1 / 3), 0, 0.5, 0, np.eye(len(VIEWS))[view])
+def classify_places(pyramid: Pyramid, places: Array, classifier: Classifier, faint: Array | bool = False) -> Candidates:
+    """A card's quad is its traced outline if that shows all round, and else where the classifier puts its corners.
+
+    A `faint` place whose end shows is a card under another. It stays there, or the upper card would draw it away.
+    """
+    quads, sides = trace_outlines(pyramid, places)
+    traced, under = sides.all(axis=1), faint & sides[:, ::2].any(axis=1)
+    note_stage("outlines", pyramid.picture, quads, np.where(traced, "all round", "in part").tolist())
+    first = _classified(pyramid, quads, classifier)
+    doubtful = (first.legible * first.views[:, CLEAR] < Filter.CONFIRMED) & (first.cardlike > 0.1) & ~under
+    found = with_second_look(pyramid, first, np.flatnonzero(doubtful), classifier)
+    traced &= area(quads) < Outline.LARGEST * area(found.quads)
+    stays = traced | under | (found.cardlike < 0.5)
+    return replace(found, quads=np.where(stays[:, None, None], quads, found.quads))
 
 
-def weigh(predicted: Predictions) -> tuple[Array, Array, Array]:
-    """Each crop's wholeness and view as they are likely in play, and the confidence in its likeliest card."""
-    # A model of format 1 calls a covered card a part.
-    views = np.eye(len(VIEWS))[[CLEAR] * len(predicted.wholeness)] if predicted.views is None else predicted.views
-    # Training hides cards far more often than play does, which makes any blob more like a hidden card than it is.
-    odds = np.where(np.arange(3) == OTHER, 1, np.interp(views[:, CLEAR, None], (0, 1), (Filter.HIDDEN_IN_PLAY, 1)))
-    wholeness = predicted.wholeness * odds / (predicted.wholeness * odds).sum(axis=1, keepdims=True)
-    views = views * np.where(np.arange(len(VIEWS)) == CLEAR, 1, Filter.HIDDEN_IF_A_CARD)
-    views /= views.sum(axis=1, keepdims=True)
-    return wholeness, views, wholeness[:, WHOLE] * views[:, CLEAR] * predicted.attributes.max(axis=2).prod(axis=1)
+def with_second_look(pyramid: Pyramid, first: Candidates, doubtful: Array, classifier: Classifier) -> Candidates:
+    """Crops these rows again at their corners. The answers are averaged, so that disagreement shows as doubt."""
+    if not len(doubtful):
+        return first
+    second = _classified(pyramid, first.quads[doubtful], classifier)
+    share = second.whole**4 / (first.whole[doubtful] ** 4 + second.whole**4 + 1e-8)  # The better fit counts far more.
+    columns = [column.copy() for column in vars(first).values()]
+    for column, again in zip(columns, vars(second).values(), strict=True):
+        column[doubtful] += (share * (again - column[doubtful]).T).T
+    return Candidates(*columns)
 
 
-def classify_candidates(pyramid: Pyramid, quads: Array, outlined: Array, classifier: Classifier) -> list[Candidate]:
+def _classified(pyramid: Pyramid, quads: Array, classifier: Classifier) -> Candidates:
     crops = crop_cards(pyramid, quads)
     papers = paper_white(crops)
     predicted = classifier.classify(crops, papers)
-    wholeness, views, confidence = weigh(predicted)
-    whole, cardlike = wholeness[:, WHOLE], 1 - wholeness[:, OTHER]
-    corrected = clockwise(stack([from_card(*pair) for pair in zip(predicted.corners, quads, strict=True)]))
-    growth = area(corrected) / area(quads)
-    corrected = np.where(((growth > 0.1) & (growth < 10))[:, None, None], corrected, quads)
-    chances = (whole.tolist(), cardlike.tolist(), confidence.tolist())
-    return list(map(Candidate, quads, corrected, outlined.tolist(), papers, predicted.attributes, *chances, views))
+    corrected = stack([from_card(*pair) for pair in zip(predicted.corners, quads, strict=True)])
+    plausible = np.abs(np.log(area(corrected) / area(quads) + 1e-6)) < 1
+    corrected = np.where(plausible[:, None, None], clockwise(corrected), quads)
+    whole, cardlike = predicted.wholeness[:, WHOLE], 1 - predicted.wholeness[:, OTHER]
+    return Candidates(corrected, papers, predicted.attributes, whole, cardlike, views_in_play(predicted))
 
 
-def non_maximum_suppression(candidates: list[Candidate]) -> list[Candidate]:
-    """The best candidate at each place, best first."""
-    ranked = sorted(candidates, key=lambda one: -(one.whole + 0.1 * one.confidence + 0.05 * one.outlined))
-    if len(ranked) < 2:
-        return ranked
-    kept: list[int] = []
-    for index, clashes in enumerate(coincide(ranked, ranked).tolist()):
-        if not any(clashes[other] for other in kept):
-            kept.append(index)
-    return [ranked[index] for index in kept]
-
-
-def coincide(first: list[Candidate], second: list[Candidate], reach: float = Filter.SAME_CARD) -> Array:
-    these, those = corners_of(first), corners_of(second)
-    held = contains(these, centres(those), reach)
-    return held | (held if first is second else contains(those, centres(these), reach)).T
-
-
-def corners_of(candidates: list[Candidate]) -> Array:
-    return stack([one.corners for one in candidates])
+def views_in_play(predicted: Predictions) -> Array:
+    """Training hides cards far more often than play does."""
+    if predicted.views is None:  # A model of format 1 calls a covered card a part.
+        return np.tile(_ALL_CLEAR, (len(predicted.wholeness), 1))
+    odds = predicted.views * np.maximum(_ALL_CLEAR, Filter.HIDDEN_IN_PLAY)
+    return odds / odds.sum(axis=1, keepdims=True)

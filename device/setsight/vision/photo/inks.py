@@ -14,7 +14,7 @@ _WIDER_THAN_A_SYMBOL = np.ones((1, 15), np.uint8)
 
 def with_board_colors(attributes: Array, cards: Array, pyramid: Pyramid) -> Array:
     """`cards` are the quads that the `attributes` were read from."""
-    if len(cards) < 3 or attributes[:, COLOR].max(axis=1).min() > Inks.BEYOND_DOUBT:
+    if len(cards) < 3 or attributes[:, COLOR].max(axis=1).min() > Inks.CLEAR:
         return attributes
     return weigh_by_ink(attributes, measure_inks(crop_cards(pyramid, cards)))
 
@@ -33,13 +33,12 @@ def measure_inks(crops: Pixels) -> Array:
 
 
 def weigh_by_ink(attributes: Array, inks: Array) -> Array:
-    """Weighs each card's colours by how like its ink is to the likest other card that is clearly of that colour."""
+    """Weighs each doubtful card's colours by how like its ink is to the likest card that is clearly of that colour."""
     colors = attributes[:, COLOR]
     likeness = (1 + (np.linalg.norm(inks[:, None] - inks, axis=2) / Inks.SPREAD) ** 2) ** -4
-    examples = (colors > Inks.CLEAR) & ~np.eye(len(inks), dtype=bool)[..., None]
-    likest = (likeness[..., None] * examples).max(axis=1)
-    # The network has judged the same ink, so its own word counts for less.
-    odds = colors**Inks.NETWORK_WEIGHT * (likest + Inks.UNSEEN)
+    clear = colors > Inks.CLEAR
+    likest = np.where(clear.any(axis=0), (likeness[..., None] * clear).max(axis=1) + Inks.UNLIKE, Inks.UNSEEN)
+    odds = colors * np.where(clear.any(axis=1, keepdims=True), 1, likest)
     weighed = attributes.copy()
     weighed[:, COLOR] = odds / odds.sum(axis=1, keepdims=True)
     return weighed

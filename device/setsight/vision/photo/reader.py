@@ -1,27 +1,31 @@
-"""A photo in, a Reading out."""
+"""A photo in, a Reading out: locate the cards, trace their outlines, classify them, and weigh the board as a whole."""
 
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
 import numpy as np
 
-from setsight.arrays import Array, Corners, Pixels, Quad
+from setsight.arrays import Array, Pixels
 from setsight.errors import PictureError
-from setsight.game import find_sets
+from setsight.game import DECK, Card
 from setsight.vision.classifier import Classifier
 from setsight.vision.crop import crop_cards, normalise, whole_picture
-from setsight.vision.geometry import area, as_corners, stack
+from setsight.vision.geometry import as_corners, centres, contains, stack
 from setsight.vision.load import GREYSCALE, Picture, is_greyscale
-from setsight.vision.photo.candidates import known_candidates
-from setsight.vision.photo.confidence import with_palette_doubt
-from setsight.vision.photo.detections import Detection, decide, explain_unread
-from setsight.vision.photo.pipeline import Pipeline
-from setsight.vision.photo.proposals.border_cards import find_border_cards
-from setsight.vision.photo.thresholds import Confidence, Search
+from setsight.vision.model import OTHER_GAME
+from setsight.vision.order import reading_order
+from setsight.vision.photo.candidates import Candidates, classify_places, known_candidates
+from setsight.vision.photo.detections import cards_among, is_other_deck, name_cards, with_lost_evidence, without_strays
+from setsight.vision.photo.locator import shipped_locator
+from setsight.vision.photo.reasons import is_dark, is_tinted, losses
+from setsight.vision.photo.thresholds import Filter, Locating
+from setsight.vision.photo.underneath import places_underneath
 from setsight.vision.pyramid import Pyramid, scale_down, scale_up
-from setsight.vision.reading import SURE, Doubt, Reading, SeenCard, round_down
+from setsight.vision.reading import SURE, Doubt, Reading, SeenCard, round_down, weightiest
+from setsight.vision.stages import note_stage
 
 STANDARD_DECK = "this is the standard deck, and the model was taught another: use --model table"
+_GUESS = 0.5
 
 
 @dataclass(frozen=True)
@@ -31,34 +35,46 @@ class PhotoMedium:
     exact: ClassVar[bool] = False
 
     def read(self, picture: Picture, classifier: Classifier) -> Reading:
-        pixels, origin = picture.pixels, (0, 0)
-        if is_greyscale(pixels):
+        if is_greyscale(picture.pixels):
             raise PictureError(GREYSCALE)
-        scale = (picture.width / pixels.shape[1], picture.height / pixels.shape[0])
+        pyramid = Pyramid(picture.pixels)
+        scale = (picture.width / pyramid.width, picture.height / pyramid.height)
         known = scale_down(stack([seen.corners for seen in picture.known]), scale)
-        found = _detect(Pyramid(pixels), picture, known, classifier)
-        # Distant cards are too small in a working copy, so their part of the picture is read again by itself.
-        if window := close_up(found.quads, pixels.shape[1], pixels.shape[0]):
-            left, top, right, bottom = window
-            closer = _detect(
-                Pyramid(np.ascontiguousarray(pixels[top:bottom, left:right])), picture, known - (left, top), classifier
+        found = _find_cards(pyramid, picture, known, classifier)
+        # In the usual copy, a whole table of distant cards can pass for one card or for none.
+        if not _could_make_a_set(found):
+            closer = _find_cards(pyramid, picture, known, classifier, closely=True)
+            found = closer if _could_make_a_set(closer) else found
+        other_deck = Doubt.STANDARD_DECK if classifier.info.tells_standard else Doubt.UNKNOWN_DECK
+        foreign = is_other_deck(found)
+        # What makes every card a guess. Bad light can make any deck look like another.
+        spoiler = (Doubt.COLOR_CAST if is_tinted(found) else other_deck) if foreign else None
+        spoiler = Doubt.DARK if is_dark(found) else spoiler
+        # The cards of another deck are illegible, but they are named all the same, so that each can be pointed out.
+        named = (found.whole > 0.5) & (foreign | (found.legible > Filter.WORTH_NAMING))
+        named &= named.cumsum() <= len(DECK)
+        cards, unread = found[named], found[~named]
+        cards, names, confidences, twins = name_cards(cards[np.array(reading_order(cards.quads), int)], pyramid)
+        if spoiler:
+            confidences = np.minimum(confidences, _GUESS)
+
+        def doubts(some: Candidates, row: int, card: Card | None = None) -> tuple[Doubt, ...]:
+            if spoiler:
+                return (spoiler,)
+            twice = {Doubt.DUPLICATE: 1 - confidences[row]} if card and row in twins else {}
+            return weightiest(twice | losses(some, row, card, pyramid, other_deck))
+
+        label, corners = classifier.info.label, map(as_corners, scale_up(cards.quads, scale))
+        seen = tuple(
+            SeenCard(
+                card, at, round_down(chance), False, label(card), doubts(cards, row, card) if chance < SURE else ()
             )
-            if len(closer.quads) >= sum(card.confidence >= SURE for card in found.cards):
-                found, origin = closer, (left, top)
-
-        def full_size(quad: Quad) -> Corners:
-            return as_corners(scale_up(stack([quad])[0] + origin, scale))
-
-        label, warnings = classifier.info.label, picture.warnings
-        if classifier.info.tells_standard:
-            found = _with_standard_doubted(found)
-            warnings += (STANDARD_DECK,) * any(Doubt.STANDARD_DECK in one.doubts for one in found.cards)
-        cards = tuple(
-            SeenCard(one.card, full_size(one.corners), round_down(one.confidence), False, label(one.card), one.doubts)
-            for one in found.cards
+            for row, (card, at, chance) in enumerate(zip(names, corners, confidences.tolist(), strict=True))
         )
-        unread = tuple(map(full_size, found.unread))
-        return Reading(picture.width, picture.height, cards, unread, warnings, found.unread_doubts)
+        warnings = picture.warnings + (STANDARD_DECK,) * (spoiler is Doubt.STANDARD_DECK)
+        places = tuple(map(as_corners, scale_up(unread.quads, scale)))
+        why_unread = tuple(doubts(unread, row) for row in range(len(places)))
+        return Reading(picture.width, picture.height, seen, places, warnings, why_unread)
 
     def model_input(self, card: Pixels) -> Pixels:
         return crop_cards(Pyramid(card), whole_picture(card)[None])[0]
@@ -67,72 +83,31 @@ class PhotoMedium:
         return normalise(crops)
 
 
-@dataclass(frozen=True)
-class _Findings:
-    cards: list[Detection]
-    unread: list[Quad]
-    unread_doubts: tuple[tuple[Doubt, ...], ...]
-
-    @property
-    def quads(self) -> Array:
-        return stack([card.corners for card in self.cards] + self.unread)
-
-    @property
-    def all_read(self) -> bool:
-        return not self.unread and all(one.confidence >= SURE for one in self.cards)
-
-    @property
-    def has_set(self) -> bool:
-        return self.all_read and bool(find_sets(one.card for one in self.cards))
+def _could_make_a_set(cards: Candidates) -> bool:
+    return np.count_nonzero(cards.whole > 0.5) >= 3
 
 
-def _detect(pyramid: Pyramid, picture: Picture, known: Array, classifier: Classifier) -> _Findings:
-    """`pyramid` is of the picture or a part of it, and `known` is where the picture's known cards lie in that."""
-    pipeline = Pipeline(
-        pyramid, classifier, known_candidates(pyramid, known.astype(np.float32), picture.known) if len(known) else ()
-    )
-
-    def conclude() -> _Findings:
-        candidates = list(map(with_palette_doubt, pipeline.candidates)) if picture.few_colors else pipeline.candidates
-        cards, unread = decide(candidates, pipeline.hidden_places, pyramid)
-        return _Findings(
-            cards, unread, tuple(explain_unread(quad, pipeline.hidden + candidates, pyramid) for quad in unread)
-        )
-
-    plain = pipeline.coarse_pass() and (found := conclude()).all_read and not pipeline.has_residual_ink()
-    if plain and pipeline.seek_hidden_cards():
-        plain = (found := conclude()).all_read
-    if not plain:
-        pipeline.fine_pass()
-        found = conclude()
-    # A card that the frame cuts can make only "no set" false, so it is sought only then.
-    if found.cards and found.all_read and not found.has_set:
-        cut = list(find_border_cards(pyramid, found.quads, np.array([one.paper for one in found.cards])))
-        return _Findings(found.cards, cut, ((Doubt.CUT_OFF,),) * len(cut))
+def _find_cards(
+    pyramid: Pyramid, picture: Picture, known: Array, classifier: Classifier, closely: bool = False
+) -> Candidates:
+    """The clearest first. `known` is where the picture's known cards lie in its pixels."""
+    located = shipped_locator(classifier.threads).locate(pyramid, Locating.FAINTEST, closely)
+    overlaps = contains(located.quads[located.scores > Locating.LIKELY], centres(located.quads), Locating.OVERLAP)
+    located = located[(located.scores > Locating.POSSIBLE) | overlaps.any(axis=0)]
+    if len(known):
+        located = located[contains(known, centres(located.quads), Locating.SAME_CARD).sum(axis=0) == 0]
+    found = classify_places(pyramid, located.quads, classifier, located.scores < Locating.LIKELY)
+    note_stage("classified", pyramid.picture, found.quads, [f"{chance:.0%}" for chance in found.legible])
+    found = cards_among(located, found, known, pyramid)
+    found = with_lost_evidence(found, picture.few_colors or is_tinted(found))
+    if len(known):
+        found = known_candidates(pyramid, known.astype(np.float32), picture.known) + found
+    found = without_strays(found)
+    if len(places := places_underneath(found.quads, pyramid)):
+        under = classify_places(pyramid, places, classifier, faint=True)
+        found = without_strays(found + replace(under, whole=0 * under.whole)[under.cardlike > 0.5])
+    # One or two strange things on a desk are not another deck.
+    if is_other_deck(found) and not _could_make_a_set(found):
+        ours = found.views[:, OTHER_GAME] < 0.5
+        return found[ours & (found.whole[ours] > 0.5).any()]
     return found
-
-
-def _with_standard_doubted(found: _Findings) -> _Findings:
-    """A few standard cards give the whole table away. The others may look like the taught deck's, and be misnamed."""
-    standard = [one.other_game > Confidence.STANDARD for one in found.cards]
-    suspects = sum(one.other_game > Confidence.MAYBE_STANDARD for one in found.cards)
-    if suspects >= max(Confidence.FEWEST_STANDARD, Confidence.STANDARD_SHARE * len(standard)):
-        standard = [True] * len(standard)
-    cards = [
-        replace(one, confidence=min(one.confidence, 1 - Confidence.STANDARD), doubts=(Doubt.STANDARD_DECK,))
-        if is_standard
-        else one
-        for one, is_standard in zip(found.cards, standard, strict=True)
-    ]
-    return replace(found, cards=cards)
-
-
-def close_up(cards: Array, width: int, height: int) -> tuple[int, int, int, int] | None:
-    """The left, top, right and bottom of a window around the cards, if they are small and lie together."""
-    if not len(cards) or (size := float(np.median(area(cards)))) > Search.DISTANT * width * height:
-        return None
-    points, margin = cards.reshape(-1, 2), Search.MARGIN * size**0.5
-    window = np.clip([points.min(axis=0) - margin, points.max(axis=0) + margin], 0, (width, height))
-    left, top, right, bottom = window.astype(int).ravel().tolist()
-    helps = 0 < (right - left) * (bottom - top) < Search.LARGEST_WINDOW * width * height
-    return (left, top, right, bottom) if helps else None

@@ -1,0 +1,161 @@
+"""Runs the ONNX locator, which says where cards lie in a small copy of a picture, the partly hidden ones included."""
+
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+from typing import Self
+
+import cv2
+import numpy as np
+
+from setsight.arrays import Array, Pixels
+from setsight.game import DECK
+from setsight.vision.classifier import open_session
+from setsight.vision.crop import planes
+from setsight.vision.geometry import SQUARE, axes, centres, clockwise, frames
+from setsight.vision.model import SHIPPED_LOCATOR
+from setsight.vision.photo.thresholds import Locating
+from setsight.vision.pyramid import Pyramid, scale_up
+from setsight.vision.stages import note_stage
+
+FORMAT_VERSION = 1
+INPUT, OUTPUT = "picture", "maps"
+STRIDE = 8
+"""Pixels for each cell of the maps."""
+COARSEST_STRIDE = 32
+KINDS = ("standard", "other deck", "other game")
+STANDARD, OTHER_DECK, PLAYING_CARD = range(len(KINDS))
+# The maps: logits of a card's centre, of a hidden symbol and of the kind, then what `encode_quads` gives.
+CENTRE, HIDDEN, KIND, QUAD = 0, 1, slice(2, 5), slice(5, 13)
+MAPS = QUAD.stop
+_USUAL_SIDES = np.array([64, 42])
+# The centre of a card that the frame cuts can lie outside the picture.
+_MARGIN = 16
+_LONGEST_SIDE = 2000
+# A busy tablecloth cannot make a read cost more than this many crops.
+_MOST_PLACES, _MOST_VOTES = 2 * len(DECK), 1000
+
+
+@dataclass(frozen=True)
+class Located:
+    """A row for each card, likeliest first."""
+
+    quads: Array
+    scores: Array
+    hidden: Array
+    """The probability that one of its symbols is hidden."""
+    kinds: Array
+    """Probabilities of KINDS."""
+
+    def __getitem__(self, rows: Array) -> Self:
+        return type(self)(*(column[rows] for column in vars(self).values()))
+
+    @property
+    def best_score(self) -> float:
+        return float(self.scores.max(initial=0))
+
+
+class Locator:
+    def __init__(self, path: Path, threads: int = 1) -> None:
+        self._session = open_session(path, threads)
+
+    def locate(self, pyramid: Pyramid, least: float = Locating.POSSIBLE, closely: bool = False) -> Located:
+        """The places above a score. One look is enough, unless the cards are very large, very small or not found."""
+        area: float = Locating.WORKING_AREA * (Locating.OTHER_AREA if closely else 1)
+        found = self._look(pyramid, area, least)
+        for other in (area / Locating.OTHER_AREA, area * Locating.OTHER_AREA):
+            if closely or found.best_score > Locating.LIKELY:
+                break
+            if (again := self._look(pyramid, other, least)).best_score > Locating.LIKELY:
+                found, area = again, other
+        if found.best_score < Locating.POSSIBLE:
+            return found
+        likeliest = found.quads[found.scores > found.best_score / 2]
+        length = float(np.median(np.linalg.norm(axes(likeliest)[0], axis=1)))
+        if Locating.LENGTHS[0] < length * (area / pyramid.width / pyramid.height) ** 0.5 < Locating.LENGTHS[1]:
+            return found
+        again = self._look_around(pyramid, found.quads[found.scores > Locating.POSSIBLE], length, least)
+        return found if again.best_score < Locating.POSSIBLE else again
+
+    def _look_around(self, pyramid: Pyramid, quads: Array, length: float, least: float) -> Located:
+        """At the part of the picture where these lie, with cards of this length shown at the best size."""
+        points, margin = quads.reshape(-1, 2), Locating.MARGIN * length
+        low = np.clip(points.min(axis=0) - margin, 0, (pyramid.width - 1, pyramid.height - 1)).astype(int)
+        high = np.maximum(points.max(axis=0) + margin, low + 1).astype(int)
+        level, factor = pyramid.level_for(length / Locating.BEST_LENGTH)
+        (left, top), (right, bottom) = low // factor, high // factor + 1
+        window = Pyramid(level[top:bottom, left:right])
+        area = window.width * window.height * (factor * Locating.BEST_LENGTH / length) ** 2
+        found = self._look(window, min(area, Locating.WORKING_AREA * Locating.OTHER_AREA), least)
+        return replace(found, quads=scale_up(found.quads + low // factor, factor).astype(np.float32))
+
+    def _look(self, pyramid: Pyramid, area: float, least: float) -> Located:
+        # A thin picture gains margins all along it, so its length is limited too.
+        thinness = min(pyramid.width, pyramid.height) / max(pyramid.width, pyramid.height)
+        small, _ = pyramid.with_area(max(1, round(min(area, _LONGEST_SIDE**2 * thinness))))
+        height, width = small.shape[:2]
+        below, right = (_MARGIN + -(side + 2 * _MARGIN) % COARSEST_STRIDE for side in (height, width))
+        maps = self.maps(cv2.copyMakeBorder(levelled(small), _MARGIN, below, _MARGIN, right, cv2.BORDER_CONSTANT))
+        found = _cards_in(maps, least)
+        quads, scores = found.quads - _MARGIN, found.scores
+        note_stage("located", small, quads, [f"{score:.0%}" for score in scores])
+        return replace(
+            found, quads=scale_up(quads, (pyramid.width / width, pyramid.height / height)).astype(np.float32)
+        )
+
+    def maps(self, picture: Pixels) -> Array:
+        """For a levelled picture whose sides are multiples of COARSEST_STRIDE."""
+        return self._session.run([OUTPUT], {INPUT: planes(picture[None])})[0][0]
+
+
+def _cards_in(maps: Array, least: float) -> Located:
+    """Each cell near a card votes for it. A card under another has no peak of its own, but its cells still vote."""
+    scores = _sigmoid(maps[CENTRE]).ravel()
+    cells = np.flatnonzero(scores > least)
+    cells = cells[np.argsort(-scores[cells])[:_MOST_VOTES]]
+    votes, scores = maps.reshape(MAPS, -1).T[cells], scores[cells]
+    quads = decode_quads(votes[:, QUAD], cell_centres(*np.divmod(cells, maps.shape[2])[::-1]))
+    (middles, to_offsets), free, chosen = frames(quads), np.ones(len(cells), bool), list[int]()
+    while len(chosen) < _MOST_PLACES and free.any():
+        chosen.append(best := int(free.argmax()))
+        along, across = np.abs((middles - middles[best]) @ to_offsets[best]).T
+        free &= np.maximum(along, across) >= Locating.SAME_CARD
+    odds = np.exp(votes[chosen, KIND])
+    return Located(quads[chosen], scores[chosen], _sigmoid(votes[chosen, HIDDEN]), odds / odds.sum(axis=1)[:, None])
+
+
+@cache
+def shipped_locator(threads: int = 1) -> Locator:
+    """It serves every deck, so every reader shares it."""
+    return Locator(SHIPPED_LOCATOR, threads)
+
+
+def levelled(picture: Pixels) -> Pixels:
+    """With its lightest parts made white, so that neither the exposure nor the light's colour matters."""
+    sample = picture[::4, ::4].reshape(-1, 3)
+    rank = int(0.98 * len(sample))
+    return cv2.transform(picture, np.diag(225 / np.maximum(np.partition(sample, rank, axis=0)[rank], 4)))
+
+
+def cell_centres(columns: Array, rows: Array) -> Array:
+    return np.stack([columns, rows], axis=-1) * STRIDE + (STRIDE - 1) / 2
+
+
+def encode_quads(quads: Array, origins: Array) -> Array:
+    """Eight numbers for each: its centre from its origin, then its two axes. A half turn changes none of them."""
+    sides = np.einsum("ca,...cx->...ax", SQUARE / 2, quads) @ (1, 1j)
+    doubled = (sides / np.abs(sides)) ** 2
+    lengths = 2 * np.log(np.abs(sides) / _USUAL_SIDES)
+    return np.concatenate([(centres(quads) - origins) / (2 * STRIDE), doubled.real, doubled.imag, lengths], axis=-1)
+
+
+def decode_quads(encoded: Array, origins: Array) -> Array:
+    """The inverse of `encode_quads`, as parallelograms."""
+    offsets, cos, sin, lengths = np.split(encoded, 4, axis=-1)
+    sides = _USUAL_SIDES * np.exp(lengths / 2 + 0.5j * np.arctan2(sin, cos))
+    corners = sides @ SQUARE.T / 2
+    return clockwise((origins + 2 * STRIDE * offsets)[:, None] + np.stack([corners.real, corners.imag], axis=-1))
+
+
+def _sigmoid(logits: Array) -> Array:
+    return (1 + np.tanh(logits / 2)) / 2
