@@ -84,7 +84,7 @@ class PhotoMedium:
 
 
 def _could_make_a_set(cards: Candidates) -> bool:
-    return np.count_nonzero(cards.whole > 0.5) >= 3
+    return bool(np.count_nonzero(cards.whole > 0.5) >= 3)
 
 
 def _find_cards(
