@@ -43,7 +43,7 @@ def fits_the_screen(page):
 
 def test_from_no_photos_to_a_model_in_use(visit, tmp_path):
     home = {"env": os.environ | {"XDG_DATA_HOME": str(tmp_path)}, "cwd": tmp_path}
-    with started("teach", "hearts", "--steps", 100, **home) as (process, link):
+    with started("teach", "hearts", "--steps", 220, **home) as (process, link):
         page = visit(link, **PHONE)
         choose_files(page, "Take a photo", file_of("1.jpg"))
         expect(picture(page, "1.jpg").locator("text")).to_have_text(list("123456789"))
