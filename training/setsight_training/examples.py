@@ -9,7 +9,7 @@ from typing import Self
 import cv2
 import numpy as np
 
-from setsight.arrays import Array, Pixels, Quad
+from setsight.arrays import Array, Pixels, Quad, Rows
 from setsight.dataset.folders import LabelledCrop
 from setsight.game import Card
 from setsight.sim.camera import degrade, illuminate, make_vivid, misexpose, mix_lamps, shake
@@ -34,15 +34,12 @@ _LONGEST_FACE = 640
 
 
 @dataclass(frozen=True)
-class Examples:
+class Examples(Rows):
     crops: Pixels
     targets: Array
 
     def __len__(self) -> int:
         return len(self.crops)
-
-    def __getitem__(self, rows: Array) -> Self:
-        return type(self)(self.crops[rows], self.targets[rows])
 
     @classmethod
     def join(cls, parts: Sequence[Self]) -> Self:

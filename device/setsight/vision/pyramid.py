@@ -3,6 +3,7 @@
 import math
 
 import cv2
+import numpy as np
 
 from setsight.arrays import Array, Pixels
 
@@ -15,6 +16,10 @@ class Pyramid:
         self._copies: dict[int, tuple[Pixels, float]] = {}
         self.height: int = picture.shape[0]
         self.width: int = picture.shape[1]
+
+    def is_outside(self, points: Array) -> Array:
+        """Whether each point lies beyond the picture's edge."""
+        return np.asarray(((points < 0) | (points > (self.width, self.height))).any(axis=-1))
 
     def level_for(self, shrink: float) -> tuple[Pixels, int]:
         """The copy from which shrinking the original so many times is at most 1.5 more, and its own factor."""

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from setsight.arrays import Array
+from setsight.arrays import Array, Rows
 from setsight.vision.classifier import Classifier, Predictions
 from setsight.vision.crop import crop_cards, paper_white
 from setsight.vision.geometry import area, clockwise, from_card, stack
@@ -21,7 +21,7 @@ _ALL_CLEAR = np.eye(len(VIEWS))[CLEAR]
 
 
 @dataclass(frozen=True)
-class Candidates:
+class Candidates(Rows):
     """What the classifier made of some places, with a row for each."""
 
     quads: Array
@@ -32,9 +32,6 @@ class Candidates:
     """The probability that it is a card or part of one."""
     views: Array
     """Probabilities of VIEWS."""
-
-    def __getitem__(self, rows: Array) -> Self:
-        return type(self)(*(column[rows] for column in vars(self).values()))
 
     def __add__(self, other: Self) -> Self:
         return type(self)(*map(np.concatenate, zip(vars(self).values(), vars(other).values(), strict=True)))

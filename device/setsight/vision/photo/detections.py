@@ -36,8 +36,7 @@ def cards_among(located: Located, found: Candidates, known: Array, pyramid: Pyra
     )
     # A card that shows three symbols hides none.
     views, hidden = found.views.copy(), located.hidden**Filter.HIDDEN_POWER * (1 - found.attributes[:, NUMBER, 2])
-    inked = from_offsets(_INKED, found.quads)
-    is_cut = ((inked < 0) | (inked > (pyramid.width, pyramid.height))).any(axis=(1, 2))
+    is_cut = pyramid.is_outside(from_offsets(_INKED, found.quads)).any(axis=1)
     hidden = np.maximum(hidden, Filter.CUT * is_cut)
     views[:, COVERED] += views[:, CLEAR] * hidden
     views[:, CLEAR] *= 1 - hidden

@@ -3,12 +3,11 @@
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
-from typing import Self
 
 import cv2
 import numpy as np
 
-from setsight.arrays import Array, Pixels
+from setsight.arrays import Array, Pixels, Rows
 from setsight.game import DECK
 from setsight.vision.classifier import open_session
 from setsight.vision.crop import planes
@@ -37,7 +36,7 @@ _MOST_PLACES, _MOST_VOTES = 2 * len(DECK), 1000
 
 
 @dataclass(frozen=True)
-class Located:
+class Located(Rows):
     """A row for each card, likeliest first."""
 
     quads: Array
@@ -46,9 +45,6 @@ class Located:
     """The probability that one of its symbols is hidden."""
     kinds: Array
     """Probabilities of KINDS."""
-
-    def __getitem__(self, rows: Array) -> Self:
-        return type(self)(*(column[rows] for column in vars(self).values()))
 
     @property
     def best_score(self) -> float:

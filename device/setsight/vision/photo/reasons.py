@@ -28,7 +28,7 @@ def is_tinted(cards: Candidates) -> bool:
 def losses(cards: Candidates, row: int, card: Card | None, pyramid: Pyramid, other_deck: Doubt) -> dict[Doubt, float]:
     """What each doubt costs one of the cards. An unread one has no name."""
     quad, view, attributes, cardlike = cards.quads[row], cards.views[row], cards.attributes[row], cards.cardlike[row]
-    at_border = ((quad < 0) | (quad > (pyramid.width, pyramid.height))).any()
+    at_border = pyramid.is_outside(quad).any()
     covered = view[COVERED] + ((cardlike if card else 1) - cards.whole[row]) * view[CLEAR]
     cover = Doubt.CUT_OFF if at_border else Doubt.COVERED
     hidden = {cover: covered, Doubt.GLARE: view[GLARE], Doubt.SHADOW: view[SHADOW]}
