@@ -11,9 +11,9 @@ from setsight import Reader, find_sets
 from setsight.config.settings import Setup, TableSettings
 from setsight.game.players import LONE_PLAYER, OPPONENT, SIDES, Player
 from setsight.match.host import Host
-from setsight.match.record import GameRecord
+from setsight.match.loop import Loop, Taken
 from setsight.sim.faults import GameWithFaults
-from setsight.table.loop import Loop, Taken
+from setsight.table.game import Game
 from setsight.table.session import Session
 from setsight.table.state import Mode
 from setsight.vision.reader import Read
@@ -34,13 +34,13 @@ def play(kind: str, seed: int, read: Read) -> Counter[str]:
     host = Host(session, SETUPS[kind])
 
     def linger(seconds: float) -> bool:
-        patient = kind == "opponent" and game.sets_taken % 2 and not session.state.scoreboard.called
+        patient = kind == "opponent" and game.sets_taken % 2 and not session.state.called
         return bool(patient) and seconds < PATIENT_SECONDS
 
     game = GameWithFaults(seed, linger=linger, hurried=True, rules=host.referee.rules, four_seats=kind != "opponent")
-    game.called = lambda: session.state.scoreboard.called
+    game.called = lambda: session.state.called
     table = Table(game, game.shots(), session, score)
-    for event in Loop(table, read, TableSettings(), session, judge=host).run():
+    for event in Loop(table, read, TableSettings(), session, host=host).run():
         if isinstance(event, Taken):
             score.verdict(event.frame, event.ruling)
             truth = dict(zip(game.claims, takers(game, kind), strict=True)).get(event.ruling.names)
@@ -51,7 +51,7 @@ def play(kind: str, seed: int, read: Read) -> Counter[str]:
     score.end()
     sets = [taker for cards, taker in zip(game.claims, takers(game, kind), strict=True) if find_sets(cards)]
     counts.update(sets=len(sets), opponents_sets=sets.count(OPPONENT))
-    counts.update(final_score(host.record, Counter(sets[-game.sets_swept :])))
+    counts.update(final_score(host.game, Counter(sets[-game.sets_swept :])))
     return counts + score.counts
 
 
@@ -59,14 +59,14 @@ def takers(game: GameWithFaults, kind: str) -> list[str]:
     return [OPPONENT if side is None else LONE_PLAYER if kind == "opponent" else side for side in game.takers]
 
 
-def final_score(record: GameRecord, truth: Counter[str]) -> Counter[str]:
-    """With no tap on a name. A score that lacks only what is shown as uncredited is one tap from right."""
-    board = record.scoreboard
-    short = [truth[name] - points for name, points in board.scores.items()]
+def final_score(game: Game, truth: Counter[str]) -> Counter[str]:
+    """With no tap on a name. A score that lacks no more than its open questions can be put right by answering them."""
+    short = [truth[name] - points for name, points in game.scores.items()]
     return Counter(
-        ended=int(record.over),
-        right_scores=int(record.over and not any(short)),
-        right_once_tapped=int(record.over and min(short) >= 0 and sum(short) == board.uncredited),
+        questions=len(game.questions),
+        ended=int(game.over),
+        right_scores=int(game.over and not any(short)),
+        right_once_tapped=int(game.over and min(short) >= 0 and sum(short) <= len(game.questions)),
     )
 
 

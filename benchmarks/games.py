@@ -11,9 +11,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from setsight import Reader, find_sets
 from setsight.arrays import Corners
 from setsight.config.settings import TableSettings
+from setsight.match.loop import Loop
 from setsight.sim.game import FPS, Shot, SimulatedGame
 from setsight.sources.frame import Frame
-from setsight.table.loop import Loop
 from setsight.table.session import Session
 from setsight.table.state import Answer, TableState
 from setsight.vision.load import Picture

@@ -15,8 +15,8 @@ from benchmarks.photos import is_absent, labelled_photos
 from setsight import Reader
 from setsight.arrays import Array, Pixels
 from setsight.config.settings import TableSettings
+from setsight.match.loop import Taken
 from setsight.table.layout.in_play import lay_out
-from setsight.table.loop import Taken
 from setsight.table.state import TableState
 from setsight.vision.geometry import same_place
 from setsight.vision.reader import Read

@@ -51,7 +51,7 @@ def main(games: int = 1000) -> None:
         os.environ["STATE_DIRECTORY"] = folder
         store, settings = GameStore(Path(folder, "games.db")), Settings(web=WebSettings(port=0))
         for number in range(games):
-            store.save(replace(evening.host.record, key=str(number)))
+            store.save(replace(evening.host.log, key=str(number)))
         print(f"{games} whole games of four players: {store.path.stat().st_size / 1e6:.0f} MB")
         with open_web_view(settings, evening.session, Reader().read, host=evening.host, store=store) as view:
             page = browser.new_page()

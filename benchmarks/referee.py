@@ -12,10 +12,10 @@ from setsight import Reader, find_sets
 from setsight.arrays import Corners
 from setsight.config.settings import TableSettings
 from setsight.game import Card
+from setsight.match.loop import Loop, Taken
 from setsight.sim.faults import GameWithFaults
 from setsight.sim.game import FPS, Shot
 from setsight.sources.frame import Frame
-from setsight.table.loop import Loop, Taken
 from setsight.table.rulings import Ruling, Tally
 from setsight.table.session import Session
 from setsight.vision.reader import Read

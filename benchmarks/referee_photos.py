@@ -18,9 +18,9 @@ from setsight import Card, Reader
 from setsight.arrays import Array, Corners, Pixels
 from setsight.config.settings import TableSettings
 from setsight.game import is_set
+from setsight.match.loop import Loop, Taken
 from setsight.sim.hand import Arm
 from setsight.sources.frame import Frame
-from setsight.table.loop import Loop, Taken
 from setsight.table.session import Session
 from setsight.vision.load import Picture
 from setsight.vision.reader import Read

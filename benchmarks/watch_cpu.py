@@ -19,7 +19,7 @@ _WATCH = """
 import pickle, sys, time, cv2
 from setsight import Reader
 from setsight.config.settings import TableSettings
-from setsight.table.loop import Frame, Loop
+from setsight.match.loop import Frame, Loop
 from setsight.table.session import Session
 
 class Piped:

@@ -17,8 +17,8 @@ from setsight.panel.matrix import matrix_frames
 from setsight.panel.wiring_pattern import draw_test_card, matrix_test_frames
 from setsight.sim.scene import Setting, draw_scene
 from setsight.table.board import Board, Place
+from setsight.table.game import Claim, Game, Step
 from setsight.table.rulings import Ruling, Tally
-from setsight.table.scoreboard import Claim, Scoreboard
 from setsight.table.state import Mode, TableState
 from setsight.vision.reading import Reading, SeenCard
 
@@ -92,9 +92,12 @@ def game_night_screens(found: TableState) -> list[Image.Image]:
     cards = (good.cards[0].card, good.cards[1].card, good.cards[2].card)
 
     def scored(state: TableState, setup: Setup, takers: list[str | None], over: bool = False) -> TableState:
-        claims = tuple(Claim(number, cards, 12, taker) for number, taker in enumerate(takers))
-        tally = Tally((good,) * len(claims), 0, True, 0 if over else 69 - 3 * len(claims), over)
-        return replace(state, mode=Mode.REFEREE, hint_due=over, tally=tally, scoreboard=Scoreboard(setup, claims))
+        names = dict(enumerate(setup.names))
+        ids = {name: player for player, name in names.items()}
+        steps = tuple(Step((), Claim(at, cards, True, 12, ids.get(taker or ""))) for at, taker in enumerate(takers))
+        game = Game(setup=setup, players=tuple(names), names=names, steps=steps)
+        game = replace(game, deck=0 if over else 69 - 3 * len(steps), from_start=True, played_out=over)
+        return replace(state, mode=Mode.REFEREE, hint_due=over, tally=game.tally, game=game)
 
     three, six = (Setup(players=["Ann", "Ben", "Gran", "Maximilian", "Jo", "Zo\u00eb"][:count]) for count in (3, 6))
     playing, alone = scored(found, three, ["Ann", "Ben", "Ann"]), scored(found, Setup(opponent="easy"), ["You"])
@@ -104,7 +107,7 @@ def game_night_screens(found: TableState) -> list[Image.Image]:
         "A point": replace(playing, ruling=good),
         "Nobody is credited": replace(scored(found, three, [None]), ruling=good),
         "A hint is due": replace(playing, hint_due=True, hints=1),
-        "The opponent calls": replace(alone, scoreboard=replace(alone.scoreboard, called=called)),
+        "The opponent calls": replace(alone, called=called),
         "Hidden scores": scored(found, three.model_copy(update={"hide_scores": True}), ["Ann"]),
         "Six players": scored(found, six, [*six.names, "Jo"]),
         "The winner": scored(table(NO_SET[:9]), three, ["Ann", "Gran", "Ben", "Gran"] * 6, over=True),

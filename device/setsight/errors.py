@@ -47,6 +47,10 @@ class StoreError(SetsightError):
     """Stored games that cannot be read or written."""
 
 
+class EditError(SetsightError):
+    """A change that does not fit the game as it now stands."""
+
+
 class UsageError(SetsightError):
     """An option's value that cannot be used. The command exits with 2, as for any misuse."""
 

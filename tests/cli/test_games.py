@@ -5,6 +5,7 @@ import cv2
 import pytest
 
 from setsight.config.settings import Setup
+from setsight.match.log import Ended
 from setsight.match.store import GameStore
 from tests.helpers import setsight
 from tests.match.evening import Evening
@@ -48,7 +49,7 @@ def test_a_replay_is_scored_and_is_stored_only_on_request(store, a_set_taken):
 def test_the_history_the_recap_and_deleting(store):
     evening = Evening(Setup(players=["[bold]Ann@left", "Ben@right"]))
     turns = evening.play_out()
-    store.save(evening.host.record)
+    store.save(evening.host.log)
     assert "won by [bold]Ann" in setsight("games").stdout
     recap = setsight("games", 1).stdout
     assert recap.count("A set by [bold]Ann") == turns and "Unseen: " in recap
@@ -88,27 +89,25 @@ def test_a_bad_option_is_misuse(options, cause):
 def test_hidden_scores_stay_hidden_while_the_game_is_on_the_table(store, run):
     evening = Evening(Setup(players=["Ann@left", "Ben@right"], hide_scores=True))
     evening.turn("left")
-    store.save(record := evening.host.record)
+    store.save(log := evening.host.log)
     listed = json.loads(run("games --json").stdout)
     assert (listed["sets"], listed["scores"], listed["best_seconds"]) == (1, {}, {})
     for line in ("games", "games 1", "games 1 --json"):
         assert "Ann" not in run(line).stdout
     assert run("games 1") == (1, "", "setsight: game 1 hides its scores, so its recap opens when it is over\n")
 
-    store.save(replace(record, over=True))
+    store.save(replace(log, key="a later game").plus(Ended(how="left")))
+    assert "Ann" not in run("games").stdout
+    assert all("Ann 1, Ben 0" in run(f"games {number}").stdout for number in (1, 2))
+    store.save(log.plus(Ended(how="stopped")))
     assert "Ann 1, Ben 0" in run("games").stdout
-    store.save(replace(record, closed=True))
-    assert "Ann" not in run("games").stdout and "Ann 1, Ben 0" in run("games 1").stdout
-    store.save(record)
-    store.save(replace(record, key="a later game"))
-    assert "Ann" not in run("games").stdout and "Ann 1, Ben 0" in run("games 1").stdout
 
 
 def test_a_damaged_game_is_named_beside_the_others_and_can_be_deleted(store):
     for _ in range(2):
         (evening := Evening()).turn("left")
-        store.save(evening.host.record)
-    altered("UPDATE games SET summary = '', record = '' WHERE id = 2")(store.path)
+        store.save(evening.host.log)
+    altered("UPDATE games SET summary = '' WHERE id = 2; UPDATE events SET data = '' WHERE game = 2")(store.path)
     listing = setsight("games")
     assert (listing.returncode, "Ann 1" in listing.stdout, "game 2 is damaged" in listing.stderr) == (0, True, True)
     assert lines("games", 2, "--delete") == [{"deleted": 2}] and len(lines("games")) == 1

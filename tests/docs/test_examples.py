@@ -18,10 +18,10 @@ from setsight.cli import app
 from setsight.config.load import load_settings
 from setsight.config.settings import CameraSettings, Settings
 from setsight.game import DECK
+from setsight.match.loop import Loop
 from setsight.match.store import GameStore, store_path
 from setsight.sources import is_phone
 from setsight.sources.by_name import is_live
-from setsight.table.loop import Loop
 from setsight.vision.model import shipped_models, taught_model_path
 from tests.cli.conftest import run  # noqa: F401 (a fixture)
 from tests.docs.pages import PAGES, blocks, code_spans, name_of
@@ -82,7 +82,7 @@ def supply(name, options, picture):
         write_dataset(Path(options["dataset"]), DECK[:3])
     if name == "games" and not store_path().exists():
         (evening := Evening()).play_out()
-        GameStore(store_path()).save(evening.host.record)
+        GameStore(store_path()).save(evening.host.log)
 
 
 @pytest.fixture

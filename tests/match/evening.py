@@ -1,11 +1,14 @@
 """A game night with no pictures: the test lays the cards, and says whose arm took them."""
 
 import random
+from itertools import combinations
 
 from setsight import find_sets
 from setsight.config.settings import Setup, TableSettings
-from setsight.game import DECK
+from setsight.game import DECK, third_card
+from setsight.match.edits import Edit
 from setsight.match.host import Host
+from setsight.panel.score_wording import change_words
 from setsight.table.layout.in_play import lay_out
 from setsight.table.rulings import Sight
 from setsight.table.session import Session
@@ -35,6 +38,10 @@ class Evening:
         return self.session.state
 
     @property
+    def game(self):
+        return self.host.game
+
+    @property
     def sets(self):
         return [[self.table[position] for position in members] for members in find_sets(self.table)]
 
@@ -48,7 +55,7 @@ class Evening:
             self.time += 0.5
             self.host.tick(self.time)
 
-    def lay(self, cards, arms=None, unsure=()):
+    def lay(self, cards, arms=None, unsure=(), **view):
         self.table = list(cards)
         seen = [
             SeenCard(card, corners_at(centre(cell)), 0.5 if card in unsure else 1)
@@ -56,7 +63,7 @@ class Evening:
         ]
         board = lay_out(reading_of(seen), TableSettings(full_deal=self.host.referee.full_deal))
         sure = tuple(one for one in seen if one.sure)
-        sight = Sight(sure, self.time, self.time, doubts=len(unsure), interrupted=not self._settled)
+        sight = Sight(sure, self.time, self.time, doubts=len(unsure), interrupted=not self._settled, **view)
         self._settled = True
         self.host.tick(self.time)
         return self.host.settle(Settled(board, board.reading, None, sight, Tracks(), arms or {}))
@@ -67,7 +74,22 @@ class Evening:
     def take(self, cards, *sides):
         """Gives whose claim it was taken to be."""
         claims = self.lay([card for card in self.table if card not in cards], dict.fromkeys(cards, frozenset(sides)))
-        return claims[0][1] if claims else None
+        return self.game.name_of(claims[0][0]) if claims else None
+
+    def take_with_a_card_never_seen(self):
+        """Gives the set, which is two cards of the table and one that is dealt and taken before the table settles."""
+        pair = next(pair for pair in combinations(self.table, 2) if third_card(*pair) in self.deck)
+        self.deck.remove(unseen := third_card(*pair))
+        self.lay([*(card for card in self.table if card not in pair), self.deck.pop(), self.deck.pop()])
+        return {*pair, unseen}
+
+    def edit(self, action, claim=None, name=None):
+        """Of the game on the table. Gives the words for what has changed."""
+        undo, redo = self.host.log.undo_and_redo
+        target = {"undo": undo, "redo": redo}.get(action, claim and claim.id)
+        player = dict(zip(self.game.setup.names, self.game.players, strict=True))[name] if name else None
+        before, after = self.host.edit(self.game.key, Edit(action=action, id=target, player=player))
+        return change_words(before.game, after.game)
 
     def turn(self, *sides, seconds=5):
         while not self.sets:

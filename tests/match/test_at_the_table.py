@@ -11,11 +11,11 @@ from setsight.config.settings import Setup, TableSettings
 from setsight.game import DECK
 from setsight.game.rules import JUNIOR_RULES
 from setsight.match.host import Host
+from setsight.match.loop import Loop, Taken
 from setsight.panel.wording import caption, doubt_lines
 from setsight.sim.hand import Arm
 from setsight.sim.layout import card_corners
 from setsight.sources.frame import Frame
-from setsight.table.loop import Loop, Taken
 from setsight.table.motion.arms import Arms
 from setsight.table.motion.thumbnail import Thumbnail
 from setsight.table.session import Session
@@ -35,7 +35,7 @@ SEATED = Setup(players=[f"{side}@{side}" for side in SHOULDERS])
 class Filmed:
     def __init__(self, story, read, setup=SEATED, mode=Mode.SHOW):
         self._pictures, self.session, self.states = story.pictures, Session(mode), []
-        loop = Loop(self, read, TableSettings(), self.session, judge=Host(self.session, setup))
+        loop = Loop(self, read, TableSettings(), self.session, host=Host(self.session, setup))
         self.players = [event.player for event in loop.run() if isinstance(event, Taken)]
 
     def frames(self):

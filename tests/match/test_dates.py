@@ -10,6 +10,7 @@ import pytest
 from setsight.match import dates, host
 from setsight.match.saver import Saver
 from setsight.match.store import GameStore
+from setsight.table.game import UNKNOWN_DATE
 from tests.helpers import setsight
 from tests.match.evening import Evening
 
@@ -49,7 +50,7 @@ def test_dates_are_unknown_until_the_clock_is_set_and_are_then_counted_back(make
         since_boot += 3600
         evening.host.new_game()
         evening.turn("left")
-        saver.forget("none")  # It waits for the writes.
+        saver.wait()
         assert [json.loads(line)["started"] for line in setsight("games", "--json").stdout.splitlines()] == [None] * 3
         assert setsight("games").stdout.count("date unknown") == 3 and "date unknown" in setsight("games", 1).stdout
         since_boot += 1200
@@ -57,7 +58,7 @@ def test_dates_are_unknown_until_the_clock_is_set_and_are_then_counted_back(make
         evening.turn("left")
 
     started = {number: game.started for number, game in store.history().summaries.items()}
-    assert started == {number: store.load(number).started for number in (1, 2, 3)}
-    assert started[1] == dates.UNKNOWN_DATE and store.load(3) == evening.host.record
+    assert started == {number: store.load(number).game.started for number in (1, 2, 3)}
+    assert started[1] == UNKNOWN_DATE and store.load(3) == evening.host.log
     ages = [(datetime.now(UTC) - started[number]).total_seconds() for number in (2, 3)]
     assert ages == pytest.approx([4800, 1200], abs=300)

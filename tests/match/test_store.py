@@ -7,6 +7,7 @@ import pytest
 
 from setsight.config.settings import Setup
 from setsight.errors import StoreError
+from setsight.match.log import Ended
 from setsight.match.saver import Saver
 from setsight.match.store import GameStore
 from setsight.panel.score_wording import trouble_lines
@@ -30,10 +31,8 @@ def played(store, turns, setup=FAMILY):
 
 def test_a_game_comes_back_as_it_was_and_can_be_deleted(store):
     assert (store.history().summaries, store.latest(), store.path.exists()) == ({}, None, False)
-    records = [
-        played(store, 3, Setup(players=[name, "Ben"])).host.record for name in ("'); DROP TABLE games;", "\u9752")
-    ]
-    assert [store.load(number) for number in (1, 2, 3, 10**30)] == [*records, None, None]
+    logs = [played(store, 3, Setup(players=[name, "Ben"])).host.log for name in ("'); DROP TABLE games;", "\u9752")]
+    assert [store.load(number) for number in (1, 2, 3, 10**30)] == [*logs, None, None]
     assert [store.delete(number) for number in (1, 1, 10**30)] == [True, False, False]
     assert list(store.history().summaries) == [2] and b"DROP" not in store.path.read_bytes()
 
@@ -51,7 +50,7 @@ def test_a_game_is_picked_up_where_the_same_cards_lie(store, turns_unseen, rules
         before.turn("right")
     with closing(Saver(store)) as saver:
         after = Evening(Setup(), saver=saver, table=before.table)
-        assert (after.state.scores["Ann"], after.state.scoreboard.uncredited) == (2, turns_unseen)
+        assert (after.state.scores["Ann"], len(after.game.questions)) == (2, turns_unseen)
         assert after.state.tally.deck == len(before.deck)
         after.deck = before.deck
         turns = after.play_out()
@@ -71,7 +70,7 @@ def test_what_the_page_changed_comes_back_with_the_game(store):
         before.host.set_up(on_the_page := Setup(players=["Ann@left", "Gran@top"], hide_scores=True))
         before.turn("top")
     with closing(Saver(store)) as saver:
-        board = Evening(saver=saver, table=before.table).state.scoreboard
+        board = Evening(saver=saver, table=before.table).game
     assert (board.setup, board.scores) == (on_the_page, {"Ann": 0, "Gran": 1})
 
 
@@ -83,27 +82,27 @@ def test_a_game_that_was_left_stays_so_and_a_secret_end_comes_back(store):
             finish(before)
         with closing(Saver(store)) as saver:
             after = Evening(saver=saver, table=before.table).state
-        assert (after.scores["Ann"] > 0, after.over) == (comes_back, comes_back)
+        assert (after.scores["Ann"] > 0, after.end_is_known) == (comes_back, comes_back)
 
 
 def test_no_fresh_junior_deal_is_taken_for_the_stored_game(store):
-    stored = played(store, 1, junior := Setup(players=["Ann"], rules="junior")).host.record
+    stored = played(store, 1, junior := Setup(players=["Ann"], rules="junior")).host.log
     with closing(Saver(store)) as saver:
         for seed in range(100, 300):
             evening = Evening(junior, saver=saver, seed=seed, table=[])
             for _ in range(3):
                 evening.deal()
-            assert evening.host.record.key != stored.key
+            assert evening.host.log.key != stored.key
 
 
 def test_a_game_can_be_deleted_only_once_it_is_over_and_the_next_is_stored(store):
     with closing(Saver(store)) as saver:
         evening = Evening(saver=saver)
         evening.turn("left")
-        assert not evening.host.let_go(key := evening.host.record.key)
+        assert not evening.host.let_go(key := evening.host.log.key)
         evening.turn("left")
-        evening.host.end_game()
-        assert evening.host.let_go(key) and len(store.load(1).claims) == 2 and store.delete(1)
+        evening.edit("stop")
+        assert evening.host.let_go(key) and len(store.load(1).game.claims) == 2 and store.delete(1)
         evening.turn("right")
     assert [(number, game.sets) for number, game in store.history().summaries.items()] == [(2, 1)]
 
@@ -112,8 +111,8 @@ def test_a_deleted_game_is_not_picked_up_and_what_is_played_on_its_cards_is_stor
     before = played(store, 2)
     with closing(Saver(store)) as saver:
         after = Evening(saver=saver, table=[])
-        assert after.host.resumable == before.host.record
-        assert after.host.let_go(before.host.record.key) and store.delete(1) and after.host.resumable is None
+        assert after.host.resumable == before.game.key
+        assert after.host.let_go(before.host.log.key) and store.delete(1)
         after.lay(before.table)
         after.take(after.sets[0], "right")
     assert [game.scores["Ann"] for game in store.history().summaries.values()] == [0]
@@ -124,14 +123,14 @@ def test_a_damaged_game_costs_no_other(store, junk):
     for turns in (1, 2, 3):
         played(store, turns, Setup(players=[f"Ann {turns}"]))
     whole = store.history().summaries
-    altered(f"UPDATE games SET summary = {junk} WHERE id > 1; UPDATE games SET record = {junk} WHERE id = 3")(
+    altered(f"UPDATE games SET summary = {junk} WHERE id > 1; UPDATE events SET data = {junk} WHERE game = 3")(
         store.path
     )
     summaries, (warning,) = store.history()
     assert summaries == {2: whole[2], 1: whole[1]} and warning.startswith("game 3 is damaged")
     with pytest.raises(StoreError, match="game 3 is damaged"):
         store.load(3)
-    assert played(store, 1).state.scoreboard.trouble is None and list(store.history().summaries) == [4, 2, 1]
+    assert played(store, 1).state.trouble is None and list(store.history().summaries) == [4, 2, 1]
     assert store.delete(3) and store.history().warnings == []
 
 
@@ -143,12 +142,12 @@ def test_an_unexpected_error_is_shown_and_logged_and_loses_nothing(store, monkey
             evening = Evening(saver=saver)
             if method == "save":
                 evening.turn("left")
-            saver.forget("none")
+            saver.wait()
             evening.wait(1)
-            assert "ZeroDivisionError" in trouble_lines(evening.state.scoreboard)[0] and "Traceback" in caplog.text
+            assert "ZeroDivisionError" in trouble_lines(evening.state)[0] and "Traceback" in caplog.text
         if method == "latest":
             evening.turn("left")
-    assert (store.latest(), saver.trouble) == (evening.host.record, None)
+    assert (store.latest(), saver.trouble) == (evening.host.log, None)
 
 
 def altered(statement):
@@ -173,7 +172,7 @@ def overwritten(start):
         (overwritten(0), "damaged"),
         (overwritten(4096), "damaged"),
         (lambda path: path.write_bytes(path.read_bytes()[:6000]), "damaged"),
-        (altered("PRAGMA user_version = 2"), "needs a newer setsight"),
+        (altered("PRAGMA user_version = 3"), "needs a newer setsight"),
         (altered("PRAGMA application_id = 7"), "not a store of setsight's"),
     ],
 )
@@ -186,31 +185,66 @@ def test_a_damaged_store_stops_no_game_and_is_left_as_it_is(store, harm, cause, 
         turns = evening.play_out()
     evening.wait(1)
     assert evening.state.scores["Ann"] == turns and store.path.read_bytes() == content
-    assert cause in trouble_lines(evening.state.scoreboard)[0] and len(caplog.records) == 1
+    assert cause in trouble_lines(evening.state)[0] and len(caplog.records) == 1
 
 
 @pytest.mark.parametrize(("limit", "cause"), [("max_page_count = 1", "full"), ("query_only = ON", "readonly")])
 def test_what_a_full_or_read_only_store_refused_is_stored_once_it_can_be(store, monkeypatch, limit, cause):
-    first, connect = played(store, 2).host.record, sqlite3.connect
+    first, connect = played(store, 2).host.log, sqlite3.connect
     with closing(saver := Saver(store)), monkeypatch.context() as patch:
         patch.setattr(sqlite3, "connect", lambda path: connect(path).execute(f"PRAGMA {limit}").connection)
         evening = Evening(saver=saver, seed=3)
         evening.play_out()
-        saver.forget("none")  # It waits for the writes.
+        saver.wait()
         assert cause in saver.trouble and store.load(1) == first
-    assert (store.latest(), saver.trouble) == (evening.host.record, None)
+    assert (store.latest(), saver.trouble) == (evening.host.log, None)
 
 
 def test_a_folder_that_cannot_be_made_is_named(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(StoreError, match=r"games\.db: "):
-        GameStore(tmp_path / "file/games.db").save(Evening().host.record)
+        GameStore(tmp_path / "file/games.db").save(Evening().host.log)
+
+
+def test_events_are_only_ever_appended(store):
+    def rows():
+        with closing(sqlite3.connect(store.path)) as database:
+            return database.execute("SELECT * FROM events ORDER BY position").fetchall()
+
+    evening = played(store, 3)
+    first, before = evening.host.log, rows()
+    evening.edit("remove", evening.game.claims[0])
+    store.save(evening.host.log)
+    assert rows()[:-1] == before
+    with pytest.raises(StoreError, match="something else has changed game 1"):
+        store.save(first.plus(Ended(how="stopped")))
+    assert store.load(1) == evening.host.log
+
+
+def test_a_thousand_games_are_listed_without_reading_their_events(store, monkeypatch):
+    evening = played(store, 5)
+    altered("""
+        WITH RECURSIVE copies(id) AS (SELECT 2 UNION ALL SELECT id + 1 FROM copies WHERE id < 1000)
+        INSERT INTO games SELECT copies.id, copies.id, summary FROM copies, games;
+        INSERT INTO events SELECT id, position, kind, data FROM games, events WHERE id > 1;
+    """)(store.path)
+    connect, statements = sqlite3.connect, []
+
+    def traced(path):
+        (database := connect(path)).set_trace_callback(statements.append)
+        return database
+
+    monkeypatch.setattr(sqlite3, "connect", traced)
+    assert [game.scores["Ann"] for game in store.history().summaries.values()] == [5] * 1000
+    assert 0 < len(statements) < 10 and not any("events" in statement for statement in statements)
+    assert store.load(1000).events == evening.host.log.events
 
 
 # So small a cache makes SQLite change the file before it commits. The child then stops in the middle of that write.
 DYING = """
 import sqlite3, sys, time
 from pathlib import Path
+from setsight.match.saver import Saver
 from setsight.match.store import GameStore
 from tests.match.evening import Evening
 
@@ -219,21 +253,30 @@ class Stalling(sqlite3.Connection):
         print("writing", flush=True)
         time.sleep(600)
 
-store, evening, connect = GameStore(Path(sys.argv[1])), Evening(), sqlite3.connect
+saver, connect = Saver(GameStore(Path(sys.argv[1]))), sqlite3.connect
+evening = Evening(saver=saver)
 for _ in range(12):
     evening.turn("left")
-store.save(evening.host.record)
-evening.turn("left")
+evening.edit("credit", evening.game.claims[0], "Ben")
+saver.wait()
 sqlite3.connect = lambda path: connect(path, factory=Stalling).execute("PRAGMA cache_size = 1").connection
-store.save(evening.host.record)
+evening.edit("credit", evening.game.claims[1], "Ben")
+saver.wait()
 """
 
 
 @pytest.mark.slow
-def test_a_kill_during_a_write_loses_only_the_last_turn(store):
+def test_a_kill_during_a_write_loses_only_that_event(store):
     with subprocess.Popen([sys.executable, "-c", DYING, store.path], stdout=subprocess.PIPE, cwd=ROOT) as child:
         line = child.stdout.readline()
         child.kill()
     assert line == b"writing\n" and store.path.with_name("games.db-journal").stat().st_size
-    assert len(store.latest().claims) == 12
-    assert played(store, 1).host.record == store.load(2)
+    same = Evening()
+    for _ in range(12):
+        same.turn("left")
+    same.edit("credit", same.game.claims[0], "Ben")
+    with closing(Saver(store)) as saver:
+        after = Evening(saver=saver, table=same.table)
+        assert (after.game.steps, after.state.tally.deck) == (same.game.steps, len(same.deck))
+        after.edit("undo")
+    assert store.latest().game.scores["Ann"] == 12

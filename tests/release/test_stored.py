@@ -136,8 +136,8 @@ def test_games_1(state):
     printed = "".join(setsight("games", *number, "--json").stdout for number in ([], [1], [2])).splitlines()
     for then, now in zip(OPENED[SECOND]["games"] + OPENED[SECOND]["recaps"], map(json.loads, printed), strict=True):
         assert not dict(values_lost(then, now))
-    begun = store.latest()
-    assert (begun.setup.penalty, len(begun.layout), len(begun.dealt), begun.words.shape[0]) == (True, 12, 15, "heart")
+    begun = store.latest().game
+    assert (begun.setup.penalty, len(begun.layout), begun.deck, begun.words.shape[0]) == (True, 12, 66, "heart")
 
 
 def test_page_settings_1(state):

@@ -138,12 +138,49 @@ def play_two_games(out):
     }
 
 
+def play_awkward_games(out):
+    """Games that were stopped, left, edited, played against the opponent and joined late."""
+    from setsight.config.settings import Setup
+    from setsight.match.store import GameStore
+    from tests.match.evening import Evening
+
+    store = GameStore(Path(os.environ["STATE_DIRECTORY"], "games.db"))
+    store.path.unlink(missing_ok=True)
+    family = Setup(players=["Ann@left", "Ben@right", "Cy"], rules="junior", penalty=True)
+    stopped, left, uncredited = (Evening(family, seed=seed) for seed in (1, 2, 3))
+    for evening in (stopped, left):
+        evening.turn("left")
+        table = evening.table
+        evening.take(evening.no_set, "right")
+        evening.lay(table)
+        evening.deal()
+        evening.turn("top")
+    stopped.host.credit(3, "Cy")
+    stopped.host.set_up(family.model_copy(update={"players": family.players[1:]}))
+    stopped.host.end_game()
+    left.host.undo(3)
+    uncredited.play_out(lambda turn: "top" if turn else "left")
+    opposed = Evening(Setup(opponent="hard", rules="junior"))
+    opposed.turn()
+    opposed.wait(30)
+    opposed.take(opposed.state.scoreboard.called)
+    nameless = Evening(Setup(), table=Evening().table)
+    nameless.take(nameless.sets[0])
+    for evening in (stopped, left, uncredited, opposed, nameless):
+        store.save(replace(evening.host.record, closed=True) if evening is left else evening.host.record)
+    shutil.copy(store.path, out / "awkward-games.db")
+    printed = [run("games", *number, "--json").stdout for number in ([], [1], [2], [3], [4], [5])]
+    (out / "awkward-games.jsonl").write_bytes(b"".join(printed))
+
+
 def main(commit, stored):
     assert Path(setsight.__file__).is_relative_to(Path.cwd()), "this is not the exported commit's setsight"
     (out := stored / commit).mkdir()
     with tempfile.TemporaryDirectory() as home:
         os.environ.update(dict.fromkeys(("XDG_DATA_HOME", "XDG_CONFIG_HOME", "STATE_DIRECTORY"), home))
         opened = {"7afd358": write_7afd358, "34fcdbe": write_34fcdbe}[commit](out, Path(home))
+        if commit == "34fcdbe":
+            play_awkward_games(out)
     (out / "opened.json").write_text(json.dumps(opened) + "\n")
 
 

@@ -4,12 +4,12 @@ import numpy as np
 
 from setsight import Card
 from setsight.config.settings import TableSettings
+from setsight.match.loop import Loop, NewBoard
 from setsight.sim.deck import STANDARD
 from setsight.sim.hand import Arm
 from setsight.sim.layout import card_corners
 from setsight.sim.tabletop import Tabletop
 from setsight.sources.frame import Frame
-from setsight.table.loop import Loop, NewBoard
 from setsight.table.session import Session
 from setsight.vision.reading import Reading, SeenCard
 from tests.helpers import NO_SET

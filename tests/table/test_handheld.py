@@ -7,9 +7,9 @@ import pytest
 
 from benchmarks.handheld import shake, warps
 from setsight.config.settings import TableSettings
+from setsight.match.loop import Taken
 from setsight.sources.frame import Frame
 from setsight.table.board import Board
-from setsight.table.loop import Taken
 from setsight.table.state import Answer
 from setsight.table.tracking.follower import Follower
 from setsight.table.tracking.track import Correction, Track, Visibility

@@ -8,9 +8,9 @@ import pytest
 from benchmarks.games import play
 from setsight import Card
 from setsight.game import DECK
+from setsight.match.loop import Notice
 from setsight.sim.game import SimulatedGame
 from setsight.sources.frame import Outage, Skipped
-from setsight.table.loop import Notice
 from setsight.vision.reading import Doubt
 from tests.helpers import NO_SET
 from tests.table.stories import EXTRA, Replay, Story, centre, reading_of, seen_in_grid

@@ -11,8 +11,8 @@ import pytest
 from benchmarks import referee_photos
 from benchmarks.referee import play
 from setsight import Card
+from setsight.match.loop import NewBoard, Taken
 from setsight.sim.faults import GameWithFaults
-from setsight.table.loop import NewBoard, Taken
 from setsight.table.state import Answer
 from setsight.vision.load import load_picture
 from tests.helpers import NO_SET, SHARED, needs_real_pictures, setsight

@@ -9,10 +9,10 @@ from setsight import find_sets
 from setsight.config.settings import CameraSettings, Settings, Setup, WebSettings
 from setsight.game.rules import JUNIOR_RULES
 from setsight.match.host import Host
+from setsight.match.loop import Loop
 from setsight.match.saver import Saver
 from setsight.match.store import GameStore
 from setsight.sources.frame import Frame
-from setsight.table.loop import Loop
 from setsight.table.session import Session
 from setsight.web.view import open_web_view
 from tests.table.stories import Story, cells, centre
@@ -36,7 +36,7 @@ class Night:
         view = open_web_view(settings, self.session, self._read, host=self.host, store=self.store)
         server = self._opened.enter_context(view).server
         self.port, self.url = port_for_the_same_link(server.address), server.link
-        loop = Loop(self, self._read, settings.table, self.session, judge=self.host)
+        loop = Loop(self, self._read, settings.table, self.session, host=self.host)
         (thread := threading.Thread(target=list, args=[loop.run()])).start()
         self._opened.callback(thread.join)
         self._opened.callback(self._frames.put, None)

@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from setsight import find_sets
+from setsight.game import third_card
 from tests.web.chromium import PHONE
 from tests.web.night import Night
 from tests.web.served import NETWORK, eventually
@@ -68,8 +69,8 @@ def test_a_game_from_the_names_to_the_recap(night, visit):
 
     assert night.turn("left") and night.turn("top")
     expect(points).to_have_text(["1", "0", "0"])
-    expect(page.locator("#claim-words")).to_have_text("Who took it?")
-    page.locator("#names button").nth(2).tap()
+    expect(page.locator("#question-words")).to_have_text("Who took it?")
+    page.locator("#answers").get_by_role("button", name="Gran").tap()
     expect(points).to_have_text(["1", "0", "1"])
 
     # A correction outlasts a hand, and can itself be corrected.
@@ -89,7 +90,7 @@ def test_a_game_from_the_names_to_the_recap(night, visit):
     wrong = next(cards for cards in combinations(night.layout.values(), 3) if not find_sets(cards))
     night.take(wrong, "right")
     expect(page.locator("#figures")).to_contain_text("Wrong claims")
-    page.get_by_role("button", name="Undo last ruling").tap()
+    page.get_by_role("button", name="Undo").tap()
     expect(page.locator("#figures")).not_to_contain_text("Wrong claims")
     night.put(wrong)
 
@@ -124,6 +125,78 @@ def test_a_game_from_the_names_to_the_recap(night, visit):
     assert night.store.history().summaries == {}
 
 
+def test_a_missed_set_is_mended_on_a_phone(night, visit):
+    page = on_a_phone(visit, night)
+    points, notice = page.locator("#names strong"), page.locator("#notice")
+
+    def tap(name, within="body"):
+        page.locator(within).get_by_role("button", name=name).tap()
+
+    set_up(page, [("Ann", "left"), ("Ben", "right")], rules="junior")
+    expect(points).to_have_count(2)
+    night.wait()
+    night.deal(9)
+    night.take(night.sets[0], "left")
+    # Ben's set holds a card that is dealt and taken before the table lies still.
+    pair = next(pair for pair in combinations(night.layout.values(), 2) if third_card(*pair) in night.deck)
+    night.deck.remove(unseen := third_card(*pair))
+    night.take(pair, "right")
+    night.deal(5)
+    expect(page.locator("#question-words")).to_have_text("Did someone take a set?")
+    for card in (*pair, unseen):
+        expect(page.locator("#question-cards").get_by_label(str(card))).to_be_visible()
+    tap("Ben", "#answers")
+    expect(notice).to_have_text("Turn 2 is now a set by Ben. Before: cards gone with no ruling.")
+    expect(page.locator("#question")).to_be_hidden()
+
+    tap("Add a missed set")
+    tap("Ben", "#turn")
+    expect(points).to_have_text(["1", "2"])
+    page.get_by_role("button", name="Undo").dblclick(delay=50)
+    expect(notice).to_have_text("Undone. Removed turn 3: a set by Ben.")
+    tap("Redo")
+    expect(notice).to_have_text("Redone. Added turn 3: a set by Ben.")
+    expect(points).to_have_text(["1", "2"])
+    tap("End game")
+    expect(page.locator("#result")).to_have_text("Winner: Ben")
+
+    # The next game's set-up leaves this one as it is, and it can still be mended from the history.
+    set_up(page, [("Eve", ""), ("Fay", "")])
+    expect(page.locator("#setup-waits")).to_be_visible()
+    tap("New game")
+    expect(page.locator("#names bdi")).to_have_text(["Eve", "Fay"])
+    page.get_by_role("link", name="Games", exact=True).tap()
+    page.get_by_role("link", name="Winner: Ben").tap()
+    page.locator("#recap-turns li button").first.tap()
+    tap("Ann", "#turn")
+    expect(page.locator("#recap-title")).to_have_text("Winner: Ann")
+    assert night.store.history().summaries[1].scores == {"Ann": 2, "Ben": 1} and fits(page)
+
+
+def test_blanking_one_player_and_renaming_the_next_keeps_the_points_with_their_owners(night, visit):
+    page = on_a_phone(visit, night)
+    set_up(page, [("Ann", "left"), ("Ben", "right")], rules="junior")
+    expect(page.locator("#names li")).to_have_count(2)
+    night.wait()
+    night.deal(9)
+    assert night.turn("left") and night.turn("right") and night.turn("right")
+    set_up(page, [("", ""), ("Benny", "right")])
+    expect(page.locator("#names li")).to_have_text(["Benny2"])
+    set_up(page, [("Benny", "right"), ("Ann", "left")])
+    expect(page.locator("#names li")).to_have_text(["Benny2", "Ann1"])
+
+
+def test_a_lone_player_is_led_to_the_recap(night, visit):
+    page = on_a_phone(visit, night)
+    set_up(page, [("Ann", "")], rules="junior")
+    expect(page.locator("#names li")).to_have_count(1)
+    night.deal(9)
+    night.turn("top")
+    page.get_by_role("button", name="End game").tap()
+    page.get_by_role("link", name="See the recap").tap()
+    expect(page.locator("#step-words")).to_contain_text("A set by Ann")
+
+
 def test_a_refused_set_up_says_why_and_keeps_what_was_typed(night, visit):
     page = on_a_phone(visit, night)
     set_up(page, [("Ann", ""), ("ann", "top")])
@@ -143,7 +216,7 @@ def test_the_opponent_is_heard_until_the_sound_is_off(night, visit):
     assert page.evaluate("tones") == [880] * 4
 
     page.get_by_label("Sound").uncheck()
-    night.take(night.session.state.scoreboard.called, "left")
+    night.take(night.session.state.called, "left")
     expect(page.locator("#names strong")).to_have_text(["0", "1"])
     assert page.evaluate("tones") == [880] * 4
 

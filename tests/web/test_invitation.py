@@ -15,7 +15,7 @@ import pytest
 from setsight.cli import invitation
 from setsight.cli.watch import run_appliance
 from setsight.config.settings import CameraSettings, PanelSettings, Settings, WebSettings
-from setsight.table.loop import Loop
+from setsight.match.loop import Loop
 from setsight.web.token import load_token, token_path
 from tests.app.qr import scanned
 from tests.recordings.make import ONE_TURN

@@ -7,8 +7,8 @@ import pytest
 from playwright.sync_api import expect
 
 from setsight.config.settings import TableSettings
+from setsight.match.loop import Loop
 from setsight.sources.browser import FROZEN, STOPPED, BrowserCamera
-from setsight.table.loop import Loop
 from setsight.vision.reading import Reading
 from tests.web.chromium import PHONE
 from tests.web.served import eventually

@@ -23,7 +23,6 @@ def test_rulings_counts_and_a_decks_own_words(served, visit):
     expect(page.locator("#ruling .face:visible")).to_have_count(3)
     show(COUNTING)
     expect(page.locator("#figures dd")).to_have_text(["7", "48", "12 s", "12 s", "1"])
-    expect(page.locator("#finds li")).to_have_count(7)
     expect(page.locator("#ruling")).to_be_hidden()
     show(JOINED_LATE)
     expect(page.locator("#figures dd")).to_have_text(["2+", "?", "12 s", "12 s"])

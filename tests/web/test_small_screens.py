@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from setsight.config.page_settings import PageSettings
 from setsight.config.settings import Settings
+from setsight.match.edits import Edit
 from setsight.table.state import Mode
 from setsight.web.view import open_web_view
 from tests.web.chromium import PHONE
@@ -65,16 +66,16 @@ def test_a_game_night_fits(night, visit, photo):
     night.wait()
     night.deal(9)
     assert night.turn("left") and night.turn("top")
-    page.locator("#finds-box summary").tap()
-    found = misfits(page, "#claim")
-    for button, dialog in (("#open-setup", "#setup"), ("#open-settings", "#settings"), ("#cards .pick", "#correct")):
+    found = misfits(page, "#question")
+    dialogs = {"#open-setup": "#setup", "#open-settings": "#settings", "#cards .pick": "#correct"}
+    for button, dialog in (dialogs | {"#turns li button": "#turn"}).items():
         night.wait(1)
         page.locator(button).first.click()
         found |= misfits(page, dialog)
         page.keyboard.press("Escape")
     night.session.update(lambda state: replace(state.in_mode(Mode.AIM), board=replace(state.board, outside=3)))
     found |= misfits(page, "#mark-area")
-    night.host.end_game()
+    night.host.edit(night.host.game.key, Edit(action="stop"))
     page.get_by_role("link", name="See the recap").click()
     found |= misfits(page, "#recap")
     page.get_by_role("link", name="Games").click()

@@ -18,10 +18,11 @@ from setsight.app.systemd import Supervisor
 from setsight.config.page_settings import KEYS, PageSettings, settings_path
 from setsight.config.settings import Settings
 from setsight.errors import SetsightError
+from setsight.match.loop import Edited, NewBoard, News, Notice, Question, Taken
 from setsight.match.saver import Saver
 from setsight.match.store import GameStore, store_path
 from setsight.panel.gpio import open_gpio_panel
-from setsight.panel.score_wording import result, score_parts
+from setsight.panel.score_wording import question_words, result, score_parts
 from setsight.panel.terminal import TerminalPanel
 from setsight.panel.wording import caption, final_lines, outside_lines, ruling_lines
 from setsight.sources import is_browser
@@ -30,7 +31,6 @@ from setsight.sources.by_name import is_live, open_source
 from setsight.sources.filters import RealTimeReplay
 from setsight.sources.frame import OpenSource
 from setsight.table.board import BoardVerdict
-from setsight.table.loop import NewBoard, Notice, Taken
 from setsight.table.session import Session
 from setsight.table.state import QUIET_MODES, Answer, Mode, TableState
 from setsight.vision.wording import headline
@@ -51,7 +51,7 @@ class Appliance:
     def __init__(
         self,
         settings: Settings,
-        report: Callable[[NewBoard | Taken], None],
+        report: Callable[[News], None],
         announce: "Callable[[WebServer], None]",
         terminal: Console | None = None,
         flagged: Collection[str] = (),
@@ -96,10 +96,12 @@ class Appliance:
             power_off(self._supervisor)
         return None
 
-    def in_words(self, event: NewBoard | Taken) -> str:
+    def in_words(self, event: News) -> str:
         """The latest event, with no more of the table than the mode gives away."""
         state = self._session.state
-        if isinstance(event, Taken):
+        if isinstance(event, Edited):
+            return f"The game was changed [{', '.join(score_parts(state))}]" if state.scores else "The game was changed"
+        if not isinstance(event, NewBoard):
             return in_words(event)
         quiet = state.mode in QUIET_MODES and state.answer != Answer.GAME_OVER
         line = caption(replace(state, ruling=None)) if quiet else in_words(event)
@@ -202,16 +204,19 @@ def _keeps_games(settings: Settings) -> bool:
     return settings.game.keep
 
 
-def in_words(event: NewBoard | Taken) -> str:
+def in_words(event: NewBoard | Taken | Question) -> str:
+    if isinstance(event, Question):
+        cards = ", ".join(str(event.game.seen(card)) for card in event.claim.cards)
+        return f"{question_words(event.claim)} Gone with no ruling: {cards}"
     if isinstance(event, Taken):
         cards, remarks = ", ".join(map(str, event.ruling.cards)), "; ".join(ruling_lines(event.ruling))
         verdict = ("A set" if event.ruling.valid else "Not a set") + f" by {event.player}" * bool(event.player)
         return f"{verdict}: {cards}" + f" ({remarks})" * bool(remarks)
-    board, answer = event.board, TableState(tally=event.tally).with_board(event.board).answer
+    board, answer = event.board, TableState(tally=event.game.tally).with_board(event.board).answer
     if answer == Answer.GAME_OVER:
-        outcome = result(event.scoreboard)
-        return f"Game over: {', '.join(final_lines(event.tally)).lower()}" + f". {outcome}" * bool(outcome)
-    if answer == Answer.WAITING and event.tally.deck == 0:
+        outcome = result(event.game)
+        return f"Game over: {', '.join(final_lines(event.game.tally)).lower()}" + f". {outcome}" * bool(outcome)
+    if answer == Answer.WAITING and event.game.tally.deck == 0:
         return f"No set among {len(board.cards)}, and the deck is empty"
     if board.verdict == BoardVerdict.WAITING:
         return f"No set among {len(board.cards)} so far: waiting for the deal to finish"

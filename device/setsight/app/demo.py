@@ -42,13 +42,13 @@ def serve_demo(settings: Settings, seed: int, announce: Callable[[WebServer], No
 
     def linger(seconds: float) -> bool:
         state = session.state
-        at_once = state.scoreboard.called or any(Doubt.OUT_OF_DECK in seen.doubts for seen in state.board.cards)
+        at_once = state.called or any(Doubt.OUT_OF_DECK in seen.doubts for seen in state.board.cards)
         return paused.is_set() or (seconds < _THINKING[state.mode] and not at_once)
 
     def game(number: int) -> GameWithFaults:
         rules, surface = host.referee.rules, None if number else _FIRST_SURFACE
         played = GameWithFaults(_FIRST_SEED + seed + number, SIZE, surface, linger, _WRONG_CLAIMS, rules=rules)
-        played.called = lambda: session.state.scoreboard.called
+        played.called = lambda: session.state.called
         played.give_up = lambda: host.referee.rules != rules
         return played
 

@@ -9,9 +9,9 @@ from setsight.config.settings import Settings
 from setsight.errors import ModelError
 from setsight.game import Rules
 from setsight.match.host import Host
+from setsight.match.loop import Loop
 from setsight.match.saver import Saver
 from setsight.sources.frame import Source
-from setsight.table.loop import Loop
 from setsight.table.session import Session
 from setsight.vision.classifier import Classifier
 from setsight.vision.load import Picture
@@ -31,7 +31,7 @@ class Rig:
         settings.on_change = self._apply
 
     def loop(self, source: Source) -> Loop:
-        self._loop = Loop(source, self._reader.read, self._settings.current.table, self._session, judge=self.host)
+        self._loop = Loop(source, self._reader.read, self._settings.current.table, self._session, host=self.host)
         return self._loop
 
     def read_photo(self, picture: Picture) -> Reading:
@@ -52,7 +52,7 @@ class Rig:
             self._use_model(settings.model)
             self.host.use_words(self._reader.words)
         elif key == "game.rules":
-            self.host.set_up(self.host.record.setup.model_copy(update={"rules": settings.game.rules}))
+            self.host.set_up(self.host.setup.model_copy(update={"rules": settings.game.rules}))
         self._show(settings)
         if self._loop:
             self._loop.use(self._reader.read, settings.table)

@@ -14,8 +14,8 @@ from setsight.files import SERVICE_STATE, printable
 
 if TYPE_CHECKING:
     from setsight.match.recap import Summary
-    from setsight.match.record import GameRecord
     from setsight.match.store import GameStore
+    from setsight.table.game import Game
 
 
 def games(
@@ -35,19 +35,19 @@ def games(
         _print_history(_summaries_as_shown(store), as_json)
     elif delete and store.delete(number):
         say(json.dumps({"deleted": number}) if as_json else f"Deleted game {number}.")
-    elif (record := store.load(number)) is None:
+    elif (log := store.load(number)) is None:
         raise StoreError(f"there is no game {number}: `setsight games` lists them")
     elif number == _hiding_scores(store):
         raise StoreError(f"game {number} hides its scores, so its recap opens when it is over")
     elif as_json:
-        say(json.dumps({"id": number, **recap(record)}))
+        say(json.dumps({"id": number, **recap(log.game)}))
     else:
-        _print_recap(number, record)
+        _print_recap(number, log.game)
 
 
 def _hiding_scores(store: "GameStore") -> int | None:
     """Only the newest game can still be on the table."""
-    return store.number_of(record.key) if (record := store.latest()) and record.hides_scores else None
+    return store.number_of(log.key) if (log := store.latest()) and log.game.hides_scores else None
 
 
 def _summaries_as_shown(store: "GameStore") -> "dict[int, Summary]":
@@ -55,9 +55,9 @@ def _summaries_as_shown(store: "GameStore") -> "dict[int, Summary]":
     for warning in warnings:
         complain(f"warning: {warning}")
     for number, game in summaries.items():
-        # A game whose record is damaged can never be resumed, so it has nothing to give away.
+        # A game whose log is damaged can never be resumed, so it has nothing to give away.
         with suppress(StoreError):
-            if not game.over and (record := store.load(number)) and record.setup.hide_scores:
+            if not game.over and (log := store.load(number)) and log.game.setup.hide_scores:
                 summaries[number] = game.without_secrets()
     return summaries
 
@@ -82,10 +82,10 @@ def _print_history(summaries: "dict[int, Summary]", as_json: bool) -> None:
         _print_table(("Player", "Games", "Wins", "Best time"), best)
 
 
-def _print_recap(number: int, record: "GameRecord") -> None:
+def _print_recap(number: int, played: "Game") -> None:
     from setsight.match.recap import recap, summarise
 
-    game, described = summarise(record), recap(record)
+    game, described = summarise(played), recap(played)
     say(printable(f"Game {number}, {_began(game)}: {_outcome(game)}. {_scores(game.scores)}".strip()))
     for turn, step in enumerate(described["steps"], 1):
         say("", printable(f"{turn}. {len(step['cards'])} cards. {_happening(step, turn == len(described['steps']))}"))
@@ -108,13 +108,15 @@ def _print_recap(number: int, record: "GameRecord") -> None:
 def _happening(step: dict[str, Any], last: bool) -> str:
     if step["taken"] is None:
         return "The last board." if last else "More were dealt."
+    if step["valid"] is None:
+        return "Cards left with no ruling."
     who = f" by {step['player']}" if step["player"] else ""
     after = "" if step["seconds"] is None else f" after {_time(step['seconds'])}"
     return f"{'A set' if step['valid'] else 'A wrong claim'}{who}{after}."
 
 
 def _began(game: "Summary") -> str:
-    from setsight.match.dates import UNKNOWN_DATE
+    from setsight.table.game import UNKNOWN_DATE
 
     return "date unknown" if game.started == UNKNOWN_DATE else f"{game.started:%Y-%m-%d %H:%M}"
 

@@ -19,7 +19,7 @@ from setsight.sources import is_browser
 
 if TYPE_CHECKING:
     from setsight.config.settings import Settings
-    from setsight.table.loop import NewBoard, Taken
+    from setsight.match.loop import News
 
 
 _GAME = "The game"
@@ -40,7 +40,7 @@ def watch(
     ] = False,
     # An argument, because Typer has no option whose value may be left out.
     address: Annotated[str | None, typer.Argument(metavar="--web [HOST:]PORT", hidden=True)] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print a line of JSON for each new board.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print a line of JSON for each event.")] = False,
     fps: FpsOption = None,
     config: ConfigOption = None,
     model: ModelOverride = None,
@@ -122,7 +122,7 @@ def run_appliance(
 
     last_line = ""
 
-    def report(event: "NewBoard | Taken") -> None:
+    def report(event: "News") -> None:
         nonlocal last_line
         if as_json:
             say(json.dumps(event.to_dict()))

@@ -1,1 +1,1 @@
-"""A game night: players and scores, timed hints, the opponent, the recap and the stored games."""
+"""A game night: the loop, each game's log, timed hints, the opponent, the recap and the stored games."""

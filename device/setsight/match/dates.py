@@ -2,11 +2,9 @@
 
 import time
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import datetime
 from pathlib import Path
 
-UNKNOWN_DATE = datetime(1970, 1, 1, tzinfo=UTC)
-"""The games' format 1 has no other way to say so."""
 _ROOT = Path("/")
 _SAME_TIME = 60
 

@@ -1,10 +1,14 @@
-"""Runs a game night around the referee: credits each claim, times the hints and the opponent, and keeps the record."""
+"""Runs a game night: logs what the referee rules and what people say, and times the hints and the opponent."""
 
+import logging
 import math
 import secrets
 import threading
+from collections import deque
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from datetime import timedelta
+from itertools import zip_longest
 from time import monotonic
 
 from setsight.config.settings import Setup
@@ -13,24 +17,29 @@ from setsight.game.players import OPPONENT
 from setsight.game.rules import JUNIOR_RULES, STANDARD_RULES
 from setsight.game.words import STANDARD_WORDS, Words
 from setsight.match import opponent
-from setsight.match.dates import UNKNOWN_DATE, trusted_now
+from setsight.match.dates import trusted_now
+from setsight.match.edits import Edit, player_ids
 from setsight.match.hints import Search, with_due_hints
-from setsight.match.record import GameRecord, taker
+from setsight.match.log import Changed, Claimed, Corrected, Dated, Dealt, Ended, Event, Log, SetUp, Stuck
+from setsight.match.recognition import due_corrections, lies_in
 from setsight.match.saver import Saver
-from setsight.table.board import Board
-from setsight.table.judge import Judge
+from setsight.table.board import Board, is_whole_deal
+from setsight.table.game import Claim, Game, Laid, cards_of
 from setsight.table.motion.arms import side_of
 from setsight.table.referee import Phase, Referee
 from setsight.table.rulings import Ruling, Sight
 from setsight.table.session import Session
 from setsight.table.state import Mode, TableState
+from setsight.table.thresholds import Judging
 from setsight.table.watcher import Settled
+
+logger = logging.getLogger(__name__)
 
 _SECONDS_BETWEEN_CLOCK_CHECKS = 10
 
 
-class Host(Judge):
-    """The loop's thread calls `tick` and `settle`. Any thread may call the rest."""
+class Host:
+    """The loop's thread calls `tick`, `settle` and `follow`. Any thread may call the rest."""
 
     def __init__(
         self,
@@ -41,105 +50,142 @@ class Host(Judge):
         standard: Rules = STANDARD_RULES,
     ) -> None:
         """`standard` are the rules wherever Junior is not chosen."""
+        self._session, self.saver, self._words, self._lock = session, saver, words, threading.RLock()
         self._rules = {"standard": standard, "junior": JUNIOR_RULES}
-        super().__init__(session, self._rules[setup.rules])
-        self.saver, self._words, self._lock = saver, words, threading.RLock()
-        self._stored, self._launched_with = saver.latest() if saver else None, setup
+        self.setup = self._launched_with = setup
+        """How the next game is set up, and this one unless it was finished first."""
+        self.referee = Referee(rules=self._rules[setup.rules])
+        self.log = (saver and saver.latest()) or Log("")
+        self.resumable: str | None = self.log.key
+        """The key of the stored game that comes back if its cards are found on the table."""
+        self.earlier: dict[str, Log] = {}
+        """By key, the game before this one, after any that still wait for their dates."""
+        self.corrections: deque[tuple[int, Card | None]] = deque()
+        """Those that the loop has yet to pass on to the tracks."""
+        self.held_back: Sight | None = None
+        """The latest sight, if the referee is to wait for one with the corrections."""
+        self.edits = 0
+        """How often people have changed the game on the table."""
         self._settled: Settled | None = None
         self._search, self._called = Search(), frozenset[Card]()
         self._undated: dict[str, float] = {}
         """By key, when each game began that did so before the clock was set."""
+        self._time = self._ruling_until = 0.0
         self._clock_checked = monotonic()
         # The wait for a hint begins no earlier, or a tap could light a whole set on cards that have lain a while.
         self._refereed_since = math.inf
-        self._begin(setup)
+        self._begin()
         self._show()
 
     @property
-    def resumable(self) -> GameRecord | None:
-        """The stored game that comes back if its cards are found on the table."""
-        return None if self.record.claims else self._stored
+    def game(self) -> Game:
+        return self.log.game
+
+    def held(self, key: str) -> Log | None:
+        """A game that is in memory, and so may be newer than its stored copy."""
+        return self.log if key == self.log.key else self.earlier.get(key)
 
     def tick(self, time: float) -> None:
+        """Called for every frame, before it is settled."""
         with self._lock:
-            super().tick(time)
+            self._time = time
             self._date_games()
-            state, level = self._session.state, self.record.setup.opponent
+            state, level = self._session.state, self.game.setup.opponent
             self._refereed_since = min(self._refereed_since, time) if state.mode == Mode.REFEREE else math.inf
             # A hand at the table may be taking that very set.
             free = state.settled and not state.lifted and self.referee.phase is Phase.PLAYING
             if level != "none" and free and not self._called:
-                self._called = opponent.call(level, state.board, time - self._search.since, self.record.key)
-            self._session.update(self._with_match)
+                self._called = opponent.call(level, state.board, time - self._search.since, self.log.key)
+            self._show()
 
-    def settle(self, settled: Settled) -> list[tuple[Ruling, str | None]]:
+    def settle(self, settled: Settled) -> list[tuple[Claim, Ruling | None]]:
+        """The claims that a settled table leads to. A question has no ruling."""
         with self._lock:
-            sight, self._settled = settled.sight, settled
-            # Cards that are dealt before its eyes are a new game's, however like the stored ones.
-            dealing = self.referee.phase is Phase.DEALING or (self.referee.phase is Phase.BARE and not sight.bumped)
-            stored = None if dealing and not sight.interrupted else self.resumable
-            if stored and stored.lies_as(sight.names, sight.doubts):
-                self._resume(stored)
-                settled = replace(settled, sight=replace(settled.sight, interrupted=True))
-            return super().settle(settled)
+            sight, held, self.held_back = settled.sight, self.held_back, None
+            if held:
+                sight = replace(held, cards=sight.cards, hidden=sight.hidden, doubts=sight.doubts)
+            if self._resume(sight):
+                sight = replace(sight, interrupted=True)
+            if not held and (due := list(due_corrections(self.game, settled.board, sight))):
+                self.corrections.extend(due)
+                self.held_back = sight
+                return []
+            self._settled = settled = replace(settled, sight=sight)
+            claims, in_view = self._judge(settled), tuple(seen.corners for seen in settled.everything.cards)
+            rulings = self.referee.rulings if claims else ()
+            for ruling in rulings:
+                self._ruling_until = self._time + (Judging.SET_SECONDS if ruling.valid else Judging.WRONG_CLAIM_SECONDS)
+            self._show(lambda state: replace(state.with_board(settled.board).refereed(rulings), in_view=in_view))
+            return list(zip_longest(claims, rulings))
 
-    def set_up(self, setup: Setup) -> None:
-        """Other rules begin a new game, as other players do once a game has been won."""
+    def follow(self, board: Board) -> None:
+        """Shows a board of which the referee is not told, because the camera is moving."""
         with self._lock:
-            before = self.record.setup
+            names = frozenset(seen.card for seen in board.cards if seen.sure)
+            self._search = self._search.after(names, False, self._time)
+            self._show(lambda state: replace(state.with_board(board), in_view=()))
+
+    def set_up(self, setup: Setup, renamed: Mapping[str, int | None] | None = None) -> None:
+        """Other rules begin a new game. A game that is over, or has been swept away, keeps its own set-up."""
+        with self._lock:
+            before, self.setup = self.setup, setup
             if setup.opponent != before.opponent:
                 self._called, self._search = frozenset(), replace(self._search, since=self._time)
-                self._hide_sets_from(setup)
+                self._hide_sets_from_players()
             if setup.hint_after != before.hint_after:
                 self._refereed_since = math.inf
-            others = self._session.state.over and not set(before.names) <= set(setup.names)
-            if setup.rules != before.rules or others:
-                self._restart(setup)
-            else:
-                self._keep(self.record.with_setup(setup))
+            is_open = not self.game.over and (self.referee.phase is Phase.PLAYING or not self.game.claims)
+            if setup.rules != before.rules:
+                self.new_game()
+            elif is_open and setup != self.game.setup:
+                self._add(self._set_up_event(renamed or {}))
+                self.edits += 1
             self._show()
 
-    def credit(self, claim_id: int, player: str | None) -> bool:
-        """False if there is no such claim or player."""
+    def edit(self, key: str, edit: Edit) -> tuple[Log, Log] | None:
+        """That game before and after, or None if it is not `held`. Raises EditError."""
         with self._lock:
-            known = any(claim.id == claim_id for claim in self.record.claims)
-            if known := known and player in (None, *self.record.setup.names):
-                self._keep(self.record.credited(claim_id, player))
+            if (before := self.held(key)) is None:
+                return None
+            self._keep(after := before.plus(edit.event_for(before)))
+            if after is self.log:
+                self._ruling_until, self.edits = -math.inf, self.edits + 1
                 self._show()
-            return known
+            return before, after
 
-    def undo(self, claim_id: int) -> bool:
-        """False unless that is the last claim, so that two people who both undo it lose no other."""
+    def correct(self, track: int, card: Card) -> None:
+        """A person says what one of `board.tracks` is."""
         with self._lock:
-            if not self.record.claims or (claim := self.record.claims[-1]).id != claim_id:
-                return False
-            self.referee = self.referee.without(frozenset(claim.cards))
-            self._keep(self.record.without(claim))
-            self._session.update(lambda state: replace(state, ruling=None))
-            self._show()
-            return True
-
-    def end_game(self) -> None:
-        with self._lock:
-            self.referee, self._called = self.referee.ended(), frozenset()
-            self._keep(replace(self.record, over=True, closed=True))
-            self._session.update(lambda state: replace(state, ruling=None))
-            self._show()
+            board = self._session.state.board
+            seen = dict(zip(board.tracks, board.cards, strict=False)).get(track)
+            read_as = seen.card if seen else None
+            if seen and seen.sure:  # It may have been corrected before.
+                read_as = self.game.corrections.get(seen.card, read_as)
+            self._add(Corrected(card=card, read_as=read_as))
+            self.corrections.append((track, card))
 
     def new_game(self) -> None:
         with self._lock:
-            self._restart(self.record.setup)
+            rules, self.resumable = self._rules[self.setup.rules], None
+            if not self.game.over:
+                self._add(Ended(how="left"))
+            self.referee, self._ruling_until = Referee.awaiting_a_deal(rules), -math.inf
+            self._begin()
+            if (last := self._settled) and last.sight.names <= rules.deck:
+                self._judge(
+                    replace(last, sight=Sight(last.sight.cards, self._time, self._time, doubts=last.sight.doubts))
+                )
+            self.edits += 1
             self._show()
 
     def let_go(self, key: str) -> bool:
         """Makes sure that a game is never stored again, so that it can be deleted. False while it is being played."""
         with self._lock:
-            if key == self.record.key:
-                if not self._session.state.over:
+            if key == self.log.key:
+                if not self._session.state.end_is_known:
                     return False
                 self.new_game()
-            if self._stored and self._stored.key == key:
-                self._stored = None
+            self.earlier = {other: log for other, log in self.earlier.items() if other != key}
         if self.saver:
             self.saver.forget(key)
         return True
@@ -151,30 +197,25 @@ class Host(Judge):
                 self._words, self._settled = words, None
                 self.new_game()
 
-    def follow(self, board: Board) -> None:
-        with self._lock:
-            names = frozenset(seen.card for seen in board.cards if seen.sure)
-            self._search = self._search.after(names, False, self._time)
-            super().follow(board)
+    def _begin(self) -> None:
+        """The corrections of cards that lie on the table go on into the new game."""
+        last, lying = self.log, self._settled.sight.names if self._settled else frozenset()
+        if last.is_played:
+            self.earlier = {key: log for key, log in self.earlier.items() if key in self._undated} | {last.key: last}
+        self.log = Log(secrets.token_hex(8))
+        corrections = [
+            Corrected(card=card, read_as=read) for card, read in last.game.corrections.items() if card in lying
+        ]
+        self._add(self._set_up_event({}), *corrections)
+        if now := trusted_now():
+            self._add(Dated(started=now))
+        else:
+            self._undated[self.log.key] = monotonic()
+        self._called, self._search = frozenset(), replace(self._search, since=self._time)
 
-    def _restart(self, setup: Setup) -> None:
-        rules, self._stored = self._rules[setup.rules], None
-        self._keep(replace(self.record, closed=True))
-        self.referee = Referee.awaiting_a_deal(rules)
-        self._begin(setup)
-        self._session.update(lambda state: replace(state, ruling=None))
-        if (last := self._settled) and last.sight.names <= rules.deck:
-            sight = Sight(last.sight.cards, self._time, self._time, doubts=last.sight.doubts)
-            self.referee = self.referee.after(sight)
-            self._score(replace(last, sight=sight))
-
-    def _begin(self, setup: Setup) -> None:
-        key, now = secrets.token_hex(8), trusted_now()
-        if now is None:
-            self._undated[key] = monotonic()
-        self.record = GameRecord(key, now or UNKNOWN_DATE, setup, self._words, launched_with=self._launched_with)
-        self._game_number, self._called = self.referee.games, frozenset()
-        self._search = replace(self._search, since=self._time)
+    def _set_up_event(self, renamed: Mapping[str, int | None]) -> SetUp:
+        players = player_ids(self.game, self.setup, renamed)
+        return SetUp(setup=self.setup, players=players, words=self._words, launched_with=self._launched_with)
 
     def _date_games(self) -> None:
         """Once the clock is set, counts back to the start of each game that has no date."""
@@ -182,65 +223,115 @@ class Host(Judge):
             return
         self._clock_checked = monotonic()
         if now := trusted_now():
-            for key, began in self._undated.items():
-                started = now - timedelta(seconds=self._clock_checked - began)
-                if key == self.record.key:
-                    self.record = replace(self.record, started=started)
-                if self.saver:
-                    self.saver.set_date(key, started)
+            for log in filter(None, map(self.held, self._undated)):
+                self._keep(log.plus(Dated(started=now - timedelta(seconds=monotonic() - self._undated[log.key]))))
             self._undated.clear()
 
-    def _resume(self, stored: GameRecord) -> None:
-        """It comes back as it was set up, unless something else has been asked for. Other players start afresh."""
-        setup, self._stored, launch = self.record.setup, None, stored.launched_with
-        as_before = (Setup(), launch, launch and launch.model_copy(update={"rules": stored.setup.rules}))
-        if setup in as_before:
-            setup = stored.setup
-        elif setup.rules != stored.setup.rules or set(setup.names) not in (set(), set(stored.setup.names)):
-            return
-        elif not setup.names:
-            setup = setup.model_copy(update={"players": stored.setup.players, "opponent": stored.setup.opponent})
-        self._hide_sets_from(setup)
-        self.record = replace(stored, setup=setup, launched_with=self._launched_with)
-        self.referee = stored.resumed(Referee(rules=self._rules[setup.rules]))
-        self._game_number = self.referee.games
+    def _resume(self, sight: Sight) -> bool:
+        """The stored game comes back as it was set up, but for what has been asked for since."""
+        # Cards that are dealt before its eyes are a new game's, however like the stored ones.
+        dealing = self.referee.phase is Phase.DEALING or (self.referee.phase is Phase.BARE and not sight.bumped)
+        stored = self.earlier.get(self.resumable or "")
+        if not stored or (dealing and not sight.interrupted) or not lies_in(sight, game := stored.game):
+            return False
+        then = next(event for event in reversed(stored.events) if isinstance(event, SetUp)).launched_with or Setup()
+        asked = {
+            name: value for name, value in self.setup if value not in (getattr(then, name), getattr(Setup(), name))
+        }
+        setup = game.setup.model_copy(update=asked)
+        if setup.rules != game.setup.rules or not set(setup.names) <= set(game.names.values()):
+            return False
+        self.log, self.earlier, self.resumable, self.setup = stored, {}, None, setup
+        self.referee = Referee.resumed(self._rules[setup.rules], game.tally, map(game.seen, cards_of(game.layout)))
+        self._hide_sets_from_players()
+        self.set_up(setup)
+        return True
 
-    def _hide_sets_from(self, setup: Setup) -> None:
+    def _hide_sets_from_players(self) -> None:
         """There is no game against the opponent while the sets are on show."""
-        if setup.opponent != "none":
+        if self.setup.opponent != "none":
             self._session.update(lambda state: state.in_mode(Mode.REFEREE) if state.mode == Mode.SHOW else state)
 
-    def _score(self, settled: Settled) -> list[str | None]:
-        referee, sight = self.referee, settled.sight
-        if referee.games != self._game_number:
-            self._begin(self.record.setup)
-        record, players = self.record, []
-        for ruling in referee.rulings:
-            side = side_of(ruling.names, settled.arms)
-            players.append(OPPONENT if ruling.names == self._called else taker(record.setup, side))
-            record = record.with_claim(ruling, players[-1])
-        self._keep(record.with_table(settled.board, referee))
+    def _judge(self, settled: Settled) -> list[Claim]:
+        """The referee counts on from the log's tally, so it follows whatever people have changed."""
+        sight, games = settled.sight, self.referee.games
+        self.referee = referee = replace(self.referee, tally=self.game.tally).after(sight)
+        logger.debug("the game is %s", referee.phase)
+        if referee.games != games:
+            self._begin()
+        if self.game.ended:
+            return []
+        first = len(self.log.events)
+        takers = [self._taker(ruling, settled) for ruling in referee.rulings]
+        self._keep(after_sight(self.log, referee, settled.board, takers))
         before = self._search
         self._search = before.after(sight.names, any(ruling.valid for ruling in referee.rulings), sight.time)
         # Its cards may be cleared one by one, so a call lasts until the game has moved on without them.
         moved_on = self._search is not before or not referee.layout
         if moved_on and not self._called <= sight.names | sight.hidden:
             self._called = frozenset()
-        return players
+        claims = [claim for claim in self.game.claims if claim.id >= first]
+        self.resumable = None if claims else self.resumable
+        return claims
 
-    def _keep(self, record: GameRecord) -> None:
-        """A game is stored from its first claim."""
-        if self.saver and record.claims_made and record != self.record:
-            self.saver.save(record)
-        self.record = record
+    def _taker(self, ruling: Ruling, settled: Settled) -> int | None:
+        """Nobody is guessed."""
+        game, side = self.game, side_of(ruling.names, settled.arms)
+        if ruling.names == self._called and OPPONENT in game.scores:
+            return game.players[-1]
+        people = game.setup.people
+        seated = [
+            player
+            for player, one in zip(game.players, people, strict=False)
+            if len(people) == 1 or (side and one.seat == side)
+        ]
+        return seated[0] if len(seated) == 1 else None
 
-    def _show(self) -> None:
-        self._session.update(lambda state: self._with_match(replace(state, tally=self.referee.tally)))
+    def _add(self, *events: Event) -> None:
+        self._keep(self.log.plus(*events))
 
-    def _with_match(self, state: TableState) -> TableState:
-        trouble = self.saver.trouble if self.saver else None
-        scoreboard = replace(self.record.scoreboard, called=self._called, trouble=trouble)
-        state = state if scoreboard == state.scoreboard else replace(state, scoreboard=scoreboard)
-        finished = state.tally.over and not state.board.sets  # An end that has been announced stays so.
-        since = self._search.since if finished else max(self._search.since, self._refereed_since)
-        return with_due_hints(state, self._time - since, self.record.setup.hint_after)
+    def _keep(self, log: Log) -> None:
+        if self.saver and log is not self.held(log.key) and log.is_played:
+            self.saver.save(log)
+        if log.key == self.log.key:
+            self.log = log
+        else:
+            self.earlier = self.earlier | {log.key: log}
+
+    def _show(self, change: Callable[[TableState], TableState] = lambda state: state) -> None:
+        def shown(state: TableState) -> TableState:
+            game, trouble = self.game, self.saver.trouble if self.saver else None
+            ruling = state.ruling if self._time < self._ruling_until else None
+            state = replace(state, game=game, tally=game.tally, ruling=ruling, called=self._called, trouble=trouble)
+            finished = game.over and not state.board.sets  # An end that has been announced stays so.
+            since = self._search.since if finished else max(self._search.since, self._refereed_since)
+            return with_due_hints(state, self._time - since, self.setup.hint_after)
+
+        self._session.update(lambda state: shown(change(state)))
+
+
+def after_sight(log: Log, referee: Referee, board: Board, takers: list[int | None]) -> Log:
+    """Adds what the referee has made of a settled table. `takers` has the player of each of its rulings."""
+    game, tally = log.game, referee.tally
+    won = {ruling.names for ruling in tally.sets}
+    for claim in game.claims:
+        if claim.valid and frozenset(claim.cards) not in won:  # It was put back.
+            log = log.plus(Changed(id=claim.id, claim=None))
+    for ruling, player in zip(referee.rulings, takers, strict=True):
+        cards = tuple(seen.card for seen in ruling.cards)
+        log = log.plus(Claimed(claim=Claim(len(log.events), cards, ruling.valid, ruling.seconds, player)))
+    for cards in referee.questions:
+        # The third card of a set may be missed later than the other two.
+        if not any(claim.valid is not False and set(cards) <= set(claim.likely_cards) for claim in game.claims):
+            log = log.plus(Claimed(claim=Claim(len(log.events), cards, None)))
+    if referee.phase not in (Phase.PLAYING, Phase.OVER):
+        return log
+    places = zip(board.cards, board.places, strict=True)
+    layout = tuple(Laid(seen.card, place.row, place.column) for seen, place in places if seen.sure)
+    before, now = cards_of(log.game.layout), cards_of(layout)
+    if now < before or (game.over and tally.over):
+        layout = log.game.layout
+    elif now > before and is_whole_deal(len(before), referee.full_deal) and not referee.rulings:
+        log = log.plus(Stuck())
+    dealt = Dealt(layout=layout, deck=tally.deck, from_start=tally.from_start, played_out=tally.over)
+    return log if dealt.applied_to(log.game) == log.game else log.plus(dealt)

@@ -8,10 +8,8 @@ from typing import Any, Self
 
 from setsight.game import ATTRIBUTES, Card, find_sets
 from setsight.game.players import OPPONENT
-from setsight.match.dates import UNKNOWN_DATE
 from setsight.match.opponent import kind_of
-from setsight.match.record import GameRecord, Layout, Step, cards_of
-from setsight.table.scoreboard import Claim, Scoreboard
+from setsight.table.game import UNKNOWN_DATE, Game, Layout, Step, cards_of
 
 KINDS = range(1, len(ATTRIBUTES) + 1)
 
@@ -28,6 +26,7 @@ class Summary:
     scores: dict[str, int]
     winners: list[str]
     best_seconds: dict[str, float]
+    questions: int = 0
 
     def to_dict(self) -> dict[str, Any]:
         started = None if self.started == UNKNOWN_DATE else self.started.isoformat(timespec="seconds")
@@ -53,16 +52,15 @@ class Standing:
         return {"name": self.name, "games": self.games, "wins": self.wins, "best_seconds": self.best_seconds}
 
 
-def summarise(record: GameRecord) -> Summary:
-    board, sets = record.scoreboard, [claim for claim in record.claims if claim.valid]
+def summarise(game: Game) -> Summary:
     best: dict[str, float] = {}
-    for claim in sets:
+    for claim in game.claims:
         # A time of zero is that of a set seen while the cards were still being dealt.
-        if claim.player and claim.player != OPPONENT and claim.seconds:
-            best[claim.player] = min(claim.seconds, best.get(claim.player, claim.seconds))
-    opponent = None if record.setup.opponent == "none" else record.setup.opponent
-    winners = board.winners if record.over else []
-    return Summary(record.started, record.setup.rules, opponent, record.over, len(sets), board.scores, winners, best)
+        if claim.valid and claim.seconds and (name := game.name_of(claim)) and name != OPPONENT:
+            best[name] = min(claim.seconds, best.get(name, claim.seconds))
+    rules, opponent = game.setup.rules, None if game.setup.opponent == "none" else game.setup.opponent
+    sets, winners = len(game.tally.sets), game.winners if game.over else []
+    return Summary(game.started, rules, opponent, game.over, sets, game.scores, winners, best, len(game.questions))
 
 
 def standings(summaries: Iterable[Summary]) -> list[Standing]:
@@ -77,30 +75,28 @@ def standings(summaries: Iterable[Summary]) -> list[Standing]:
     return sorted(players.values(), key=lambda standing: (-standing.wins, standing.name))
 
 
-def recap(record: GameRecord) -> dict[str, Any]:
+def recap(game: Game) -> dict[str, Any]:
     """Of a game in progress it names no set that still lies on the table."""
 
     def labels(cards: Iterable[Card]) -> list[str]:
-        return [str(record.words.label(card)) for card in cards]
+        return [str(game.words.label(card)) for card in cards]
 
-    steps = [*record.steps, Step(record.layout)] if record.over and record.layout else record.steps
-    unseen = _unseen(steps, record.layout)
-    described, so_far = [], list[Claim]()
-    for step, missed in zip(steps, unseen, strict=True):
-        claim, so_far = step.claim, [*so_far, step.claim] if step.claim else so_far
+    steps = (*game.steps, Step(game.layout)) if game.over and game.layout else game.steps
+    unseen, described = _unseen(steps, game.layout), []
+    for at, (layout, claim) in enumerate(steps):
         described.append(
             {
-                "cards": [{"label": labels([card])[0], "row": row, "column": at} for card, row, at in step.layout],
-                "taken": labels(claim.cards) if claim else None,
-                "valid": claim.valid if claim else None,
-                "player": claim.player if claim else None,
-                "seconds": claim.seconds if claim else None,
-                "unseen": list(map(labels, missed)),
-                "scores": Scoreboard(record.setup, tuple(so_far)).scores,
+                "cards": [{"label": labels([card])[0], "row": row, "column": column} for card, row, column in layout],
+                "taken": claim and labels(claim.likely_cards),
+                "valid": claim and claim.valid,
+                "player": claim and game.name_of(claim),
+                "seconds": claim and claim.seconds,
+                "unseen": list(map(labels, unseen[at])),
+                "scores": replace(game, steps=steps[: at + 1]).scores,
             }
         )
-    kinds = _kinds(record, [cards for missed in unseen for cards in missed])
-    return {**summarise(record).to_dict(), "from_start": record.from_start, "steps": described, "kinds": kinds}
+    kinds = _kinds(game, [cards for missed in unseen for cards in missed])
+    return {**summarise(game).to_dict(), "from_start": game.from_start, "steps": described, "kinds": kinds}
 
 
 def _unseen(steps: Sequence[Step], present: Layout) -> list[list[tuple[Card, ...]]]:
@@ -108,24 +104,24 @@ def _unseen(steps: Sequence[Step], present: Layout) -> list[list[tuple[Card, ...
     following = [cards_of(step.layout) for step in steps[1:]] + [cards_of(present)]
     unseen = []
     for step, later in zip(steps, following, strict=False):
-        cards, taken = [laid.card for laid in step.layout], set(step.claim.cards if step.claim else ())
+        cards, taken = [laid.card for laid in step.layout], set(step.claim.likely_cards if step.claim else ())
         sets = [tuple(cards[position] for position in members) for members in find_sets(cards)]
         unseen.append([one for one in sets if set(one) != taken and not set(one) <= later])
     return unseen
 
 
-def _kinds(record: GameRecord, unseen: list[tuple[Card, ...]]) -> list[dict[str, Any]]:
+def _kinds(game: Game, unseen: list[tuple[Card, ...]]) -> list[dict[str, Any]]:
     """By the number of attributes that differ. A player has missed every set that they did not take."""
-    sets = [claim for claim in record.claims if claim.valid]
-    found, left = Counter((kind_of(claim.cards), claim.player) for claim in sets), Counter(map(kind_of, unseen))
-    taken, names = Counter(kind_of(claim.cards) for claim in sets), record.setup.names
+    sets = [claim for claim in game.claims if claim.valid and find_sets(claim.likely_cards)]
+    found = Counter((kind_of(claim.likely_cards), game.name_of(claim)) for claim in sets)
+    taken, left = Counter(kind_of(claim.likely_cards) for claim in sets), Counter(map(kind_of, unseen))
     return [
         {
             "differing": kind,
             "taken": taken[kind],
             "unseen": left[kind],
-            "found": {name: found[kind, name] for name in names},
-            "missed": {name: taken[kind] + left[kind] - found[kind, name] for name in names},
+            "found": {name: found[kind, name] for name in game.scores},
+            "missed": {name: taken[kind] + left[kind] - found[kind, name] for name in game.scores},
         }
         for kind in KINDS
     ]

@@ -2,13 +2,12 @@
 
 import logging
 from concurrent.futures import ThreadPoolExecutor
-from datetime import datetime
 
 from setsight.errors import StoreError
-from setsight.match.record import GameRecord
+from setsight.match.log import Log
 from setsight.match.store import GameStore
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 
 class Saver:
@@ -17,23 +16,22 @@ class Saver:
         self.trouble: str | None = None
         """Why the last write failed."""
         self._worker = ThreadPoolExecutor(1, "stored games")
-        self._unsaved: dict[str, GameRecord] = {}
-        self._dates: dict[str, datetime] = {}
+        self._unsaved: dict[str, Log] = {}
 
-    def latest(self) -> GameRecord | None:
+    def latest(self) -> Log | None:
         try:
             return self._store.latest()
         except Exception as error:
             self._fail(error)
             return None
 
-    def save(self, record: GameRecord) -> None:
-        self._unsaved[record.key] = record
+    def save(self, log: Log) -> None:
+        self._unsaved[log.key] = log
         self._worker.submit(self._write)
 
-    def set_date(self, key: str, started: datetime) -> None:
-        self._dates[key] = started
-        self._worker.submit(self._write)
+    def wait(self) -> None:
+        """Until every game so far has been written, or has failed to be."""
+        self._worker.submit(self._write).result()
 
     def forget(self, key: str) -> None:
         """Waits for the writes so far, and tries none of that game's again."""
@@ -45,31 +43,20 @@ class Saver:
 
     def _write(self) -> None:
         """What fails is kept, and tried again with the next write. The executor would swallow any error."""
-        failures: list[Exception] = []
-        written = False
-        for key in [*self._unsaved.copy() | self._dates.copy()]:
-            # The date first, so that no record from before it is left to overwrite it.
-            started, record = self._dates.pop(key, None), self._unsaved.pop(key, None)
+        failed = False
+        for key in list(self._unsaved):
+            log = self._unsaved.pop(key)
             try:
-                if record:
-                    self._store.save(record)
-                    written = True
-                if started:
-                    self._store.set_date(key, started)
+                self._store.save(log)
+                self.trouble = self.trouble if failed else None
             except Exception as error:
-                failures.append(error)
-                if record:
-                    self._unsaved.setdefault(key, record)
-                if started:
-                    self._dates[key] = started
-        if failures:
-            self._fail(failures[0])
-        elif written:
-            self.trouble = None
+                failed = True
+                self._unsaved.setdefault(key, log)
+                self._fail(error)
 
     def _fail(self, error: Exception) -> None:
         is_a_bug = not isinstance(error, StoreError)
         cause = error.cause if isinstance(error, StoreError) else f"an unexpected {type(error).__name__}"
         if cause != self.trouble:
-            log.warning("games are not being stored: %s", error, exc_info=error if is_a_bug else None)
+            logger.warning("games are not being stored: %s", error, exc_info=error if is_a_bug else None)
         self.trouble = cause

@@ -1,9 +1,8 @@
-"""The stored games: one SQLite file, with a row for each game."""
+"""The stored games: one SQLite file, with a row for each event. Each game also has a summary, to be listed quickly."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
-from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,22 +10,23 @@ from pydantic import TypeAdapter, ValidationError
 
 from setsight.errors import StoreError, os_cause
 from setsight.files import state_folder
+from setsight.match import format_1
+from setsight.match.log import Event, Log
 from setsight.match.recap import Summary, summarise
-from setsight.match.record import GameRecord
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 FILE_NAME = "games.db"
 _APPLICATION_ID = int.from_bytes(b"SETs")
-_SCHEMA = f"""
-BEGIN IMMEDIATE;
-CREATE TABLE IF NOT EXISTS games (id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT UNIQUE, summary TEXT, record TEXT);
-PRAGMA application_id = {_APPLICATION_ID};
-PRAGMA user_version = {FORMAT_VERSION};
-COMMIT;
-"""
+_SCHEMA = (
+    "CREATE TABLE IF NOT EXISTS games (id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT UNIQUE, summary TEXT)",
+    "CREATE TABLE events (game INTEGER, position INTEGER, kind TEXT, data TEXT, PRIMARY KEY (game, position))",
+    f"PRAGMA application_id = {_APPLICATION_ID}",
+    f"PRAGMA user_version = {FORMAT_VERSION}",
+)
 _DAMAGED = "the stored games are damaged: move this file away, and a new one is made"
 _DAMAGED_GAME = "game {0} is damaged and cannot be shown: `setsight games {0} --delete` removes it"
-_RECORD, _SUMMARY = TypeAdapter(GameRecord), TypeAdapter(Summary)
+_DAMAGE = (ValueError, LookupError, TypeError)
+_KINDS, _SUMMARY = {kind.__name__: kind for kind in Event.__subclasses__()}, TypeAdapter(Summary)
 
 
 def store_path() -> Path:
@@ -46,72 +46,74 @@ class GameStore:
     def __init__(self, path: Path) -> None:
         self.path, self._checked = path, False
 
-    def save(self, record: GameRecord) -> None:
-        row = (_SUMMARY.dump_json(summarise(record)).decode(), _RECORD.dump_json(record).decode(), record.key)
+    def save(self, log: Log) -> None:
+        """Appends the events that are not stored yet."""
+        row = (_SUMMARY.dump_json(summarise(log.game)).decode(), log.key)
         with self._opened(writing=True) as database:
             # Not an upsert, which would use up an id at every turn.
-            if not database.execute("UPDATE games SET summary = ?, record = ? WHERE key = ?", row).rowcount:
-                database.execute("INSERT INTO games (summary, record, key) VALUES (?, ?, ?)", row)
-
-    def set_date(self, key: str, started: datetime) -> None:
-        if (number := self.number_of(key)) is not None:
-            dated = ", ".join(f"{column} = json_set({column}, '$.started', :date)" for column in ("summary", "record"))
-            with self._opened(writing=True) as database:
-                database.execute(
-                    f"UPDATE games SET {dated} WHERE id = :id", {"date": started.isoformat(), "id": number}
-                )
+            if not database.execute("UPDATE games SET summary = ? WHERE key = ?", row).rowcount:
+                database.execute("INSERT INTO games (summary, key) VALUES (?, ?)", row)
+            number = _value(database, "SELECT id FROM games WHERE key = ?", log.key)
+            stored = _readable(database, number)
+            if stored is None or stored.events != log.events[: len(stored.events)]:
+                raise StoreError(f"something else has changed game {number}", self.path)
+            _append(database, number, log.events, len(stored.events))
 
     def history(self) -> History:
         """A damaged game costs no other."""
-        with self._opened() as database:
-            rows = database.execute("SELECT id, CAST(summary AS BLOB) FROM games ORDER BY id DESC").fetchall()
         history = History({}, [])
-        for number, summary in rows:
-            try:
-                history.summaries[number] = _SUMMARY.validate_json(summary)
-            except ValidationError:
-                if record := self._readable(number):
-                    history.summaries[number] = summarise(record)
-                else:
-                    history.warnings.append(_DAMAGED_GAME.format(number))
+        with self._opened() as database:
+            for number, summary in database.execute("SELECT id, CAST(summary AS BLOB) FROM games ORDER BY id DESC"):
+                try:
+                    history.summaries[number] = _SUMMARY.validate_json(summary)
+                except ValidationError:
+                    if log := _readable(database, number):
+                        history.summaries[number] = summarise(log.game)
+                    else:
+                        history.warnings.append(_DAMAGED_GAME.format(number))
         return history
 
-    def load(self, number: int) -> GameRecord | None:
-        if (record := self._readable(number)) is None and self._value("SELECT id FROM games WHERE id = ?", number):
-            raise StoreError(_DAMAGED_GAME.format(number))
-        return record
+    def load(self, number: int | None) -> Log | None:
+        with self._opened() as database:
+            if not _value(database, "SELECT id FROM games WHERE id = ?", number):
+                return None
+            if (log := _readable(database, number)) is None:
+                raise StoreError(_DAMAGED_GAME.format(number))
+            return log
 
-    def latest(self) -> GameRecord | None:
+    def latest(self) -> Log | None:
         """None if there is no game, or the newest is damaged."""
-        return self._readable(self._value("SELECT max(id) FROM games"))
+        with self._opened() as database:
+            number = _value(database, "SELECT max(id) FROM games")
+            return number and _readable(database, number)
 
     def number_of(self, key: str) -> int | None:
-        return self._value("SELECT id FROM games WHERE key = ?", key)
+        with self._opened() as database:
+            return _value(database, "SELECT id FROM games WHERE key = ?", key)
 
     def delete(self, number: int) -> bool:
         """False if there is no such game."""
-        if exists := bool(self._value("SELECT id FROM games WHERE id = ?", number)):
-            with self._opened(writing=True) as database:
-                database.execute("PRAGMA secure_delete = ON")
-                database.execute("DELETE FROM games WHERE id = ?", (number,))
-        return exists
-
-    def _readable(self, number: int | None) -> GameRecord | None:
-        with suppress(ValidationError):
-            # As bytes, since sqlite3 would raise on text that is not UTF-8.
-            return _RECORD.validate_json(self._value("SELECT CAST(record AS BLOB) FROM games WHERE id = ?", number))
-        return None
-
-    def _value(self, query: str, *values: int | str | None) -> Any:
-        """The first row's one value, or None. No row has an id too large for SQLite."""
-        with self._opened() as database, suppress(OverflowError):
-            return next(database.execute(query, values), [None])[0]
-        return None
+        with self._opened() as database:
+            if not _value(database, "SELECT id FROM games WHERE id = ?", number):
+                return False
+        with self._opened(writing=True) as database:
+            database.execute("DELETE FROM games WHERE id = ?", (number,))
+            database.execute("DELETE FROM events WHERE game = ?", (number,))
+        return True
 
     @contextmanager
     def _opened(self, writing: bool = False) -> Iterator[sqlite3.Connection]:
+        """A store that has yet to be made reads as an empty one. Only a write changes the file or its format."""
         try:
-            with closing(self._connect(writing)) as database, database:
+            if writing:
+                self.path.parent.mkdir(parents=True, exist_ok=True)
+            is_there = writing or (self.path.exists() and self.path.stat().st_size)
+            with closing(sqlite3.connect(self.path if is_there else ":memory:")) as database, database:
+                database.execute("PRAGMA secure_delete = ON")
+                database.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
+                version = self._version(database, writing)
+                if version == 0 or (writing and version < FORMAT_VERSION):
+                    _upgrade(database, version)
                 yield database
         except OSError as error:
             raise StoreError(os_cause(error), self.path) from error
@@ -121,27 +123,56 @@ class GameStore:
             damaged = not isinstance(error, sqlite3.OperationalError)
             raise StoreError(_DAMAGED if damaged else str(error), self.path) from error
 
-    def _connect(self, writing: bool) -> sqlite3.Connection:
-        """A store that has yet to be made reads as an empty one."""
-        if writing:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-        is_new = not (self.path.exists() and self._has_tables(writing))
-        database = sqlite3.connect(":memory:" if is_new and not writing else self.path)
-        return database.executescript(_SCHEMA).connection if is_new else database
+    def _version(self, database: sqlite3.Connection, writing: bool) -> int:
+        """Raises if the tables are not ours, or are about to be written to though damaged."""
+        has_tables = _value(database, "SELECT count(*) FROM sqlite_master")
+        if has_tables and _value(database, "PRAGMA application_id") != _APPLICATION_ID:
+            raise StoreError("not a store of setsight's games: move this file away", self.path)
+        if (version := _value(database, "PRAGMA user_version")) > FORMAT_VERSION:
+            raise StoreError(f"games format {version} needs a newer setsight", self.path)
+        if writing and not self._checked and _value(database, "PRAGMA quick_check") != "ok":
+            raise StoreError(_DAMAGED, self.path)
+        self._checked |= writing
+        return version
 
-    def _has_tables(self, writing: bool) -> bool:
-        """Raises if they are not ours, or are about to be written to though damaged."""
-        with closing(sqlite3.connect(self.path)) as database:
-            tables, maker, version = (
-                database.execute(query).fetchone()[0]
-                for query in ("SELECT count(*) FROM sqlite_master", "PRAGMA application_id", "PRAGMA user_version")
-            )
-            if tables and maker != _APPLICATION_ID:
-                raise StoreError("not a store of setsight's games: move this file away", self.path)
-            if version > FORMAT_VERSION:
-                raise StoreError(f"games format {version} needs a newer setsight", self.path)
-            if writing and not self._checked:
-                if database.execute("PRAGMA quick_check").fetchone()[0] != "ok":
-                    raise StoreError(_DAMAGED, self.path)
-                self._checked = True
-        return bool(tables)
+
+def _upgrade(database: sqlite3.Connection, version: int) -> None:
+    """A damaged record of format 1 is kept whole, as an event of no known kind."""
+    for statement in _SCHEMA:
+        database.execute(statement)
+    if version == 1:
+        for number, record in database.execute("SELECT id, CAST(record AS BLOB) FROM games"):
+            try:
+                _append(database, number, format_1.events_of(record), 0)
+            except _DAMAGE:
+                database.execute("INSERT INTO events VALUES (?, 0, 'format 1', ?)", (number, record))
+        database.execute("ALTER TABLE games DROP COLUMN record")
+
+
+def _append(database: sqlite3.Connection, number: int, events: Sequence[Event], first: int) -> None:
+    rows = [
+        (number, at, type(event).__name__, event.model_dump_json()) for at, event in enumerate(events[first:], first)
+    ]
+    database.executemany("INSERT INTO events VALUES (?, ?, ?, ?)", rows)
+
+
+def _readable(database: sqlite3.Connection, number: int | None) -> Log | None:
+    """None if the game is damaged. It is read as bytes, since sqlite3 would raise on text that is not UTF-8."""
+    with suppress(*_DAMAGE):
+        if _value(database, "PRAGMA user_version") == 1:
+            events = format_1.events_of(_value(database, "SELECT CAST(record AS BLOB) FROM games WHERE id = ?", number))
+        else:
+            query = "SELECT CAST(kind AS BLOB), CAST(data AS BLOB) FROM events WHERE game = ? ORDER BY position"
+            rows = database.execute(query, (number,))
+            events = [_KINDS[bytes(kind).decode()].model_validate_json(data) for kind, data in rows]
+        log = Log(_value(database, "SELECT key FROM games WHERE id = ?", number), tuple(events))
+        summarise(log.game), log.undo_and_redo  # These raise if the events do not fit together.
+        return log
+    return None
+
+
+def _value(database: sqlite3.Connection, query: str, *values: int | str | None) -> Any:
+    """The first row's one value, or None. No row has an id too large for SQLite."""
+    with suppress(OverflowError):
+        return next(database.execute(query, values), [None])[0]
+    return None

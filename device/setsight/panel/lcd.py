@@ -62,7 +62,7 @@ def draw_lcd(
         draw_count(stage[-_COUNT_HEIGHT - 2 :], [f"Mode: {state.quiet_mode} mode", "Hint: show the sets"])
     elif ruling := state.announced:
         draw_ruling(stage, ruling, credit_line(state), state.symbols)
-    elif state.answer == Answer.GAME_OVER and result(state.scoreboard):
+    elif state.answer == Answer.GAME_OVER and result(state.game):
         draw_result(stage, state)
     elif state.answer == Answer.GAME_OVER:
         draw_final_count(stage, state.tally)
@@ -82,7 +82,7 @@ def draw_lcd(
 
 def _count(state: TableState) -> list[str]:
     outside = [f"{state.board.outside} outside the area"] * bool(state.board.outside)
-    return count_parts(state.tally) + outside + ["not stored"] * bool(state.scoreboard.trouble)
+    return count_parts(state.tally) + outside + ["not stored"] * bool(state.trouble)
 
 
 def _strips_height(state: TableState) -> int:

@@ -4,7 +4,6 @@ import unicodedata
 from dataclasses import replace
 
 from setsight.arrays import Pixels
-from setsight.game.players import Player
 from setsight.panel.canvas import Box, shortened, write
 from setsight.panel.score_wording import result
 from setsight.table.state import TableState
@@ -14,16 +13,14 @@ _WHITE, _PALE, _GOLD = (255, 255, 255), (196, 204, 216), (255, 214, 0)
 
 def with_drawable_names(state: TableState) -> TableState:
     """The font has only Latin letters, so any other name gives way to the player's number."""
-    board = state.scoreboard
-    names = {
-        player.name: f"Player {number}"
-        for number, player in enumerate(board.setup.players, 1)
-        if not all(char.isascii() or unicodedata.combining(char) for char in unicodedata.normalize("NFKD", player.name))
-    }
-    players = tuple(Player(names.get(player.name, player.name)) for player in board.setup.players)
-    claims = tuple(replace(claim, player=names.get(claim.player or "", claim.player)) for claim in board.claims)
-    setup = board.setup.model_copy(update={"players": players})
-    return replace(state, scoreboard=replace(board, setup=setup, claims=claims)) if names else state
+    game = state.game
+    players = enumerate(game.players, 1)
+    numbered = {player: f"Player {number}" for number, player in players if not _is_latin(game.names[player])}
+    return replace(state, game=replace(game, names={**game.names, **numbered})) if numbered else state
+
+
+def _is_latin(name: str) -> bool:
+    return all(char.isascii() or unicodedata.combining(char) for char in unicodedata.normalize("NFKD", name))
 
 
 def draw_scores(strip: Pixels, state: TableState) -> None:
@@ -35,12 +32,12 @@ def draw_scores(strip: Pixels, state: TableState) -> None:
 
 def draw_result(stage: Pixels, state: TableState) -> None:
     height, width = stage.shape[:2]
-    board = state.scoreboard
-    ranked = sorted(board.scores.items(), key=lambda item: -item[1])
+    game = state.game
+    ranked = sorted(game.scores.items(), key=lambda item: -item[1])
     pitch = min(32, (height - 56) // len(ranked))
     top = (height - 50 - pitch * len(ranked)) // 2
-    write(stage, Box(6, top, width - 12, 44), shortened(result(board) or "", width - 12, 34), _GOLD, 34)
+    write(stage, Box(6, top, width - 12, 44), shortened(result(game) or "", width - 12, 34), _GOLD, 34)
     for number, (name, points) in enumerate(ranked):
-        y, size, color = top + 50 + pitch * number, round(0.8 * pitch), _WHITE if name in board.winners else _PALE
+        y, size, color = top + 50 + pitch * number, round(0.8 * pitch), _WHITE if name in game.winners else _PALE
         write(stage, Box(30, y, width - 110, pitch), shortened(name, width - 110, size), color, size, centred=False)
         write(stage, Box(width - 74, y, 44, pitch), str(points), color, size)

@@ -1,6 +1,6 @@
-"""The words for players and their scores, the same on every display."""
+"""The words for players, their scores and their turns, the same on every display."""
 
-from setsight.table.scoreboard import Claim, Scoreboard
+from setsight.table.game import Claim, Game
 from setsight.table.state import TableState
 from setsight.vision.wording import counted
 
@@ -11,28 +11,55 @@ def score_parts(state: TableState) -> list[str]:
 
 def credit_line(state: TableState) -> str | None:
     """Whose claim the announced ruling was, where that changes a score."""
-    ruling, claims = state.announced, state.scoreboard.scoring_claims
-    return credit(claims[-1]) if ruling and claims and ruling.names == set(claims[-1].cards) else None
-
-
-def credit(claim: Claim) -> str:
+    game, ruling = state.game, state.announced
+    claim = next((claim for claim in reversed(game.claims) if ruling and ruling.names == set(claim.cards)), None)
+    if claim is None or not game.worth(claim):
+        return None
     if claim.player is None:
-        return "Who took it?"
-    return f"A point to {claim.player}" if claim.valid else f"A point off {claim.player}"
+        return question_words(claim)
+    return f"A point {'to' if claim.valid else 'off'} {game.name_of(claim)}"
 
 
-def result(scoreboard: Scoreboard) -> str | None:
+def question_words(claim: Claim) -> str:
+    return "Did someone take a set?" if claim.valid is None else "Who took it?"
+
+
+def claim_words(game: Game, claim: Claim) -> str:
+    kind = {True: "a set", False: "a wrong claim", None: "cards gone with no ruling"}[claim.valid]
+    if claim.player is None:
+        return f"{kind} with no taker" if game.worth(claim) else kind
+    return f"{kind} by {game.name_of(claim)}"
+
+
+def change_words(before: Game, after: Game) -> str:
+    """What an edit, an undo or a redo has changed."""
+    old, new = (
+        {claim.id: (number, claim_words(game, claim)) for number, claim in enumerate(game.claims, 1)}
+        for game in (before, after)
+    )
+    changes = [f"Removed turn {number}: {words}." for claim, (number, words) in old.items() if claim not in new]
+    for claim, (number, words) in new.items():
+        if claim not in old:
+            changes.append(f"Added turn {number}: {words}.")
+        elif words != old[claim][1]:
+            changes.append(f"Turn {number} is now {words}. Before: {old[claim][1]}.")
+    if before.ended != after.ended:
+        changes.append("The game has ended." if after.ended == "stopped" else "The game is no longer ended.")
+    return " ".join(changes) or "Nothing has changed."
+
+
+def result(game: Game) -> str | None:
     """Of a game that is over. There is none with fewer than two who score."""
-    match scoreboard.winners:
-        case _ if len(scoreboard.scores) < 2:
+    match game.winners:
+        case _ if len(game.scores) < 2:
             return None
         case []:
-            return f"{counted(scoreboard.uncredited, 'claim')} to credit"
+            return f"{counted(len(game.questions), 'question')} to answer"
         case [winner]:
             return f"Winner: {winner}"
         case winners:
             return f"A tie: {', '.join(winners)}"
 
 
-def trouble_lines(scoreboard: Scoreboard) -> list[str]:
-    return [f"This game is not being stored: {scoreboard.trouble}."] if scoreboard.trouble else []
+def trouble_lines(state: TableState) -> list[str]:
+    return [f"This game is not being stored: {state.trouble}."] if state.trouble else []

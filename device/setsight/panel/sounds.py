@@ -34,9 +34,7 @@ def sound_of(state: TableState) -> Sound | None:
     if state.mode == Mode.AIM or state.muted:
         return None
     if ruling := state.announced:
-        return Sound(
-            "set" if ruling.valid else "wrong", f"{turn} {[claim.id for claim in state.scoreboard.claims[-1:]]}"
-        )
+        return Sound("set" if ruling.valid else "wrong", f"{turn} {[claim.id for claim in state.game.claims[-1:]]}")
     match state.answer:
         case Answer.GAME_OVER:
             return Sound("over", "")

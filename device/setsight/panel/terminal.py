@@ -122,8 +122,8 @@ def _remarks(state: TableState) -> list[str]:
         remarks = ["; ".join(ruling_lines(ruling)), "Taken: " + ", ".join(map(str, ruling.cards))]
     else:
         remarks = [" | ".join((final_lines if state.answer == Answer.GAME_OVER else count_parts)(state.tally))]
-    outcome = result(state.scoreboard) if state.answer == Answer.GAME_OVER else None
-    of_players = [credit_line(state), outcome, " | ".join(score_parts(state)), *trouble_lines(state.scoreboard)]
+    outcome = result(state.game) if state.answer == Answer.GAME_OVER else None
+    of_players = [credit_line(state), outcome, " | ".join(score_parts(state)), *trouble_lines(state)]
     return [remark for remark in [*advice_lines(state), *remarks, *(printable(r or "") for r in of_players)] if remark]
 
 

@@ -1,11 +1,9 @@
 """Holds the one TableState that the vision thread and the buttons both change, and tells every display."""
 
 import threading
-from collections import deque
 from collections.abc import Callable
 
 from setsight.arrays import Pixels
-from setsight.game import Card
 from setsight.sources.frame import Frame
 from setsight.table.display import Display
 from setsight.table.state import Button, Mode, TableState
@@ -18,8 +16,6 @@ class Session:
         self._displays: list[Display] = []
         self._followers: list[Callable[[Frame], None]] = []
         self._lock = threading.Lock()
-        self.corrections: deque[tuple[int, Card, str | None]] = deque()
-        """Those that the loop has yet to take."""
 
     def attach(self, display: Display) -> None:
         with self._lock:
@@ -46,10 +42,6 @@ class Session:
             self.power_off_asked = True
         else:
             self.update(lambda state: state.pressed(button))
-
-    def correct(self, track: int, card: Card, label: str | None = None) -> None:
-        """A person says what one of `board.tracks` is, and perhaps in which words. Any thread may call it."""
-        self.corrections.append((track, card, label))
 
     def preview(self, picture: Pixels) -> None:
         if self.state.mode == Mode.AIM:

@@ -8,8 +8,8 @@ from setsight.arrays import Corners
 from setsight.game import Card, find_sets
 from setsight.table.aim import Area
 from setsight.table.board import EMPTY_BOARD, Board, BoardVerdict, is_whole_deal
+from setsight.table.game import Game
 from setsight.table.rulings import Ruling, Tally
-from setsight.table.scoreboard import Scoreboard
 from setsight.vision.symbol_pictures import Symbols
 
 __all__ = ["Answer", "Button", "Mode", "TableState"]
@@ -80,7 +80,11 @@ class TableState:
     tally: Tally = field(default_factory=Tally)
     ruling: Ruling | None = None
     """The referee's latest, for the few seconds that it is announced."""
-    scoreboard: Scoreboard = field(default_factory=Scoreboard)
+    game: Game = field(default_factory=Game)
+    called: frozenset[Card] = frozenset()
+    """The set that the opponent has called, and is waiting for."""
+    trouble: str | None = None
+    """Why the game is not being stored."""
     hint_due: bool = False
     """Whether referee mode may say if there is a set."""
     quiet_mode: Mode = Mode.HINT
@@ -101,7 +105,7 @@ class TableState:
     def answer(self) -> Answer:
         if self.fault is not None:
             return Answer.FAULT
-        if self.scoreboard.ended:
+        if self.game.ended == "stopped":
             return Answer.GAME_OVER
         if self._called:
             return Answer.CALLED
@@ -125,15 +129,15 @@ class TableState:
         return refereeing and not self.hint_due and len(self.board.quads) >= 3
 
     @property
-    def over(self) -> bool:
+    def end_is_known(self) -> bool:
         """Whether the players may know that the game is over."""
-        return self.scoreboard.ended or (self.tally.over and not self.withholds)
+        return self.game.ended == "stopped" or (self.tally.over and not self.withholds)
 
     @property
     def scores(self) -> dict[str, int | None]:
         """None for each while they are hidden."""
-        hidden = self.scoreboard.setup.hide_scores and not self.over
-        return {name: None if hidden else points for name, points in self.scoreboard.scores.items()}
+        hidden = self.game.setup.hide_scores and not self.end_is_known
+        return {name: None if hidden else points for name, points in self.game.scores.items()}
 
     @property
     def announced(self) -> Ruling | None:
@@ -170,18 +174,18 @@ class TableState:
             return replace(settled, chosen=kept or 0, lifted=lifted, held_set=tuple(before))
         return replace(settled, chosen=kept or 0, hints=hints, lifted=lifted, held_set=())
 
-    def refereed(self, tally: Tally, rulings: tuple[Ruling, ...]) -> Self:
+    def refereed(self, rulings: tuple[Ruling, ...]) -> Self:
         """A ruling is no longer announced once its cards are all back."""
         ruling = rulings[-1] if rulings else self.ruling
         back = ruling and ruling.names <= {seen.card for seen in self.board.cards}
-        return replace(self, tally=tally, ruling=None if back else ruling)
+        return replace(self, ruling=None if back else ruling)
 
     def stirred(self, cards: frozenset[int]) -> Self:
         return replace(self, settled=False, disturbed=self.disturbed | cards)
 
     def forgotten(self, fault: str | None = None) -> Self:
         """Nothing is known of the table any more."""
-        kept = ("mode", "link", "link_asked", "tally", "scoreboard", "quiet_mode", "area", "muted", "symbols")
+        kept = ("mode", "link", "link_asked", "tally", "game", "trouble", "quiet_mode", "area", "muted", "symbols")
         return type(self)(fault=fault, **{name: getattr(self, name) for name in kept})
 
     def in_mode(self, mode: Mode) -> Self:
@@ -215,8 +219,7 @@ class TableState:
 
     @property
     def _called(self) -> tuple[int, ...]:
-        called = self.scoreboard.called
-        return tuple(position for position, seen in enumerate(self.board.cards) if seen.sure and seen.card in called)
+        return tuple(at for at, seen in enumerate(self.board.cards) if seen.sure and seen.card in self.called)
 
     @property
     def _chosen_set(self) -> tuple[int, ...]:

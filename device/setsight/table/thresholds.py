@@ -137,7 +137,7 @@ class Settling:  # watcher.py
     AS_BEFORE, NEXT_CARD = 0.15, 3.6
 
 
-class Judging:  # referee/ and judge.py
+class Judging:  # referee/ and match/host.py
     # A shuffled deck all but surely deals one of this share of its cards again.
     MUCH_PLAYED = 4 / 9
     # A layout is the last one if it shares a third of its cards, and this many times what a shuffle would.

@@ -82,7 +82,7 @@ class Watcher:
         """Whether the whole picture has just moved."""
         return self._gate.moves_all_over
 
-    def correct(self, track: int, card: Card, label: str | None = None) -> None:
+    def correct(self, track: int, card: Card | None, label: str | None = None) -> None:
         self.tracks, self._read_again = self.tracks.corrected(track, card, label), True
 
     def see(self, frame: Frame) -> Settled | Disturbed | None:

@@ -53,7 +53,7 @@ def describe_state(state: TableState, checks: list[Check]) -> dict[str, Any]:
         "checks": [asdict(check) for check in checks],
         "ruling": _describe_ruling(ruling, credit_line(state)) if (ruling := state.announced) else None,
         "symbols": f"{hash(state.symbols):x}" if state.symbols else None,
-        "game": _describe_game(replace(state.tally, over=state.over)),
+        "game": _describe_game(replace(state.tally, over=state.end_is_known)),
     }
 
 
@@ -78,12 +78,5 @@ def _describe_game(tally: Tally) -> dict[str, Any]:
         figures |= {"Quickest": duration(min(times)), "Average": duration(sum(times) / len(times))}
     if tally.wrong_claims:
         figures["Wrong claims"] = str(tally.wrong_claims)
-    finds = [
-        {
-            "cards": list(map(describe_face, ruling.cards)),
-            "time": "" if ruling.seconds is None else duration(ruling.seconds),
-        }
-        for ruling in tally.sets
-    ]
     title = "The final count" if tally.over else "This game" if tally.from_start else "This game, joined under way"
-    return {"title": title, "figures": list(figures.items()), "finds": finds}
+    return {"title": title, "figures": list(figures.items())}

@@ -1,42 +1,65 @@
-"""What the page is told of the players, and of a game's recap."""
+"""What the page is told of the players, a game's turns and its recap."""
 
 from typing import Any
 
+from setsight.match.host import Host
+from setsight.match.log import Log
 from setsight.match.recap import recap
-from setsight.match.record import GameRecord, cards_of
-from setsight.panel.score_wording import credit, result, trouble_lines
+from setsight.panel.score_wording import claim_words, question_words, result, trouble_lines
 from setsight.panel.sounds import REST_SECONDS, sound_of
+from setsight.panel.wording import duration
+from setsight.table.game import cards_of
 from setsight.table.state import TableState
-from setsight.vision.reading import SeenCard
 from setsight.web.describe import describe_face
 
 
 def describe_match(state: TableState) -> dict[str, Any]:
-    board, sound = state.scoreboard, sound_of(state)
-    claims = [
-        {
-            "id": claim.id,
-            "cards": [describe_face(SeenCard(card, (), 1, label=str(board.words.label(card)))) for card in claim.cards],
-            "player": claim.player,
-            "valid": claim.valid,
-            "words": credit(claim),
-        }
-        for claim in board.scoring_claims
-    ]
+    sound = sound_of(state)
     return {
-        "words": board.words.to_dict(),
-        "setup": board.setup.model_dump(),
+        "words": state.game.words.to_dict(),
         "scores": [{"name": name, "points": points} for name, points in state.scores.items()],
-        "claims": claims,
-        "last_claim": board.claims[-1].id if board.claims else None,
-        "over": state.over,
-        "result": result(board) if state.over else None,
-        "notes": trouble_lines(board),
+        "over": state.end_is_known,
+        "result": result(state.game) if state.end_is_known else None,
+        "notes": trouble_lines(state),
         "sound": sound and {"id": f"{sound.name} {sound.occasion}", "notes": sound.notes, "rest": REST_SECONDS},
     }
 
 
-def describe_recap(record: GameRecord) -> dict[str, Any]:
+def describe_host(host: Host) -> dict[str, Any]:
+    """`ids` go with the rows of the set-up, so that a player who is renamed stays the same player."""
+    log, setup = host.log, host.setup
+    ids = {name: player for player, name in log.game.names.items()}
+    unanswered = [earlier.key for earlier in host.earlier.values() if earlier.game.questions]
+    return {
+        "setup": {**setup.model_dump(), "ids": [ids.get(player.name) for player in setup.people]},
+        "setup_waits": setup != log.game.setup,
+        "turns": describe_turns(log),
+        "unanswered": unanswered[-1] if unanswered else None,
+    }
+
+
+def describe_turns(log: Log) -> dict[str, Any]:
+    game, (undo, redo) = log.game, log.undo_and_redo
+    questions = game.questions
+    claims = [
+        {
+            "id": claim.id,
+            "cards": [describe_face(game.seen(card)) for card in claim.likely_cards],
+            "valid": claim.valid,
+            "player": claim.player,
+            "words": claim_words(game, claim),
+            "question": question_words(claim) if claim in questions else None,
+            "time": "" if claim.seconds is None else duration(claim.seconds),
+        }
+        for claim in game.claims
+    ]
+    players = [{"id": player, "name": game.names[player]} for player in game.players]
+    return {"key": log.key, "players": players, "claims": claims, "undo": undo, "redo": redo}
+
+
+def describe_recap(log: Log) -> dict[str, Any]:
     """`faces` says how to draw each card that the recap names."""
-    cards = cards_of(record.layout).union(*(cards_of(step.layout) for step in record.steps))
-    return {**recap(record), "faces": {str(seen): describe_face(seen) for seen in map(record.seen, cards)}}
+    game = log.game
+    cards = cards_of(game.layout).union(*(cards_of(step.layout) for step in game.steps))
+    faces = {str(seen): describe_face(seen) for seen in map(game.seen, cards)}
+    return {**recap(game), "faces": faces, "turns": describe_turns(log)}

@@ -18,6 +18,7 @@ from setsight.match.store import GameStore, store_path
 from setsight.sources.browser import BrowserCamera
 from setsight.table.session import Session
 from setsight.vision.reader import Read
+from setsight.web.describe_match import describe_host
 from setsight.web.live import Live
 from setsight.web.malloc import share_one_heap
 from setsight.web.ports import open_ports
@@ -62,10 +63,9 @@ def open_web_view(
         limits = {"largest_upload": LARGEST_UPLOAD, "most_players": MOST_PLAYERS}
         return JSONResponse({"demo": demo_paused is not None, **limits})
 
-    def filming() -> dict[str, Any]:
-        if not (camera and camera.wanted):
-            return {"camera": None}
-        return {"camera": {"filming": camera.filming, "fps": camera.fps}}
+    def more_state() -> dict[str, Any]:
+        filming = {"filming": camera.filming, "fps": camera.fps} if camera and camera.wanted else None
+        return {"camera": filming, "host": describe_host(host) if host else None}
 
     def show_link() -> None:
         """The LCD shows it as a QR code."""
@@ -79,7 +79,7 @@ def open_web_view(
         routes = [
             *page_routes(),
             Route("/api/about", about),
-            *TableRoutes(live, session, Viewers(web.viewers), settings.camera.fps, page_settings, filming).routes,
+            *TableRoutes(live, session, Viewers(web.viewers), settings.camera.fps, page_settings, more_state).routes,
             *opened.enter_context(closing(PhotoRoutes(read, session))).routes,
             *(MatchRoutes(host, session, page_settings).routes if host else ()),
             *(GameRoutes(store or GameStore(store_path()), host, session).routes if host else ()),

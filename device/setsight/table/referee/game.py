@@ -1,5 +1,6 @@
 """One game in play: rules on the cards that leave the layout, and keeps the tally."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import reduce
 from typing import Self
@@ -45,6 +46,7 @@ class GameInPlay:
     turn: Turn = field(default_factory=Turn)
     rulings: tuple[Ruling, ...] = ()
     """Those that the latest sight led to."""
+    questions: tuple[tuple[Card, ...], ...] = ()
     _hidden: frozenset[Card] = frozenset()
     _refused: Cards = field(default_factory=dict)
     """Those of a wrong three that are not back yet."""
@@ -85,8 +87,9 @@ class GameInPlay:
         if missing and (self._is_refilled(move) or (too_many and not move.poor_view)):
             game = game._given_up(move.arrived)
         elif missing >= max(4, len(layout) - len(move.arrived)):
-            return game._swept()
-        return game._joined_by(move.arrived, sight.time)._counted(sight)
+            return game._swept(move)
+        game = game._joined_by(move.arrived, sight.time)._counted(sight)
+        return game._asking(game.turn.missing) if game.tally.over else game
 
     def corrected(self, old: Card, new: Card) -> Self:
         """The card that was taken for `old` is `new`. Nothing has left or come."""
@@ -103,13 +106,6 @@ class GameInPlay:
             deck=replace(deck, dealt=deck.dealt | {new}, newest=newest),
             turn=self.turn.after({}, [new], 0),
         )
-
-    def without(self, claim: frozenset[Card]) -> Self:
-        if is_set(*claim):
-            tally = replace(self.tally, sets=tuple(won for won in self.tally.sets if won.names != claim))
-        else:
-            tally = replace(self.tally, wrong_claims=self.tally.wrong_claims - 1)
-        return replace(self, tally=tally, rulings=())
 
     def _is_refilled(self, move: _Move) -> bool:
         return bool(move.arrived) and move.size >= max(self.rules.full_deal, len(move.before))
@@ -147,7 +143,7 @@ class GameInPlay:
         seconds = None if since is None or self.rulings else round(max(0, self.turn.began - since), 1)
         ruling = Ruling(tuple(cards.values()), seconds)
         game = replace(self, turn=self.turn.ruled(cards), _played_on=True)
-        if any(won.names == ruling.names for won in tally.sets):
+        if any(len(won.names) > 1 and won.names <= ruling.names for won in tally.sets):
             return game  # Winnings that lay too near the layout for a while.
         game = replace(game, rulings=(*self.rulings, ruling))
         if not ruling.valid:
@@ -160,19 +156,35 @@ class GameInPlay:
 
     def _given_up(self, arrived: list[Card]) -> Self:
         missing, deck = self.turn.missing.keys(), self.deck
-        if 0 < (unread := -len(missing) % 3) <= self._lacking and (arrived or self._doubted):
+        went_unread = 0 < (unread := -len(missing) % 3) <= self._lacking and (arrived or self._doubted)
+        if went_unread:
             deck = deck.with_gone_unread(unread)
         elif len(missing) < 3 or deck.are_newest(missing):
             deck = deck.with_undealt(missing - self.tally.won)  # Never there, or back in the deck.
-        return replace(self, turn=self.turn.given_up(arrived), deck=deck)
+        game = replace(self, turn=self.turn.given_up(arrived), deck=deck)
+        only_reread = len(arrived) == len(missing) and game.turn.suspect.issuperset(arrived)
+        return game._asking(self.turn.missing) if (arrived or went_unread) and not only_reread else game
 
-    def _swept(self) -> Self:
+    def _swept(self, move: _Move) -> Self:
+        """A handful may hold a set by chance. One that went before it, or at the deck's end, was probably taken."""
+        by_chance = move.gone if len(move.gone) > 3 and self.tally.deck != 0 else {}
+        game = self._asking(card for card in self.turn.missing if card not in by_chance)
+        game = replace(game, questions=tuple(cards for cards in game.questions if find_sets(cards)))
         turn = self.turn.after(self.layout, (), self.turn.began)
-        return replace(self, tally=replace(self.tally, deck=None), layout={}, turn=turn.suspecting(turn.missing))
+        return replace(game, tally=replace(self.tally, deck=None), layout={}, turn=turn.suspecting(turn.missing))
+
+    def _asking(self, cards: Iterable[Card]) -> Self:
+        """Whole sets first, and then the rest by threes."""
+        left, questions = [card for card in cards if card not in self.tally.won], list(self.questions)
+        while left:
+            sets = find_sets(left)
+            questions.append(tuple(left[at] for at in sets[0]) if sets else tuple(left[:3]))
+            left = [card for card in left if card not in questions[-1]]
+        return replace(self, questions=tuple(questions))
 
     def _joined_by(self, arrived: list[Card], time: float) -> Self:
         tally = self.tally
-        if tally.sets and tally.sets[-1].names <= self.layout.keys():
+        if tally.sets and (last := tally.sets[-1].names) <= self.layout.keys() and not last.isdisjoint(arrived):
             tally = replace(tally, sets=tally.sets[:-1])  # A good set was put back.
         won = tally.won & self.layout.keys()
         deck = self.deck.with_dealt(arrived)

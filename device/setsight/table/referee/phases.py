@@ -45,7 +45,6 @@ class Referee:
     """How many games it has seen begin."""
     _game: GameInPlay = field(default_factory=GameInPlay)
     _bare_since: float = 0
-    _undone: frozenset[Card] = frozenset()
 
     def __post_init__(self, cards_in_a_deal: int) -> None:
         if cards_in_a_deal:
@@ -56,39 +55,32 @@ class Referee:
         """For when someone says that a game begins, so that the next whole deal is its first."""
         return cls(rules=rules, phase=Phase.BARE, _bare_since=-math.inf)
 
+    @classmethod
+    def resumed(cls, rules: Rules, tally: Tally, layout: Iterable[SeenCard]) -> Self:
+        """In the middle of a game that was broken off."""
+        cards = {seen.card: seen for seen in layout}
+        dealt, lying_unread = tally.won.union(cards), -len(cards) % 3
+        gone_unread = None if tally.deck is None else max(0, len(rules.deck - dealt) - tally.deck - lying_unread)
+        return cls(rules=rules)._playing(GameInPlay(rules, tally, cards, DeckCount(dealt, (), gone_unread, rules.deck)))
+
     @property
     def full_deal(self) -> int:
         return self.rules.full_deal
 
     @property
-    def dealt(self) -> frozenset[Card] | None:
-        """The cards that have left the deck, where they are all known."""
-        return self._game.deck.dealt if self._game.deck.gone_unread == 0 else None
-
-    def resumed(self, tally: Tally, layout: Iterable[SeenCard], dealt: frozenset[Card] | None) -> Self:
-        """In the middle of a game that was broken off."""
-        cards = {seen.card: seen for seen in layout}
-        deck = DeckCount(tally.won.union(cards, dealt or ()), (), None if dealt is None else 0, self.rules.deck)
-        return self._playing(GameInPlay(self.rules, replace(tally, deck=deck.left(0)), cards, deck))
-
-    def without(self, claim: frozenset[Card]) -> Self:
-        """As if it had not ruled on these three cards."""
-        game = replace(self._game, tally=self.tally, layout=self.layout).without(claim)
-        return replace(self._with(game, self.phase), _undone=claim)
-
-    def ended(self) -> Self:
-        """The players say that the game is over."""
-        return replace(self, tally=replace(self.tally, over=True), rulings=(), phase=Phase.OVER, _undone=frozenset())
+    def questions(self) -> tuple[tuple[Card, ...], ...]:
+        """The cards that the latest sight showed to have left with no ruling, as the sets that they may have been."""
+        return self._game.questions
 
     def after(self, sight: Sight) -> Self:
-        game = replace(self._game, rules=self.rules, tally=self.tally, layout=self.layout, rulings=())
+        game = replace(self._game, rules=self.rules, tally=self.tally, layout=self.layout, rulings=(), questions=())
         for old, new in sight.corrections:
             game = game.corrected(old, new)
         new_view = sight.interrupted or (sight.bumped and not self.layout)
-        # A corrected card may make a set in a game that seemed over, as may a last set that is undone and put back.
-        put_back = self.tally.over and self._undone and self._undone <= sight.names - self.tally.won
-        playing = (game.layout and (sight.corrections or not self.tally.over)) or put_back
-        referee = self._with(game, Phase.PLAYING if playing else Phase.STARTING if new_view else self.phase)
+        # A corrected card may make a set in a game that seemed over.
+        playing = game.layout and (sight.corrections or not self.tally.over)
+        phase = Phase.STARTING if new_view else Phase.OVER if self.phase is Phase.PLAYING else self.phase
+        referee = self._with(game, Phase.PLAYING if playing else phase)
         if referee._is_new_deal(sight):
             return referee._begun(sight, watched=not new_view)
         if playing or referee._is_back(sight):
@@ -121,16 +113,17 @@ class Referee:
         much_played = len(self._game.deck.dealt) >= Judging.MUCH_PLAYED * len(self.rules.deck)
         may_go_on = much_played or bool(self.tally.sets and sight.names & set(self.layout))
         game = GameInPlay.dealt(self.rules, sight, saw_the_deal and (shuffled or not may_go_on))
-        return replace(self._playing(game), games=self.games + 1, _undone=frozenset())
+        return replace(self._playing(game), games=self.games + 1)
 
     def _is_new_deal(self, sight: Sight) -> bool:
         cards = sight.names
         if len(cards) + min(sight.doubts, self.full_deal // 4) < self.full_deal:
             return False
-        if 6 * sum(ruling.names <= cards for ruling in self.tally.sets) > len(cards):
+        if 6 * sum(len(ruling.names & cards) == 3 for ruling in self.tally.sets) > len(cards):
             return False  # Someone is counting their winnings.
         if self.phase is Phase.PLAYING:
-            return not self._is_familiar(cards | sight.hidden)
+            filled_up = len(self.layout) >= 3 and self.layout.keys() <= cards
+            return not (filled_up or self._is_familiar(cards | sight.hidden))
         return not self._is_familiar(cards) or len(cards & self.tally.won) > 3
 
     def _is_back(self, sight: Sight) -> bool:

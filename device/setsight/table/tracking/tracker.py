@@ -46,7 +46,8 @@ class Tracks:
     @property
     def established(self) -> list[SeenCard]:
         """The cards that no pooled read has left in any doubt. Until their pixels change, they need no other."""
-        cards = (evidence.seen for evidence in self.shown.values() if evidence.reads[-1] is not Missed.NOTHING)
+        # The reader would doubt a card that has the name of a corrected one, and the doubt would outlast a mistake.
+        cards = (e.seen for t, e in self.shown.items() if e.reads[-1] is not Missed.NOTHING and not t.correction)
         return [seen for seen in cards if seen and seen.confidence >= Tracking.ESTABLISHED]
 
     @property
@@ -67,7 +68,6 @@ class Tracks:
         sightings = self._pooled(reading, lambda corners: not change.touches(thumbnail.region([corners])), handled)
         free = list(self.all)
         matched = _match(sightings, free, {}, partial(_is_corrected_card, thumbnail))
-        matched = _match(sightings, free, matched, self._is_corrected_and_moved)
         sightings = [(matched[at].as_corrected(e) if at in matched else e, t) for at, (e, t) in enumerate(sightings)]
         copies = Counter(evidence.sure_card for evidence, _ in sightings)
         for at, (evidence, holder) in enumerate(sightings):
@@ -80,14 +80,15 @@ class Tracks:
         unseen = [replace(track, evidence=None) for track in free if track.card or track.in_play]
         return replace(self, all=(*seen, *unseen), next_id=next(ids))
 
-    def corrected(self, track_id: int, card: Card, label: str | None = None) -> Self:
-        """A person says what a card in play is. It holds for as long as that card lies there."""
+    def corrected(self, track_id: int, card: Card | None, label: str | None = None) -> Self:
+        """A person says what a card in play is. It holds for as long as that card lies there. None takes it back."""
 
         def told(track: Track) -> Track:
-            if track.id == track_id:
-                return track.corrected(card, label)
             name = track.correction.card if track.correction else track.card
-            return replace(track, card=None, correction=None) if name == card else track
+            if track.id == track_id and card:
+                return track.corrected(card, label)
+            is_void = track.id == track_id or (card and name == card)
+            return replace(track, card=None, correction=None) if is_void else track
 
         known = any(track.id == track_id for track in self.in_play)
         return replace(self, all=tuple(map(told, self.all))) if known else self
@@ -96,13 +97,6 @@ class Tracks:
         """After the picture was lost. If it is back at another size, no place means what it did."""
         tracks = tuple(replace(track if same_size else track.gone(), evidence=None) for track in self.all)
         return replace(self, all=tracks) if same_size else type(self)(tracks, next_id=self.next_id)
-
-    def _is_corrected_and_moved(self, track: Track, evidence: Evidence, holder: Track | None) -> bool:
-        """A corrected card is known anywhere by how it is read, unless another track has that name."""
-        if not (track.correction and evidence.seen and holder in (None, track)):
-            return False
-        taken = any(other.card == evidence.seen.card for other in self.all if other is not track)
-        return not taken and evidence.seen.card in (track.misread_as, track.correction.card)
 
     def _pooled(self, reading: Reading, unchanged: Callable[[Corners], bool], handled: bool) -> list[_Sighting]:
         """Adds each thing that was read to the evidence of its place, where that place's pixels are as they were."""

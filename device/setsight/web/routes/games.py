@@ -1,38 +1,46 @@
-"""The history and each game's recap. These are plain functions, so Starlette keeps the disk off its loop."""
+"""The history, and each game's recap and edits. They use the disk, so they run off the server's loop."""
 
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from setsight.errors import StoreError
+from setsight.errors import EditError, StoreError
+from setsight.match.edits import Edit
 from setsight.match.host import Host
+from setsight.match.log import Log
 from setsight.match.recap import standings
-from setsight.match.record import GameRecord
 from setsight.match.store import GameStore
+from setsight.panel.score_wording import change_words
 from setsight.table.session import Session
 from setsight.table.state import QUIET_MODES
+from setsight.web.bodies import json_in
 from setsight.web.describe_match import describe_recap
 
 _PAGE = 20
 
 
 class GameRoutes:
+    """A game is named by its id in the store, or by its key, which it has before it is stored."""
+
     def __init__(self, store: GameStore, host: Host, session: Session) -> None:
-        self._store, self._host, self._session = store, host, session
+        self._store, self._host, self._session, self._editing = store, host, session, threading.Lock()
         self.routes = [
             Route("/api/games", self._history),
             Route("/api/games/before/{id:int}", self._history),
-            Route("/api/games/current", self._current),
             Route("/api/games/{id:int}", self._recap),
+            Route("/api/games/key-{key}", self._recap),
+            Route("/api/games/key-{key}/edits", self._edit, methods=["POST"]),
             Route("/api/games/{id:int}", self._delete, methods=["DELETE"]),
         ]
 
     def _history(self, request: Request) -> Response:
-        with _store_errors():
+        with _refusals():
             summaries, warnings = self._store.history()
             secret = [self._store.number_of(key) for key in self._keys_with_secrets()]
         games = {number: game.without_secrets() if number in secret else game for number, game in summaries.items()}
@@ -50,40 +58,55 @@ class GameRoutes:
     def _keys_with_secrets(self) -> Iterator[str]:
         """The game on the table keeps its secrets: hidden scores, and an end that has yet to be announced."""
         state = self._session.state
-        if not state.over and (state.scoreboard.setup.hide_scores or state.mode in QUIET_MODES):
-            yield self._host.record.key
-        if (stored := self._host.resumable) and stored.hides_scores:
+        if not state.end_is_known and (state.game.setup.hide_scores or state.mode in QUIET_MODES):
+            yield state.game.key
+        if (stored := self._host.earlier.get(self._host.resumable or "")) and stored.game.hides_scores:
             yield stored.key
 
-    def _current(self, request: Request) -> Response:
-        return self._described(self._host.record)
-
     def _recap(self, request: Request) -> Response:
-        return self._described(self._find(request))
-
-    def _described(self, record: GameRecord) -> Response:
-        if record.key in self._keys_with_secrets():
+        if (log := self._find(request)).key in self._keys_with_secrets():
             raise HTTPException(409, "The recap opens when this game is over.")
-        return JSONResponse(describe_recap(record))
+        return JSONResponse(describe_recap(log))
+
+    async def _edit(self, request: Request) -> Response:
+        return JSONResponse({"said": await run_in_threadpool(self._apply, request, await json_in(request, Edit))})
+
+    def _apply(self, request: Request, edit: Edit) -> str:
+        """It answers once the edit is on the disk, and says what has changed."""
+        saver, trouble = self._host.saver, None
+        with self._editing, _refusals():
+            if logs := self._host.edit(request.path_params["key"], edit):
+                before, after = logs
+                if saver:
+                    saver.wait()
+                    trouble = saver.trouble
+            else:
+                before = self._find(request)
+                self._store.save(after := before.plus(edit.event_for(before)))
+        return change_words(before.game, after.game) + f" This is not stored: {trouble}." * bool(trouble)
 
     def _delete(self, request: Request) -> Response:
-        if not self._host.let_go(self._find(request).key):
-            raise HTTPException(409, "This game is still being played. End it, and then you can delete it.")
-        with _store_errors():
+        with self._editing, _refusals():
+            if not self._host.let_go(self._find(request).key):
+                raise HTTPException(409, "This game is still being played. End it, and then you can delete it.")
             self._store.delete(request.path_params["id"])
         return Response(status_code=204)
 
-    def _find(self, request: Request) -> GameRecord:
-        with _store_errors():
-            record = self._store.load(request.path_params["id"])
-        if record is None:
+    def _find(self, request: Request) -> Log:
+        key = request.path_params.get("key")
+        with _refusals():
+            if key is None:
+                log = self._store.load(request.path_params["id"])
+            else:
+                log = self._host.held(key) or self._store.load(self._store.number_of(key))
+        if log is None:
             raise HTTPException(404, "That game is no longer stored.")
-        return record
+        return self._host.held(log.key) or log
 
 
 @contextmanager
-def _store_errors() -> Iterator[None]:
+def _refusals() -> Iterator[None]:
     try:
         yield
-    except StoreError as error:
+    except (StoreError, EditError) as error:
         raise HTTPException(409, str(error)) from error

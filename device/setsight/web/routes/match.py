@@ -1,6 +1,6 @@
-"""What the players tell the page: who plays, who took a set, what a card is, and that a ruling or a game is void."""
+"""What the players tell the page of the table: who plays, what a card is, and that a new game begins."""
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
@@ -15,8 +15,9 @@ from setsight.web.bodies import json_in
 from setsight.web.routes.settings import attempt
 
 
-class _Credit(BaseModel):
-    player: str | None
+class _SetupForm(Setup):
+    ids: list[int | None] = Field(default_factory=list)
+    """For each of the players, whose row their name was typed in."""
 
 
 class _Correction(BaseModel):
@@ -28,28 +29,16 @@ class MatchRoutes:
         self._host, self._session, self._settings = host, session, settings
         self.routes = [
             Route("/api/setup", self._set_up, methods=["PUT"]),
-            Route("/api/claims/{id:int}", self._credit, methods=["PUT"]),
-            Route("/api/claims/{id:int}", self._undo, methods=["DELETE"]),
             Route("/api/cards/{track:int}", self._correct, methods=["PUT"]),
-            Route("/api/end-game", self._end_game, methods=["POST"]),
             Route("/api/new-game", self._new_game, methods=["POST"]),
         ]
 
     async def _set_up(self, request: Request) -> Response:
-        setup = await json_in(request, Setup)
-        if self._settings and setup.rules != self._host.record.setup.rules:
+        form = await json_in(request, _SetupForm)
+        setup = Setup(**{name: getattr(form, name) for name in Setup.model_fields})
+        if self._settings and setup.rules != self._host.setup.rules:
             await attempt(self._settings.change, "game.rules", setup.rules)
-        self._host.set_up(setup)
-        return Response(status_code=204)
-
-    async def _credit(self, request: Request) -> Response:
-        if not self._host.credit(request.path_params["id"], (await json_in(request, _Credit)).player):
-            raise HTTPException(409, "That claim or that player is no longer in the game.")
-        return Response(status_code=204)
-
-    async def _undo(self, request: Request) -> Response:
-        if not self._host.undo(request.path_params["id"]):
-            raise HTTPException(409, "That is no longer the last ruling.")
+        self._host.set_up(setup, {player.name: row for player, row in zip(setup.players, form.ids, strict=False)})
         return Response(status_code=204)
 
     async def _correct(self, request: Request) -> Response:
@@ -58,11 +47,7 @@ class MatchRoutes:
             raise HTTPException(409, "That card has left the table.")
         if card not in self._host.referee.rules.deck:
             raise HTTPException(400, "Junior has only the solid cards.")
-        self._session.correct(track, card, str(self._host.record.words.label(card)))
-        return Response(status_code=204)
-
-    async def _end_game(self, request: Request) -> Response:
-        self._host.end_game()
+        self._host.correct(track, card)
         return Response(status_code=204)
 
     async def _new_game(self, request: Request) -> Response:

@@ -24,7 +24,7 @@ function showPage() {
     link.setAttribute("aria-current", link === current);
     byId(link.hash.slice(1)).hidden = link !== current;
   }
-  if (page === "#games") showGames(/^(\d+|current)$/.test(game) ? game : null);
+  if (page === "#games") showGames(/^(\d+|key-\w+)$/.test(game) ? game : null);
 }
 
 /** A key presses the visible control that has it as its data-key. */

@@ -2,16 +2,21 @@
 
 import { askJson, reasonFor } from "./api.js";
 import { byId, html, onPress, say } from "./dom.js";
-import { outcome, seconds, showRecap, when } from "./recap.js";
+import { outcome, seconds, showRecap, updateRecap, when } from "./recap.js";
 
 let oldest = null;
+let opened = null;
 
 export function startHistory() {
   onPress(byId("older-games"), () => attempt(() => addGames(`games/before/${oldest}`)));
+  addEventListener("edited", () => {
+    if (byId("recap").offsetParent) attempt(async () => updateRecap(await askJson(`games/${opened}`)));
+  });
 }
 
-/** `which` is a game's id or "current". With none, all are listed. */
+/** `which` is a game's id, or "key-" and its key. With none, all are listed. */
 export function showGames(which) {
+  opened = which;
   byId("history").hidden = byId("recap").hidden = true;
   attempt(async () => {
     const game = which && (await askJson(`games/${which}`));

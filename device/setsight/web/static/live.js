@@ -72,8 +72,8 @@ function showTable() {
   for (const button of modeButtons) button.setAttribute("aria-pressed", button.dataset.mode === mode);
   showAim(state);
   showReferee(state);
-  showScores(state.match);
-  knowSetup(state.match.setup);
+  showScores(state);
+  knowSetup(state.host?.setup);
   setWords(state.match.words);
   hear(state.match);
 }
@@ -102,7 +102,8 @@ function showAnswer() {
   allow(byId("hint"), !trouble && !!state?.can_hint);
   allow(byId("next"), !trouble && !!state?.can_next);
   for (const button of [...modeButtons, byId("pause")]) allow(button, !failure);
-  for (const id of ["open-setup", "open-settings"]) allow(byId(id), !failure && !!state);
+  allow(byId("open-setup"), !failure && !!state?.host);
+  allow(byId("open-settings"), !failure && !!state);
 }
 
 const kindOfAnswer = ({ ruling, answer }) => (!ruling ? answer : ruling.valid ? "good-claim" : "wrong-claim");

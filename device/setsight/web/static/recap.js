@@ -4,19 +4,22 @@ import { tell } from "./api.js";
 import { cardPicture, showCards } from "./cards.js";
 import { kindsChart, scoreChart } from "./charts.js";
 import { allow, byId, html, onPress, say } from "./dom.js";
+import { edit, TurnList } from "./turns.js";
 
 const COLUMNS = 4;
 const slider = byId("recap-slider");
+const turnList = new TurnList(byId("recap-turns"));
 
 let game = null;
 let id = null;
 
 export const seconds = (time) => (time === null ? "\u2013" : `${time.toFixed(1)} s`);
 
-export function when({ started, rules, opponent, sets }) {
+export function when({ started, rules, opponent, sets, questions }) {
   const style = { dateStyle: "medium", timeStyle: "short" };
   const time = started ? new Date(started).toLocaleString([], style) : "Date unknown";
   const parts = [time, `${sets} set${sets === 1 ? "" : "s"}`, rules === "junior" && "Junior", opponent];
+  parts.push(questions && `${questions} to answer`);
   return parts.filter(Boolean).join(" \u00b7 ");
 }
 
@@ -30,6 +33,7 @@ export function startRecap() {
   slider.addEventListener("input", showStep);
   onPress(byId("earlier-step"), () => (slider.stepDown(), showStep()));
   onPress(byId("later-step"), () => (slider.stepUp(), showStep()));
+  onPress(byId("end-stored-game"), () => edit(game.turns.key, { action: "stop" }));
   onPress(byId("delete-game"), async () => {
     if (!confirm("Delete this game for good?")) return;
     const refusal = await tell(`games/${id}`, "DELETE");
@@ -39,15 +43,24 @@ export function startRecap() {
 }
 
 export function showRecap(described, which) {
-  [game, id] = [described, which];
+  id = which;
+  slider.value = 0;
+  say(byId("delete-error"), "");
+  byId("delete-game").hidden = which.startsWith("key-");
+  updateRecap(described);
+}
+
+/** It stays at the board that is on show. */
+export function updateRecap(described) {
+  game = described;
   say(byId("recap-title"), outcome(game));
   say(byId("recap-when"), when(game));
-  say(byId("delete-error"), "");
-  byId("delete-game").hidden = which === "current";
+  byId("end-stored-game").hidden = game.over;
   byId("recap-steps").hidden = !game.steps.length;
   byId("score-box").hidden = !game.steps.length || !Object.keys(game.scores).length;
   byId("kinds-chart").replaceChildren(kindsChart(game));
-  Object.assign(slider, { max: game.steps.length - 1, value: 0 });
+  turnList.show(game.turns);
+  slider.max = Math.max(0, game.steps.length - 1);
   if (game.steps.length) showStep();
 }
 
@@ -74,6 +87,7 @@ function showStep() {
 
 function happening({ taken, valid, player, seconds: time }, last) {
   if (!taken) return last ? "The last cards" : "More cards were dealt";
+  if (valid === null) return "Cards left with no ruling";
   const after = time === null ? "" : ` after ${seconds(time)}`;
   return `${valid ? "A set" : "A wrong claim"}${player === null ? "" : ` by ${player}`}${after}`;
 }

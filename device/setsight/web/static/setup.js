@@ -8,6 +8,7 @@ const [dialog, form, list] = [byId("setup"), byId("setup-form"), byId("setup-pla
 
 let setup = null;
 let limits = null;
+let ids = [];
 
 export function startSetup() {
   onPress(byId("open-setup"), open);
@@ -20,6 +21,7 @@ export const setLimits = (about) => (limits = about);
 export const knowSetup = (latest) => (setup = latest);
 
 function open() {
+  ids = setup.ids;
   list.replaceChildren();
   setup.players.forEach(addPlayer);
   while (list.children.length < 2) addPlayer({ name: "", seat: null });
@@ -43,13 +45,14 @@ function addPlayer({ name, seat }) {
 async function save(event) {
   if (event.submitter?.value === "cancel") return;
   event.preventDefault();
-  const players = [...list.children]
-    .map((row) => ({ name: row.firstChild.value, seat: row.lastChild.value || null }))
+  const rows = [...list.children]
+    .map((row, at) => ({ name: row.firstChild.value, seat: row.lastChild.value || null, id: ids[at] ?? null }))
     .filter(({ name }) => name.trim());
   const { rules, opponent, hint_after, penalty, hide_scores } = form.elements;
   if (rules.value !== setup.rules && !confirm("Other rules start a new game. Go on?")) return;
   const refusal = await tell("setup", "PUT", {
-    players,
+    players: rows.map(({ name, seat }) => ({ name, seat })),
+    ids: rows.map(({ id }) => id),
     rules: rules.value,
     opponent: opponent.value,
     hint_after: hint_after.valueAsNumber,

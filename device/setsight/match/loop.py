@@ -1,19 +1,19 @@
-"""The appliance's loop: a source's frames through a Watcher and the Referee into a Session."""
+"""The appliance's loop: a source's frames through a Watcher and the Host into a Session."""
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, replace
 from typing import Any, NamedTuple
 
-from setsight.config.settings import TableSettings
+from setsight.config.settings import Setup, TableSettings
 from setsight.errors import PictureError
 from setsight.game.rules import Rules
+from setsight.match.host import Host
 from setsight.sources.frame import Frame, Outage, Skipped, Source
 from setsight.table.board import EMPTY_BOARD, Board, Place, with_places
-from setsight.table.judge import Judge
+from setsight.table.game import Claim, Game
 from setsight.table.referee.phases import Phase
-from setsight.table.rulings import Ruling, Tally
-from setsight.table.scoreboard import Scoreboard
+from setsight.table.rulings import Ruling
 from setsight.table.session import Session
 from setsight.table.state import QUIET_MODES, TableState
 from setsight.table.thresholds import Handheld, Tracking
@@ -32,12 +32,10 @@ _NOWHERE = Place(None, None, 0, 0)
 class NewBoard:
     frame: int
     board: Board
-    tally: Tally = field(default_factory=Tally)
-    scoreboard: Scoreboard = field(default_factory=Scoreboard)
+    game: Game
 
     def to_dict(self) -> dict[str, Any]:
-        game = {**self.tally.to_dict(), "scores": self.scoreboard.scores}
-        return {"event": "board", "frame": self.frame, **self.board.to_dict(), "game": game}
+        return {"event": "board", "frame": self.frame, **self.board.to_dict(), "game": self.game.to_dict()}
 
 
 @dataclass(frozen=True)
@@ -55,13 +53,38 @@ class Taken:
 
 
 @dataclass(frozen=True)
+class Question:
+    """Cards have left with no ruling."""
+
+    frame: int
+    claim: Claim
+    game: Game
+
+    def to_dict(self) -> dict[str, Any]:
+        cards = [{**asdict(card), "label": str(self.game.seen(card))} for card in self.claim.likely_cards]
+        return {"event": "question", "frame": self.frame, "cards": cards}
+
+
+@dataclass(frozen=True)
+class Edited:
+    """A person has changed the game on the table."""
+
+    frame: int
+    game: Game
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"event": "edited", "frame": self.frame, "game": self.game.to_dict()}
+
+
+@dataclass(frozen=True)
 class Notice:
     """Something that the owner should be told."""
 
     text: str
 
 
-Event = NewBoard | Taken | Notice
+News = NewBoard | Taken | Question | Edited
+"""What programs are told."""
 
 
 class _Config(NamedTuple):
@@ -71,25 +94,26 @@ class _Config(NamedTuple):
 
 class Loop:
     def __init__(
-        self, source: Source, read: Read, settings: TableSettings, session: Session, judge: Judge | None = None
+        self, source: Source, read: Read, settings: TableSettings, session: Session, host: Host | None = None
     ) -> None:
-        """A `judge` has its own rules. Without one, the deck is the standard one, in deals as the settings say."""
-        self._judge = judge or Judge(session, Rules(full_deal=settings.full_deal))
+        """A `host` has its own rules. Without one, the deck is the standard one, in deals as the settings say."""
+        self._host = host or Host(session, Setup(), standard=Rules(full_deal=settings.full_deal))
         self._source, self._session = source, session
         self._wanted = self._in_use = _Config(read, settings)
         self._follower: Follower | None = None
         self._follow_from = -math.inf
-        self._rules = self._judge.referee.rules
+        self._rules = self._host.referee.rules
         self._watcher: Watcher | None = None
         self._tracks, self._size = Tracks(), (0, 0)  # They outlast a lost picture, unlike the watcher.
         self._announced: Board | None = None
         self._fault: str | None = None
+        self._edits = 0
 
     def use(self, read: Read, settings: TableSettings) -> None:
         """From the next frame on. Any thread may call it."""
         self._wanted = _Config(read, settings)
 
-    def run(self, heartbeat: Callable[[], None] = lambda: None) -> Iterator[Event]:
+    def run(self, heartbeat: Callable[[], None] = lambda: None) -> Iterator[News | Notice]:
         """Go on until the source ends or a long press asks to power off."""
         last: Frame | None = None
         for item in self._source.frames():
@@ -104,10 +128,13 @@ class Loop:
                 case Frame():
                     last = item
                     yield from self._handle(item)
+            if self._edits != (edits := self._host.edits):
+                self._edits = edits
+                yield Edited(last.number if last else 0, self._host.game)
         if last and self._watcher and (settled := self._watcher.unconfirmed):
             yield from self._settle(last, settled)  # Nothing more is coming to wait for.
 
-    def _handle(self, frame: Frame) -> Iterator[Event]:
+    def _handle(self, frame: Frame) -> Iterator[News | Notice]:
         self._session.preview(frame.pixels)
         self._session.pass_on(frame)
         if self._is_outdated(frame):
@@ -125,24 +152,25 @@ class Loop:
             yield Notice("the picture is back")
         if isinstance(outcome, Disturbed) and not followed:
             self._session.update(lambda state: state.stirred(outcome.cards))
-        self._judge.tick(frame.time)
+        self._host.tick(frame.time)
         if isinstance(outcome, Settled):
             self._follower = None
             yield from self._settle(frame, outcome)
             self._source.tune(frame, [seen.corners for seen in outcome.board.cards])
         elif followed:
-            self._judge.follow(followed.board)
+            self._host.follow(followed.board)
             if followed.held:
                 yield from self._announce(frame, followed.board)
 
     def _watch(self, frame: Frame) -> Settled | Disturbed | None:
         watcher, state = self._watcher_for(frame), self._session.state
-        while self._session.corrections:
-            watcher.correct(*self._session.corrections.popleft())
+        while self._host.corrections:
+            track, card = self._host.corrections.popleft()
+            watcher.correct(track, card, str(self._host.game.seen(card)) if card else None)
         self._tracks = watcher.tracks  # A correction must outlast a read that fails.
-        watcher.in_game = self._judge.referee.phase is Phase.PLAYING
+        watcher.in_game = self._host.referee.phase is Phase.PLAYING
         watcher.discreet, watcher.answer_withheld = state.mode in QUIET_MODES, state.withholds
-        watcher.follows_arms = any(player.seat for player in state.scoreboard.setup.players)
+        watcher.follows_arms = any(player.seat for player in state.game.setup.players)
         outcome = watcher.see(frame)
         self._tracks = watcher.tracks
         return outcome
@@ -166,12 +194,12 @@ class Loop:
         return follower if self._follower and follower.following else None
 
     def _is_outdated(self, frame: Frame) -> bool:
-        return (self._size, self._rules, self._in_use) != (frame.size, self._judge.referee.rules, self._wanted)
+        return (self._size, self._rules, self._in_use) != (frame.size, self._host.referee.rules, self._wanted)
 
     def _watcher_for(self, frame: Frame) -> Watcher:
         if self._watcher is None or self._is_outdated(frame):
             tracks = self._tracks.without_view(same_size=self._size == frame.size)
-            self._size, self._rules, self._in_use = frame.size, self._judge.referee.rules, self._wanted
+            self._size, self._rules, self._in_use = frame.size, self._host.referee.rules, self._wanted
             self._watcher = Watcher(self._read_within_deck, self._settings_in_use, frame, tracks)
             if self._fault is None and not self._follower:
                 self._session.update(TableState.forgotten)
@@ -192,18 +220,23 @@ class Loop:
         )
         return reading if cards == reading.cards else replace(reading, cards=cards)
 
-    def _settle(self, frame: Frame, settled: Settled) -> Iterator[NewBoard | Taken]:
-        claims, board = self._judge.settle(settled), settled.board
+    def _settle(self, frame: Frame, settled: Settled) -> Iterator[News]:
+        claims, game = self._host.settle(settled), self._host.game
         places = {track.card: track.place for track in settled.tracks.all if track.place}
-        for ruling, player in claims:
-            yield Taken(frame.number, ruling, tuple(places.get(seen.card, _NOWHERE) for seen in ruling.cards), player)
-        yield from self._announce(frame, board)
+        for claim, ruling in claims:
+            if ruling:
+                where = tuple(places.get(card, _NOWHERE) for card in claim.cards)
+                yield Taken(frame.number, ruling, where, game.name_of(claim))
+            else:
+                yield Question(frame.number, claim, game)
+        if not self._host.held_back:
+            yield from self._announce(frame, settled.board)
 
     def _announce(self, frame: Frame, board: Board) -> Iterator[NewBoard]:
         last = self._announced
         if last is None or (last.summary, last.outside) != (board.summary, board.outside):
             self._announced = board
-            yield NewBoard(frame.number, board, self._judge.referee.tally, self._session.state.scoreboard)
+            yield NewBoard(frame.number, board, self._host.game)
 
     def _fail(self, cause: str) -> Iterator[Notice]:
         self._session.update(lambda state: state.forgotten(fault=cause))
