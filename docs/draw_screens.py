@@ -102,10 +102,15 @@ def game_night_screens(found: TableState) -> list[Image.Image]:
     three, six = (Setup(players=["Ann", "Ben", "Gran", "Maximilian", "Jo", "Zo\u00eb"][:count]) for count in (3, 6))
     playing, alone = scored(found, three, ["Ann", "Ben", "Ann"]), scored(found, Setup(opponent="easy"), ["You"])
     called = frozenset(found.board.cards[position].card for position in found.lit)
+    asking, unruled = replace(scored(found, three, ["Ann", "Ben", None]), can_answer=True), scored(found, six, [])
+    unruled = replace(unruled, game=replace(unruled.game, steps=(Step((), Claim(0, cards[:2], None)),)))
     states = {
         "Referee mode": playing,
         "A point": replace(playing, ruling=good),
         "Nobody is credited": replace(scored(found, three, [None]), ruling=good),
+        "A question waits": asking,
+        "Next goes through the answers": replace(asking, menu=(2, 1)),
+        "Cards left with no ruling": replace(unruled, can_answer=True, menu=(0, 0)),
         "A hint is due": replace(playing, hint_due=True, hints=1),
         "The opponent calls": replace(alone, called=called),
         "Hidden scores": scored(found, three.model_copy(update={"hide_scores": True}), ["Ann"]),

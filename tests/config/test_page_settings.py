@@ -109,3 +109,11 @@ def test_a_change_holds_for_the_run_where_it_cannot_be_stored(path):
     settings.change("panel.mode", "hint")
     assert (settings.is_saved("panel.mode"), settings.trouble) == (True, None)
     assert opened(path / "inside").value("panel.mode") == "hint"
+
+
+def test_a_set_up_is_kept_where_it_differs_from_the_config_and_no_option_has_set_it(path):
+    settings = opened(path, ["game.penalty"])
+    settings.keep({"game.players": ["Ann@left"], "game.rules": "junior", "game.penalty": True, "game.hint_after": 9})
+    settings.keep({"game.hint_after": 45})
+    assert json.loads(path.read_text())["settings"] == {"game.players": [{"name": "Ann", "seat": "left"}]}
+    assert settings.is_saved("game.players") and opened(path).current.game.names == ["Ann"]

@@ -92,7 +92,7 @@ def test_the_keys_say_where_they_lead(terminal):
     keyboard, screen = terminal
     with closing(TerminalPanel(print, Console(file=screen, width=80))) as panel:
         panel.show(AIM)
-        assert b"Keys: h show the sets, m hint mode, Ctrl-C" in read_until(keyboard, b"quit")
+        assert b"Keys: h another mode, m hint mode, Ctrl-C" in read_until(keyboard, b"quit")
 
 
 def test_a_blocked_or_failing_output_never_reaches_the_caller():

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
@@ -53,13 +54,23 @@ def test_hint_mode_gives_one_card_a_press():
     assert state.pressed(Button.NEXT).lit == ()
 
 
-def test_only_a_press_that_is_offered_leads_to_show_mode():
-    aiming = replace(WITH_SETS.in_mode(Mode.AIM), link="https://192.168.1.5:8181/")
+def test_only_a_choice_that_is_offered_leads_to_show_mode():
+    aiming = replace(WITH_SETS.in_mode(Mode.REFEREE).in_mode(Mode.AIM), link="https://192.168.1.5:8181/")
     quiet = [aiming.in_mode(Mode.HINT), aiming.in_mode(Mode.REFEREE), aiming]
     quiet += [aiming.pressed(Button.NEXT), aiming.forgotten("no camera")]
-    ways = [(state, button) for state in quiet for button in Button if state.pressed(button).mode == Mode.SHOW]
-    assert ways == [(aiming, Button.HINT)]
-    assert [state for state in quiet if state.offers_show_mode] == [aiming]
+    ways = [(state, *two) for state in quiet for two in product(Button, Button)]
+    ways = [way for way in ways if way[0].pressed(way[1]).pressed(way[2]).mode == Mode.SHOW]
+    assert ways == [(aiming, Button.HINT, Button.MODE)]
+    assert [state for state in quiet if state.offers_modes] == [aiming]
+
+
+def test_the_buttons_reach_every_mode_from_aim_mode():
+    state, reached = WITH_SETS.pressed(Button.MODE).pressed(Button.MODE), []
+    for _ in range(4):
+        reached.append(state.pressed(Button.MODE).mode)
+        state = state.pressed(Button.HINT)
+        assert state.lit == ()
+    assert reached == [Mode.HINT, Mode.REFEREE, Mode.SHOW, Mode.HINT]
 
 
 def test_the_set_on_show_outlasts_other_changes():

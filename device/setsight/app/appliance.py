@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from rich.console import Console
 
+from setsight.app.buttons import Buttons
 from setsight.app.cameras import CameraOrBrowser
 from setsight.app.power import power_off
 from setsight.app.rig import Rig, table_models
@@ -70,9 +71,10 @@ class Appliance:
         self._announce = announce
         mode = Mode(self._settings.panel.mode)
         # There is no game against the opponent while the sets are on show.
-        if mode == Mode.SHOW and settings.game.opponent != "none" and "panel.mode" not in flagged:
+        if mode == Mode.SHOW and self._settings.game.opponent != "none" and "panel.mode" not in flagged:
             mode = Mode.REFEREE
         self._supervisor, self._session = Supervisor(os.environ), Session(mode)
+        self._buttons = Buttons(self._session, self._page_settings)
 
     def run(self, replay_fps: float | None = None, real_time: bool = True) -> SetsightError | None:
         """Gives a fault that the panel has shown, and raises any other. `real_time` paces a replay for viewers."""
@@ -111,8 +113,10 @@ class Appliance:
     def _open_panel(self, opened: ExitStack) -> None:
         settings = self._settings
         try:
-            panel = open_gpio_panel(settings.panel, self._session.press, log.warning, settings.table.area)
+            panel = open_gpio_panel(settings.panel, self._buttons.press, log.warning, settings.table.area)
             self._session.attach(opened.enter_context(closing(panel)))
+            if {"panel.lcd.dc", "panel.buttons.hint", "panel.buttons.next"} <= settings.panel.pins.keys():
+                self._session.update(lambda state: replace(state, can_answer=True))
         except SetsightError as error:
             if not (self._supervisor.present and settings.web.enabled):
                 raise
@@ -123,6 +127,7 @@ class Appliance:
         with ExitStack() as opened:
             saver = opened.enter_context(closing(Saver(GameStore(store_path())))) if _keeps_games(settings) else None
             rig, view, source = Rig(self._page_settings, session, saver), None, None
+            self._buttons.host = rig.host
             if settings.web.enabled:
                 view, source = self._serve(rig, opened)
             if source is None:
@@ -133,7 +138,8 @@ class Appliance:
             # Closing a broken camera can be slow, and no answer may stay lit meanwhile.
             opened.callback(session.update, TableState.forgotten)
             if self._terminal:
-                session.attach(opened.enter_context(closing(TerminalPanel(session.press, self._terminal))))
+                session.update(lambda state: replace(state, can_answer=True))
+                session.attach(opened.enter_context(closing(TerminalPanel(self._buttons.press, self._terminal))))
             paced = view is not None and real_time and not source.live
             self._follow(RealTimeReplay(source) if paced else source, rig)
             if view and paced:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from setsight.config.page_settings import PageSettings
+from setsight.config.page_settings import SETUP_KEYS, PageSettings
 from setsight.config.settings import Settings
 from setsight.errors import ModelError
 from setsight.game import Rules
@@ -51,8 +51,9 @@ class Rig:
         if key == "model":
             self._use_model(settings.model)
             self.host.use_words(self._reader.words)
-        elif key == "game.rules":
-            self.host.set_up(self.host.setup.model_copy(update={"rules": settings.game.rules}))
+        elif key in SETUP_KEYS:
+            name = key.removeprefix("game.")
+            self.host.set_up(self.host.setup.model_copy(update={name: getattr(settings.game, name)}))
         self._show(settings)
         if self._loop:
             self._loop.use(self._reader.read, settings.table)

@@ -4,22 +4,24 @@ import json
 import logging
 import os
 import threading
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from functools import reduce
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, ValidationError
+from pydantic_core import to_jsonable_python
 
-from setsight.config.settings import Settings
+from setsight.config.settings import Settings, Setup
 from setsight.errors import ConfigError, SetsightError, os_cause, validation_cause
 from setsight.files import load_versioned, state_folder, write_atomically
 
 log = logging.getLogger(__name__)
 
 FORMAT_VERSION = 1
-KEYS = ("table.area", "table.players", "panel.mode", "panel.sound", "game.rules", "model", "camera.mains_hz")
+SETUP_KEYS = tuple(f"game.{name}" for name in Setup.model_fields)
+KEYS = ("table.area", "table.players", "panel.mode", "panel.sound", "model", "camera.mains_hz", *SETUP_KEYS)
 """None of them is a path, a pin, an address or a say in who may connect."""
 
 
@@ -78,6 +80,23 @@ class PageSettings:
         with self._lock:
             self._take(key, self._chosen | {key: self._checked(key, value)})
 
+    def keep(self, values: Mapping[str, Any]) -> None:
+        """Stores values that are in effect already. One that is as the config has it follows the config from now on."""
+        with self._lock:
+            heeded = {key: self._checked(key, value) for key, value in values.items() if key not in self._flagged}
+            chosen = self._chosen | heeded
+            for key in heeded:
+                self._unusable.pop(key, None)
+                if chosen[key] == _value(self._base, key):
+                    del chosen[key]
+            self._chosen, self.current = chosen, self._with(chosen)
+            self._save()
+
+    def keep_mode(self, mode: str) -> None:
+        """Or a restart would show the set that the players are looking for. Aiming is only a detour."""
+        if mode != "aim":
+            self.keep({"panel.mode": mode})
+
     def reset(self, key: str) -> None:
         _check_key(key)
         with self._lock:
@@ -96,7 +115,7 @@ class PageSettings:
         if self._path and entries != self._stored["settings"]:
             stored = self._stored | {"settings": entries}
             try:
-                write_atomically(self._path, json.dumps(stored).encode())
+                write_atomically(self._path, json.dumps(stored, default=to_jsonable_python).encode())
                 self._stored, self.file_trouble = stored, None
             except SetsightError as error:
                 self._fail(f"{error}. Changes last only until setsight stops")

@@ -241,10 +241,11 @@ class Host:
         setup = game.setup.model_copy(update=asked)
         if setup.rules != game.setup.rules or not set(setup.names) <= set(game.names.values()):
             return False
-        self.log, self.earlier, self.resumable, self.setup = stored, {}, None, setup
+        self.log, self.earlier, self.resumable = stored, {}, None
+        self.setup = self.setup.model_copy(update={"rules": setup.rules}) if game.over else setup
         self.referee = Referee.resumed(self._rules[setup.rules], game.tally, map(game.seen, cards_of(game.layout)))
         self._hide_sets_from_players()
-        self.set_up(setup)
+        self.set_up(self.setup)
         return True
 
     def _hide_sets_from_players(self) -> None:
@@ -302,6 +303,7 @@ class Host:
         def shown(state: TableState) -> TableState:
             game, trouble = self.game, self.saver.trouble if self.saver else None
             ruling = state.ruling if self._time < self._ruling_until else None
+            state = state if state.game.key == game.key else replace(state, menu=None)
             state = replace(state, game=game, tally=game.tally, ruling=ruling, called=self._called, trouble=trouble)
             finished = game.over and not state.board.sets  # An end that has been announced stays so.
             since = self._search.since if finished else max(self._search.since, self._refereed_since)

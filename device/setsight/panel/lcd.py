@@ -10,11 +10,12 @@ from setsight.arrays import Array, Pixels
 from setsight.panel.canvas import Box, fill, text_width, write
 from setsight.panel.faces import seen_face
 from setsight.panel.qr_code import draw_link
+from setsight.panel.question import offered_question, open_menu
 from setsight.panel.referee_screens import draw_count, draw_final_count, draw_ruling
-from setsight.panel.score_screens import draw_result, draw_scores, with_drawable_names
+from setsight.panel.score_screens import draw_menu, draw_prompt, draw_result, draw_scores, with_drawable_names
 from setsight.panel.score_wording import credit_line, result
 from setsight.panel.spots import Spot, card_size, grid_size, spots
-from setsight.panel.wording import caption, count_parts, fault_message, outside_lines
+from setsight.panel.wording import caption, count_parts, fault_message, mode_words, outside_lines
 from setsight.table.aim import WHOLE_PICTURE, Area
 from setsight.table.state import Answer, Mode, TableState
 from setsight.vision.draw import Color
@@ -53,13 +54,19 @@ def draw_lcd(
     """An RGB picture of `size`. Aim mode uses `picture`, the camera's frame at any scale, and the play `area`."""
     screen = np.full((size[1], size[0], 3), _BACKGROUND, np.uint8)
     stage, state = screen[:-BANNER_HEIGHT], with_drawable_names(state)
-    if state.link is not None and state.shows_link:
+    if question := offered_question(state):
+        draw_prompt(stage[-_COUNT_HEIGHT - 2 :], question)
+        stage = stage[:-_COUNT_HEIGHT]
+    if menu := open_menu(state):
+        draw_menu(stage[:-_COUNT_HEIGHT], menu, state)
+        draw_count(stage[-_COUNT_HEIGHT - 2 :], ["Next: move", "Hint: choose"])
+    elif state.link is not None and state.shows_link:
         draw_link(stage, state.link)
     elif state.answer == Answer.FAULT:
         _draw_message(stage, fault_message(state))
     elif state.mode == Mode.AIM:
         _draw_aim(stage[:-_COUNT_HEIGHT], state, picture, area)
-        draw_count(stage[-_COUNT_HEIGHT - 2 :], [f"Mode: {state.quiet_mode} mode", "Hint: show the sets"])
+        draw_count(stage[-_COUNT_HEIGHT - 2 :], [f"Mode: {mode_words(state.next_mode)}", "Hint: another mode"])
     elif ruling := state.announced:
         draw_ruling(stage, ruling, credit_line(state), state.symbols)
     elif state.answer == Answer.GAME_OVER and result(state.game):
@@ -67,11 +74,7 @@ def draw_lcd(
     elif state.answer == Answer.GAME_OVER:
         draw_final_count(stage, state.tally)
     elif state.board.quads:
-        if parts := _count(state):
-            draw_count(stage[-_COUNT_HEIGHT - 2 :], parts)
-        if state.scores:
-            draw_scores(stage[len(stage) - _strips_height(state) - 2 :][:_COUNT_HEIGHT], state)
-        _draw_layout(stage, state)
+        _draw_table(stage, state)
     elif state.board.outside:
         _draw_message(stage, *outside_lines(state.board))
     else:
@@ -80,9 +83,18 @@ def draw_lcd(
     return Image.fromarray(screen)
 
 
+def _draw_table(stage: Pixels, state: TableState) -> None:
+    if parts := _count(state):
+        draw_count(stage[-_COUNT_HEIGHT - 2 :], parts)
+    if state.scores:
+        draw_scores(stage[len(stage) - _strips_height(state) - 2 :][:_COUNT_HEIGHT], state)
+    _draw_layout(stage, state)
+
+
 def _count(state: TableState) -> list[str]:
     outside = [f"{state.board.outside} outside the area"] * bool(state.board.outside)
-    return count_parts(state.tally) + outside + ["not stored"] * bool(state.trouble)
+    count = [] if offered_question(state) else count_parts(state.tally)
+    return count + outside + ["not stored"] * bool(state.trouble)
 
 
 def _strips_height(state: TableState) -> int:

@@ -1,14 +1,18 @@
-"""The scores on the LCD: a strip during the game, and the winner at its end."""
+"""The scores on the LCD: a strip during the game, an open question, and the winner at its end."""
 
 import unicodedata
 from dataclasses import replace
 
 from setsight.arrays import Pixels
-from setsight.panel.canvas import Box, shortened, write
-from setsight.panel.score_wording import result
+from setsight.panel.canvas import Box, fill, shortened, write
+from setsight.panel.faces import seen_face
+from setsight.panel.question import Menu
+from setsight.panel.score_wording import question_words, result
+from setsight.table.game import Claim
 from setsight.table.state import TableState
 
 _WHITE, _PALE, _GOLD = (255, 255, 255), (196, 204, 216), (255, 214, 0)
+_SLATE, _BLACK = (48, 56, 70), (12, 16, 22)
 
 
 def with_drawable_names(state: TableState) -> TableState:
@@ -28,6 +32,32 @@ def draw_scores(strip: Pixels, state: TableState) -> None:
     for place, (name, points) in enumerate(state.scores.items()):
         words = f"{shortened(name, width - 26, 15)} {'?' if points is None else points}"
         write(strip, Box(place * width + 3, 0, width - 6, len(strip)), words, _WHITE, 15)
+
+
+def draw_prompt(strip: Pixels, claim: Claim) -> None:
+    write(strip, Box(4, 0, strip.shape[1] - 8, len(strip)), f"{question_words(claim)} Press Next", _GOLD, 16)
+
+
+def draw_menu(stage: Pixels, menu: Menu, state: TableState) -> None:
+    """The question and its cards, above a box for each answer."""
+    height, width = stage.shape[:2]
+    write(stage, Box(6, 2, width - 12, 28), question_words(menu.claim), _GOLD, 24)
+    columns = 2 if len(menu.answers) <= 4 else 3
+    rows, pitch = -(-len(menu.answers) // columns), 29
+    cards, top = menu.claim.likely_cards, height - rows * pitch - 2
+    card_height = min(top - 38, 96)
+    card_width = round(0.8 * card_height)
+    for place, card in enumerate(cards):
+        box = Box(
+            (width - len(cards) * (card_width + 8)) // 2 + place * (card_width + 8) + 4, 33, card_width, card_height
+        )
+        fill(stage, box, seen_face(state.game.seen(card), card_width, card_height, state.symbols))
+    for place, (words, _) in enumerate(menu.answers):
+        row, column = divmod(place, columns)
+        box = Box(column * width // columns + 3, top + row * pitch, width // columns - 6, pitch - 3)
+        paper, ink = (_GOLD, _BLACK) if place == menu.marked else (_SLATE, _WHITE)
+        fill(stage, box, paper)
+        write(stage, box.grown(-2), shortened(words, box.width - 4, 19), ink, 19)
 
 
 def draw_result(stage: Pixels, state: TableState) -> None:

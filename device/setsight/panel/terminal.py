@@ -14,7 +14,8 @@ from rich.text import Text
 from setsight.arrays import Pixels
 from setsight.files import printable
 from setsight.panel.leds import Signal, led_signals
-from setsight.panel.score_wording import credit_line, result, score_parts, trouble_lines
+from setsight.panel.question import offered_question, open_menu
+from setsight.panel.score_wording import credit_line, question_words, result, score_parts, trouble_lines
 from setsight.panel.spots import Spot, grid_size, spots
 from setsight.panel.wording import (
     advice_lines,
@@ -23,6 +24,7 @@ from setsight.panel.wording import (
     doubt_lines,
     fault_message,
     final_lines,
+    mode_words,
     outside_lines,
     ruling_lines,
 )
@@ -92,8 +94,13 @@ class TerminalPanel:
 
 
 def _keys(state: TableState) -> str:
-    meanings = ["h show the sets"] * state.offers_show_mode if state.mode == Mode.AIM else ["h hint", "n next set"]
-    return ", ".join([*meanings, f"m {state.pressed(Button.MODE).mode} mode"])
+    if open_menu(state):
+        meanings = ["n move", "h choose"]
+    elif state.mode == Mode.AIM:
+        meanings = ["h another mode"] * state.offers_modes
+    else:
+        meanings = ["h hint", "n answer" if offered_question(state) else "n next set"]
+    return ", ".join([*meanings, f"m {mode_words(state.pressed(Button.MODE).mode)}"])
 
 
 def draw_text(state: TableState, console: Console) -> Text:
@@ -123,8 +130,24 @@ def _remarks(state: TableState) -> list[str]:
     else:
         remarks = [" | ".join((final_lines if state.answer == Answer.GAME_OVER else count_parts)(state.tally))]
     outcome = result(state.game) if state.answer == Answer.GAME_OVER else None
-    of_players = [credit_line(state), outcome, " | ".join(score_parts(state)), *trouble_lines(state)]
+    of_players = [
+        _question(state) or credit_line(state),
+        outcome,
+        " | ".join(score_parts(state)),
+        *trouble_lines(state),
+    ]
     return [remark for remark in [*advice_lines(state), *remarks, *(printable(r or "") for r in of_players)] if remark]
+
+
+def _question(state: TableState) -> str | None:
+    menu = open_menu(state)
+    if (claim := menu.claim if menu else offered_question(state)) is None:
+        return None
+    cards = ", ".join(str(state.game.seen(card)) for card in claim.likely_cards)
+    answers = (
+        [f"[{words}]" if at == menu.marked else words for at, (words, _) in enumerate(menu.answers)] if menu else []
+    )
+    return "  ".join([f"{question_words(claim)} {cards}".strip(), *answers])
 
 
 def _encodable(text: str, console: Console) -> str:

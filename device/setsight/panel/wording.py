@@ -66,6 +66,11 @@ def _answer_in_words(state: TableState) -> str:
             return "Looking..." if board.quads else "Starting"
 
 
+def mode_words(mode: Mode) -> str:
+    """For a button that leads there. One that shows a set must say so."""
+    return "show the sets" if mode == Mode.SHOW else f"{mode} mode"
+
+
 def doubt_lines(state: TableState) -> list[str]:
     """Why each unsure or unread card in play is so, and what to do about it."""
     reading = state.board.reading

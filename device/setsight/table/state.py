@@ -88,7 +88,13 @@ class TableState:
     hint_due: bool = False
     """Whether referee mode may say if there is a set."""
     quiet_mode: Mode = Mode.HINT
-    """Hint mode or referee mode, whichever was last left. The Mode button leads back to it."""
+    """Hint mode or referee mode, whichever was last left."""
+    next_mode: Mode = Mode.HINT
+    """Where the Mode button leads from show mode and aim mode."""
+    can_answer: bool = False
+    """Whether the panel has the screen and the buttons to answer a question."""
+    menu: tuple[int, int | None] | None = None
+    """The id of the claim that it asks about, and which answer is marked. None is marked once it has been put off."""
     lifted: frozenset[Card] = frozenset()
     """Up to three cards, but no set, that are covered or off the table while the others wait for them."""
     held_set: tuple[Card, ...] = ()
@@ -159,8 +165,8 @@ class TableState:
         return self.link is not None and (self.link_asked or idle)
 
     @property
-    def offers_show_mode(self) -> bool:
-        """Whether the displays say that Hint leads to show mode. No other button does."""
+    def offers_modes(self) -> bool:
+        """Whether the displays say that Hint changes `next_mode`. Nothing else leads to show mode."""
         return self.mode == Mode.AIM and self.fault is None and not self.shows_link
 
     def with_board(self, board: Board) -> Self:
@@ -185,22 +191,26 @@ class TableState:
 
     def forgotten(self, fault: str | None = None) -> Self:
         """Nothing is known of the table any more."""
-        kept = ("mode", "link", "link_asked", "tally", "game", "trouble", "quiet_mode", "area", "muted", "symbols")
-        return type(self)(fault=fault, **{name: getattr(self, name) for name in kept})
+        setting = ("mode", "quiet_mode", "next_mode", "link", "link_asked", "can_answer", "area", "muted", "symbols")
+        return type(self)(fault=fault, **{name: getattr(self, name) for name in (*setting, "tally", "game", "trouble")})
 
     def in_mode(self, mode: Mode) -> Self:
         if mode == self.mode:
             return self
         quiet = self.mode if self.mode in (Mode.HINT, Mode.REFEREE) else self.quiet_mode
-        return replace(self, mode=mode, hints=0, hint_due=False, link_asked=False, quiet_mode=quiet)
+        return replace(
+            self, mode=mode, hints=0, hint_due=False, link_asked=False, quiet_mode=quiet, next_mode=quiet, menu=None
+        )
 
     def pressed(self, button: Button) -> Self:
         if self.announced and button != Button.MODE:
             return replace(self, ruling=None)
         if button == Button.MODE:
-            return self.in_mode(self.quiet_mode if self.mode in (Mode.SHOW, Mode.AIM) else Mode.AIM)
-        if button == Button.HINT and self.offers_show_mode:
-            return self.in_mode(Mode.SHOW)
+            return self.in_mode(self.next_mode if self.mode in (Mode.SHOW, Mode.AIM) else Mode.AIM)
+        if button == Button.HINT and self.offers_modes:
+            return replace(
+                self, next_mode={Mode.HINT: Mode.REFEREE, Mode.REFEREE: Mode.SHOW}.get(self.next_mode, Mode.HINT)
+            )
         if button == Button.NEXT and self.mode == Mode.AIM and self.link is not None:
             return replace(self, link_asked=not self.link_asked)
         if self.mode == Mode.AIM or self.answer != Answer.SET:

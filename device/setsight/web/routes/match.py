@@ -3,10 +3,10 @@
 from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
-from setsight.config.page_settings import PageSettings
+from setsight.config.page_settings import SETUP_KEYS, PageSettings
 from setsight.config.settings import Setup
 from setsight.game import Card
 from setsight.match.host import Host
@@ -39,6 +39,10 @@ class MatchRoutes:
         if self._settings and setup.rules != self._host.setup.rules:
             await attempt(self._settings.change, "game.rules", setup.rules)
         self._host.set_up(setup, {player.name: row for player, row in zip(setup.players, form.ids, strict=False)})
+        if self._settings:
+            await attempt(self._settings.keep, {f"game.{name}": value for name, value in setup})
+            if (trouble := self._settings.file_trouble) and not all(map(self._settings.is_saved, SETUP_KEYS)):
+                return PlainTextResponse(trouble, 202)
         return Response(status_code=204)
 
     async def _correct(self, request: Request) -> Response:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from pydantic import BaseModel
+from pydantic_core import to_jsonable_python
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
@@ -31,7 +32,11 @@ class SettingsRoutes:
     def _list(self, request: Request) -> Response:
         settings = self._settings
         listed = {
-            key: {"value": settings.value(key), "origin": settings.origin(key), "saved": settings.is_saved(key)}
+            key: {
+                "value": to_jsonable_python(settings.value(key)),
+                "origin": settings.origin(key),
+                "saved": settings.is_saved(key),
+            }
             for key in KEYS
         }
         return JSONResponse({"settings": listed, "models": list(settings.models()), "trouble": settings.trouble})

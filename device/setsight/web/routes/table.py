@@ -99,7 +99,7 @@ class TableRoutes:
     async def _press(self, request: Request) -> Response:
         if (name := request.path_params["button"]) not in _BUTTONS:
             raise HTTPException(404, "No such button.")
-        # The page has no Hint while aiming, where it shows the sets. Such a press was meant for the mode before.
+        # The page has no Hint while aiming, where it chooses a mode. Such a press was meant for the mode before.
         self._session.update(
             lambda state: state if (name, state.mode) == (Button.HINT, Mode.AIM) else state.pressed(Button(name))
         )
@@ -115,10 +115,8 @@ class TableRoutes:
         return Response(status_code=204)
 
     async def _keep_mode(self) -> None:
-        """Or a restart would show the set that the players are looking for. Aiming is only a detour."""
-        mode = self._session.state.mode
-        if self._settings and mode != Mode.AIM and self._settings.origin("panel.mode") != "option":
-            await attempt(self._settings.change, "panel.mode", mode.value)
+        if self._settings:
+            await attempt(self._settings.keep_mode, self._session.state.mode.value)
 
     def _admit(self, request: Request) -> None:
         if not self._viewers.admit(request.headers[VIEWER_HEADER]):

@@ -1,7 +1,8 @@
 // The dialog for who plays, and by which rules.
 
-import { tell } from "./api.js";
+import { ask, reasonFor } from "./api.js";
 import { byId, html, onPress, say } from "./dom.js";
+import { notify } from "./turns.js";
 
 const SEATS = { "": "No seat", bottom: "Bottom", top: "Top", left: "Left", right: "Right" };
 const [dialog, form, list] = [byId("setup"), byId("setup-form"), byId("setup-players")];
@@ -50,7 +51,7 @@ async function save(event) {
     .filter(({ name }) => name.trim());
   const { rules, opponent, hint_after, penalty, hide_scores } = form.elements;
   if (rules.value !== setup.rules && !confirm("Other rules start a new game. Go on?")) return;
-  const refusal = await tell("setup", "PUT", {
+  const body = JSON.stringify({
     players: rows.map(({ name, seat }) => ({ name, seat })),
     ids: rows.map(({ id }) => id),
     rules: rules.value,
@@ -59,6 +60,11 @@ async function save(event) {
     penalty: penalty.checked,
     hide_scores: hide_scores.checked,
   });
-  say(byId("setup-error"), refusal ? `Not saved: ${refusal}` : "");
-  if (!refusal) dialog.close();
+  try {
+    const response = await ask("setup", { method: "PUT", body });
+    dialog.close();
+    if (response.status === 202) notify(await response.text());
+  } catch (error) {
+    say(byId("setup-error"), `Not saved: ${reasonFor(error)}`);
+  }
 }
