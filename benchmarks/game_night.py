@@ -76,7 +76,7 @@ def main(kinds: list[str], games: int | None = None, first_seed: int = 2000) -> 
         total = Counter[str]()
         for seed in range(first_seed, first_seed + (games or GAMES[kind])):
             total.update(counts := play(kind, seed, reader.read))
-            names = ("sets", "sets_credited", "wrong_credits", "missed", "ended", "right_scores")
+            names = ("sets", "sets_credited", "wrong_credits", "missed", "questions", "ended", "right_scores")
             print(f"{kind} {seed}: {', '.join(f'{counts[name]} {name}' for name in names)}", flush=True)
         print(f"{kind}: {total['sets_credited'] / total['sets']:.1%} of sets credited. {summary(total)}")
 

@@ -70,3 +70,15 @@ def photo(scene, tmp_path):
     path = tmp_path / "table.jpg"
     cv2.imwrite(str(path), scene.picture)
     return path
+
+
+@pytest.fixture(scope="session")
+def a_set_taken(tmp_path_factory):
+    """A folder of frames in which an arm from the left takes the only set."""
+    from tests.match.test_at_the_table import taking
+
+    story, folder = taking("left", "left", "left"), tmp_path_factory.mktemp("frames")
+    story.film(5)
+    for number, picture in enumerate(story.pictures):
+        cv2.imwrite(str(folder / f"{number:02}.jpg"), picture)
+    return folder

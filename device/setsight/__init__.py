@@ -11,11 +11,12 @@ from setsight.errors import SetsightError
 from setsight.game import Card, Rules, find_sets
 
 if TYPE_CHECKING:
+    from setsight.app.follow import follow
     from setsight.vision.reader import Reader
     from setsight.vision.reading import Doubt, Reading, SeenCard, Verdict
 
 __version__ = "0.1.0"
-__all__ = ["Card", "Doubt", "Reader", "Reading", "Rules", "SeenCard", "SetsightError", "Verdict", "find_sets"]
+__all__ = ["Card", "Doubt", "Reader", "Reading", "Rules", "SeenCard", "SetsightError", "Verdict", "find_sets", "follow"]
 
 # onnxruntime reads this once, when it is imported. Every module of ours passes through here first.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -27,4 +28,5 @@ def __getattr__(name: str) -> Any:
     """Load OpenCV and onnxruntime only for callers that read pictures."""
     if name not in __all__:
         raise AttributeError(f"module 'setsight' has no attribute {name!r}")
-    return getattr(import_module(f"setsight.vision.{'reader' if name == 'Reader' else 'reading'}"), name)
+    module = {"Reader": "vision.reader", "follow": "app.follow"}.get(name, "vision.reading")
+    return getattr(import_module(f"setsight.{module}"), name)

@@ -1,7 +1,6 @@
 import json
 from dataclasses import replace
 
-import cv2
 import pytest
 
 from setsight.config.settings import Setup
@@ -9,7 +8,6 @@ from setsight.match.log import Ended
 from setsight.match.store import GameStore
 from tests.helpers import setsight
 from tests.match.evening import Evening
-from tests.match.test_at_the_table import taking
 from tests.match.test_store import altered
 from tests.recordings.make import ONE_TURN
 
@@ -20,15 +18,6 @@ pytestmark = pytest.mark.slow
 def store(tmp_path, monkeypatch):
     monkeypatch.setenv("STATE_DIRECTORY", str(tmp_path))
     return GameStore(tmp_path / "games.db")
-
-
-@pytest.fixture(scope="module")
-def a_set_taken(tmp_path_factory):
-    story, folder = taking("left", "left", "left"), tmp_path_factory.mktemp("frames")
-    story.film(5)
-    for number, picture in enumerate(story.pictures):
-        cv2.imwrite(str(folder / f"{number:02}.jpg"), picture)
-    return folder
 
 
 def lines(*arguments):

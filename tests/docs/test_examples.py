@@ -158,9 +158,12 @@ def test_a_command_in_a_sentence_exists_and_has_those_flags(page):
 
 
 @pytest.mark.slow
-@examples(blocks("python"))
+@examples({place: block for place, block in blocks("python").items() if "events.md" not in place})
 def test_each_program_runs(block, monkeypatch, tmp_path):
-    """The first picture that it names is a deal, and any other is the same table after a set has gone."""
+    """The first picture that it names is a deal, and any other is the same table after a set has gone.
+
+    The programs in events.md have tests of their own.
+    """
     monkeypatch.chdir(tmp_path)
     dealt, *_, taken = taking(A_SET).pictures
     for number, name in enumerate(re.findall(r'"([\w-]+\.(?:jpg|png))"', block)):

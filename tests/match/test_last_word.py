@@ -101,6 +101,15 @@ def test_a_correction_after_the_game_was_ended_does_not_reopen_it():
     assert (recap(evening.game), evening.state.answer, before["winners"]) == (before, Answer.GAME_OVER, ["Ann"])
 
 
+def test_a_correction_while_the_next_game_is_dealt_does_not_reopen_the_last():
+    evening = Evening(PAIR)
+    evening.play_out()
+    before, wrong, cards = recap(evening.game), evening.table[0], Evening(seed=2).sets[0]
+    evening.lay([wrong, *cards[1:]])
+    evening.lay(cards, corrections=((wrong, cards[0]),))
+    assert recap(evening.game) == before
+
+
 def test_the_set_up_of_the_next_game_waits_for_its_deal():
     evening = Evening(PAIR)
     turns = evening.play_out()

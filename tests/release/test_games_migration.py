@@ -51,8 +51,7 @@ def test_the_scores_and_the_recaps_are_the_same_before_and_after(store):
     assert differences(store) == [] and store.path.read_bytes() == content
     store.save(store.latest())
     assert query(store, "PRAGMA user_version") == [(2,)] and differences(store) == []
-    altered("UPDATE games SET summary = NULL")(store.path)
-    assert differences(store) == []
+    assert all(game == summarise(store.load(number).game) for number, game in store.history().summaries.items())
 
 
 def test_an_old_game_can_be_edited_and_a_new_one_follows_it(store):

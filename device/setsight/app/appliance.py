@@ -1,7 +1,6 @@
 """Wires a source, the reader, the displays and systemd together."""
 
 import logging
-import math
 import os
 import time
 from collections.abc import Callable, Collection
@@ -14,12 +13,12 @@ from rich.console import Console
 from setsight.app.buttons import Buttons
 from setsight.app.cameras import CameraOrBrowser
 from setsight.app.power import power_off
-from setsight.app.rig import Rig, table_models
+from setsight.app.rig import Rig, first_mode, table_models
 from setsight.app.systemd import Supervisor
 from setsight.config.page_settings import KEYS, PageSettings, settings_path
 from setsight.config.settings import Settings
 from setsight.errors import SetsightError
-from setsight.match.loop import Edited, NewBoard, News, Notice, Question, Taken
+from setsight.match.loop import Edited, Loop, NewBoard, News, Notice, Question, Taken
 from setsight.match.saver import Saver
 from setsight.match.store import GameStore, store_path
 from setsight.panel.gpio import open_gpio_panel
@@ -57,7 +56,7 @@ class Appliance:
         terminal: Console | None = None,
         flagged: Collection[str] = (),
     ) -> None:
-        """`report` is told each board and claim, and `announce` of the web view once it is served.
+        """`report` is told each event, and `announce` of the web view once it is served.
 
         With a `terminal`, the panel is drawn there. `flagged` are the keys that options have set.
         Those that were set on the page replace any other.
@@ -69,10 +68,7 @@ class Appliance:
             log.info("as set on the page: %s", ", ".join(keys))
         self._settings, self._report, self._terminal = self._page_settings.current, report, terminal
         self._announce = announce
-        mode = Mode(self._settings.panel.mode)
-        # There is no game against the opponent while the sets are on show.
-        if mode == Mode.SHOW and self._settings.game.opponent != "none" and "panel.mode" not in flagged:
-            mode = Mode.REFEREE
+        mode = Mode(self._settings.panel.mode) if "panel.mode" in flagged else first_mode(self._settings)
         self._supervisor, self._session = Supervisor(os.environ), Session(mode)
         self._buttons = Buttons(self._session, self._page_settings)
 
@@ -141,11 +137,15 @@ class Appliance:
                 session.update(lambda state: replace(state, can_answer=True))
                 session.attach(opened.enter_context(closing(TerminalPanel(self._buttons.press, self._terminal))))
             paced = view is not None and real_time and not source.live
-            self._follow(RealTimeReplay(source) if paced else source, rig)
+            loop = rig.loop(RealTimeReplay(source) if paced else source)
+            self._follow(loop, source.live, view)
             if view and paced:
                 view.live.ended = True
                 log.info("the recording has ended; the web view stays until Ctrl-C")
-                self._idle(math.inf)
+                while not session.power_off_asked:
+                    self._idle(0.1)
+                    for event in loop.edits():
+                        self._tell(event, view)
 
     def _serve(self, rig: Rig, opened: ExitStack) -> "tuple[WebView, OpenSource | None]":
         """Gives the source too, if it is live: the page reads photos without a camera, and a browser can film."""
@@ -174,21 +174,26 @@ class Appliance:
             lambda: page.current.camera, open_source, browser, offer_to_film, _CAMERA_RETRY_SECONDS
         )
 
-    def _follow(self, source: OpenSource, rig: Rig) -> None:
+    def _follow(self, loop: Loop, live: bool, view: "WebView | None") -> None:
         session, boards = self._session, 0
         self._supervisor.ready()
-        for event in rig.loop(source).run(self._supervisor.alive):
+        for event in loop.run(self._supervisor.alive):
             if isinstance(event, Notice):
                 log.warning("%s", event.text)
                 self._supervisor.status(event.text)
             else:
                 boards += isinstance(event, NewBoard)
-                self._supervisor.status(self.in_words(event))
-                self._report(event)
-        if not boards and not source.live and not session.power_off_asked:
+                self._tell(event, view)
+        if not boards and not live and not session.power_off_asked:
             if session.state.fault is not None:
                 raise SetsightError("no frame could be read", self._settings.camera.source)
             log.warning("the table never lay still for two frames; for separate photos, use `setsight solve`")
+
+    def _tell(self, event: News, view: "WebView | None") -> None:
+        self._supervisor.status(self.in_words(event))
+        if view:
+            view.publish(event)
+        self._report(event)
 
     def _show_fault(self, message: str, seconds: float) -> None:
         """Nobody reads an appliance's log, so the LCD says what is wrong."""

@@ -14,6 +14,7 @@ from setsight.config.page_settings import PageSettings
 from setsight.config.settings import GameSettings, Settings
 from setsight.errors import SetsightError
 from setsight.game.players import Player
+from setsight.match.loop import Notice
 from setsight.match.saver import Saver
 from setsight.match.store import FILE_NAME, GameStore
 from setsight.sim.faults import GameWithFaults
@@ -62,8 +63,9 @@ def serve_demo(settings: Settings, seed: int, announce: Callable[[WebServer], No
         )
         announce(view.server)
         source = SimulatedSource(settings.camera.fps, game=game)
-        for _ in rig.loop(source).run():
-            pass
+        for event in rig.loop(source).run():
+            if not isinstance(event, Notice):
+                view.publish(event)
 
 
 def usual_or_any_port() -> str:

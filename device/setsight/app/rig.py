@@ -13,6 +13,7 @@ from setsight.match.loop import Loop
 from setsight.match.saver import Saver
 from setsight.sources.frame import Source
 from setsight.table.session import Session
+from setsight.table.state import Mode
 from setsight.vision.classifier import Classifier
 from setsight.vision.load import Picture
 from setsight.vision.medium import PHOTOS
@@ -57,6 +58,12 @@ class Rig:
         self._show(settings)
         if self._loop:
             self._loop.use(self._reader.read, settings.table)
+
+
+def first_mode(settings: Settings) -> Mode:
+    """There is no game against the opponent while the sets are on show."""
+    mode = Mode(settings.panel.mode)
+    return Mode.REFEREE if mode == Mode.SHOW and settings.game.opponent != "none" else mode
 
 
 def table_models() -> list[str]:

@@ -103,7 +103,10 @@ class Host:
         with self._lock:
             sight, held, self.held_back = settled.sight, self.held_back, None
             if held:
-                sight = replace(held, cards=sight.cards, hidden=sight.hidden, doubts=sight.doubts)
+                bumped, lost = held.bumped or sight.bumped, held.interrupted or sight.interrupted
+                sight = replace(
+                    sight, touched=held.touched, corrections=held.corrections, bumped=bumped, interrupted=lost
+                )
             if self._resume(sight):
                 sight = replace(sight, interrupted=True)
             if not held and (due := list(due_corrections(self.game, settled.board, sight))):
@@ -172,9 +175,8 @@ class Host:
             self.referee, self._ruling_until = Referee.awaiting_a_deal(rules), -math.inf
             self._begin()
             if (last := self._settled) and last.sight.names <= rules.deck:
-                self._judge(
-                    replace(last, sight=Sight(last.sight.cards, self._time, self._time, doubts=last.sight.doubts))
-                )
+                sight = Sight(last.sight.cards, self._time, self._time, doubts=last.sight.doubts)
+                self._judge(replace(last, sight=sight))
             self.edits += 1
             self._show()
 

@@ -107,6 +107,7 @@ class Loop:
         self._tracks, self._size = Tracks(), (0, 0)  # They outlast a lost picture, unlike the watcher.
         self._announced: Board | None = None
         self._fault: str | None = None
+        self._last: Frame | None = None
         self._edits = 0
 
     def use(self, read: Read, settings: TableSettings) -> None:
@@ -115,7 +116,6 @@ class Loop:
 
     def run(self, heartbeat: Callable[[], None] = lambda: None) -> Iterator[News | Notice]:
         """Go on until the source ends or a long press asks to power off."""
-        last: Frame | None = None
         for item in self._source.frames():
             heartbeat()
             if self._session.power_off_asked:
@@ -126,13 +126,17 @@ class Loop:
                 case Outage(cause):
                     yield from self._fail(cause)
                 case Frame():
-                    last = item
+                    self._last = item
                     yield from self._handle(item)
-            if self._edits != (edits := self._host.edits):
-                self._edits = edits
-                yield Edited(last.number if last else 0, self._host.game)
-        if last and self._watcher and (settled := self._watcher.unconfirmed):
-            yield from self._settle(last, settled)  # Nothing more is coming to wait for.
+            yield from self.edits()
+        if self._last and self._watcher and (settled := self._watcher.unconfirmed):
+            yield from self._settle(self._last, settled)  # Nothing more is coming to wait for.
+
+    def edits(self) -> Iterator[Edited]:
+        """An event, if people have changed the game since this was last asked."""
+        if self._edits != (edits := self._host.edits):
+            self._edits = edits
+            yield Edited(self._last.number if self._last else 0, self._host.game)
 
     def _handle(self, frame: Frame) -> Iterator[News | Notice]:
         self._session.preview(frame.pixels)

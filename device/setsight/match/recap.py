@@ -26,7 +26,8 @@ class Summary:
     scores: dict[str, int]
     winners: list[str]
     best_seconds: dict[str, float]
-    questions: int = 0
+    questions: int | None = None
+    """None in a file of format 1, which did not count them."""
 
     def to_dict(self) -> dict[str, Any]:
         started = None if self.started == UNKNOWN_DATE else self.started.isoformat(timespec="seconds")

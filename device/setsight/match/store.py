@@ -1,7 +1,7 @@
 """The stored games: one SQLite file, with a row for each event. Each game also has a summary, to be listed quickly."""
 
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -23,6 +23,7 @@ _SCHEMA = (
     f"PRAGMA application_id = {_APPLICATION_ID}",
     f"PRAGMA user_version = {FORMAT_VERSION}",
 )
+_RECORD = "SELECT CAST(record AS BLOB) FROM games WHERE id = ?"
 _DAMAGED = "the stored games are damaged: move this file away, and a new one is made"
 _DAMAGED_GAME = "game {0} is damaged and cannot be shown: `setsight games {0} --delete` removes it"
 _DAMAGE = (ValueError, LookupError, TypeError)
@@ -48,16 +49,13 @@ class GameStore:
 
     def save(self, log: Log) -> None:
         """Appends the events that are not stored yet."""
-        row = (_SUMMARY.dump_json(summarise(log.game)).decode(), log.key)
         with self._opened(writing=True) as database:
-            # Not an upsert, which would use up an id at every turn.
-            if not database.execute("UPDATE games SET summary = ? WHERE key = ?", row).rowcount:
-                database.execute("INSERT INTO games (summary, key) VALUES (?, ?)", row)
             number = _value(database, "SELECT id FROM games WHERE key = ?", log.key)
+            number = number or database.execute("INSERT INTO games (key) VALUES (?)", (log.key,)).lastrowid
             stored = _readable(database, number)
             if stored is None or stored.events != log.events[: len(stored.events)]:
                 raise StoreError(f"something else has changed game {number}", self.path)
-            _append(database, number, log.events, len(stored.events))
+            _append(database, number, log, len(stored.events))
 
     def history(self) -> History:
         """A damaged game costs no other."""
@@ -141,26 +139,28 @@ def _upgrade(database: sqlite3.Connection, version: int) -> None:
     for statement in _SCHEMA:
         database.execute(statement)
     if version == 1:
-        for number, record in database.execute("SELECT id, CAST(record AS BLOB) FROM games"):
+        for (number,) in database.execute("SELECT id FROM games").fetchall():
+            record = _value(database, _RECORD, number)
             try:
-                _append(database, number, format_1.events_of(record), 0)
+                _append(database, number, Log("", tuple(format_1.events_of(record))), 0)
             except _DAMAGE:
                 database.execute("INSERT INTO events VALUES (?, 0, 'format 1', ?)", (number, record))
         database.execute("ALTER TABLE games DROP COLUMN record")
 
 
-def _append(database: sqlite3.Connection, number: int, events: Sequence[Event], first: int) -> None:
-    rows = [
-        (number, at, type(event).__name__, event.model_dump_json()) for at, event in enumerate(events[first:], first)
-    ]
-    database.executemany("INSERT INTO events VALUES (?, ?, ?, ?)", rows)
+def _append(database: sqlite3.Connection, number: int, log: Log, first: int) -> None:
+    summary = _SUMMARY.dump_json(summarise(log.game)).decode()
+    database.execute("UPDATE games SET summary = ? WHERE id = ?", (summary, number))
+    for position, event in enumerate(log.events[first:], first):
+        row = (number, position, type(event).__name__, event.model_dump_json())
+        database.execute("INSERT INTO events VALUES (?, ?, ?, ?)", row)
 
 
 def _readable(database: sqlite3.Connection, number: int | None) -> Log | None:
     """None if the game is damaged. It is read as bytes, since sqlite3 would raise on text that is not UTF-8."""
     with suppress(*_DAMAGE):
         if _value(database, "PRAGMA user_version") == 1:
-            events = format_1.events_of(_value(database, "SELECT CAST(record AS BLOB) FROM games WHERE id = ?", number))
+            events = format_1.events_of(_value(database, _RECORD, number))
         else:
             query = "SELECT CAST(kind AS BLOB), CAST(data AS BLOB) FROM events WHERE game = ? ORDER BY position"
             rows = database.execute(query, (number,))

@@ -11,6 +11,8 @@ from setsight.web.routes.pages import STATIC
 
 VIEWER_HEADER = "Setsight-Viewer"
 """Names a browser tab. Another site cannot send it, since a browser would ask first and is refused."""
+EVENTS_PATH = "/api/events"
+"""For programs. Their Authorization header does the job of VIEWER_HEADER."""
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; "
@@ -59,7 +61,8 @@ class Guard:
                 return entry
             if not self._access.allows(request):
                 return _locked(path)
-        if path.startswith("/api/") and not 0 < len(request.headers.get(VIEWER_HEADER, "")) <= 64:
+        is_a_program = path == EVENTS_PATH and "authorization" in request.headers
+        if path.startswith("/api/") and not is_a_program and not 0 < len(request.headers.get(VIEWER_HEADER, "")) <= 64:
             return PlainTextResponse(f"This needs a {VIEWER_HEADER} header of up to 64 characters.", 403)
         return None
 

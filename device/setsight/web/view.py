@@ -1,7 +1,7 @@
 """Puts the web view together."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
@@ -14,6 +14,7 @@ from setsight.config.page_settings import PageSettings
 from setsight.config.settings import Settings
 from setsight.game.players import MOST_PLAYERS
 from setsight.match.host import Host
+from setsight.match.loop import News
 from setsight.match.store import GameStore, store_path
 from setsight.sources.browser import BrowserCamera
 from setsight.table.session import Session
@@ -24,6 +25,7 @@ from setsight.web.malloc import share_one_heap
 from setsight.web.ports import open_ports
 from setsight.web.routes.camera import CameraRoutes
 from setsight.web.routes.demo import DemoRoutes
+from setsight.web.routes.events import MOST_LISTENERS, EventRoutes
 from setsight.web.routes.games import GameRoutes
 from setsight.web.routes.match import MatchRoutes
 from setsight.web.routes.pages import page_routes
@@ -41,6 +43,8 @@ LINK_SECONDS = 10
 class WebView:
     server: WebServer
     live: Live
+    publish: Callable[[News], None]
+    """Passes an event of the loop on to the programs that listen."""
 
 
 @contextmanager
@@ -76,8 +80,10 @@ def open_web_view(
     web = settings.web
     with open_ports(web.host, web.port, web.name) as ports, ExitStack() as opened:
         live = opened.enter_context(closing(Live(settings.table.area)))
+        events = EventRoutes()
         routes = [
             *page_routes(),
+            *events.routes,
             Route("/api/about", about),
             *TableRoutes(live, session, Viewers(web.viewers), settings.camera.fps, page_settings, more_state).routes,
             *opened.enter_context(closing(PhotoRoutes(read, session))).routes,
@@ -89,9 +95,9 @@ def open_web_view(
         ]
         session.attach(live)
         session.follow(live.see)
-        connections = _CONNECTIONS_PER_BROWSER * web.viewers + _SPARE_CONNECTIONS
+        connections = _CONNECTIONS_PER_BROWSER * web.viewers + MOST_LISTENERS + _SPARE_CONNECTIONS
         server = WebServer(routes, ports, connections, private=demo_paused is None)
         if ports.secure:
             show_link()
             server.repeat(LINK_SECONDS, show_link)
-        yield WebView(opened.enter_context(server), live)
+        yield WebView(opened.enter_context(server), live, events.publish)

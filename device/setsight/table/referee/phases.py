@@ -78,7 +78,8 @@ class Referee:
             game = game.corrected(old, new)
         new_view = sight.interrupted or (sight.bumped and not self.layout)
         # A corrected card may make a set in a game that seemed over.
-        playing = game.layout and (sight.corrections or not self.tally.over)
+        mended = sight.corrections and game.layout.keys() <= sight.names
+        playing = game.layout and (mended or not self.tally.over)
         phase = Phase.STARTING if new_view else Phase.OVER if self.phase is Phase.PLAYING else self.phase
         referee = self._with(game, Phase.PLAYING if playing else phase)
         if referee._is_new_deal(sight):
