@@ -163,6 +163,19 @@ def test_the_buttons_give_hints(fake_pi, monkeypatch):
     assert lit[1] < lit[2] < lit[3]
 
 
+def test_the_buttons_say_who_took_it(fake_pi, monkeypatch, a_set_taken, tmp_path, capsys):
+    (tmp_path / "setsight").mkdir()
+    (tmp_path / "setsight/config.toml").write_text('[game]\nplayers = ["Ann", "Ben"]')
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
+
+    def press(frame):
+        for button in ("next", "next", "hint") * (frame == 9):
+            fake_pi.press(button)
+
+    run_on(fake_pi, monkeypatch, press, str(a_set_taken))
+    assert "The game was changed [Ann 0, Ben 1]" in capsys.readouterr().out
+
+
 def test_a_long_press_darkens_the_panel_and_asks_to_power_off(fake_pi, monkeypatch, tmp_path):
     monkeypatch.setenv("SETSIGHT_POWER_OFF_FILE", str(tmp_path / "off"))
     frames = []

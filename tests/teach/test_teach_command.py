@@ -58,7 +58,7 @@ def test_from_photos_to_a_model_in_use_by_name(hearts, home, tmp_path, monkeypat
     assert standard.verdict == "unsure" and "--model table" in standard.warnings[0]
     assert caption(TableState().with_board(replace(FOUND.board, reading=standard))) == "Use the table model"
     rig = Rig(PageSettings(Settings(model=str(model)), list), session := Session())
-    assert len(session.state.symbols) == 27 and rig.host.record.words.shape != STANDARD_WORDS.shape
+    assert len(session.state.symbols) == 27 and rig.host.game.words.shape != STANDARD_WORDS.shape
 
     good = model.read_bytes()
     candidate_of_no_use = model.parent / "training/mine.onnx"

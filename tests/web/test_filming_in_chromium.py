@@ -60,7 +60,7 @@ def test_a_second_browser_sees_the_sets_and_the_rulings(phone, visit):
         assert link.startswith("https://")
         expect(filmer.locator("#filming-words")).to_have_text(FILMING)
         expect(viewer.locator("#stage .lit")).to_have_count(3)
-        expect(viewer.locator("#finds li").first).to_be_attached()
+        expect(viewer.locator("#turns li").first).to_be_attached()
         filmer.get_by_role("button", name="Stop").tap()
         expect(viewer.locator("#trouble-text")).to_have_text("The device that was filming has stopped.")
         expect(viewer.get_by_role("button", name="Use this device's camera")).to_be_visible()

@@ -148,7 +148,7 @@ def _upgrade(database: sqlite3.Connection, version: int) -> None:
         database.execute("ALTER TABLE games DROP COLUMN record")
 
 
-def _append(database: sqlite3.Connection, number: int, log: Log, first: int) -> None:
+def _append(database: sqlite3.Connection, number: int | None, log: Log, first: int) -> None:
     summary = _SUMMARY.dump_json(summarise(log.game)).decode()
     database.execute("UPDATE games SET summary = ? WHERE id = ?", (summary, number))
     for position, event in enumerate(log.events[first:], first):
