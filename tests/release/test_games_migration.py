@@ -3,6 +3,7 @@
 import json
 import shutil
 import sqlite3
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
@@ -85,6 +86,38 @@ def test_a_migration_that_fails_leaves_the_file_as_it_was(store, failure, monkey
         with pytest.raises((StoreError, ZeroDivisionError), match="full" if failure == "full" else "zero"):
             store.save(log)
     assert store.path.read_bytes() == content and differences(store) == []
+
+
+def test_writers_that_start_together_migrate_it_once(store):
+    logs, count = [], len(store.history().summaries)
+    for _ in range(4):
+        (evening := Evening()).turn("left")
+        logs.append(evening.host.log)
+    with ThreadPoolExecutor(len(logs)) as writers:
+        list(writers.map(lambda log: GameStore(store.path).save(log), logs))
+    assert [store.load(store.number_of(log.key)) for log in logs] == logs
+    assert all(store.delete(count + number) for number in (1, 2, 3, 4)) and differences(store) == []
+
+
+def test_a_file_that_may_not_be_written_is_still_read(store, monkeypatch):
+    content, connect = store.path.read_bytes(), sqlite3.connect
+    monkeypatch.setattr(sqlite3, "connect", lambda path: connect(f"{path.as_uri()}?mode=ro", uri=True))
+    with pytest.raises(StoreError, match="readonly"):
+        store.save(store.latest())
+    assert store.path.read_bytes() == content and differences(store) == []
+
+
+def test_it_migrates_where_sqlite_cannot_alter_a_table(store, monkeypatch):
+    latest, connect = store.latest(), sqlite3.connect
+
+    def limited(path):
+        database = connect(path)
+        database.set_authorizer(lambda action, *_: sqlite3.SQLITE_DENY * (action == sqlite3.SQLITE_ALTER_TABLE))
+        return database
+
+    monkeypatch.setattr(sqlite3, "connect", limited)
+    store.save(latest)
+    assert (query(store, "PRAGMA user_version"), store.latest()) == ([(2,)], latest)
 
 
 @pytest.mark.parametrize("junk", ["{", "[]", '{"setup": {}}'])

@@ -89,7 +89,7 @@ class GameStore:
         with self._opened() as database:
             return _value(database, "SELECT id FROM games WHERE key = ?", key)
 
-    def delete(self, number: int) -> bool:
+    def delete(self, number: int | None) -> bool:
         """False if there is no such game."""
         with self._opened() as database:
             if not _value(database, "SELECT id FROM games WHERE id = ?", number):
@@ -145,7 +145,7 @@ def _upgrade(database: sqlite3.Connection, version: int) -> None:
                 _append(database, number, Log("", tuple(format_1.events_of(record))), 0)
             except _DAMAGE:
                 database.execute("INSERT INTO events VALUES (?, 0, 'format 1', ?)", (number, record))
-        database.execute("ALTER TABLE games DROP COLUMN record")
+        database.execute("UPDATE games SET record = NULL")  # SQLite before 3.35 cannot drop a column.
 
 
 def _append(database: sqlite3.Connection, number: int | None, log: Log, first: int) -> None:
