@@ -79,6 +79,25 @@ def test_a_game_that_was_ended_by_mistake_goes_on():
     assert (evening.game.played_out, evening.state.scores["Ann"]) == (True, turns + 1)
 
 
+@pytest.mark.parametrize("action", ["undo", "remove"])
+@pytest.mark.parametrize("put_back_first", [False, True])
+@pytest.mark.parametrize("rules", ["standard", "junior"])
+def test_the_last_set_can_be_taken_back_and_played_again(rules, put_back_first, action):
+    evening = Evening(PAIR.model_copy(update={"rules": rules}))
+    turns = evening.play_out()
+    finished, last = evening.game, evening.game.claims[-1]
+    table = [*evening.table, *last.cards]
+    if put_back_first:
+        evening.lay(table)
+        assert evening.game == finished
+    evening.edit(action, last)
+    if not put_back_first:
+        evening.lay(table)
+    assert not evening.game.over and evening.take(last.cards, "right") == "Ben"
+    assert (evening.game.over, evening.state.scores) == (True, {"Ann": turns - 1, "Ben": 1})
+    assert len(evening.game.steps) == len(finished.steps)
+
+
 def test_points_stay_with_their_player_when_one_is_blanked_and_the_next_renamed():
     evening = Evening(PAIR)
     for side in ("left", "right", "right"):

@@ -45,7 +45,7 @@ def test_the_history_counts_wins_and_best_times():
     won, unfinished = Evening(), Evening()
     won.play_out()
     unfinished.turn("right", seconds=2)
-    rows = [standing.to_dict() for standing in standings(summarise(one.game) for one in (won, unfinished))]
+    rows = [vars(standing) for standing in standings(summarise(one.game) for one in (won, unfinished))]
     assert rows[:2] == [
         {"name": "Ann", "games": 1, "wins": 1, "best_seconds": 5},
         {"name": "Ben", "games": 1, "wins": 0, "best_seconds": 2},

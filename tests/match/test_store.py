@@ -1,6 +1,7 @@
 import sqlite3
 import subprocess
 import sys
+import threading
 from contextlib import closing
 
 import pytest
@@ -57,6 +58,52 @@ def test_a_game_is_picked_up_where_the_same_cards_lie(store, turns_unseen, rules
     assert [(game.over, game.scores["Ann"]) for game in store.history().summaries.values()] == [(True, 2 + turns)]
 
 
+def test_a_game_is_picked_up_though_a_card_of_an_overruled_claim_lies_on_the_table(store):
+    with closing(Saver(store)) as saver:
+        before = Evening(saver=saver)
+        before.take(misread := before.no_set, "left")
+        before.edit("accept", before.game.claims[0])
+        before.lay([*before.table, misread[0], *before.deck[:2]])
+    with closing(Saver(store)) as saver:
+        assert Evening(saver=saver, table=before.table).state.scores["Ann"] == 1
+
+
+def test_a_game_that_corrections_bring_back_outlasts_the_next_restart_too(store):
+    before = played(store, 2)
+    with closing(Saver(store)) as saver:
+        after = Evening(saver=saver, table=before.deck[:2] + before.table[2:])
+        for wrong, right in zip(before.deck[:2], before.table, strict=False):
+            after.host.correct(1, right)
+            after.lay([right if card == wrong else card for card in after.table], corrections=((wrong, right),))
+        after.edit("add", name="Ben")
+    assert [(game.scores["Ann"], game.scores["Ben"]) for game in store.history().summaries.values()] == [(2, 1)]
+    with closing(Saver(store)) as saver:
+        game = Evening(saver=saver, table=before.table).game
+    assert (game.key, list(game.corrections)) == (before.game.key, before.table[:2])
+
+
+def test_a_game_that_is_left_with_only_a_correction_is_not_kept(store):
+    with closing(Saver(store)) as saver:
+        evening = Evening(saver=saver, table=Evening().table)
+        (wrong, *others), right = evening.table, next(card for card in evening.deck if card not in evening.table)
+        evening.host.correct(1, right)
+        evening.lay([right, *others], corrections=((wrong, right),))
+        for _ in range(3):
+            evening.host.new_game()
+    assert [store.load(number) for number in store.history().summaries] == [evening.host.log]
+
+
+def test_a_stalled_disk_holds_no_game_up(store, monkeypatch):
+    moving, save = threading.Event(), store.save
+    monkeypatch.setattr(store, "save", lambda log: moving.wait(60) and save(log))
+    with closing(Saver(store)) as saver:
+        evening = Evening(saver=saver)
+        evening.turn("left")
+        assert (evening.state.scores["Ann"], store.latest()) == (1, None)
+        moving.set()
+    assert store.latest() == evening.host.log
+
+
 def test_other_cards_or_other_players_start_afresh(store):
     table = played(store, 4).table
     for setup, cards in ((FAMILY, Evening(seed=5).table), (Setup(players=["Ann", "Eve"]), table)):
@@ -102,7 +149,8 @@ def test_a_game_can_be_deleted_only_once_it_is_over_and_the_next_is_stored(store
         assert not evening.host.let_go(key := evening.host.log.key)
         evening.turn("left")
         evening.edit("stop")
-        assert evening.host.let_go(key) and len(store.load(1).game.claims) == 2 and store.delete(1)
+        saver.wait()
+        assert len(store.load(1).game.claims) == 2 and evening.host.let_go(key)
         evening.turn("right")
     assert [(number, game.sets) for number, game in store.history().summaries.items()] == [(2, 1)]
 
@@ -112,7 +160,7 @@ def test_a_deleted_game_is_not_picked_up_and_what_is_played_on_its_cards_is_stor
     with closing(Saver(store)) as saver:
         after = Evening(saver=saver, table=[])
         assert after.host.resumable == before.game.key
-        assert after.host.let_go(before.host.log.key) and store.delete(1)
+        assert after.host.let_go(before.host.log.key)
         after.lay(before.table)
         after.take(after.sets[0], "right")
     assert [game.scores["Ann"] for game in store.history().summaries.values()] == [0]
@@ -280,3 +328,34 @@ def test_a_kill_during_a_write_loses_only_that_event(store):
         assert (after.game.steps, after.state.tally.deck) == (same.game.steps, len(same.deck))
         after.edit("undo")
     assert store.latest().game.scores["Ann"] == 12
+
+
+# The disk is slow, and the child is killed as the fifth point is shown. It allows for a busy computer.
+KILLED_AS_IT_SHOWS = """
+import os, signal, sys, time
+from pathlib import Path
+from setsight.match import saver
+from setsight.match.store import GameStore
+from tests.match.evening import Evening
+
+class SlowStore(GameStore):
+    def save(self, log):
+        time.sleep(0.05)
+        super().save(log)
+
+class Killer:
+    def show(self, state):
+        if state.scores["Ann"] == 5:
+            os.kill(os.getpid(), signal.SIGKILL)
+
+saver.PATIENCE_SECONDS = 60
+evening = Evening(saver=saver.Saver(SlowStore(Path(sys.argv[1]))))
+evening.session.attach(Killer())
+evening.play_out()
+"""
+
+
+@pytest.mark.slow
+def test_a_kill_loses_nothing_that_was_shown(store):
+    child = subprocess.run([sys.executable, "-c", KILLED_AS_IT_SHOWS, store.path], cwd=ROOT, check=False)
+    assert (child.returncode, store.latest().game.scores["Ann"]) == (-9, 5)

@@ -21,7 +21,7 @@ from setsight.match.dates import trusted_now
 from setsight.match.edits import Edit, player_ids
 from setsight.match.hints import Search, with_due_hints
 from setsight.match.log import Changed, Claimed, Corrected, Dated, Dealt, Ended, Event, Log, SetUp, Stuck
-from setsight.match.recognition import due_corrections, lies_in
+from setsight.match.recognition import due_corrections, last_set_is_back, lies_in
 from setsight.match.saver import Saver
 from setsight.table.board import Board, is_whole_deal
 from setsight.table.game import Claim, Game, Laid, cards_of
@@ -152,6 +152,8 @@ class Host:
                 return None
             self._keep(after := before.plus(edit.event_for(before)))
             if after is self.log:
+                if self._settled and last_set_is_back(after, self._settled.sight):
+                    self._judge_again(self._settled)
                 self._ruling_until, self.edits = -math.inf, self.edits + 1
                 self._show()
             return before, after
@@ -174,14 +176,13 @@ class Host:
                 self._add(Ended(how="left"))
             self.referee, self._ruling_until = Referee.awaiting_a_deal(rules), -math.inf
             self._begin()
-            if (last := self._settled) and last.sight.names <= rules.deck:
-                sight = Sight(last.sight.cards, self._time, self._time, doubts=last.sight.doubts)
-                self._judge(replace(last, sight=sight))
+            if self._settled and self._settled.sight.names <= rules.deck:
+                self._judge_again(self._settled)
             self.edits += 1
             self._show()
 
     def let_go(self, key: str) -> bool:
-        """Makes sure that a game is never stored again, so that it can be deleted. False while it is being played."""
+        """Drops a game from memory and from what the saver keeps. False while it is being played."""
         with self._lock:
             if key == self.log.key:
                 if not self._session.state.end_is_known:
@@ -189,7 +190,7 @@ class Host:
                 self.new_game()
             self.earlier = {other: log for other, log in self.earlier.items() if other != key}
         if self.saver:
-            self.saver.forget(key)
+            self.saver.save(Log(key))
         return True
 
     def use_words(self, words: Words) -> None:
@@ -243,7 +244,10 @@ class Host:
         setup = game.setup.model_copy(update=asked)
         if setup.rules != game.setup.rules or not set(setup.names) <= set(game.names.values()):
             return False
-        self.log, self.earlier, self.resumable = stored, {}, None
+        meanwhile, self.log, self.earlier, self.resumable = self.log, stored, {}, None
+        self._add(*(event for event in meanwhile.events if isinstance(event, Corrected)))
+        if meanwhile.is_played:  # As the newest stored game, it would hide this one from the next start.
+            self.let_go(meanwhile.key)
         self.setup = self.setup.model_copy(update={"rules": setup.rules}) if game.over else setup
         self.referee = Referee.resumed(self._rules[setup.rules], game.tally, map(game.seen, cards_of(game.layout)))
         self._hide_sets_from_players()
@@ -257,8 +261,11 @@ class Host:
 
     def _judge(self, settled: Settled) -> list[Claim]:
         """The referee counts on from the log's tally, so it follows whatever people have changed."""
-        sight, games = settled.sight, self.referee.games
-        self.referee = referee = replace(self.referee, tally=self.game.tally).after(sight)
+        sight, referee = settled.sight, replace(self.referee, tally=self.game.tally)
+        if last_set_is_back(self.log, sight):
+            referee = Referee.resumed(referee.rules, replace(referee.tally, over=False), sight.cards)
+        games = referee.games
+        self.referee = referee = referee.after(sight)
         logger.debug("the game is %s", referee.phase)
         if referee.games != games:
             self._begin()
@@ -277,6 +284,9 @@ class Host:
         self.resumable = None if claims else self.resumable
         return claims
 
+    def _judge_again(self, last: Settled) -> None:
+        self._judge(replace(last, sight=Sight(last.sight.cards, self._time, self._time, doubts=last.sight.doubts)))
+
     def _taker(self, ruling: Ruling, settled: Settled) -> int | None:
         """Nobody is guessed."""
         game, side = self.game, side_of(ruling.names, settled.arms)
@@ -294,7 +304,8 @@ class Host:
         self._keep(self.log.plus(*events))
 
     def _keep(self, log: Log) -> None:
-        if self.saver and log is not self.held(log.key) and log.is_played:
+        before = self.held(log.key) or log
+        if self.saver and log is not before and (log.is_played or before.is_played):
             self.saver.save(log)
         if log.key == self.log.key:
             self.log = log
@@ -335,7 +346,7 @@ def after_sight(log: Log, referee: Referee, board: Board, takers: list[int | Non
     before, now = cards_of(log.game.layout), cards_of(layout)
     if now < before or (game.over and tally.over):
         layout = log.game.layout
-    elif now > before and is_whole_deal(len(before), referee.full_deal) and not referee.rulings:
+    elif now > before and is_whole_deal(len(before), referee.full_deal) and not (referee.rulings or game.over):
         log = log.plus(Stuck())
     dealt = Dealt(layout=layout, deck=tally.deck, from_start=tally.from_start, played_out=tally.over)
     return log if dealt.applied_to(log.game) == log.game else log.plus(dealt)

@@ -156,7 +156,7 @@ class Log:
     @property
     def is_played(self) -> bool:
         """Whether there is anything in it to store."""
-        corrected = cards_of(self.game.layout) & self.game.corrections.keys()
+        corrected = not self.game.ended and cards_of(self.game.layout) & self.game.corrections.keys()
         return bool(corrected) or any(isinstance(event, Claimed) for event in self.events)
 
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any, Self
 
@@ -43,14 +43,7 @@ class Standing:
     name: str
     games: int = 0
     wins: int = 0
-    times: list[float] = field(default_factory=list)
-
-    @property
-    def best_seconds(self) -> float | None:
-        return min(self.times, default=None)
-
-    def to_dict(self) -> dict[str, Any]:
-        return {"name": self.name, "games": self.games, "wins": self.wins, "best_seconds": self.best_seconds}
+    best_seconds: float | None = None
 
 
 def summarise(game: Game) -> Summary:
@@ -72,7 +65,8 @@ def standings(summaries: Iterable[Summary]) -> list[Standing]:
             standing = players.setdefault(name.casefold(), Standing(name))
             standing.games += game.over
             standing.wins += name in game.winners and len(game.scores) > 1
-            standing.times += [game.best_seconds[name]] if name in game.best_seconds else []
+            if seconds := game.best_seconds.get(name):
+                standing.best_seconds = min(seconds, standing.best_seconds or seconds)
     return sorted(players.values(), key=lambda standing: (-standing.wins, standing.name))
 
 

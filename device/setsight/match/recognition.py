@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from setsight.game import Card, is_set, third_card
+from setsight.game import Card, find_sets, is_set, third_card
+from setsight.match.log import Claimed, Log
 from setsight.table.board import Board
 from setsight.table.game import Game, cards_of
 from setsight.table.rulings import Sight
@@ -21,7 +22,19 @@ def lies_in(sight: Sight, game: Game) -> bool:
         return not game.ended and len(cards) >= 3 and cards == layout
     one_turn = len(gone) <= min(sight.doubts, _ONE_TURN) or (len(gone) == 3 and is_set(*gone))
     is_familiar = len(layout & cards) >= 3 and len(cards - layout) <= _ONE_TURN
-    return one_turn and is_familiar and game.tally.won.isdisjoint(cards)
+    # A claim that people overruled has a misread card, and the real one of that name may have been dealt since.
+    won = {card for claim in game.claims if claim.valid and find_sets(claim.cards) for card in claim.cards}
+    return one_turn and is_familiar and won.isdisjoint(cards)
+
+
+def last_set_is_back(log: Log, sight: Sight) -> bool:
+    """Whether a person has taken back the set that ended a game, and it lies among the last cards again."""
+    game = log.game
+    if not game.played_out or game.ended:
+        return False
+    ruled = [event.claim.cards for event in log.events if isinstance(event, Claimed) and event.claim.valid]
+    last = next(filter(None, reversed(ruled)), ())
+    return bool(last) and game.tally.won.isdisjoint(last) and sight.names == cards_of(game.layout).union(last)
 
 
 def due_corrections(game: Game, board: Board, sight: Sight) -> Iterator[tuple[int, Card | None]]:

@@ -1,13 +1,15 @@
-"""Stores games on a thread of its own, so that a slow or broken disk never holds a game up."""
+"""Stores games on a thread of its own, so that a stalled or broken disk never stops a game."""
 
 import logging
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 
 from setsight.errors import StoreError
 from setsight.match.log import Log
 from setsight.match.store import GameStore
 
 logger = logging.getLogger(__name__)
+
+PATIENCE_SECONDS = 1
 
 
 class Saver:
@@ -26,16 +28,13 @@ class Saver:
             return None
 
     def save(self, log: Log) -> None:
+        """It waits for the write, so that a crash loses nothing that was shown. An unplayed game is deleted."""
         self._unsaved[log.key] = log
-        self._worker.submit(self._write)
+        wait([self._worker.submit(self._write)], PATIENCE_SECONDS)
 
     def wait(self) -> None:
         """Until every game so far has been written, or has failed to be."""
         self._worker.submit(self._write).result()
-
-    def forget(self, key: str) -> None:
-        """Waits for the writes so far, and tries none of that game's again."""
-        self._worker.submit(self._unsaved.pop, key, None).result()
 
     def close(self) -> None:
         self._worker.submit(self._write)
@@ -47,7 +46,10 @@ class Saver:
         for key in list(self._unsaved):
             log = self._unsaved.pop(key)
             try:
-                self._store.save(log)
+                if log.is_played:
+                    self._store.save(log)
+                else:
+                    self._store.delete(self._store.number_of(key))
                 self.trouble = self.trouble if failed else None
             except Exception as error:
                 failed = True

@@ -48,7 +48,7 @@ class GameRoutes:
         older = [number for number in games if before is None or number < before]
         return JSONResponse(
             {
-                "players": [standing.to_dict() for standing in standings(games.values())],
+                "players": list(map(vars, standings(games.values()))),
                 "games": [{"id": number, **games[number].to_dict()} for number in older[:_PAGE]],
                 "more": len(older) > _PAGE,
                 "warnings": warnings,

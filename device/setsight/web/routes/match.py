@@ -38,7 +38,8 @@ class MatchRoutes:
         setup = Setup(**{name: getattr(form, name) for name in Setup.model_fields})
         if self._settings and setup.rules != self._host.setup.rules:
             await attempt(self._settings.change, "game.rules", setup.rules)
-        self._host.set_up(setup, {player.name: row for player, row in zip(setup.players, form.ids, strict=False)})
+        renamed = {player.name: row for player, row in zip(setup.players, form.ids, strict=False)}
+        await attempt(self._host.set_up, setup, renamed)
         if self._settings:
             await attempt(self._settings.keep, {f"game.{name}": value for name, value in setup})
             if (trouble := self._settings.file_trouble) and not all(map(self._settings.is_saved, SETUP_KEYS)):
@@ -51,9 +52,9 @@ class MatchRoutes:
             raise HTTPException(409, "That card has left the table.")
         if card not in self._host.referee.rules.deck:
             raise HTTPException(400, "Junior has only the solid cards.")
-        self._host.correct(track, card)
+        await attempt(self._host.correct, track, card)
         return Response(status_code=204)
 
     async def _new_game(self, request: Request) -> Response:
-        self._host.new_game()
+        await attempt(self._host.new_game)
         return Response(status_code=204)
