@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from setsight import find_sets
+from setsight.config.settings import Setup
 from setsight.game import third_card
 from tests.web.chromium import PHONE
 from tests.web.night import Night
@@ -184,6 +185,24 @@ def test_blanking_one_player_and_renaming_the_next_keeps_the_points_with_their_o
     expect(page.locator("#names li")).to_have_text(["Benny2"])
     set_up(page, [("Benny", "right"), ("Ann", "left")])
     expect(page.locator("#names li")).to_have_text(["Benny2", "Ann1"])
+
+
+def test_the_turns_name_nobody_while_the_scores_are_hidden_and_a_question_leads_the_recap(night, visit):
+    page = on_a_phone(visit, night)
+    night.host.set_up(Setup(players=["Ann@left", "Ben@right"], rules="junior", hide_scores=True))
+    night.wait()
+    night.deal(9)
+    assert night.turn("left") and night.turn("top")
+    rows = page.locator("#turns li bdi")
+    expect(rows).to_have_text(["Who took it?", "A set"])
+    rows.last.tap()
+    expect(page.locator("#turn-title")).to_have_text("Turn 1: a set by Ann")
+    page.locator("#turn").get_by_role("button", name="Cancel").tap()
+    page.get_by_role("button", name="End game").tap()
+    expect(rows).to_have_text(["Who took it?", "A set by Ann"])
+    page.get_by_role("button", name="New game").tap()
+    page.get_by_role("link", name="Answer the last game's questions").tap()
+    expect(page.locator("#recap-turns").get_by_text("Who took it?")).to_be_in_viewport()
 
 
 def test_a_lone_player_is_led_to_the_recap(night, visit):

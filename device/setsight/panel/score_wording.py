@@ -24,8 +24,12 @@ def question_words(claim: Claim) -> str:
     return "Did someone take a set?" if claim.valid is None else "Who took it?"
 
 
+def kind_words(claim: Claim) -> str:
+    return {True: "a set", False: "a wrong claim", None: "cards gone with no ruling"}[claim.valid]
+
+
 def claim_words(game: Game, claim: Claim) -> str:
-    kind = {True: "a set", False: "a wrong claim", None: "cards gone with no ruling"}[claim.valid]
+    kind = kind_words(claim)
     if claim.player is None:
         return f"{kind} with no taker" if game.worth(claim) else kind
     return f"{kind} by {game.name_of(claim)}"

@@ -5,7 +5,7 @@ from typing import Any
 from setsight.match.host import Host
 from setsight.match.log import Log
 from setsight.match.recap import recap
-from setsight.panel.score_wording import claim_words, question_words, result, trouble_lines
+from setsight.panel.score_wording import claim_words, kind_words, question_words, result, trouble_lines
 from setsight.panel.sounds import REST_SECONDS, sound_of
 from setsight.panel.wording import duration
 from setsight.table.game import cards_of
@@ -25,7 +25,7 @@ def describe_match(state: TableState) -> dict[str, Any]:
     }
 
 
-def describe_host(host: Host) -> dict[str, Any]:
+def describe_host(host: Host, state: TableState) -> dict[str, Any]:
     """`ids` go with the rows of the set-up, so that a player who is renamed stays the same player."""
     log, setup = host.log, host.setup
     ids = {name: player for player, name in log.game.names.items()}
@@ -33,12 +33,13 @@ def describe_host(host: Host) -> dict[str, Any]:
     return {
         "setup": {**setup.model_dump(), "ids": [ids.get(player.name) for player in setup.people]},
         "setup_waits": setup != log.game.setup,
-        "turns": describe_turns(log),
+        "turns": describe_turns(log, scores_hidden=None in state.scores.values()),
         "unanswered": unanswered[-1] if unanswered else None,
     }
 
 
-def describe_turns(log: Log) -> dict[str, Any]:
+def describe_turns(log: Log, scores_hidden: bool = False) -> dict[str, Any]:
+    """A list that named every taker would give hidden scores away."""
     game, (undo, redo) = log.game, log.undo_and_redo
     questions = game.questions
     claims = [
@@ -48,6 +49,7 @@ def describe_turns(log: Log) -> dict[str, Any]:
             "valid": claim.valid,
             "player": claim.player,
             "words": claim_words(game, claim),
+            "listed": kind_words(claim) if scores_hidden else claim_words(game, claim),
             "question": question_words(claim) if claim in questions else None,
             "time": "" if claim.seconds is None else duration(claim.seconds),
         }

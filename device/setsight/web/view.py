@@ -69,7 +69,7 @@ def open_web_view(
 
     def more_state() -> dict[str, Any]:
         filming = {"filming": camera.filming, "fps": camera.fps} if camera and camera.wanted else None
-        return {"camera": filming, "host": describe_host(host) if host else None}
+        return {"camera": filming, "host": describe_host(host, session.state) if host else None}
 
     def show_link() -> None:
         """The LCD shows it as a QR code."""

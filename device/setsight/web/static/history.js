@@ -23,6 +23,7 @@ export function showGames(which) {
     if (game) showRecap(game, which);
     else await addGames("games", true);
     byId(game ? "recap" : "history").hidden = false;
+    if (game) byId("recap-turns").querySelector(".open")?.scrollIntoView({ block: "center" });
   });
 }
 

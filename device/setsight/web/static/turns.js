@@ -97,7 +97,7 @@ export class TurnList {
     if (JSON.stringify(turns) === JSON.stringify(this.turns)) return;
     this.turns = turns;
     const row = (claim, at) => {
-      const words = html("bdi", {}, claim.question ?? capitalised(claim.words));
+      const words = html("bdi", {}, claim.question ?? capitalised(claim.listed));
       const cards = html("span", { class: "three" }, ...claim.cards.map(cardPicture));
       const time = html("span", { class: "quiet" }, claim.time);
       const opener = html("button", { class: claim.question ? "open" : "" }, `${at + 1}`, cards, words, time);
