@@ -1,7 +1,7 @@
 """A whole table, drawn and photographed, with the truth about each card."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import cv2
 import numpy as np
@@ -20,8 +20,9 @@ from setsight.sim.surfaces import NAMED_SURFACES, PAPER_WHITE
 FaceSource = Callable[[Card], Pixels | None]
 """Gives a landscape picture of a card on white paper, or None to have it drawn."""
 
+FACE_POINTS = (np.linspace(-0.45, 0.45, 10)[:, None] + np.array([-0.35j, 0, 0.35j]) / CARD_ASPECT).ravel()
+"""Places all over a card, for `on_card`."""
 _LIGHT = (obstacles.GLARE, obstacles.SHADOW)
-_FACE = (np.linspace(-0.45, 0.45, 10)[:, None] + np.array([-0.35j, 0, 0.35j]) / CARD_ASPECT).ravel()
 _UNIT_SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32)
 
 
@@ -67,6 +68,8 @@ class DrawnCard:
     """What hides most of the rest: `obstacles.COVER`, which the frame counts as, `GLARE` or `SHADOW`."""
     uncovered: float = 1.0
     """The share of the card that no other card, hand or frame hides."""
+    showing: Array = field(default_factory=lambda: np.ones(len(FACE_POINTS), bool))
+    """Which of FACE_POINTS show."""
 
 
 @dataclass(frozen=True)
@@ -174,10 +177,12 @@ def _truth(card: Card, quad: Quad, style: DeckStyle, topmost: Array, index: int)
     places = np.array([probes + np.array([0.5 + offset, 0.5]) for offset in symbol_offsets(card.number, style)])
     points = cv2.perspectiveTransform(places, cv2.getPerspectiveTransform(_UNIT_SQUARE, quad))
     shown = _shown_at(points, topmost)
-    uncovered = np.isin(_shown_at(on_card(_FACE, quad), topmost), (index, *_LIGHT)).mean()
+    over_face = _shown_at(on_card(FACE_POINTS, quad), topmost)
+    uncovered = float(np.isin(over_face, (index, *_LIGHT)).mean())
     causes = [other if other in _LIGHT else obstacles.COVER for other in shown[shown != index].tolist()]
     hidden_by = max(causes, key=causes.count, default=obstacles.COVER)
-    return DrawnCard(card, quad, points.mean(axis=1), (shown == index).mean(axis=1), hidden_by, float(uncovered))
+    visible = (shown == index).mean(axis=1)
+    return DrawnCard(card, quad, points.mean(axis=1), visible, hidden_by, uncovered, over_face == index)
 
 
 def _shown_at(points: Array, topmost: Array) -> Array:

@@ -7,7 +7,7 @@ from torch.nn import functional
 from setsight.vision.photo.locator import CENTRE, HIDDEN, KIND, MAPS, QUAD
 from setsight_training.network import convolution
 
-_QUAD_WEIGHT, _HIDDEN_WEIGHT, _KIND_WEIGHT = 0.8, 0.5, 0.3
+_CENTRE_WEIGHT, _QUAD_WEIGHT, _HIDDEN_WEIGHT, _KIND_WEIGHT = 150, 0.8, 0.6, 0.3
 
 
 class _Level(nn.Module):
@@ -27,19 +27,20 @@ class LocatorNetwork(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.stem = nn.Sequential(convolution(3, 16, 3, 2), convolution(16, 16, 3, 2))
-        self.fine, self.middle, self.coarse = _Level(16, 32), _Level(32, 64), _Level(64, 80)
+        # One wide step, because layers at half the picture's size cost the most time for the fewest weights.
+        self.stem = nn.Sequential(nn.Conv2d(3, 32, 6, 4, 1, bias=False), nn.BatchNorm2d(32), nn.ReLU(inplace=True))
+        self.fine, self.middle, self.coarse = _Level(32, 32), _Level(32, 64), _Level(64, 80)
         self.from_coarse = convolution(80, 64, 1, 1)
         self.from_middle = nn.Sequential(convolution(64, 64, 3, 1), convolution(64, 32, 1, 1))
         self.merge = convolution(32, 48, 3, 1)
         self.head = nn.Conv2d(48, MAPS, 1)
         with torch.no_grad():
             assert self.head.bias is not None
-            self.head.bias[CENTRE] = -4  # Few cells are centres.
+            self.head.bias[CENTRE] = -3  # Few cells are centres.
 
     def forward(self, pictures: Tensor) -> Tensor:
         """From pixels, 0 to 255, to maps."""
-        fine = self.fine(self.stem(pictures / 64 - 2))
+        fine = self.fine(self.stem(pictures - 128))
         middle = self.middle(fine)
         middle = middle + functional.interpolate(self.from_coarse(self.coarse(middle)), scale_factor=2.0)
         return self.head(self.merge(fine + functional.interpolate(self.from_middle(middle), scale_factor=2.0)))
@@ -48,11 +49,9 @@ class LocatorNetwork(nn.Module):
 def losses(maps: Tensor, wanted: Tensor, near: Tensor, ignored: Tensor) -> Tensor:
     """Of the centres, the quads, the hidden symbols and the kinds. `near` weighs the cells around each centre."""
     logits, heat = maps[:, CENTRE], wanted[:, CENTRE]
-    peaks, chances = heat >= 1, logits.sigmoid()
-    # A focal loss: easy cells count for little, and so do those beside a centre.
-    missed = (1 - chances) ** 2 * functional.softplus(-logits)
-    invented = (1 - heat) ** 4 * chances**2 * functional.softplus(logits) * ~ignored
-    centres = torch.where(peaks, missed, invented).sum() / peaks.sum().clamp(min=1)
+    # A focal loss for soft targets: the cells that are nearly right count for little.
+    surprise = functional.binary_cross_entropy_with_logits(logits, heat, reduction="none")
+    centres = _CENTRE_WEIGHT * (surprise * (heat - logits.sigmoid()) ** 2 * ~ignored).mean()
 
     cells = near > 0
     given, truth = (each.movedim(1, -1)[cells] for each in (maps, wanted))

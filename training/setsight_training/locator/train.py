@@ -25,9 +25,9 @@ from setsight_training.locator.network import LocatorNetwork, losses
 
 log = logging.getLogger("setsight.progress")
 
-STEPS = 18_000
-_BATCH, _STEPS_PER_ROUND, _TABLES_PER_STEP, _ROUNDS_KEPT = 16, 500, 0.6, 6
-_PEAK_RATE, _WEIGHT_DECAY, _LARGEST_GRADIENT = 5e-3, 0.04, 5
+STEPS = 22_000
+_BATCH, _STEPS_PER_ROUND, _TABLES_PER_STEP, _ROUNDS_KEPT = 16, 500, 0.45, 8
+_PEAK_RATE, _WEIGHT_DECAY, _LARGEST_GRADIENT = 9e-3, 0.03, 5
 
 
 def train_locator(datasets: Sequence[Path], out: Path, steps: int = STEPS, seed: int = 0) -> LocatorNetwork:

@@ -17,7 +17,7 @@ from setsight.vision.photo.thresholds import Locating
 from setsight.vision.pyramid import Pyramid, scale_up
 from setsight.vision.stages import note_stage
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 INPUT, OUTPUT = "picture", "maps"
 STRIDE = 8
 """Pixels for each cell of the maps."""
