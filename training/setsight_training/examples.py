@@ -12,7 +12,7 @@ import numpy as np
 from setsight.arrays import Array, Pixels, Quad, Rows
 from setsight.dataset.folders import LabelledCrop
 from setsight.game import Card
-from setsight.sim.camera import degrade, illuminate, make_vivid, misexpose, mix_lamps, shake
+from setsight.sim import camera
 from setsight.sim.deck import CARD_ASPECT, EUROPEAN, STANDARD, draw_card
 from setsight.sim.layout import LAYOUTS
 from setsight.sim.scene import DrawnCard, Scene, Setting, deal, draw_scene, on_paper
@@ -26,7 +26,7 @@ from setsight.vision.pyramid import Pyramid
 from setsight_training.other_decks import other_deck
 from setsight_training.targets import TARGET, of_another_deck, target_for_card, target_in_scene
 
-_REAL_CROPS_PER_SCENE, _DRAWN_CARDS_PER_SCENE = 12, 6
+_REAL_CROPS_PER_SCENE, _DRAWN_CARDS_PER_SCENE = 14, 12
 # Lower than the reader's, so that the locator makes enough mistakes to learn from.
 _FAINTEST_PEAK = 0.1
 _MISEXPOSED = 0.22
@@ -77,6 +77,7 @@ class ExampleMaker:
             setting = replace(setting, playing_cards=int(rng.integers(3, 10)))
             cards = cards[:5]
         setting = replace(setting, reflections=int(rng.random() < 0.2), shake=setting.shake * rng.uniform(1, 2.5))
+        setting = replace(setting, hands=setting.hands + int(rng.integers(3)), gaps=int(rng.integers(3)))
         if rng.random() < 0.06:
             examples = cut_up(draw_scene(cards, setting, rng, other_deck(rng)), rng)
             return replace(examples, targets=of_another_deck(examples.targets))
@@ -138,14 +139,14 @@ def with_trouble(setting: Setting, rng: np.random.Generator) -> Setting:
 
 def cut_up(scene: Scene, rng: np.random.Generator) -> Examples:
     """The locator's crops, its mistakes among them, and more crops placed on purpose."""
-    pyramid = Pyramid(misexpose(scene.picture, rng) if rng.random() < _MISEXPOSED else scene.picture)
+    pyramid = Pyramid(camera.misexpose(scene.picture, rng) if rng.random() < _MISEXPOSED else scene.picture)
     located = trace_outlines(pyramid, shipped_locator().locate(pyramid, _FAINTEST_PEAK).quads)[0]
     placed = [_nudged(drawn.corners, rng) for drawn in scene.cards if rng.random() < 0.4]
     placed += [_nudged(quad, rng) for quad in scene.playing_cards]
     # Where a card would lie if the symbols that show were all that it had.
     placed += [_around_what_shows(one, rng) for one in scene.cards if one.visible.min() < 0.6 < one.visible.max()]
     misplaced = [_misplaced(drawn.corners, rng) for drawn in scene.cards if rng.random() < 0.12]
-    anywhere = [drawn.corners + rng.normal(0, pyramid.width / 4, 2) for drawn in scene.cards[:4]]
+    anywhere = [drawn.corners + rng.normal(0, pyramid.width / 4, 2) for drawn in scene.cards[:7]]
     quads = np.array([*located, *placed, *misplaced, *anywhere], np.float32)
     targets = np.array([target_in_scene(quad, scene.cards, scene.playing_cards) for quad in quads], TARGET)
     return Examples(crop_cards(pyramid, quads), targets)
@@ -199,7 +200,7 @@ def real_example(crop: LabelledCrop, rng: np.random.Generator) -> Examples:
 
 def _drawn_example(card: Card, rng: np.random.Generator) -> Examples:
     """A table has one deck in one light, so single cards show far more of both for the same work."""
-    if rng.random() < 0.4:
+    if rng.random() < 0.27:
         examples = face_example(on_paper(other_deck(rng)(card), 256, rng), card, rng)
         return replace(examples, targets=of_another_deck(examples.targets))
     style = (EUROPEAN if rng.random() < 0.25 else STANDARD).varied(rng)
@@ -207,21 +208,27 @@ def _drawn_example(card: Card, rng: np.random.Generator) -> Examples:
 
 
 def face_example(face: Pixels, card: Card, rng: np.random.Generator) -> Examples:
-    length = int(rng.uniform(60, 200))
+    length = int(44 + 160 * rng.random() ** 1.3)
     face = cv2.resize(face, (length, round(length / CARD_ASPECT)), interpolation=cv2.INTER_AREA)
+    if rng.random() < 0.14:
+        face = camera.add_sheen(face, paper_white(face[None])[0], rng)
     margin = length // 6
     border = cv2.BORDER_REPLICATE if rng.random() < 0.6 else cv2.BORDER_CONSTANT
     picture = cv2.copyMakeBorder(face, margin, margin, margin, margin, border, value=[rng.uniform(0, 120)] * 3)
-    if rng.random() < 0.5:
-        picture = illuminate(picture, rng, 0.6) if rng.random() < 0.6 else mix_lamps(picture, rng)
-    if rng.random() < 0.15:
-        picture = make_vivid(picture, rng)
+    if rng.random() < 0.22:
+        picture = camera.unbalance(picture, rng)
+    elif rng.random() < 0.5:
+        picture = camera.illuminate(picture, rng, 0.6) if rng.random() < 0.6 else camera.mix_lamps(picture, rng)
+    if rng.random() < 0.2:
+        picture = camera.make_vivid(picture, rng)
     if rng.random() < 0.06:
-        picture = shake(picture, rng, length * rng.uniform(0.03, 0.2))
-    if rng.random() < 0.6:
-        picture = degrade(picture, rng, 0.9)
-    if rng.random() < _MISEXPOSED:
-        picture = misexpose(picture, rng)
+        picture = camera.shake(picture, rng, length * rng.uniform(0.03, 0.2))
+    if rng.random() < 0.65:
+        picture = camera.degrade(picture, rng, 0.9 * min(1, length / 70))
+    if rng.random() < 0.14:
+        picture = camera.over_sharpen(picture, rng, length * rng.uniform(0.008, 0.028))
+    if rng.random() < _MISEXPOSED / 2:
+        picture = camera.misexpose(picture, rng)
     corners = whole_picture(face) + margin
     quad = _nudged(corners, rng)
     target = target_for_card(card, to_card(corners, quad))

@@ -42,6 +42,31 @@ def mix_lamps(picture: Pixels, rng: np.random.Generator) -> Pixels:
     return cv2.multiply(picture, gain, scale=1 / 128)
 
 
+def unbalance(picture: Pixels, rng: np.random.Generator) -> Pixels:
+    """A white balance for another light. The camera then strengthens all colours, which clips channels at both ends."""
+    mixing, strength = rng.dirichlet((2, 2, 2), 3), rng.uniform(0, 0.9)
+    correction = (1 + strength) * np.eye(3) - strength * mixing
+    gains = np.exp(rng.choice([-1, 1]) * rng.uniform(0.1, 0.6) * np.array([1, 0.2, -1]) + rng.normal(0, 0.08, 3))
+    matrix = correction @ np.diag(gains * rng.uniform(0.4, 1.3)) @ np.linalg.inv(correction)
+    light = cv2.transform(np.square(picture, dtype=np.float32), matrix)
+    return cv2.convertScaleAbs(np.sqrt(np.maximum(light, 0)))
+
+
+def add_sheen(card: Pixels, paper: Array, rng: np.random.Generator) -> Pixels:
+    """A window seen in one glossy card. Its ink goes pale and grainy, but still shows."""
+    size = card.shape[1::-1]
+    veil = np.clip(rng.uniform(0.25, 0.8) + 0.1 * rng.random() * smooth_noise(rng, size, 3), 0, 0.85)
+    veil += veil * (1 - veil) * 0.35 * rng.random() * smooth_noise(rng, size, size[0] / rng.uniform(1, 3))
+    lamp = paper * rng.uniform(0.97, 1.08) * rng.uniform(0.97, 1.03, 3)
+    return np.clip(card + veil[..., None] * (lamp - card), 0, 255).astype(np.uint8)
+
+
+def over_sharpen(picture: Pixels, rng: np.random.Generator, pixels: float) -> Pixels:
+    """As a cheap camera does. A solid symbol gains a dark rim, like the outline of a striped one."""
+    amount = rng.uniform(0.6, 2.2)
+    return cv2.addWeighted(picture, 1 + amount, cv2.GaussianBlur(picture, (0, 0), pixels), -amount, 0)
+
+
 def make_vivid(picture: Pixels, rng: np.random.Generator) -> Pixels:
     """A phone's or a Pi camera's own look: more contrast, black shadows, and hues a little off."""
     levels = np.linspace(0, 1, 256)
