@@ -7,16 +7,16 @@ import numpy as np
 
 from setsight.arrays import Array, Pixels, Quad
 from setsight.vision.geometry import SQUARE, area
-from setsight.vision.pyramid import Pyramid
+from setsight.vision.pyramid import Pyramid, halved, scale_down
 
 CROP_WIDTH, CROP_HEIGHT = 96, 64
 _OUTSIDE_FRAME = (0, 0, 0)
 # Brightness, then red-green and blue-yellow. Colour is amplified, since thin lines keep little of it.
 _OPPONENT = np.array([[0.4, 1.0, 0.6], [0, -4, 4], [4, -2, -2]], np.float32)
-# Enlarging fourfold as two matrix products, which serve a whole batch at once.
-_ENLARGE_ROWS, _ENLARGE_COLUMNS = (
-    cv2.resize(np.eye(side // 4, dtype=np.float32), (side // 4, side)) for side in (CROP_HEIGHT, CROP_WIDTH)
-)
+_PAPER_BRIGHTNESS = _OPPONENT[0].sum()
+# Enlarging fourfold as two matrix products, which serve all three channels at once.
+_ENLARGE_ROWS = cv2.resize(np.eye(CROP_HEIGHT // 4, dtype=np.float32), (CROP_HEIGHT // 4, CROP_HEIGHT))
+_ENLARGE_COLUMNS = cv2.resize(np.eye(CROP_WIDTH // 4, dtype=np.float32), (CROP_WIDTH, CROP_WIDTH // 4))
 _WIDER_THAN_A_SYMBOL = np.ones((7, 7), np.uint8)
 
 
@@ -25,9 +25,10 @@ def crop_cards(pyramid: Pyramid, quads: Array, size: tuple[int, int] = (CROP_WID
     crops = np.empty((len(quads), size[1], size[0], 3), np.uint8)
     corners = ((SQUARE + 1) / 2 * size - 0.5).astype(np.float32)
     shrinks = np.sqrt(area(quads) / math.prod(size)).tolist()
-    for crop, quad, shrink in zip(crops, (quads + 0.5).astype(np.float32), shrinks, strict=True):
-        level, factor = pyramid.level_for(shrink)
-        warp = cv2.getPerspectiveTransform(corners, quad / factor - 0.5)
+    levels = [pyramid.level_for(shrink) for shrink in shrinks]
+    places = scale_down(quads, np.reshape([factor for _, factor in levels], (-1, 1, 1))).astype(np.float32)
+    for crop, (level, _), place in zip(crops, levels, places, strict=True):
+        warp = cv2.getPerspectiveTransform(corners, place)
         cv2.warpPerspective(
             level, warp, size, crop, cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, borderValue=_OUTSIDE_FRAME
         )
@@ -64,17 +65,22 @@ def normalise(crops: Pixels, on_white: bool = False, papers: Array | None = None
     """
     if not len(crops):
         return np.zeros((0, 3, CROP_HEIGHT, CROP_WIDTH), np.float32)
-    channels = planes(crops)
-    if on_white:
-        channels /= 255
-    else:
-        light = _illumination(crops, paper_white(crops) if papers is None else papers)
-        channels *= _ENLARGE_ROWS @ (1 / light @ _ENLARGE_COLUMNS.T)
-        # Capped, or a lamp beside a dark object would give values that training never saw.
-        np.minimum(channels, 1.5, out=channels)
-    opponent = _OPPONENT @ channels.reshape(len(crops), 3, -1)
-    opponent[:, 0] -= _OPPONENT[0].sum()
-    return opponent.reshape(channels.shape)
+    gains = None if on_white else 1 / _illumination(crops, paper_white(crops) if papers is None else papers)
+    opponent = np.empty((len(crops), 3, CROP_HEIGHT * CROP_WIDTH), np.float32)
+    channels = np.empty((3, CROP_HEIGHT, CROP_WIDTH), np.uint8)
+    # One at a time, so that every step finds the last one's result in the processor's cache.
+    for at, crop in enumerate(crops):
+        cv2.split(crop, tuple(channels))
+        if gains is None:
+            levels = channels / np.float32(255)
+        else:
+            levels = _ENLARGE_ROWS @ (gains[at] @ _ENLARGE_COLUMNS)
+            levels *= channels
+            # Capped, or a lamp beside a dark object would give values that training never saw.
+            cv2.threshold(levels, 1.5, 0, cv2.THRESH_TRUNC, levels)
+        np.matmul(_OPPONENT, levels.reshape(3, -1), opponent[at])
+        opponent[at, 0] -= _PAPER_BRIGHTNESS
+    return opponent.reshape(-1, *channels.shape)
 
 
 def planes(pictures: Pixels) -> Array:
@@ -93,7 +99,7 @@ def _illumination(crops: Pixels, papers: Array) -> Array:
     since that also tells where the card ends. Evenly lit paper is left alone: cameras smear pale ink's colour over it.
     """
     white = papers[..., None, None]
-    quarters = cv2.resize(crops.reshape(-1, CROP_WIDTH, 3), None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
+    quarters = halved(halved(crops.reshape(-1, CROP_WIDTH, 3)))
     smalls = quarters.reshape(len(crops), -1, *quarters.shape[1:])
     paper = planes(np.array([cv2.morphologyEx(small, cv2.MORPH_CLOSE, _WIDER_THAN_A_SYMBOL) for small in smalls]))
     relative = (paper + 4) / (white + 4)

@@ -25,12 +25,7 @@ class Pyramid:
         """The copy from which shrinking the original so many times is at most 1.5 more, and its own factor."""
         wanted = max(0, math.ceil(math.log2(max(shrink, 1) / 1.5)))
         while len(self._levels) <= wanted and min(self._levels[-1].shape[:2]) >= 2:
-            last = self._levels[-1]
-            height, width = last.shape[0] // 2, last.shape[1] // 2
-            # Even sides keep OpenCV on its fast path for exact halving.
-            self._levels.append(
-                cv2.resize(last[: 2 * height, : 2 * width], (width, height), interpolation=cv2.INTER_AREA)
-            )
+            self._levels.append(halved(self._levels[-1]))
         level = min(wanted, len(self._levels) - 1)
         return self._levels[level], 2**level
 
@@ -44,11 +39,17 @@ class Pyramid:
         return self._copies[pixels]
 
 
+def halved(picture: Pixels) -> Pixels:
+    height, width = picture.shape[0] // 2, picture.shape[1] // 2
+    # Even sides keep OpenCV on its fast path for exact halving.
+    return cv2.resize(picture[: 2 * height, : 2 * width], (width, height), interpolation=cv2.INTER_AREA)
+
+
 def scale_up(points: Array, factor: float | tuple[float, float]) -> Array:
     """From a reduced copy's pixels to the original's. A pixel's centre lies half a pixel from its corner."""
     return (points + 0.5) * factor - 0.5
 
 
-def scale_down(points: Array, factor: float | tuple[float, float]) -> Array:
+def scale_down(points: Array, factor: float | tuple[float, float] | Array) -> Array:
     """The inverse of `scale_up`."""
     return (points + 0.5) / factor - 0.5
