@@ -35,6 +35,7 @@ STREAM_MEGABYTES = 300
 # A larger picture is shrunk to between this and four times this, which still shows 81 cards well.
 _ENOUGH_PIXELS = 2_900_000
 _EXIF_ORIENTATION = 0x0112
+_STRIP = 64
 GREYSCALE = "the picture is greyscale, so the cards' colour cannot be read"
 
 
@@ -215,7 +216,16 @@ def _upright(image: Image.Image, width: int, height: int, notes: tuple[str, ...]
         image.getexif()[_EXIF_ORIENTATION] = orientation
         image = ImageOps.exif_transpose(image)
         width, height = (height, width) if orientation >= 5 else (width, height)
-    return Picture(cv2.cvtColor(np.asarray(image), cv2.COLOR_RGB2BGR), width, height, notes, few_colors)
+    return Picture(_to_bgr(image), width, height, notes, few_colors)
+
+
+def _to_bgr(image: Image.Image) -> Pixels:
+    """In strips, because Pillow makes two copies of what it hands over."""
+    pixels = np.empty((image.height, image.width, 3), np.uint8)
+    for top in range(0, image.height, _STRIP):
+        strip = image.crop((0, top, image.width, min(top + _STRIP, image.height)))
+        cv2.cvtColor(np.asarray(strip), cv2.COLOR_RGB2BGR, pixels[top : top + _STRIP])
+    return pixels
 
 
 def _check_size(pixels: int, baseline_jpeg: bool) -> None:
