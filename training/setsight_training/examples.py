@@ -28,7 +28,7 @@ from setsight_training.targets import TARGET, of_another_deck, target_for_card, 
 
 _REAL_CROPS_PER_SCENE, _DRAWN_CARDS_PER_SCENE = 14, 12
 # Lower than the reader's, so that the locator makes enough mistakes to learn from.
-_FAINTEST_PEAK = 0.1
+_FAINTEST_PEAK = 0.2
 _MISEXPOSED = 0.22
 _LONGEST_FACE = 640
 

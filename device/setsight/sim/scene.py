@@ -78,6 +78,8 @@ class Scene:
     cards: tuple[DrawnCard, ...]
     """In the order dealt: a later card lies over an earlier one."""
     playing_cards: tuple[Quad, ...] = ()
+    faces: Array | None = None
+    """The pixels that show the face of one of `cards`."""
 
 
 def deal(count: int, rng: np.random.Generator) -> list[Card]:
@@ -117,7 +119,8 @@ def draw_scene(
 
     picture = _photograph(picture, topmost, np.concatenate([quads[:faces_up], gaps]), setting, rng)
     truth = tuple(_truth(card, quads[index], setting.deck, topmost, index) for index, card in enumerate(cards))
-    return Scene(picture, truth, tuple(quads[len(cards) : faces_up]))
+    on_faces = ((topmost >= 0) & (topmost < len(cards))) | (topmost == obstacles.GLARE)
+    return Scene(picture, truth, tuple(quads[len(cards) : faces_up]), on_faces)
 
 
 def _photograph(picture: Pixels, topmost: Array, quads: Array, setting: Setting, rng: np.random.Generator) -> Pixels:

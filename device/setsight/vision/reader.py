@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, partial
 from os import PathLike
+from statistics import median
 from typing import IO
 
 import numpy as np
@@ -80,7 +81,7 @@ def _shows_a_screen(picture: Picture, reading: Reading) -> bool | None:
     if len(reading.cards) < _FEWEST_TO_GO_BY:
         return is_screenshot(picture.pixels)
     quads = stack([seen.corners for seen in reading.cards])
-    if np.median(np.abs(np.sin(2 * np.angle(axes(quads)[0] @ (1, 1j))))) > _DEALT_BY_HAND:
+    if median(np.abs(np.sin(2 * np.arctan2(*axes(quads)[0].T))).tolist()) > _DEALT_BY_HAND:
         return False
     points = quads.reshape(-1, 2) * picture.pixels.shape[1] / picture.width
     margin = _MARGIN * np.ptp(points, axis=0)

@@ -14,6 +14,7 @@ from setsight.sim.scene import FACE_POINTS, FaceSource, deal, draw_scene
 from setsight.vision.geometry import stack
 from setsight.vision.photo.locator import (
     CENTRE,
+    FACE,
     HIDDEN,
     KIND,
     KINDS,
@@ -49,6 +50,8 @@ class Table:
     """A levelled picture, and a row for each card that lies face up."""
 
     picture: Pixels
+    faces: Pixels
+    """255 where the face of a card of the game shows."""
     quads: Array
     kinds: Array
     hidden: Array
@@ -73,7 +76,11 @@ def draw_table(faces: ExampleMaker, rng: np.random.Generator) -> Table:
     setting = random_setting(rng)
     if rng.random() < 0.7:
         setting = with_trouble(setting, rng)
-    distance = rng.uniform(0.25, 1) if rng.random() < 0.3 else 1
+    # Most real pictures are far kinder than the classifier's tables, once they have been shrunk.
+    if rng.random() < 0.5:
+        setting = replace(setting, harshness=setting.harshness / 2, glares=setting.glares // 2)
+        setting = replace(setting, dropped=int(rng.integers(5)), hands=int(rng.choice([0, 0, 1, 2])))
+    distance = rng.uniform(0.25, 1) if rng.random() < 0.25 else 1
     shake = rng.uniform(2, 9) * (rng.random() < 0.1)
     setting = replace(setting, size=_SCENE_SIZE, zoom=setting.zoom * distance, shake=shake)
     setting = replace(setting, clutter=round(setting.clutter / distance), backs=int(rng.choice([0, 0, 0, 1, 2])))
@@ -93,8 +100,10 @@ def draw_table(faces: ExampleMaker, rng: np.random.Generator) -> Table:
     in_rows = setting.layout in ROW_LAYOUTS and len(cards) >= _ROWS_FROM and setting.zoom <= 1
     quads = stack([*(drawn.corners for drawn in scene.cards), *scene.playing_cards])
     showing = [drawn.showing for drawn in scene.cards] + [np.ones(len(FACE_POINTS), bool)] * others
+    assert scene.faces is not None
     return Table(
         levelled(picture),
+        scene.faces * np.uint8(255),
         quads,
         np.array([kind] * len(cards) + [PLAYING_CARD] * others, int),
         np.array([drawn.visible.min() < _IN_VIEW for drawn in scene.cards] + [False] * others, bool),
@@ -113,7 +122,7 @@ def _deck(faces: ExampleMaker, european: bool, rng: np.random.Generator) -> tupl
 
 def cut_patch(table: Table, rng: np.random.Generator) -> Patch:
     """Most often near a card, turned, flipped and stretched. Beyond the picture lies one flat colour."""
-    scale, middle = np.exp(rng.uniform(-0.65, 0.2)), rng.uniform((0, 0), _SCENE_SIZE)
+    scale, middle = np.exp(rng.uniform(-0.6, 0.2)), rng.uniform((0, 0), _SCENE_SIZE)
     if len(table.quads):
         length = np.median(np.linalg.norm(table.quads[:, 1] - table.quads[:, 0], axis=1))
         scale = np.clip(scale, _SHORTEST / length, _LONGEST / length)
@@ -133,7 +142,8 @@ def cut_patch(table: Table, rng: np.random.Generator) -> Patch:
     picture = cv2.LUT(picture, tones.clip(0, 255).astype(np.uint8))
     in_picture = ((table.points >= 0) & (table.points < _SCENE_SIZE)).all(axis=2, keepdims=True)
     quads, points = table.quads @ linear.T + shift, np.where(in_picture, table.points @ linear.T + shift, -1)
-    return wanted_maps(replace(table, picture=picture, quads=quads, points=points))
+    faces = cv2.warpAffine(table.faces, warp, (PATCH, PATCH))
+    return wanted_maps(replace(table, picture=picture, faces=faces, quads=quads, points=points))
 
 
 def wanted_maps(table: Table) -> Patch:
@@ -146,6 +156,7 @@ def wanted_maps(table: Table) -> Patch:
     wanted = table.telling[rows] & (in_frame > _FRAMED) & ((in_frame > 1 - _SLIVER) | (shown.mean(axis=1) > _TELLING))
     maps, near = np.zeros((len(_CELL_CENTRES), MAPS), np.float32), np.zeros(len(_CELL_CENTRES), np.float32)
     maps[:, CENTRE] = np.minimum(heat[wanted].max(axis=0, initial=0) / _FLAT_FROM, 1)
+    maps[:, FACE] = cv2.resize(table.faces, (_CELLS, _CELLS), interpolation=cv2.INTER_AREA).ravel() / 255
     ignored = heat[~wanted].max(axis=0, initial=0) > np.maximum(maps[:, CENTRE], 0.05)
     if len(cells := np.flatnonzero(maps[:, CENTRE] > 0.4)):
         owners = (heat[:, cells] * wanted[:, None]).argmax(axis=0)

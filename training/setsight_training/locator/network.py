@@ -4,10 +4,12 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from setsight.vision.photo.locator import CENTRE, HIDDEN, KIND, MAPS, QUAD
+from setsight.vision.photo.locator import CENTRE, FACE, HIDDEN, KIND, MAPS, QUAD
 from setsight_training.network import convolution
 
-_CENTRE_WEIGHT, _QUAD_WEIGHT, _HIDDEN_WEIGHT, _KIND_WEIGHT = 150, 0.8, 0.6, 0.3
+_CENTRE_WEIGHT, _FACE_WEIGHT, _QUAD_WEIGHT, _HIDDEN_WEIGHT, _KIND_WEIGHT = 120, 6, 0.8, 0.7, 0.3
+# The peak of a card that is partly hidden is small, so it counts this much more.
+_HIDDEN_PEAK_WEIGHT = 2
 
 
 class _Level(nn.Module):
@@ -47,11 +49,13 @@ class LocatorNetwork(nn.Module):
 
 
 def losses(maps: Tensor, wanted: Tensor, near: Tensor, ignored: Tensor) -> Tensor:
-    """Of the centres, the quads, the hidden symbols and the kinds. `near` weighs the cells around each centre."""
+    """Of the centres, faces, quads, hidden symbols and kinds. `near` weighs the cells around each centre."""
     logits, heat = maps[:, CENTRE], wanted[:, CENTRE]
     # A focal loss for soft targets: the cells that are nearly right count for little.
     surprise = functional.binary_cross_entropy_with_logits(logits, heat, reduction="none")
-    centres = _CENTRE_WEIGHT * (surprise * (heat - logits.sigmoid()) ** 2 * ~ignored).mean()
+    counted = ~ignored + _HIDDEN_PEAK_WEIGHT * wanted[:, HIDDEN]
+    centres = _CENTRE_WEIGHT * (surprise * (heat - logits.sigmoid()) ** 2 * counted).mean()
+    faces = _FACE_WEIGHT * functional.binary_cross_entropy_with_logits(maps[:, FACE], wanted[:, FACE])
 
     cells = near > 0
     given, truth = (each.movedim(1, -1)[cells] for each in (maps, wanted))
@@ -60,4 +64,4 @@ def losses(maps: Tensor, wanted: Tensor, near: Tensor, ignored: Tensor) -> Tenso
     hidden = functional.binary_cross_entropy_with_logits(given[:, HIDDEN], truth[:, HIDDEN], reduction="none")
     kinds = functional.cross_entropy(given[:, KIND], truth[:, KIND], reduction="none")
     parts = (_QUAD_WEIGHT * quads, _HIDDEN_WEIGHT * hidden, _KIND_WEIGHT * kinds)
-    return torch.stack([centres, *(part @ weights for part in parts)])
+    return torch.stack([centres, faces, *(part @ weights for part in parts)])

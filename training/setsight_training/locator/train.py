@@ -25,9 +25,9 @@ from setsight_training.locator.network import LocatorNetwork, losses
 
 log = logging.getLogger("setsight.progress")
 
-STEPS = 22_000
+STEPS = 18_000
 _BATCH, _STEPS_PER_ROUND, _TABLES_PER_STEP, _ROUNDS_KEPT = 16, 500, 0.45, 8
-_PEAK_RATE, _WEIGHT_DECAY, _LARGEST_GRADIENT = 9e-3, 0.03, 5
+_PEAK_RATE, _WEIGHT_DECAY, _LARGEST_GRADIENT = 8e-3, 0.03, 5
 
 
 def train_locator(datasets: Sequence[Path], out: Path, steps: int = STEPS, seed: int = 0) -> LocatorNetwork:
@@ -48,7 +48,7 @@ def train_locator(datasets: Sequence[Path], out: Path, steps: int = STEPS, seed:
         recent.append([draw_table(faces, drawing) for _ in range(math.ceil(len(these) * _TABLES_PER_STEP))])
         if number < rounds_done:
             continue
-        tables, total = list(chain(*recent)), torch.zeros(4)
+        tables, total = list(chain(*recent)), torch.zeros(5)
         for step in these:
             rate = _PEAK_RATE * min((step + 1) / 200, 1, (1 - step / steps) / 0.8)
             total += _learn(network, checkpoint.optimiser, rate, tables, shuffling)

@@ -9,7 +9,7 @@ import numpy as np
 from setsight.arrays import Array, Rows
 from setsight.vision.classifier import Classifier, Predictions
 from setsight.vision.crop import crop_cards, paper_white
-from setsight.vision.geometry import area, clockwise, from_card, stack
+from setsight.vision.geometry import SQUARE, area, clockwise, from_offsets
 from setsight.vision.model import CLEAR, OTHER, VIEWS, WHOLE
 from setsight.vision.photo.outline import trace_outlines
 from setsight.vision.photo.thresholds import Filter, Outline
@@ -81,7 +81,7 @@ def _classified(pyramid: Pyramid, quads: Array, classifier: Classifier) -> Candi
     crops = crop_cards(pyramid, quads)
     papers = paper_white(crops)
     predicted = classifier.classify(crops, papers)
-    corrected = stack([from_card(*pair) for pair in zip(predicted.corners, quads, strict=True)])
+    corrected = quads + from_offsets(predicted.corners, quads) - from_offsets(SQUARE, quads)
     plausible = np.abs(np.log(area(corrected) / area(quads) + 1e-6)) < 1
     corrected = np.where(plausible[:, None, None], clockwise(corrected), quads)
     whole, cardlike = predicted.wholeness[:, WHOLE], 1 - predicted.wholeness[:, OTHER]

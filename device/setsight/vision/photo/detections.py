@@ -12,8 +12,8 @@ from setsight.vision.model import CLEAR, COVERED, OTHER_GAME
 from setsight.vision.photo.assignment import assign_cards, find_duplicates
 from setsight.vision.photo.candidates import Candidates
 from setsight.vision.photo.inks import with_board_colors
-from setsight.vision.photo.locator import PLAYING_CARD, Located
-from setsight.vision.photo.thresholds import Confidence, Evidence, Filter, Light, Locating
+from setsight.vision.photo.locator import PLAYING_CARD, Located, first_at_each_place
+from setsight.vision.photo.thresholds import Confidence, Evidence, Filter, Light
 from setsight.vision.pyramid import Pyramid
 from setsight.vision.reading import SURE
 
@@ -60,7 +60,7 @@ def without_strays(cards: Candidates) -> Candidates:
     """Less those far smaller than their neighbours, and those that the classifier has moved onto a clearer card."""
     cards = cards[np.argsort(-cards.whole, kind="stable")]
     quads, clear = cards.quads, cards.quads[cards.whole > 0.5]
-    kept = np.triu(contains(quads, centres(quads), Locating.SAME_CARD), 1).sum(axis=0) == 0
+    kept = first_at_each_place(quads)
     if len(clear):
         nearby = np.sort(area(clear)[nearest_first(quads, clear)[:, : Filter.CARDS_COMPARED]])
         # The lower median: when in doubt, a thing counts as large enough.
@@ -90,5 +90,6 @@ def name_cards(cards: Candidates, pyramid: Pyramid) -> tuple[Candidates, list[Ca
     indices, confidences = assign_cards(cards.attributes)
     confidences *= cards.whole * cards.views[:, CLEAR]
     # A duplicate keeps the name that it shows: it may be from another deck.
-    twins = {row: card for row, card in find_duplicates(cards.attributes).items() if confidences[row] < SURE}
+    duplicates = find_duplicates(cards.attributes) if (confidences < SURE).any() else {}
+    twins = {row: card for row, card in duplicates.items() if confidences[row] < SURE}
     return cards, [twins.get(row, DECK[index]) for row, index in enumerate(indices.tolist())], confidences, set(twins)

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from setsight.arrays import Array, Pixels
-from setsight.game.card import COLOR
+from setsight.game.card import COLOR, FILL
 from setsight.vision.crop import crop_cards
 from setsight.vision.photo.thresholds import Inks
 from setsight.vision.pyramid import Pyramid
@@ -37,7 +37,10 @@ def weigh_by_ink(attributes: Array, inks: Array) -> Array:
     colors = attributes[:, COLOR]
     likeness = (1 + (np.linalg.norm(inks[:, None] - inks, axis=2) / Inks.SPREAD) ** 2) ** -4
     clear = colors > Inks.CLEAR
-    likest = np.where(clear.any(axis=0), (likeness[..., None] * clear).max(axis=1) + Inks.UNLIKE, Inks.UNSEEN)
+    # One ink looks different as a thin line and as a solid, so only a card of the same fill can rule a colour out.
+    fills = attributes[:, FILL].argmax(axis=1)
+    least = np.where((fills[:, None] == fills) @ clear, Inks.UNLIKE, Inks.UNSEEN)
+    likest = (likeness[..., None] * clear).max(axis=1) + least
     odds = colors * np.where(clear.any(axis=1, keepdims=True), 1, likest)
     weighed = attributes.copy()
     weighed[:, COLOR] = odds / odds.sum(axis=1, keepdims=True)

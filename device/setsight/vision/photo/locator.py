@@ -1,8 +1,10 @@
 """Runs the ONNX locator, which says where cards lie in a small copy of a picture, the partly hidden ones included."""
 
+import math
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
+from statistics import median
 
 import cv2
 import numpy as np
@@ -11,7 +13,7 @@ from setsight.arrays import Array, Pixels, Rows
 from setsight.game import DECK
 from setsight.vision.classifier import open_session
 from setsight.vision.crop import planes
-from setsight.vision.geometry import SQUARE, axes, centres, clockwise, frames
+from setsight.vision.geometry import SQUARE, axes, centres, clockwise, contains
 from setsight.vision.model import SHIPPED_LOCATOR
 from setsight.vision.photo.thresholds import Locating
 from setsight.vision.pyramid import Pyramid, scale_up
@@ -24,15 +26,15 @@ STRIDE = 8
 COARSEST_STRIDE = 32
 KINDS = ("standard", "other deck", "other game")
 STANDARD, OTHER_DECK, PLAYING_CARD = range(len(KINDS))
-# The maps: logits of a card's centre, of a hidden symbol and of the kind, then what `encode_quads` gives.
-CENTRE, HIDDEN, KIND, QUAD = 0, 1, slice(2, 5), slice(5, 13)
-MAPS = QUAD.stop
+# The maps: logits of the middle of what shows of a card, of a hidden symbol and of the kind; what `encode_quads`
+# gives; and the logit of the share of the cell that shows a card's face.
+CENTRE, HIDDEN, KIND, QUAD, FACE = 0, 1, slice(2, 5), slice(5, 13), 13
+MAPS = FACE + 1
 _USUAL_SIDES = np.array([64, 42])
-# The centre of a card that the frame cuts can lie outside the picture.
-_MARGIN = 16
 _LONGEST_SIDE = 2000
 # A busy tablecloth cannot make a read cost more than this many crops.
-_MOST_PLACES, _MOST_VOTES = 2 * len(DECK), 1000
+_MOST_PLACES = 2 * len(DECK)
+_NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
 @dataclass(frozen=True)
@@ -55,19 +57,19 @@ class Locator:
     def __init__(self, path: Path, threads: int = 1) -> None:
         self._session = open_session(path, threads)
 
-    def locate(self, pyramid: Pyramid, least: float = Locating.POSSIBLE, closely: bool = False) -> Located:
+    def locate(self, pyramid: Pyramid, least: float = Locating.POSSIBLE) -> Located:
         """The places above a score. One look is enough, unless the cards are very large, very small or not found."""
-        area: float = Locating.WORKING_AREA * (Locating.OTHER_AREA if closely else 1)
+        area: float = Locating.WORKING_AREA
         found = self._look(pyramid, area, least)
         for other in (area / Locating.OTHER_AREA, area * Locating.OTHER_AREA):
-            if closely or found.best_score > Locating.LIKELY:
+            if found.best_score > Locating.LIKELY:
                 break
             if (again := self._look(pyramid, other, least)).best_score > Locating.LIKELY:
                 found, area = again, other
         if found.best_score < Locating.POSSIBLE:
             return found
         likeliest = found.quads[found.scores > found.best_score / 2]
-        length = float(np.median(np.linalg.norm(axes(likeliest)[0], axis=1)))
+        length = median(np.hypot(*axes(likeliest)[0].T).tolist())
         if Locating.LENGTHS[0] < length * (area / pyramid.width / pyramid.height) ** 0.5 < Locating.LENGTHS[1]:
             return found
         again = self._look_around(pyramid, found.quads[found.scores > Locating.POSSIBLE], length, least)
@@ -86,18 +88,15 @@ class Locator:
         return replace(found, quads=scale_up(found.quads + low // factor, factor).astype(np.float32))
 
     def _look(self, pyramid: Pyramid, area: float, least: float) -> Located:
-        # A thin picture gains margins all along it, so its length is limited too.
-        thinness = min(pyramid.width, pyramid.height) / max(pyramid.width, pyramid.height)
-        small, _ = pyramid.with_area(max(1, round(min(area, _LONGEST_SIDE**2 * thinness))))
-        height, width = small.shape[:2]
-        below, right = (_MARGIN + -(side + 2 * _MARGIN) % COARSEST_STRIDE for side in (height, width))
-        maps = self.maps(cv2.copyMakeBorder(levelled(small), _MARGIN, below, _MARGIN, right, cv2.BORDER_CONSTANT))
-        found = _cards_in(maps, least)
-        quads, scores = found.quads - _MARGIN, found.scores
-        note_stage("located", small, quads, [f"{score:.0%}" for score in scores])
-        return replace(
-            found, quads=scale_up(quads, (pyramid.width / width, pyramid.height / height)).astype(np.float32)
-        )
+        sides = (pyramid.width, pyramid.height)
+        scale = min((area / math.prod(sides)) ** 0.5, _LONGEST_SIDE / max(sides))
+        # Stretched a little to sides that the network takes, which costs less than a margin.
+        width, height = (COARSEST_STRIDE * max(1, round(side * scale / COARSEST_STRIDE)) for side in sides)
+        small = cv2.resize(pyramid.level_for(1 / scale)[0], (width, height))
+        found = _cards_in(self.maps(levelled(small)), least)
+        note_stage("located", small, found.quads, [f"{score:.0%}" for score in found.scores.tolist()])
+        quads = scale_up(found.quads, (pyramid.width / width, pyramid.height / height))
+        return replace(found, quads=quads.astype(np.float32))
 
     def maps(self, picture: Pixels) -> Array:
         """For a levelled picture whose sides are multiples of COARSEST_STRIDE."""
@@ -105,19 +104,20 @@ class Locator:
 
 
 def _cards_in(maps: Array, least: float) -> Located:
-    """Each cell near a card votes for it. A card under another has no peak of its own, but its cells still vote."""
-    scores = _sigmoid(maps[CENTRE]).ravel()
-    cells = np.flatnonzero(scores > least)
-    cells = cells[np.argsort(-scores[cells])[:_MOST_VOTES]]
-    votes, scores = maps.reshape(MAPS, -1).T[cells], scores[cells]
-    quads = decode_quads(votes[:, QUAD], cell_centres(*np.divmod(cells, maps.shape[2])[::-1]))
-    (middles, to_offsets), free, chosen = frames(quads), np.ones(len(cells), bool), list[int]()
-    while len(chosen) < _MOST_PLACES and free.any():
-        chosen.append(best := int(free.argmax()))
-        along, across = np.abs((middles - middles[best]) @ to_offsets[best]).T
-        free &= np.maximum(along, across) >= Locating.SAME_CARD
-    odds = np.exp(votes[chosen, KIND])
-    return Located(quads[chosen], scores[chosen], _sigmoid(votes[chosen, HIDDEN]), odds / odds.sum(axis=1)[:, None])
+    """One for each peak, less those that place the same card as a higher one."""
+    logits = maps[CENTRE]
+    rows, columns = np.nonzero((logits > math.log(least / (1 - least))) & (logits == cv2.dilate(logits, _NEIGHBOURS)))
+    highest = np.argsort(-logits[rows, columns])[:_MOST_PLACES]
+    rows, columns = rows[highest], columns[highest]
+    peaks = maps[:, rows, columns].T
+    quads, odds = decode_quads(peaks[:, QUAD], cell_centres(columns, rows)), np.exp(peaks[:, KIND])
+    found = Located(quads, _sigmoid(peaks[:, CENTRE]), _sigmoid(peaks[:, HIDDEN]), odds / odds.sum(axis=1)[:, None])
+    return found[first_at_each_place(quads)]
+
+
+def first_at_each_place(quads: Array) -> Array:
+    """Whether each quad is the first of those that are one card."""
+    return np.asarray(~np.triu(contains(quads, centres(quads), Locating.SAME_CARD), 1).any(axis=0))
 
 
 @cache
@@ -147,7 +147,7 @@ def encode_quads(quads: Array, origins: Array) -> Array:
 
 def decode_quads(encoded: Array, origins: Array) -> Array:
     """The inverse of `encode_quads`, as parallelograms."""
-    offsets, cos, sin, lengths = np.split(encoded, 4, axis=-1)
+    offsets, cos, sin, lengths = encoded.reshape(-1, 4, 2).transpose(1, 0, 2)
     sides = _USUAL_SIDES * np.exp(lengths / 2 + 0.5j * np.arctan2(sin, cos))
     corners = sides @ SQUARE.T / 2
     return clockwise((origins + 2 * STRIDE * offsets)[:, None] + np.stack([corners.real, corners.imag], axis=-1))

@@ -1,6 +1,6 @@
 """A photo in, a Reading out: locate the cards, trace their outlines, classify them, and weigh the board as a whole."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
@@ -19,7 +19,6 @@ from setsight.vision.photo.detections import cards_among, is_other_deck, name_ca
 from setsight.vision.photo.locator import shipped_locator
 from setsight.vision.photo.reasons import is_dark, is_tinted, losses
 from setsight.vision.photo.thresholds import Filter, Locating
-from setsight.vision.photo.underneath import places_underneath
 from setsight.vision.pyramid import Pyramid, scale_down, scale_up
 from setsight.vision.reading import SURE, Doubt, Reading, SeenCard, round_down, weightiest
 from setsight.vision.stages import note_stage
@@ -41,10 +40,6 @@ class PhotoMedium:
         scale = (picture.width / pyramid.width, picture.height / pyramid.height)
         known = scale_down(stack([seen.corners for seen in picture.known]), scale)
         found = _find_cards(pyramid, picture, known, classifier)
-        # In the usual copy, a whole table of distant cards can pass for one card or for none.
-        if not _could_make_a_set(found):
-            closer = _find_cards(pyramid, picture, known, classifier, closely=True)
-            found = closer if _could_make_a_set(closer) else found
         other_deck = Doubt.STANDARD_DECK if classifier.info.tells_standard else Doubt.UNKNOWN_DECK
         foreign = is_other_deck(found)
         # What makes every card a guess. Bad light can make any deck look like another.
@@ -87,13 +82,9 @@ def _could_make_a_set(cards: Candidates) -> bool:
     return bool(np.count_nonzero(cards.whole > 0.5) >= 3)
 
 
-def _find_cards(
-    pyramid: Pyramid, picture: Picture, known: Array, classifier: Classifier, closely: bool = False
-) -> Candidates:
+def _find_cards(pyramid: Pyramid, picture: Picture, known: Array, classifier: Classifier) -> Candidates:
     """The clearest first. `known` is where the picture's known cards lie in its pixels."""
-    located = shipped_locator(classifier.threads).locate(pyramid, Locating.FAINTEST, closely)
-    overlaps = contains(located.quads[located.scores > Locating.LIKELY], centres(located.quads), Locating.OVERLAP)
-    located = located[(located.scores > Locating.POSSIBLE) | overlaps.any(axis=0)]
+    located = shipped_locator(classifier.threads).locate(pyramid)
     if len(known):
         located = located[contains(known, centres(located.quads), Locating.SAME_CARD).sum(axis=0) == 0]
     found = classify_places(pyramid, located.quads, classifier, located.scores < Locating.LIKELY)
@@ -103,9 +94,6 @@ def _find_cards(
     if len(known):
         found = known_candidates(pyramid, known.astype(np.float32), picture.known) + found
     found = without_strays(found)
-    if len(places := places_underneath(found.quads, pyramid)):
-        under = classify_places(pyramid, places, classifier, faint=True)
-        found = without_strays(found + replace(under, whole=0 * under.whole)[under.cardlike > 0.5])
     # One or two strange things on a desk are not another deck.
     if is_other_deck(found) and not _could_make_a_set(found):
         ours = found.views[:, OTHER_GAME] < 0.5

@@ -2,15 +2,15 @@
 
 
 class Locating:  # locator.py
-    WORKING_AREA = 110_000
+    WORKING_AREA = 104_000
     # The scores from which a place may be a card, and from which it probably is.
-    POSSIBLE, LIKELY = 0.2, 0.5
+    POSSIBLE, LIKELY = 0.3, 0.5
     # A card under another scores less. Its centre lies this near the upper one's, in card coordinates.
     FAINTEST, OVERLAP = 0.1, 1.5
     # Places this close, in card coordinates, are one card.
     SAME_CARD = 0.4
     # Cards' lengths in the network's copy: those that it places well, and the one that a second look aims at.
-    LENGTHS, BEST_LENGTH = (40, 140), 60
+    LENGTHS, BEST_LENGTH = (34, 190), 60
     # In card lengths: room around the cards for two rows that the first look missed.
     MARGIN = 2.5
     # How many times smaller and larger a copy is tried, if the first shows no card.
@@ -82,5 +82,5 @@ class Inks:  # inks.py
     BLACK, INKED = 20, 0.4
     # The probability from which a card is an example of its colour, and is not weighed itself.
     CLEAR = 0.95
-    # How far apart cards of one ink may lie; the least likeness; and that of a colour with no example.
+    # How far apart cards of one ink may lie; the least likeness; and that of a colour with no example of that fill.
     SPREAD, UNLIKE, UNSEEN = 0.12, 0.002, 0.02
