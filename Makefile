@@ -65,7 +65,7 @@ bench: $(DEV)/installed
 model: export OMP_NUM_THREADS := 1
 model: $(DEV)/installed
 	test -e models/table.onnx.checkpoint || $(DEV)/bin/python -m setsight_training.locator $(CROPS) --out models/locator.onnx
-	$(DEV)/bin/setsight train $(CROPS) --steps 16000 --out models/table.onnx
+	$(DEV)/bin/setsight train $(CROPS) --steps 19200 --out models/table.onnx
 
 phone-model: $(DEV)/installed
 	$(DEV)/bin/setsight train --screens --from tests/release/stored/phone.onnx --steps 7000 --out models/phone.onnx

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Self
 
 import cv2
@@ -18,7 +18,7 @@ from setsight.sim.layout import LAYOUTS
 from setsight.sim.scene import DrawnCard, Scene, Setting, deal, draw_scene, on_paper
 from setsight.sim.surfaces import SURFACES
 from setsight.vision.crop import CROP_HEIGHT, CROP_WIDTH, crop_cards, paper_white, whole_picture
-from setsight.vision.geometry import SQUARE, from_card, to_card
+from setsight.vision.geometry import SQUARE, from_card, stack, to_card
 from setsight.vision.load import load_picture
 from setsight.vision.photo.locator import shipped_locator
 from setsight.vision.photo.outline import trace_outlines
@@ -47,10 +47,10 @@ class Examples(Rows):
 
 
 class ExampleMaker:
-    """Gives the same examples for the same seed."""
+    """Gives the same examples for the same seed. Unless it is `locating`, the cards are cut where they truly lie."""
 
-    def __init__(self, real: Sequence[LabelledCrop]) -> None:
-        self._real = real
+    def __init__(self, real: Sequence[LabelledCrop], locating: bool = True) -> None:
+        self._real, self._locating = real, locating
         self.by_card: dict[Card, list[LabelledCrop]] = defaultdict(list)
         for crop in real:
             self.by_card[crop.card].append(crop)
@@ -79,11 +79,10 @@ class ExampleMaker:
         setting = replace(setting, reflections=int(rng.random() < 0.2), shake=setting.shake * rng.uniform(1, 2.5))
         setting = replace(setting, hands=setting.hands + int(rng.integers(3)), gaps=int(rng.integers(3)))
         if rng.random() < 0.06:
-            examples = cut_up(draw_scene(cards, setting, rng, other_deck(rng)), rng)
+            examples = cut_up(draw_scene(cards, setting, rng, other_deck(rng)), rng, self._locating)
             return replace(examples, targets=of_another_deck(examples.targets))
-        if setting.deck.european or rng.random() < 0.5:
-            return cut_up(draw_scene(cards, setting, rng), rng)
-        return cut_up(draw_scene(cards, setting, rng, faces=lambda card: self.real_face(card, rng)), rng)
+        faces = None if setting.deck.european or rng.random() < 0.5 else partial(self.real_face, rng=rng)
+        return cut_up(draw_scene(cards, setting, rng, faces), rng, self._locating)
 
     def real_face(self, card: Card, rng: np.random.Generator) -> Pixels | None:
         """A photograph of the card with its paper made white, to lay on a drawn table."""
@@ -137,10 +136,13 @@ def with_trouble(setting: Setting, rng: np.random.Generator) -> Setting:
     )
 
 
-def cut_up(scene: Scene, rng: np.random.Generator) -> Examples:
+def cut_up(scene: Scene, rng: np.random.Generator, locating: bool = True) -> Examples:
     """The locator's crops, its mistakes among them, and more crops placed on purpose."""
     pyramid = Pyramid(camera.misexpose(scene.picture, rng) if rng.random() < _MISEXPOSED else scene.picture)
-    located = trace_outlines(pyramid, shipped_locator().locate(pyramid, _FAINTEST_PEAK).quads)[0]
+    if locating:
+        located = trace_outlines(pyramid, shipped_locator().locate(pyramid, _FAINTEST_PEAK).cards.quads)[0]
+    else:
+        located = stack([drawn.corners for drawn in scene.cards])
     placed = [_nudged(drawn.corners, rng) for drawn in scene.cards if rng.random() < 0.4]
     placed += [_nudged(quad, rng) for quad in scene.playing_cards]
     # Where a card would lie if the symbols that show were all that it had.

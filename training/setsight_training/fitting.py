@@ -40,6 +40,8 @@ class Stage:
     batch: int = BATCH
     round_steps: int | None = None
     """For shorter rounds than usual."""
+    schedule: range | None = None
+    """The steps over which the rate rises and falls, if other stages share them."""
 
     @property
     def rounds(self) -> dict[int, list[int]]:
@@ -49,8 +51,9 @@ class Stage:
 
     def rate(self, step: int) -> float:
         """A short warm-up, a plateau, then a straight fall to zero."""
-        done = step - self.steps.start
-        return self.peak_rate * min((done + 1) / 50, 1, (1 - done / len(self.steps)) / 0.8)
+        schedule = self.schedule or self.steps
+        done = step - schedule.start
+        return self.peak_rate * min((done + 1) / 50, 1, (1 - done / len(schedule)) / 0.8)
 
 
 def fit(

@@ -112,8 +112,11 @@ def train(recipe: Recipe, out: Path, report: Report = lambda stage, done, total:
 def _learn_in_general(recipe: Recipe, crops: list[LabelledCrop], run: Callable[[Stage], None]) -> Maker:
     """Gives the maker of examples to calibrate on."""
     learned, held_out = split_by_photo(crops)
-    rate = _RATE_FROM_SCRATCH if recipe.start is None else _RATE_FROM_MODEL
-    run(Stage(ExampleMaker(learned), range(recipe.steps), _TABLES_PER_STEP, rate))
+    rate, easy = (_RATE_FROM_SCRATCH, recipe.steps // 4) if recipe.start is None else (_RATE_FROM_MODEL, 0)
+    # A new network first learns from cards that are cut where they lie, and then from the locator's crops.
+    steps = range(recipe.steps)
+    run(first := Stage(ExampleMaker(learned, locating=False), steps[:easy], _TABLES_PER_STEP, rate, schedule=steps))
+    run(replace(first, maker=ExampleMaker(learned), steps=steps[easy:], first_round=len(first.rounds)))
     return ExampleMaker(held_out)
 
 

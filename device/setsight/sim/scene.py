@@ -77,8 +77,8 @@ class Scene:
     picture: Pixels
     cards: tuple[DrawnCard, ...]
     """In the order dealt: a later card lies over an earlier one."""
-    playing_cards: tuple[Quad, ...] = ()
-    faces: Array | None = None
+    playing_cards: tuple[Quad, ...]
+    faces: Array
     """The pixels that show the face of one of `cards`."""
 
 

@@ -19,14 +19,14 @@ _table_model = cache(Classifier)
 
 def find_cards(pyramid: Pyramid) -> Array:
     """The quads of those whose symbols all show, in no order."""
-    found = shipped_locator(_table_model().threads).locate(pyramid)
+    found = shipped_locator(_table_model().threads).locate(pyramid).cards
     wanted = (found.scores > Locating.LIKELY) & (found.hidden < 0.5) & (found.kinds[:, PLAYING_CARD] < 0.9)
     return _fitted(pyramid, found.quads[wanted])
 
 
 def find_card_at(pyramid: Pyramid, point: Array) -> Quad | None:
     """The card that a person says lies at a point. A faint one will do."""
-    quads = shipped_locator(_table_model().threads).locate(pyramid, Locating.FAINTEST).quads
+    quads = shipped_locator(_table_model().threads).locate(pyramid, Locating.FAINTEST).cards.quads
     quads = _fitted(pyramid, quads[contains(quads, point[None])[:, 0]], 0.5)
     quads = quads[contains(quads, point[None])[:, 0]]
     return quads[np.linalg.norm(centres(quads) - point, axis=1).argmin()] if len(quads) else None

@@ -45,7 +45,7 @@ def halved(picture: Pixels) -> Pixels:
     return cv2.resize(picture[: 2 * height, : 2 * width], (width, height), interpolation=cv2.INTER_AREA)
 
 
-def scale_up(points: Array, factor: float | tuple[float, float]) -> Array:
+def scale_up(points: Array, factor: float | tuple[float, float] | Array) -> Array:
     """From a reduced copy's pixels to the original's. A pixel's centre lies half a pixel from its corner."""
     return (points + 0.5) * factor - 0.5
 

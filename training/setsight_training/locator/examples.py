@@ -100,7 +100,6 @@ def draw_table(faces: ExampleMaker, rng: np.random.Generator) -> Table:
     in_rows = setting.layout in ROW_LAYOUTS and len(cards) >= _ROWS_FROM and setting.zoom <= 1
     quads = stack([*(drawn.corners for drawn in scene.cards), *scene.playing_cards])
     showing = [drawn.showing for drawn in scene.cards] + [np.ones(len(FACE_POINTS), bool)] * others
-    assert scene.faces is not None
     return Table(
         levelled(picture),
         scene.faces * np.uint8(255),

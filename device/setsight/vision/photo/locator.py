@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from statistics import median
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -53,29 +54,43 @@ class Located(Rows):
         return float(self.scores.max(initial=0))
 
 
+@dataclass(frozen=True)
+class Faces:
+    """For each cell, the logit of its share that shows a card's face."""
+
+    logits: Array
+    cell: Array
+    """The width and height of one, in the picture's pixels."""
+    origin: Array
+
+
+class Sighting(NamedTuple):
+    cards: Located
+    faces: Faces
+
+
 class Locator:
     def __init__(self, path: Path, threads: int = 1) -> None:
         self._session = open_session(path, threads)
 
-    def locate(self, pyramid: Pyramid, least: float = Locating.POSSIBLE) -> Located:
+    def locate(self, pyramid: Pyramid, least: float = Locating.POSSIBLE) -> Sighting:
         """The places above a score. One look is enough, unless the cards are very large, very small or not found."""
-        area: float = Locating.WORKING_AREA
-        found = self._look(pyramid, area, least)
-        for other in (area / Locating.OTHER_AREA, area * Locating.OTHER_AREA):
-            if found.best_score > Locating.LIKELY:
+        seen = self._look(pyramid, Locating.WORKING_AREA, least)
+        for factor in (1 / Locating.OTHER_AREA, Locating.OTHER_AREA):
+            if seen.cards.best_score > Locating.LIKELY:
                 break
-            if (again := self._look(pyramid, other, least)).best_score > Locating.LIKELY:
-                found, area = again, other
-        if found.best_score < Locating.POSSIBLE:
-            return found
-        likeliest = found.quads[found.scores > found.best_score / 2]
-        length = median(np.hypot(*axes(likeliest)[0].T).tolist())
-        if Locating.LENGTHS[0] < length * (area / pyramid.width / pyramid.height) ** 0.5 < Locating.LENGTHS[1]:
-            return found
+            if (again := self._look(pyramid, Locating.WORKING_AREA * factor, least)).cards.best_score > Locating.LIKELY:
+                seen = again
+        found = seen.cards
+        if found.best_score < Locating.LIKELY:
+            return seen
+        length = median(np.hypot(*axes(found.quads[found.scores >= Locating.LIKELY])[0].T).tolist())
+        if Locating.LENGTHS[0] < length * STRIDE / seen.faces.cell.mean() < Locating.LENGTHS[1]:
+            return seen
         again = self._look_around(pyramid, found.quads[found.scores > Locating.POSSIBLE], length, least)
-        return found if again.best_score < Locating.POSSIBLE else again
+        return seen if again.cards.best_score < Locating.POSSIBLE else again
 
-    def _look_around(self, pyramid: Pyramid, quads: Array, length: float, least: float) -> Located:
+    def _look_around(self, pyramid: Pyramid, quads: Array, length: float, least: float) -> Sighting:
         """At the part of the picture where these lie, with cards of this length shown at the best size."""
         points, margin = quads.reshape(-1, 2), Locating.MARGIN * length
         low = np.clip(points.min(axis=0) - margin, 0, (pyramid.width - 1, pyramid.height - 1)).astype(int)
@@ -84,19 +99,22 @@ class Locator:
         (left, top), (right, bottom) = low // factor, high // factor + 1
         window = Pyramid(level[top:bottom, left:right])
         area = window.width * window.height * (factor * Locating.BEST_LENGTH / length) ** 2
-        found = self._look(window, min(area, Locating.WORKING_AREA * Locating.OTHER_AREA), least)
-        return replace(found, quads=scale_up(found.quads + low // factor, factor).astype(np.float32))
+        found, faces = self._look(window, min(area, Locating.WORKING_AREA * Locating.OTHER_AREA), least)
+        origin = low // factor * factor
+        quads = (scale_up(found.quads, factor) + origin).astype(np.float32)
+        return Sighting(replace(found, quads=quads), Faces(faces.logits, faces.cell * factor, origin))
 
-    def _look(self, pyramid: Pyramid, area: float, least: float) -> Located:
+    def _look(self, pyramid: Pyramid, area: float, least: float) -> Sighting:
         sides = (pyramid.width, pyramid.height)
         scale = min((area / math.prod(sides)) ** 0.5, _LONGEST_SIDE / max(sides))
         # Stretched a little to sides that the network takes, which costs less than a margin.
-        width, height = (COARSEST_STRIDE * max(1, round(side * scale / COARSEST_STRIDE)) for side in sides)
-        small = cv2.resize(pyramid.level_for(1 / scale)[0], (width, height))
-        found = _cards_in(self.maps(levelled(small)), least)
+        size = [COARSEST_STRIDE * max(1, round(side * scale / COARSEST_STRIDE)) for side in sides]
+        small = cv2.resize(pyramid.level_for(1 / scale)[0], size)
+        maps, shrink = self.maps(levelled(small)), np.divide(sides, size)
+        found = _cards_in(maps, least)
         note_stage("located", small, found.quads, [f"{score:.0%}" for score in found.scores.tolist()])
-        quads = scale_up(found.quads, (pyramid.width / width, pyramid.height / height))
-        return replace(found, quads=quads.astype(np.float32))
+        quads = scale_up(found.quads, shrink).astype(np.float32)
+        return Sighting(replace(found, quads=quads), Faces(maps[FACE], STRIDE * shrink, np.zeros(2)))
 
     def maps(self, picture: Pixels) -> Array:
         """For a levelled picture whose sides are multiples of COARSEST_STRIDE."""

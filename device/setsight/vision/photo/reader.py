@@ -1,6 +1,6 @@
 """A photo in, a Reading out: locate the cards, trace their outlines, classify them, and weigh the board as a whole."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 import numpy as np
@@ -16,6 +16,7 @@ from setsight.vision.model import OTHER_GAME
 from setsight.vision.order import reading_order
 from setsight.vision.photo.candidates import Candidates, classify_places, known_candidates
 from setsight.vision.photo.detections import cards_among, is_other_deck, name_cards, with_lost_evidence, without_strays
+from setsight.vision.photo.leftovers import hidden_places
 from setsight.vision.photo.locator import shipped_locator
 from setsight.vision.photo.reasons import is_dark, is_tinted, losses
 from setsight.vision.photo.thresholds import Filter, Locating
@@ -84,7 +85,7 @@ def _could_make_a_set(cards: Candidates) -> bool:
 
 def _find_cards(pyramid: Pyramid, picture: Picture, known: Array, classifier: Classifier) -> Candidates:
     """The clearest first. `known` is where the picture's known cards lie in its pixels."""
-    located = shipped_locator(classifier.threads).locate(pyramid)
+    located, faces = shipped_locator(classifier.threads).locate(pyramid)
     if len(known):
         located = located[contains(known, centres(located.quads), Locating.SAME_CARD).sum(axis=0) == 0]
     found = classify_places(pyramid, located.quads, classifier, located.scores < Locating.LIKELY)
@@ -94,6 +95,9 @@ def _find_cards(pyramid: Pyramid, picture: Picture, known: Array, classifier: Cl
     if len(known):
         found = known_candidates(pyramid, known.astype(np.float32), picture.known) + found
     found = without_strays(found)
+    if len(places := hidden_places(faces, found.quads)):
+        hidden = classify_places(pyramid, places, classifier, faint=True)
+        found += replace(hidden, quads=places, whole=0 * hidden.whole)
     # One or two strange things on a desk are not another deck.
     if is_other_deck(found) and not _could_make_a_set(found):
         ours = found.views[:, OTHER_GAME] < 0.5

@@ -17,12 +17,13 @@ class Locating:  # locator.py
     OTHER_AREA = 5
 
 
-class Underneath:  # underneath.py
-    # The table's whiteness over the paper's, above which the paper's end cannot be told.
-    CONTRAST = 0.8
-    FEWEST_STEPS = 2
-    # In card coordinates: paper this near to a located card is that card's.
-    CLEAR_OF = 1.1
+class Leftovers:  # leftovers.py
+    # From which a cell shows a face.
+    LOG_ODDS = 0.5
+    # In card coordinates: how far a card accounts for what shows.
+    MARGIN = 1.05
+    # In card lengths: the radius of a circle that must fit in what is left.
+    DEPTH = 0.1
 
 
 class Outline:  # outline.py and candidates.py
