@@ -33,6 +33,8 @@ CENTRE, HIDDEN, KIND, QUAD, FACE = 0, 1, slice(2, 5), slice(5, 13), 13
 MAPS = FACE + 1
 _USUAL_SIDES = np.array([64, 42])
 _LONGEST_SIDE = 2000
+# The share of a picture that is taken to be as light as a card, and the same where the cards are distant.
+_LIGHT, _FEW_LIGHT = 0.02, 0.001
 # A busy tablecloth cannot make a read cost more than this many crops.
 _MOST_PLACES = 2 * len(DECK)
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
@@ -49,10 +51,6 @@ class Located(Rows):
     kinds: Array
     """Probabilities of KINDS."""
 
-    @property
-    def best_score(self) -> float:
-        return float(self.scores.max(initial=0))
-
 
 @dataclass(frozen=True)
 class Faces:
@@ -68,6 +66,20 @@ class Sighting(NamedTuple):
     cards: Located
     faces: Faces
 
+    @property
+    def likely(self) -> Array:
+        return self.cards.quads[self.cards.scores > Locating.LIKELY]
+
+    @property
+    def length(self) -> float:
+        """That of the usual card, in the picture's pixels."""
+        return float(median(np.hypot(*axes(self.likely)[0].T).tolist()))
+
+    @property
+    def scale(self) -> float:
+        """The size of the copy that the network saw, against the picture's."""
+        return STRIDE / float(self.faces.cell[0])
+
 
 class Locator:
     def __init__(self, path: Path, threads: int = 1) -> None:
@@ -76,19 +88,18 @@ class Locator:
     def locate(self, pyramid: Pyramid, least: float = Locating.POSSIBLE) -> Sighting:
         """The places above a score. One look is enough, unless the cards are very large, very small or not found."""
         seen = self._look(pyramid, Locating.WORKING_AREA, least)
-        for factor in (1 / Locating.OTHER_AREA, Locating.OTHER_AREA):
-            if seen.cards.best_score > Locating.LIKELY:
-                break
-            if (again := self._look(pyramid, Locating.WORKING_AREA * factor, least)).cards.best_score > Locating.LIKELY:
-                seen = again
-        found = seen.cards
-        if found.best_score < Locating.LIKELY:
+        # In the usual copy, a whole table of distant cards can pass for one card or for none.
+        if len(seen.likely) < 3:
+            closer = self._look(pyramid, Locating.WORKING_AREA * Locating.OTHER_AREA, least, _FEW_LIGHT)
+            if len(closer.likely) > len(seen.likely) and closer.length * closer.scale < Locating.BEST_LENGTH:
+                seen = closer
+        if not len(seen.likely):
+            farther = self._look(pyramid, Locating.WORKING_AREA / Locating.OTHER_AREA, least)
+            seen = farther if len(farther.likely) else seen
+        if not len(seen.likely) or Locating.LENGTHS[0] < seen.length * seen.scale < Locating.LENGTHS[1]:
             return seen
-        length = median(np.hypot(*axes(found.quads[found.scores >= Locating.LIKELY])[0].T).tolist())
-        if Locating.LENGTHS[0] < length * STRIDE / seen.faces.cell.mean() < Locating.LENGTHS[1]:
-            return seen
-        again = self._look_around(pyramid, found.quads[found.scores > Locating.POSSIBLE], length, least)
-        return seen if again.cards.best_score < Locating.POSSIBLE else again
+        again = self._look_around(pyramid, seen.cards.quads[seen.cards.scores > Locating.POSSIBLE], seen.length, least)
+        return again if len(again.likely) else seen
 
     def _look_around(self, pyramid: Pyramid, quads: Array, length: float, least: float) -> Sighting:
         """At the part of the picture where these lie, with cards of this length shown at the best size."""
@@ -104,13 +115,13 @@ class Locator:
         quads = (scale_up(found.quads, factor) + origin).astype(np.float32)
         return Sighting(replace(found, quads=quads), Faces(faces.logits, faces.cell * factor, origin))
 
-    def _look(self, pyramid: Pyramid, area: float, least: float) -> Sighting:
+    def _look(self, pyramid: Pyramid, area: float, least: float, light: float = _LIGHT) -> Sighting:
         sides = (pyramid.width, pyramid.height)
         scale = min((area / math.prod(sides)) ** 0.5, _LONGEST_SIDE / max(sides))
         # Stretched a little to sides that the network takes, which costs less than a margin.
         size = [COARSEST_STRIDE * max(1, round(side * scale / COARSEST_STRIDE)) for side in sides]
         small = cv2.resize(pyramid.level_for(1 / scale)[0], size)
-        maps, shrink = self.maps(levelled(small)), np.divide(sides, size)
+        maps, shrink = self.maps(levelled(small, light)), np.divide(sides, size)
         found = _cards_in(maps, least)
         note_stage("located", small, found.quads, [f"{score:.0%}" for score in found.scores.tolist()])
         quads = scale_up(found.quads, shrink).astype(np.float32)
@@ -144,10 +155,10 @@ def shipped_locator(threads: int = 1) -> Locator:
     return Locator(SHIPPED_LOCATOR, threads)
 
 
-def levelled(picture: Pixels) -> Pixels:
-    """With its lightest parts made white, so that neither the exposure nor the light's colour matters."""
+def levelled(picture: Pixels, light: float = _LIGHT) -> Pixels:
+    """With this share of it made white, so that neither the exposure nor the light's colour matters."""
     sample = picture[::4, ::4].reshape(-1, 3)
-    rank = int(0.98 * len(sample))
+    rank = int((1 - light) * len(sample))
     return cv2.transform(picture, np.diag(225 / np.maximum(np.partition(sample, rank, axis=0)[rank], 4)))
 
 

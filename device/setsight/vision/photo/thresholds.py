@@ -10,7 +10,7 @@ class Locating:  # locator.py
     # Places this close, in card coordinates, are one card.
     SAME_CARD = 0.4
     # Cards' lengths in the network's copy: those that it places well, and the one that a second look aims at.
-    LENGTHS, BEST_LENGTH = (34, 190), 60
+    LENGTHS, BEST_LENGTH = (35, 135), 60
     # In card lengths: room around the cards for two rows that the first look missed.
     MARGIN = 2.5
     # How many times smaller and larger a copy is tried, if the first shows no card.
