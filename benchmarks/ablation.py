@@ -32,7 +32,8 @@ def _each_by_itself(attributes: Any) -> Any:
 # By name, what takes the place of each part of `setsight.vision.photo`.
 ABLATIONS = {
     "nothing": {},
-    "cards underneath": {"reader.places_underneath": lambda cards, pyramid: cards[:0]},
+    "leftover faces": {"reader.hidden_places": lambda faces, cards: cards[:0]},
+    "faint places": {"thresholds.Evidence.HIDDEN": 1},
     "outlines": {"candidates.trace_outlines": lambda pyramid, quads: (quads, np.zeros((len(quads), 4), bool))},
     "the second crop": {"candidates.with_second_look": lambda pyramid, first, *_: first},
     "the check of sizes": {"thresholds.Filter.TOO_SMALL": 0},

@@ -2,8 +2,10 @@ import numpy as np
 import pytest
 import torch
 
-from setsight.vision.geometry import SQUARE
-from setsight.vision.photo.locator import CENTRE, HIDDEN, QUAD, STANDARD, Locator, cell_centres, decode_quads
+from setsight.sim.layout import on_card
+from setsight.sim.scene import FACE_POINTS
+from setsight.vision.geometry import SQUARE, to_card
+from setsight.vision.photo.locator import CENTRE, FACE, HIDDEN, QUAD, STANDARD, Locator, cell_centres, decode_quads
 from setsight_training.checkpoint import Checkpoint
 from setsight_training.locator import train
 from setsight_training.locator.examples import PATCH, Table, wanted_maps
@@ -12,23 +14,34 @@ from setsight_training.muon import Muon
 CARD = SQUARE @ np.array([(30, 10), (-6, 20)]) + (70, 100)
 
 
-def maps_for(telling):
-    picture = np.zeros((PATCH, PATCH, 3), np.uint8)
-    return wanted_maps(Table(picture, CARD[None], np.array([STANDARD]), np.array([True]), np.array([telling])))
+def maps_for(telling=True, showing=FACE_POINTS.real < 1, card=CARD):
+    picture, faces = np.zeros((PATCH, PATCH, 3), np.uint8), np.zeros((PATCH, PATCH), np.uint8)
+    faces[:12] = 255
+    rows = (card, STANDARD, True, telling, on_card(FACE_POINTS, card.astype(np.float32)), showing)
+    return wanted_maps(Table(picture, faces, *(np.array([row]) for row in rows)))
 
 
-def test_the_wanted_maps_have_one_peak_that_decodes_to_the_card():
-    maps = maps_for(telling=True).maps
-    ((row, column),) = np.argwhere(maps[CENTRE] == 1)
-    assert maps[HIDDEN, row, column] == 1
-    assert decode_quads(maps[None, QUAD, row, column], cell_centres(column, row)[None])[0] == pytest.approx(
-        CARD, abs=0.01
-    )
+@pytest.mark.parametrize(("showing", "x"), [(FACE_POINTS.real < 1, 0), (FACE_POINTS.real > 0.2, 0.7)])
+def test_the_peak_lies_on_what_shows_of_a_card_and_decodes_to_the_whole_card(showing, x):
+    maps = maps_for(showing=showing).maps
+    rows, columns = np.nonzero(maps[CENTRE] == 1)
+    assert to_card(cell_centres(columns, rows), CARD).mean(axis=0) == pytest.approx((x, 0), abs=0.2)
+    assert maps[HIDDEN, rows, columns].all()
+    assert np.allclose(decode_quads(maps[QUAD, rows, columns].T, cell_centres(columns, rows)), CARD, atol=0.01)
+
+
+def test_a_cell_is_wanted_to_give_its_share_of_face():
+    assert maps_for().maps[FACE, :3, 0] == pytest.approx([1, 0.5, 0], abs=0.01)
 
 
 def test_a_card_that_hardly_shows_is_neither_wanted_nor_held_against_the_network():
     patch = maps_for(telling=False)
-    assert not patch.maps.any() and patch.ignored[100 // 8, 70 // 8] and not patch.ignored[0, 0]
+    assert not patch.maps[CENTRE].any() and patch.ignored[100 // 8, 70 // 8] and not patch.ignored[0, 0]
+
+
+def test_a_sliver_at_the_frame_is_no_card():
+    patch = maps_for(card=CARD - (95, 0))
+    assert not patch.maps[CENTRE].any() and not patch.ignored.any()
 
 
 def test_a_stopped_training_resumes_to_the_same_file_which_answers_as_pytorch_does(tmp_path, monkeypatch):

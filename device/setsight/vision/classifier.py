@@ -65,7 +65,7 @@ def open_session(path: Path, threads: int, embedded: str | None = None) -> onnxr
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     options.log_severity_level = _FATAL_ONLY
-    options.enable_cpu_mem_arena = False
+    options.enable_cpu_mem_arena = False  # It would keep the largest read's memory for good.
     try:
         if path.stat().st_size > _LARGEST_MODEL:
             raise ModelError("far too large to be a setsight model", path)

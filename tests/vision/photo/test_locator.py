@@ -3,9 +3,10 @@ import pytest
 
 from benchmarks.strange_decks import DECKS, photo_of
 from setsight.game import DECK
-from setsight.vision.geometry import SQUARE, centres, contains, from_offsets, stack
+from setsight.vision.geometry import SQUARE, centres, contains, from_offsets, sample, stack
 from setsight.vision.model import SHIPPED_LOCATOR, find_model
-from setsight.vision.photo.locator import decode_quads, encode_quads, shipped_locator
+from setsight.vision.photo.leftovers import hidden_places
+from setsight.vision.photo.locator import Faces, decode_quads, encode_quads, shipped_locator
 from setsight.vision.photo.outline import trace_outlines
 from setsight.vision.photo.thresholds import Locating
 from setsight.vision.pyramid import Pyramid
@@ -29,7 +30,7 @@ def test_a_card_is_encoded_alike_either_way_up_and_decoded_as_it_was():
 @pytest.mark.parametrize("deck", DECKS)
 def test_the_cards_of_a_home_made_deck_are_found(deck):
     scene = photo_of(DECK[::7], DECKS[deck][0], np.random.default_rng(0))
-    found = shipped_locator().locate(Pyramid(scene.picture), Locating.LIKELY)
+    found = shipped_locator().locate(Pyramid(scene.picture), Locating.LIKELY).cards
     holds = contains(stack([drawn.corners for drawn in scene.cards]), centres(found.quads), 0.2)
     assert holds.shape == (12, 12) and (holds.sum(axis=1) == 1).all()
 
@@ -46,6 +47,25 @@ def test_a_place_with_no_edge_stays_where_it_is():
     quads = (SQUARE * (80, 50) + 150)[None].astype(np.float32)
     traced, all_round = trace_outlines(Pyramid(np.full((300, 300, 3), 220, np.uint8)), quads)
     assert traced == pytest.approx(quads, abs=1e-3) and not all_round.any()
+
+
+@pytest.mark.parametrize("zoom", [0.88, 0.3], ids=["in the first look", "in a window"])
+def test_the_faces_are_where_the_cards_are(zoom):
+    scene = scene_of(zoom=zoom, size=(2304, 1296), surface="dark")
+    faces = shipped_locator().locate(Pyramid(scene.picture)).faces
+    rows, columns = np.indices(faces.logits.shape)
+    truth = sample(scene.faces, (np.dstack([columns, rows]) + 0.5) * faces.cell + faces.origin)
+    assert (truth & (faces.logits > 0)).sum() > 0.85 * (truth | (faces.logits > 0)).sum()
+
+
+@pytest.mark.parametrize(("beyond", "found"), [(0, 0), (1, 0), (3, 1), (6, 1)])
+def test_a_face_that_goes_on_past_a_card_is_a_card_under_it(beyond, found):
+    logits = np.full((20, 30), -5, np.float32)
+    logits[5:11, 5 : 14 + beyond] = 5
+    card = (SQUARE * (45, 30) + (195, 180))[None]
+    places = hidden_places(Faces(logits, np.array([10, 10]), np.array([100, 100])), card)
+    assert len(places) == found
+    assert np.allclose(places, card + (10 * beyond, 0), atol=12)
 
 
 def test_a_thin_picture_is_not_blown_up_for_the_network():

@@ -28,7 +28,9 @@ def cards_among(located: Located, found: Candidates, known: Array, pyramid: Pyra
     """
     evidence = _log_odds(located.scores) + Evidence.CLASSIFIER_WEIGHT * _log_odds(found.cardlike)
     is_card = (evidence > Evidence.ALONE) & (found.cardlike > 0.5)
-    if (faint := (evidence + Evidence.HIDDEN_WEIGHT * located.hidden > Evidence.AMONG_CARDS) & ~is_card).any():
+    is_cut = pyramid.is_outside(from_offsets(_INKED, found.quads)).any(axis=1)
+    # A card that is wholly hidden shows only as a break in the pattern, and the frame makes such a break too.
+    if (faint := (located.scores * located.hidden * found.cardlike > Evidence.HIDDEN) & ~is_card & ~is_cut).any():
         is_card[faint] = _fit_among(found.quads[faint], np.concatenate([known, found.quads[is_card]]))
     # Each network must doubt a card before it is put down to another game.
     is_card &= (np.maximum(found.views[:, OTHER_GAME], 1 - found.cardlike) < 0.5) | (
@@ -36,7 +38,6 @@ def cards_among(located: Located, found: Candidates, known: Array, pyramid: Pyra
     )
     # A card that shows three symbols hides none.
     views, hidden = found.views.copy(), located.hidden**Filter.HIDDEN_POWER * (1 - found.attributes[:, NUMBER, 2])
-    is_cut = pyramid.is_outside(from_offsets(_INKED, found.quads)).any(axis=1)
     hidden = np.maximum(hidden, Filter.CUT * is_cut)
     views[:, COVERED] += views[:, CLEAR] * hidden
     views[:, CLEAR] *= 1 - hidden
@@ -58,7 +59,7 @@ def _fit_among(quads: Array, cards: Array) -> Array:
 
 def without_strays(cards: Candidates) -> Candidates:
     """Less those far smaller than their neighbours, and those that the classifier has moved onto a clearer card."""
-    cards = cards[np.argsort(-cards.whole, kind="stable")]
+    cards = cards[np.argsort(-cards.whole * cards.views[:, CLEAR], kind="stable")]
     quads, clear = cards.quads, cards.quads[cards.whole > 0.5]
     kept = first_at_each_place(quads)
     if len(clear):

@@ -5,21 +5,21 @@ class Locating:  # locator.py
     WORKING_AREA = 104_000
     # The scores from which a place may be a card, and from which it probably is.
     POSSIBLE, LIKELY = 0.3, 0.5
-    # A card under another scores less. Its centre lies this near the upper one's, in card coordinates.
-    FAINTEST, OVERLAP = 0.1, 1.5
+    # The same where a person says that a card lies.
+    FAINTEST = 0.15
     # Places this close, in card coordinates, are one card.
     SAME_CARD = 0.4
     # Cards' lengths in the network's copy: those that it places well, and the one that a second look aims at.
     LENGTHS, BEST_LENGTH = (35, 135), 60
     # In card lengths: room around the cards for two rows that the first look missed.
     MARGIN = 2.5
-    # How many times smaller and larger a copy is tried, if the first shows no card.
+    # How many times smaller and larger a copy is tried, if the first shows too few cards.
     OTHER_AREA = 5
 
 
 class Leftovers:  # leftovers.py
     # From which a cell shows a face.
-    LOG_ODDS = 0.5
+    LOG_ODDS = 1
     # In card coordinates: how far a card accounts for what shows.
     MARGIN = 1.05
     # In card lengths: the radius of a circle that must fit in what is left.
@@ -36,10 +36,10 @@ class Outline:  # outline.py and candidates.py
 class Evidence:  # detections.py
     # Log odds of a card: the locator's, and this much of the classifier's.
     CLASSIFIER_WEIGHT = 0.3
-    # A card that scores little must be a hidden one, so the locator's chance of that counts too.
-    HIDDEN_WEIGHT = 2
-    # What a place needs by itself, and beside a card of its size.
-    ALONE, AMONG_CARDS = 1.5, 0.7
+    # What a place needs by itself.
+    ALONE = 2
+    # Beside a card of its size, this chance of a hidden card will do.
+    HIDDEN = 0.2
     # In that card's coordinates; and as a ratio of lengths.
     BESIDE, AS_LARGE = 3, 1.45
 
