@@ -33,7 +33,7 @@ def _each_by_itself(attributes: Any) -> Any:
 ABLATIONS = {
     "nothing": {},
     "leftover faces": {"reader.hidden_places": lambda faces, cards: cards[:0]},
-    "faint places": {"thresholds.Evidence.HIDDEN": 1},
+    "faint places": {"detections._neighbours": lambda quads, cards: np.zeros(len(quads))},
     "outlines": {"candidates.trace_outlines": lambda pyramid, quads: (quads, np.zeros((len(quads), 4), bool))},
     "the second crop": {"candidates.with_second_look": lambda pyramid, first, *_: first},
     "the check of sizes": {"thresholds.Filter.TOO_SMALL": 0},

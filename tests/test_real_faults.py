@@ -30,7 +30,7 @@ def all_doubts(reading):
     [
         ("half-covered-no-set", ["1 green striped oval", "2 green striped oval"]),
         ("half-covered-1", ["1 red open oval", "1 red striped oval"]),
-        ("half-covered-2", ["1 purple striped squiggle", "1 red solid squiggle"]),
+        ("half-covered-2", ["1 purple striped squiggle", "1 purple open squiggle"]),
         (
             "arm-hides-symbols",
             ["1 red striped oval", "3 purple striped oval", "1 purple open oval", "3 purple open oval"],

@@ -10,7 +10,7 @@ from setsight.vision.photo.thresholds import Evidence, Leftovers
 from setsight.vision.pyramid import scale_down, scale_up
 
 # Points of the mask for each of the locator's cells, and binary places in a corner that is drawn on it.
-_DETAIL, _SHIFT = 2, 4
+_DETAIL, _SHIFT = 4, 4
 
 
 def hidden_places(faces: Faces, cards: Array) -> Array:

@@ -90,7 +90,7 @@ def _find_cards(pyramid: Pyramid, picture: Picture, known: Array, classifier: Cl
         located = located[contains(known, centres(located.quads), Locating.SAME_CARD).sum(axis=0) == 0]
     found = classify_places(pyramid, located.quads, classifier, located.scores < Locating.LIKELY)
     note_stage("classified", pyramid.picture, found.quads, [f"{chance:.0%}" for chance in found.legible])
-    found = cards_among(located, found, known, pyramid)
+    found = cards_among(located, faces, found, known, pyramid)
     found = with_lost_evidence(found, picture.few_colors or is_tinted(found))
     if len(known):
         found = known_candidates(pyramid, known.astype(np.float32), picture.known) + found

@@ -38,8 +38,8 @@ class Evidence:  # detections.py
     CLASSIFIER_WEIGHT = 0.3
     # What a place needs by itself.
     ALONE = 2
-    # Beside a card of its size, this chance of a hidden card will do.
-    HIDDEN = 0.2
+    # With less of a face than this, something covers the place. Any score will then do among so many cards.
+    NO_FACE, WITHIN_LAYOUT = 0.15, 4
     # In that card's coordinates; and as a ratio of lengths.
     BESIDE, AS_LARGE = 3, 1.45
 
