@@ -32,8 +32,9 @@ def _each_by_itself(attributes: Any) -> Any:
 # By name, what takes the place of each part of `setsight.vision.photo`.
 ABLATIONS = {
     "nothing": {},
-    "leftover faces": {"reader.hidden_places": lambda faces, cards: cards[:0]},
-    "faint places": {"detections._neighbours": lambda quads, cards: np.zeros(len(quads))},
+    "leftover faces": {"reader.leftover_places": lambda faces, cards: cards[:0]},
+    "covered gaps": {"reader.covered_places": lambda points, cards, pyramid: cards[:0]},
+    "faint places in glare": {"detections._fit_among": lambda quads, cards: False},
     "outlines": {"candidates.trace_outlines": lambda pyramid, quads: (quads, np.zeros((len(quads), 4), bool))},
     "the second crop": {"candidates.with_second_look": lambda pyramid, first, *_: first},
     "the check of sizes": {"thresholds.Filter.TOO_SMALL": 0},

@@ -16,9 +16,9 @@ SKIN, WHITE = (120, 150, 205), (255, 255, 255)
 LONE = Card.parse("1 green solid squiggle")
 
 
-def table(card, surface="dark", place=0):
-    scene = scene_of([*NO_SET[:place], card, *NO_SET[place:11]], surface=surface, zoom=0.7)
-    return scene.picture.copy(), scene.cards[place].corners
+def table(first, surface="dark"):
+    scene = scene_of([first, *NO_SET[:11]], surface=surface, zoom=0.7)
+    return scene.picture.copy(), scene.cards[0].corners
 
 
 def paint(picture, card, start, color, end=1.1, side=1.15):
@@ -57,14 +57,14 @@ def test_a_card_under_another_is_not_lost_even_with_no_ink_showing(reader, numbe
 
 
 @pytest.mark.parametrize(
-    ("color", "place", "sentence", "remedy"),
+    ("color", "sentence", "remedy"),
     [
-        (WHITE, 0, "There is glare on the top left card.", "Move the lamp or the camera to one side."),
-        (SKIN, 4, "The left card is covered.", "Spread the cards out, and keep hands clear."),
+        (WHITE, "There is glare on the top left card.", "Move the lamp or the camera to one side."),
+        (SKIN, "The top left card is covered.", "Spread the cards out, and keep hands clear."),
     ],
 )
-def test_a_card_that_is_wholly_hidden_is_unread_and_people_are_told_what_to_do(reader, color, place, sentence, remedy):
-    picture, card = table(LONE, place=place)
+def test_a_card_that_is_wholly_hidden_is_unread_and_people_are_told_what_to_do(reader, color, sentence, remedy):
+    picture, card = table(LONE)
     paint(picture, card, -1.6, color)
     reading = reader.read(picture)
     assert (reading.verdict, len(reading.cards)) == ("unsure", 11)
@@ -73,7 +73,7 @@ def test_a_card_that_is_wholly_hidden_is_unread_and_people_are_told_what_to_do(r
 
 
 def test_a_hidden_card_is_not_lost_among_cards_that_are_known_already(reader):
-    picture, card = table(LONE, place=4)
+    picture, card = table(LONE)
     paint(picture, card, -1.6, SKIN)
     first = reader.read(picture)
     again = reader.read(Picture(picture, first.width, first.height, known=first.cards))

@@ -27,7 +27,9 @@ def test_an_ink_like_no_other_on_the_board_stays_in_doubt():
 
 def test_a_thin_line_is_not_ruled_out_of_a_colour_that_only_solid_cards_show():
     inks = np.array([(0.24, 0.21, 0.55), (0.11, 0.48, 0.41), (0.22, 0.3, 0.48)])
-    attributes = np.eye(3)[[list(Card.parse(f"1 {name} oval").digits) for name in ("green open", "purple open") * 2]][:3]
+    attributes = np.eye(3)[[list(Card.parse(f"1 {name} oval").digits) for name in ("green open", "purple open") * 2]][
+        :3
+    ]
     attributes[2, 1] = (0, 0.5, 0.5)
     among_open = weigh_by_ink(attributes, inks)[2, 1, 2]
     attributes[1, 2] = np.eye(3)[Card.parse("1 purple solid oval").digits[2]]

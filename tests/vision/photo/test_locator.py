@@ -3,12 +3,12 @@ import pytest
 
 from benchmarks.strange_decks import DECKS, photo_of
 from setsight.game import DECK
+from setsight.teach.finding import find_cards
 from setsight.vision.geometry import SQUARE, centres, contains, from_offsets, sample, stack
 from setsight.vision.model import SHIPPED_LOCATOR, find_model
-from setsight.vision.photo.leftovers import hidden_places
+from setsight.vision.photo.hidden import leftover_places
 from setsight.vision.photo.locator import Faces, decode_quads, encode_quads, shipped_locator
 from setsight.vision.photo.outline import trace_outlines
-from setsight.vision.photo.thresholds import Locating
 from setsight.vision.pyramid import Pyramid
 from setsight.vision.stages import recording_stages
 from tests.helpers import scene_of
@@ -30,8 +30,8 @@ def test_a_card_is_encoded_alike_either_way_up_and_decoded_as_it_was():
 @pytest.mark.parametrize("deck", DECKS)
 def test_the_cards_of_a_home_made_deck_are_found(deck):
     scene = photo_of(DECK[::7], DECKS[deck][0], np.random.default_rng(0))
-    found = shipped_locator().locate(Pyramid(scene.picture), Locating.LIKELY).cards
-    holds = contains(stack([drawn.corners for drawn in scene.cards]), centres(found.quads), 0.2)
+    found = find_cards(Pyramid(scene.picture))
+    holds = contains(stack([drawn.corners for drawn in scene.cards]), centres(found), 0.2)
     assert holds.shape == (12, 12) and (holds.sum(axis=1) == 1).all()
 
 
@@ -63,7 +63,7 @@ def test_a_face_that_goes_on_past_a_card_is_a_card_under_it(beyond, found):
     logits = np.full((20, 30), -5, np.float32)
     logits[5:11, 5 : 14 + beyond] = 5
     card = (SQUARE * (45, 30) + (195, 180))[None]
-    places = hidden_places(Faces(logits, np.array([10, 10]), np.array([100, 100])), card)
+    places = leftover_places(Faces(logits, np.array([10, 10]), np.array([100, 100])), card)
     assert len(places) == found
     assert np.allclose(places, card + (10 * beyond, 0), atol=12)
 

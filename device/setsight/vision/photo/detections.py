@@ -12,7 +12,7 @@ from setsight.vision.model import CLEAR, COVERED, OTHER_GAME
 from setsight.vision.photo.assignment import assign_cards, find_duplicates
 from setsight.vision.photo.candidates import Candidates
 from setsight.vision.photo.inks import with_board_colors
-from setsight.vision.photo.locator import PLAYING_CARD, Faces, Located, first_at_each_place
+from setsight.vision.photo.locator import PLAYING_CARD, Located, first_at_each_place
 from setsight.vision.photo.thresholds import Confidence, Evidence, Filter, Light
 from setsight.vision.pyramid import Pyramid
 from setsight.vision.reading import SURE
@@ -21,7 +21,7 @@ from setsight.vision.reading import SURE
 _ENDS, _INKED = np.array([(-0.8, 0), (0.8, 0)]), 0.7 * SQUARE
 
 
-def cards_among(located: Located, faces: Faces, found: Candidates, known: Array, pyramid: Pyramid) -> Candidates:
+def cards_among(located: Located, found: Candidates, known: Array, pyramid: Pyramid) -> Candidates:
     """Those that are cards, with the locator's doubts added to the classifier's.
 
     Both have the same rows. `known` are the quads of the other cards, which were read in an earlier frame.
@@ -29,11 +29,9 @@ def cards_among(located: Located, faces: Faces, found: Candidates, known: Array,
     evidence = _log_odds(located.scores) + Evidence.CLASSIFIER_WEIGHT * _log_odds(found.cardlike)
     is_card = (evidence > Evidence.ALONE) & (found.cardlike > 0.5)
     is_cut = pyramid.is_outside(from_offsets(_INKED, found.quads)).any(axis=1)
-    # A card that is wholly hidden shows only as a break in the pattern, and the frame makes such a break too.
-    burnt = _is_burnt(found)
-    if (faint := (burnt | (faces.shares(found.quads) < Evidence.NO_FACE)) & ~is_card & ~is_cut).any():
-        neighbours = _neighbours(found.quads[faint], np.concatenate([known, found.quads[is_card]]))
-        is_card[faint] = neighbours >= np.where(burnt[faint], 1, Evidence.WITHIN_LAYOUT)
+    # Glare leaves little evidence, so among other cards any will do.
+    if (faint := _is_burnt(found) & ~is_card & ~is_cut).any():
+        is_card[faint] = _fit_among(found.quads[faint], np.concatenate([known, found.quads[is_card]]))
     # Each network must doubt a card before it is put down to another game.
     is_card &= (np.maximum(found.views[:, OTHER_GAME], 1 - found.cardlike) < 0.5) | (
         located.kinds[:, PLAYING_CARD] < 0.5
@@ -55,12 +53,12 @@ def _log_odds(chances: Array) -> Array:
     return np.log((chances + 1e-3) / (1 - chances + 1e-3))
 
 
-def _neighbours(quads: Array, cards: Array) -> Array:
-    """How many of the cards lie beside each, and are as large. A quad whose ends they both cover has none."""
+def _fit_among(quads: Array, cards: Array) -> Array:
+    """Whether each lies beside one of the cards, is as large as it, and has an end that none of them covers."""
     covered = contains(cards, from_offsets(_ENDS, quads).reshape(-1, 2)).any(axis=0).reshape(-1, 2)
     near = contains(cards, centres(quads), Evidence.BESIDE)
     alike = np.abs(np.log(area(quads) / area(cards)[:, None])) < 2 * np.log(Evidence.AS_LARGE)
-    return np.asarray((near & alike).sum(axis=0) * ~covered.all(axis=1))
+    return np.asarray((near & alike).any(axis=0) & ~covered.all(axis=1))
 
 
 def without_strays(cards: Candidates) -> Candidates:

@@ -14,10 +14,10 @@ from setsight.arrays import Array, Pixels, Rows
 from setsight.game import DECK
 from setsight.vision.classifier import open_session
 from setsight.vision.crop import planes
-from setsight.vision.geometry import SQUARE, axes, centres, clockwise, contains, from_offsets, sample
+from setsight.vision.geometry import SQUARE, axes, centres, clockwise, contains
 from setsight.vision.model import SHIPPED_LOCATOR
 from setsight.vision.photo.thresholds import Locating
-from setsight.vision.pyramid import Pyramid, scale_down, scale_up
+from setsight.vision.pyramid import Pyramid, scale_up
 from setsight.vision.stages import note_stage
 
 FORMAT_VERSION = 2
@@ -37,7 +37,6 @@ _LONGEST_SIDE = 2000
 _LIGHT, _FEW_LIGHT = 0.02, 0.001
 # A busy tablecloth cannot make a read cost more than this many crops.
 _MOST_PLACES = 2 * len(DECK)
-_PROBES = np.array([(x, y) for x in (-0.7, 0, 0.7) for y in (-0.5, 0.5)])
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
@@ -61,11 +60,6 @@ class Faces:
     cell: Array
     """The width and height of one, in the picture's pixels."""
     origin: Array
-
-    def shares(self, quads: Array) -> Array:
-        """How much of each quad shows a face."""
-        cells = scale_down(from_offsets(_PROBES, quads) - self.origin, self.cell)
-        return np.asarray(_sigmoid(sample(self.logits, cells)).mean(axis=1))
 
 
 class Sighting(NamedTuple):

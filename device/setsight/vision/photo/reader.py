@@ -16,8 +16,8 @@ from setsight.vision.model import OTHER_GAME
 from setsight.vision.order import reading_order
 from setsight.vision.photo.candidates import Candidates, classify_places, known_candidates
 from setsight.vision.photo.detections import cards_among, is_other_deck, name_cards, with_lost_evidence, without_strays
-from setsight.vision.photo.leftovers import hidden_places
-from setsight.vision.photo.locator import shipped_locator
+from setsight.vision.photo.hidden import covered_places, leftover_places
+from setsight.vision.photo.locator import PLAYING_CARD, shipped_locator
 from setsight.vision.photo.reasons import is_dark, is_tinted, losses
 from setsight.vision.photo.thresholds import Filter, Locating
 from setsight.vision.pyramid import Pyramid, scale_down, scale_up
@@ -85,17 +85,20 @@ def _could_make_a_set(cards: Candidates) -> bool:
 
 def _find_cards(pyramid: Pyramid, picture: Picture, known: Array, classifier: Classifier) -> Candidates:
     """The clearest first. `known` is where the picture's known cards lie in its pixels."""
-    located, faces = shipped_locator(classifier.threads).locate(pyramid)
+    seen, faces = shipped_locator(classifier.threads).locate(pyramid, Locating.FAINTEST)
+    located = seen[seen.scores > Locating.POSSIBLE]
     if len(known):
         located = located[contains(known, centres(located.quads), Locating.SAME_CARD).sum(axis=0) == 0]
     found = classify_places(pyramid, located.quads, classifier, located.scores < Locating.LIKELY)
     note_stage("classified", pyramid.picture, found.quads, [f"{chance:.0%}" for chance in found.legible])
-    found = cards_among(located, faces, found, known, pyramid)
+    found = cards_among(located, found, known, pyramid)
     found = with_lost_evidence(found, picture.few_colors or is_tinted(found))
     if len(known):
         found = known_candidates(pyramid, known.astype(np.float32), picture.known) + found
     found = without_strays(found)
-    if len(places := hidden_places(faces, found.quads)):
+    ends, points = leftover_places(faces, found.quads), centres(seen.quads[seen.kinds[:, PLAYING_CARD] < 0.5])
+    places = np.concatenate([ends, covered_places(points, np.concatenate([found.quads, ends]), pyramid)])
+    if len(places):
         hidden = classify_places(pyramid, places, classifier, faint=True)
         found += replace(hidden, quads=places, whole=0 * hidden.whole)
     # One or two strange things on a desk are not another deck.

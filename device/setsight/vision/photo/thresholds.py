@@ -5,7 +5,7 @@ class Locating:  # locator.py
     WORKING_AREA = 104_000
     # The scores from which a place may be a card, and from which it probably is.
     POSSIBLE, LIKELY = 0.3, 0.5
-    # The same where a person says that a card lies.
+    # The same where something else speaks for a card: a gap in the layout, or a person.
     FAINTEST = 0.15
     # Places this close, in card coordinates, are one card.
     SAME_CARD = 0.4
@@ -17,13 +17,17 @@ class Locating:  # locator.py
     OTHER_AREA = 5
 
 
-class Leftovers:  # leftovers.py
+class Hidden:  # hidden.py
     # From which a cell shows a face.
     LOG_ODDS = 1
     # In card coordinates: how far a card accounts for what shows.
     MARGIN = 1.05
     # In card lengths: the radius of a circle that must fit in what is left.
     DEPTH = 0.1
+    # In card coordinates: how far off a row or a column a gap may lie, and how near to a card.
+    IN_LINE, VACANT = 0.7, 1.5
+    # A gap is covered unless this share of the table comes this near its colour, as a log ratio with some black added.
+    SOME_TABLE, UNLIKE, BLACK = 0.2, 0.25, 20
 
 
 class Outline:  # outline.py and candidates.py
@@ -36,11 +40,9 @@ class Outline:  # outline.py and candidates.py
 class Evidence:  # detections.py
     # Log odds of a card: the locator's, and this much of the classifier's.
     CLASSIFIER_WEIGHT = 0.3
-    # What a place needs by itself.
+    # What a place needs to be a card.
     ALONE = 2
-    # With less of a face than this, something covers the place. Any score will then do among so many cards.
-    NO_FACE, WITHIN_LAYOUT = 0.15, 4
-    # In that card's coordinates; and as a ratio of lengths.
+    # How near a neighbour is, in card coordinates, and how alike in length.
     BESIDE, AS_LARGE = 3, 1.45
 
 
