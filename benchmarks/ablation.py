@@ -35,6 +35,7 @@ ABLATIONS = {
     "leftover faces": {"reader.leftover_places": lambda faces, cards: cards[:0]},
     "covered gaps": {"reader.covered_places": lambda points, cards, pyramid: cards[:0]},
     "faint places in glare": {"detections._fit_among": lambda quads, cards: False},
+    "cards around symbols": {"reader.with_cards_around_symbols": lambda located: located},
     "outlines": {"candidates.trace_outlines": lambda pyramid, quads: (quads, np.zeros((len(quads), 4), bool))},
     "the second crop": {"candidates.with_second_look": lambda pyramid, first, *_: first},
     "the check of sizes": {"thresholds.Filter.TOO_SMALL": 0},

@@ -8,7 +8,7 @@ from setsight.arrays import Array, Quad
 from setsight.vision.classifier import Classifier
 from setsight.vision.geometry import centres, contains
 from setsight.vision.photo.candidates import classify_places
-from setsight.vision.photo.detections import without_strays
+from setsight.vision.photo.detections import with_cards_around_symbols, without_strays
 from setsight.vision.photo.locator import PLAYING_CARD, shipped_locator
 from setsight.vision.photo.outline import trace_outlines
 from setsight.vision.photo.thresholds import Locating
@@ -19,7 +19,7 @@ _table_model = cache(Classifier)
 
 def find_cards(pyramid: Pyramid) -> Array:
     """The quads of those whose symbols all show, in no order."""
-    found = shipped_locator(_table_model().threads).locate(pyramid).cards
+    found = with_cards_around_symbols(shipped_locator(_table_model().threads).locate(pyramid).cards)
     wanted = (found.scores > Locating.LIKELY) & (found.hidden < 0.5) & (found.kinds[:, PLAYING_CARD] < 0.9)
     return _fitted(pyramid, found.quads[wanted])
 

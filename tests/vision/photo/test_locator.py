@@ -65,7 +65,7 @@ def test_a_face_that_goes_on_past_a_card_is_a_card_under_it(beyond, found):
     card = (SQUARE * (45, 30) + (195, 180))[None]
     places = leftover_places(Faces(logits, np.array([10, 10]), np.array([100, 100])), card)
     assert len(places) == found
-    assert np.allclose(places, card + (10 * beyond, 0), atol=12)
+    assert np.allclose(places, np.add(card, (10 * beyond, 0)), atol=12)
 
 
 def test_a_thin_picture_is_not_blown_up_for_the_network():

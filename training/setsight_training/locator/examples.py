@@ -147,7 +147,7 @@ def cut_patch(table: Table, rng: np.random.Generator) -> Patch:
 
 def wanted_maps(table: Table) -> Patch:
     """For a table that is one patch large. A card's peak lies on what shows of it, apart from that of a card above."""
-    framed = ((table.points >= 0) & (table.points < PATCH)).all(axis=2)
+    framed: Array = np.all((table.points >= 0) & (table.points < PATCH), axis=2)
     rows = np.flatnonzero(framed.mean(axis=1) > _SLIVER)
     framed, shown = framed[rows], (framed & table.showing)[rows]
     heat = _peaks(table.points[rows], np.where(shown.any(axis=1, keepdims=True), shown, framed))

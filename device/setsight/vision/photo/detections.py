@@ -13,12 +13,30 @@ from setsight.vision.photo.assignment import assign_cards, find_duplicates
 from setsight.vision.photo.candidates import Candidates
 from setsight.vision.photo.inks import with_board_colors
 from setsight.vision.photo.locator import PLAYING_CARD, Located, first_at_each_place
-from setsight.vision.photo.thresholds import Confidence, Evidence, Filter, Light
+from setsight.vision.photo.thresholds import Confidence, Evidence, Filter, Light, Locating
 from setsight.vision.pyramid import Pyramid
 from setsight.vision.reading import SURE
 
 # In card coordinates.
 _ENDS, _INKED = np.array([(-0.8, 0), (0.8, 0)]), 0.7 * SQUARE
+
+
+def with_cards_around_symbols(located: Located) -> Located:
+    """A coarsely striped symbol can pass for a small card, so each small place is also tried in a neighbour's shape."""
+    likely = np.flatnonzero(located.scores > Locating.LIKELY)
+    quads = located.quads[likely]
+    if not len(quads) or not (is_small := area(quads) < Filter.SMALL * _usual_area(quads, quads)).any():
+        return located
+    small, usual = quads[is_small], quads[~is_small]
+    shapes = usual[nearest_first(small, usual)[:, 0]]
+    both = located[np.concatenate([np.arange(len(located.quads)), likely[is_small]])]
+    return replace(both, quads=np.concatenate([located.quads, shapes + (centres(small) - centres(shapes))[:, None]]))
+
+
+def _usual_area(quads: Array, cards: Array) -> Array:
+    """Of the cards nearest to each quad. It is the lower median: when in doubt, a thing counts as large enough."""
+    nearby = np.sort(area(cards)[nearest_first(quads, cards)[:, : Filter.CARDS_COMPARED]])
+    return nearby[:, (nearby.shape[1] - 1) // 2]
 
 
 def cards_among(located: Located, found: Candidates, known: Array, pyramid: Pyramid) -> Candidates:
@@ -62,15 +80,14 @@ def _fit_among(quads: Array, cards: Array) -> Array:
 
 
 def without_strays(cards: Candidates) -> Candidates:
-    """Less those far smaller than their neighbours, and those that the classifier has moved onto a clearer card."""
-    cards = cards[np.argsort(-cards.whole * cards.views[:, CLEAR], kind="stable")]
-    quads, clear = cards.quads, cards.quads[cards.whole > 0.5]
-    kept = first_at_each_place(quads)
+    """Less those far smaller than their neighbours, those on a clearer card, and the symbols of a clear one."""
+    cards = cards[np.argsort(cards.whole * (cards.views[:, COVERED] - 1), kind="stable")]
+    quads, sizes, clear = cards.quads, area(cards.quads), cards.quads[cards.whole > 0.5]
     if len(clear):
-        nearby = np.sort(area(clear)[nearest_first(quads, clear)[:, : Filter.CARDS_COMPARED]])
-        # The lower median: when in doubt, a thing counts as large enough.
-        kept &= area(quads) > Filter.TOO_SMALL**2 * nearby[:, (nearby.shape[1] - 1) // 2]
-    return cards[kept]
+        is_symbol = (contains(clear, centres(quads)) & (sizes < Filter.SMALL * area(clear)[:, None])).any(axis=0)
+        is_symbol &= cards.views[:, COVERED] < 0.5
+        cards = cards[~is_symbol & (sizes > Filter.TOO_SMALL**2 * _usual_area(quads, clear))]
+    return cards[first_at_each_place(cards.quads)]
 
 
 def with_lost_evidence(cards: Candidates, colors_are_off: bool) -> Candidates:

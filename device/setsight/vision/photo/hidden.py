@@ -48,7 +48,7 @@ def covered_places(points: Array, cards: Array, pyramid: Pyramid) -> Array:
     """A quad at each of the locator's faint points that is a gap in a row and a column, and shows no table."""
     apart = np.abs(offsets(points, cards))
     reach, in_line = np.maximum(apart[..., 0], apart[..., 1]), apart < Hidden.IN_LINE
-    in_row_and_column = (in_line & (reach < Evidence.BESIDE)[..., None]).any(axis=0).all(axis=1)
+    in_row_and_column = np.all((in_line & (reach < Evidence.BESIDE)[..., None]).any(axis=0), axis=1)
     if not (is_gap := in_row_and_column & (reach > Hidden.VACANT).all(axis=0)).any():
         return cards[:0]
     nearest = cards[reach[:, is_gap].argmin(axis=0)]

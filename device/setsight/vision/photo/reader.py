@@ -15,7 +15,14 @@ from setsight.vision.load import GREYSCALE, Picture, is_greyscale
 from setsight.vision.model import OTHER_GAME
 from setsight.vision.order import reading_order
 from setsight.vision.photo.candidates import Candidates, classify_places, known_candidates
-from setsight.vision.photo.detections import cards_among, is_other_deck, name_cards, with_lost_evidence, without_strays
+from setsight.vision.photo.detections import (
+    cards_among,
+    is_other_deck,
+    name_cards,
+    with_cards_around_symbols,
+    with_lost_evidence,
+    without_strays,
+)
 from setsight.vision.photo.hidden import covered_places, leftover_places
 from setsight.vision.photo.locator import PLAYING_CARD, shipped_locator
 from setsight.vision.photo.reasons import is_dark, is_tinted, losses
@@ -86,7 +93,7 @@ def _could_make_a_set(cards: Candidates) -> bool:
 def _find_cards(pyramid: Pyramid, picture: Picture, known: Array, classifier: Classifier) -> Candidates:
     """The clearest first. `known` is where the picture's known cards lie in its pixels."""
     seen, faces = shipped_locator(classifier.threads).locate(pyramid, Locating.FAINTEST)
-    located = seen[seen.scores > Locating.POSSIBLE]
+    located = with_cards_around_symbols(seen[seen.scores > Locating.POSSIBLE])
     if len(known):
         located = located[contains(known, centres(located.quads), Locating.SAME_CARD).sum(axis=0) == 0]
     found = classify_places(pyramid, located.quads, classifier, located.scores < Locating.LIKELY)

@@ -54,7 +54,9 @@ class Filter:  # candidates.py and detections.py
     # Below this, naming the card would be a guess; it is reported as unread.
     WORTH_NAMING = 0.35
     # Against the cards nearby, in length: a picture on the box, or a spot in the cloth.
-    TOO_SMALL, CARDS_COMPARED = 0.55, 5
+    TOO_SMALL, CARDS_COMPARED = 0.55, 7
+    # Against a card, in area: this may be one of its symbols.
+    SMALL = 0.72
     # The locator sees too little to doubt a card that the classifier finds clear, so its small chances count for less.
     HIDDEN_POWER = 2
     # The least doubt of a card whose symbols the frame may cut.
