@@ -19,8 +19,8 @@ _table_model = cache(Classifier)
 
 def find_cards(pyramid: Pyramid) -> Array:
     """The quads of those whose symbols all show, in no order."""
-    found = with_cards_around_symbols(shipped_locator(_table_model().threads).locate(pyramid).cards)
-    wanted = (found.scores > Locating.LIKELY) & (found.hidden < 0.5) & (found.kinds[:, PLAYING_CARD] < 0.9)
+    found = with_cards_around_symbols(shipped_locator(_table_model().threads).locate(pyramid, Locating.LIKELY).cards)
+    wanted = (found.hidden < 0.5) & (found.kinds[:, PLAYING_CARD] < 0.9)
     return _fitted(pyramid, found.quads[wanted])
 
 

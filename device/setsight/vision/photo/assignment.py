@@ -16,13 +16,19 @@ def assign_cards(attributes: Array) -> tuple[Array, Array]:
     chances = card_probabilities(np.maximum(attributes, Confidence.LEAST_ATTRIBUTE_CHANCE))
     chances /= chances.sum(axis=1, keepdims=True)
     beliefs = exclusive(chances)
-    chosen = np.zeros(len(beliefs), int)
-    open_choices = beliefs.copy()
-    for _ in range(len(beliefs)):
+    chosen = beliefs.argmax(axis=1)
+    if len(set(chosen.tolist())) < len(chosen):
+        chosen = _surest_first(beliefs.copy())
+    return chosen, np.minimum(beliefs[np.arange(len(beliefs)), chosen], _not_swapped(chances[:, chosen]))
+
+
+def _surest_first(open_choices: Array) -> Array:
+    chosen = np.zeros(len(open_choices), int)
+    for _ in range(len(chosen)):
         place, card = divmod(int(open_choices.argmax()), len(DECK))
         chosen[place] = card
         open_choices[place], open_choices[:, card] = -1, -1
-    return chosen, np.minimum(beliefs[np.arange(len(beliefs)), chosen], _not_swapped(chances[:, chosen]))
+    return chosen
 
 
 def _not_swapped(chances: Array) -> Array:

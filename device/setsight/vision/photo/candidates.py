@@ -10,7 +10,7 @@ from setsight.arrays import Array, Rows
 from setsight.vision.classifier import Classifier, Predictions
 from setsight.vision.crop import crop_cards, paper_white
 from setsight.vision.geometry import SQUARE, area, clockwise, from_offsets
-from setsight.vision.model import CLEAR, OTHER, VIEWS, WHOLE
+from setsight.vision.model import CLEAR, COVERED, OTHER, OTHER_GAME, VIEWS, WHOLE
 from setsight.vision.photo.outline import trace_outlines
 from setsight.vision.photo.thresholds import Filter, Outline
 from setsight.vision.pyramid import Pyramid
@@ -49,19 +49,22 @@ def known_candidates(pyramid: Pyramid, quads: Array, known: Sequence[SeenCard]) 
     return Candidates(quads, paper_white(crop_cards(pyramid, quads)), attributes, whole, np.ones(len(known)), views)
 
 
-def classify_places(pyramid: Pyramid, places: Array, classifier: Classifier, faint: Array | bool = False) -> Candidates:
-    """A card's quad is its traced outline if that shows all round, and else where the classifier puts its corners.
+def hidden_candidates(pyramid: Pyramid, quads: Array, classifier: Classifier) -> Candidates:
+    """For cards that cannot be named. The classifier can still say what hides them."""
+    found = _classified(pyramid, quads, classifier)
+    found.views[:, COVERED] += found.views[:, OTHER_GAME]
+    found.views[:, OTHER_GAME] = 0
+    return replace(found, quads=quads, whole=np.zeros(len(quads)))
 
-    A `faint` place whose end shows is a card under another. It stays there, or the upper card would draw it away.
-    """
-    quads, sides = trace_outlines(pyramid, places)
-    traced, under = sides.all(axis=1), faint & sides[:, ::2].any(axis=1)
+
+def classify_places(pyramid: Pyramid, places: Array, classifier: Classifier) -> Candidates:
+    """A card's quad is its traced outline if that shows all round, and else where the classifier puts its corners."""
+    quads, traced = trace_outlines(pyramid, places)
     note_stage("outlines", pyramid.picture, quads, np.where(traced, "all round", "in part").tolist())
     first = _classified(pyramid, quads, classifier)
-    doubtful = (first.legible * first.views[:, CLEAR] < Filter.CONFIRMED) & (first.cardlike > 0.1) & ~under
+    doubtful = (first.legible * first.views[:, CLEAR] < Filter.CONFIRMED) & (first.cardlike > 0.1)
     found = with_second_look(pyramid, first, np.flatnonzero(doubtful), classifier)
-    traced &= area(quads) < Outline.LARGEST * area(found.quads)
-    stays = traced | under | (found.cardlike < 0.5)
+    stays = (traced & (area(quads) < Outline.LARGEST * area(found.quads))) | (found.cardlike < 0.5)
     return replace(found, quads=np.where(stays[:, None, None], quads, found.quads))
 
 

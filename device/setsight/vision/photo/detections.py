@@ -13,24 +13,23 @@ from setsight.vision.photo.assignment import assign_cards, find_duplicates
 from setsight.vision.photo.candidates import Candidates
 from setsight.vision.photo.inks import with_board_colors
 from setsight.vision.photo.locator import PLAYING_CARD, Located, first_at_each_place
-from setsight.vision.photo.thresholds import Confidence, Evidence, Filter, Light, Locating
+from setsight.vision.photo.thresholds import Confidence, Evidence, Filter, Light
 from setsight.vision.pyramid import Pyramid
 from setsight.vision.reading import SURE
 
 # In card coordinates.
-_ENDS, _INKED = np.array([(-0.8, 0), (0.8, 0)]), 0.7 * SQUARE
+_INKED = 0.7 * SQUARE
 
 
 def with_cards_around_symbols(located: Located) -> Located:
     """A coarsely striped symbol can pass for a small card, so each small place is also tried in a neighbour's shape."""
-    likely = np.flatnonzero(located.scores > Locating.LIKELY)
-    quads = located.quads[likely]
+    quads = located.quads
     if not len(quads) or not (is_small := area(quads) < Filter.SMALL * _usual_area(quads, quads)).any():
         return located
     small, usual = quads[is_small], quads[~is_small]
     shapes = usual[nearest_first(small, usual)[:, 0]]
-    both = located[np.concatenate([np.arange(len(located.quads)), likely[is_small]])]
-    return replace(both, quads=np.concatenate([located.quads, shapes + (centres(small) - centres(shapes))[:, None]]))
+    both = located[np.concatenate([np.arange(len(quads)), np.flatnonzero(is_small)])]
+    return replace(both, quads=np.concatenate([quads, shapes + (centres(small) - centres(shapes))[:, None]]))
 
 
 def _usual_area(quads: Array, cards: Array) -> Array:
@@ -39,23 +38,17 @@ def _usual_area(quads: Array, cards: Array) -> Array:
     return nearby[:, (nearby.shape[1] - 1) // 2]
 
 
-def cards_among(located: Located, found: Candidates, known: Array, pyramid: Pyramid) -> Candidates:
-    """Those that are cards, with the locator's doubts added to the classifier's.
-
-    Both have the same rows. `known` are the quads of the other cards, which were read in an earlier frame.
-    """
+def cards_among(located: Located, found: Candidates, pyramid: Pyramid) -> Candidates:
+    """Those that are cards, with the locator's doubts added to the classifier's. Both have the same rows."""
     evidence = _log_odds(located.scores) + Evidence.CLASSIFIER_WEIGHT * _log_odds(found.cardlike)
     is_card = (evidence > Evidence.ALONE) & (found.cardlike > 0.5)
-    is_cut = pyramid.is_outside(from_offsets(_INKED, found.quads)).any(axis=1)
-    # Glare leaves little evidence, so among other cards any will do.
-    if (faint := _is_burnt(found) & ~is_card & ~is_cut).any():
-        is_card[faint] = _fit_among(found.quads[faint], np.concatenate([known, found.quads[is_card]]))
     # Each network must doubt a card before it is put down to another game.
     is_card &= (np.maximum(found.views[:, OTHER_GAME], 1 - found.cardlike) < 0.5) | (
         located.kinds[:, PLAYING_CARD] < 0.5
     )
     # A card that shows three symbols hides none.
     views, hidden = found.views.copy(), located.hidden**Filter.HIDDEN_POWER * (1 - found.attributes[:, NUMBER, 2])
+    is_cut = pyramid.is_outside(from_offsets(_INKED, found.quads)).any(axis=1)
     hidden = np.maximum(hidden, Filter.CUT * is_cut)
     views[:, COVERED] += views[:, CLEAR] * hidden
     views[:, CLEAR] *= 1 - hidden
@@ -63,20 +56,8 @@ def cards_among(located: Located, found: Candidates, known: Array, pyramid: Pyra
     return replace(found, whole=found.whole * belief, cardlike=found.cardlike * belief, views=views)[is_card]
 
 
-def _is_burnt(cards: Candidates) -> Array:
-    return np.asarray(cards.papers.min(axis=1) > Light.PURE_WHITE)
-
-
 def _log_odds(chances: Array) -> Array:
     return np.log((chances + 1e-3) / (1 - chances + 1e-3))
-
-
-def _fit_among(quads: Array, cards: Array) -> Array:
-    """Whether each lies beside one of the cards, is as large as it, and has an end that none of them covers."""
-    covered = contains(cards, from_offsets(_ENDS, quads).reshape(-1, 2)).any(axis=0).reshape(-1, 2)
-    near = contains(cards, centres(quads), Evidence.BESIDE)
-    alike = np.abs(np.log(area(quads) / area(cards)[:, None])) < 2 * np.log(Evidence.AS_LARGE)
-    return np.asarray((near & alike).any(axis=0) & ~covered.all(axis=1))
 
 
 def without_strays(cards: Candidates) -> Candidates:
@@ -92,7 +73,7 @@ def without_strays(cards: Candidates) -> Candidates:
 
 def with_lost_evidence(cards: Candidates, colors_are_off: bool) -> Candidates:
     """Softens the answers that rest on what the picture has lost. Paper burnt white takes stripes and hues with it."""
-    burnt = _is_burnt(cards)
+    burnt = cards.papers.min(axis=1) > Light.PURE_WHITE
     if not colors_are_off and not burnt.any():
         return cards
     lost = np.zeros(cards.attributes.shape[:2], bool)

@@ -6,11 +6,11 @@ import numpy as np
 from setsight.arrays import Array
 from setsight.vision.geometry import SQUARE, axes, centres, from_offsets, offsets, sample, stack
 from setsight.vision.photo.locator import Faces, first_at_each_place
-from setsight.vision.photo.thresholds import Evidence, Hidden
+from setsight.vision.photo.thresholds import Hidden, Light
 from setsight.vision.pyramid import Pyramid, scale_down, scale_up
 
 # Points of the mask for each of the locator's cells, and binary places in a corner that is drawn on it.
-_DETAIL, _SHIFT = 4, 4
+_DETAIL, _SHIFT = 3, 4
 # In card coordinates: all over a card, and just outside it.
 _WITHIN = np.array([(x, y) for x in (-0.6, 0, 0.6) for y in (-0.5, 0, 0.5)])
 _AROUND = np.vstack([1.1 * SQUARE, [(-1.12, 0), (1.12, 0), (0, -1.15), (0, 1.15)]])
@@ -36,7 +36,7 @@ def leftover_places(faces: Faces, cards: Array) -> Array:
         middle = np.argwhere(piece & (depths > depth / 2)).mean(axis=0)[::-1]
         apart = np.abs(offsets(middle[None], quads)[:, 0]).max(axis=1)
         nearest = apart.argmin()
-        if apart[nearest] < Evidence.BESIDE and depth > Hidden.DEPTH * lengths[nearest] + 0.5:
+        if apart[nearest] < Hidden.BESIDE and depth > Hidden.DEPTH * lengths[nearest] + 0.5:
             # The end of a card that lies under the nearest one is nearer to it than a whole card could be.
             inwards = max(0, 2 - apart[nearest]) / apart[nearest]
             places.append(quads[nearest] + (middle - centres(quads[nearest])) * (1 - inwards))
@@ -44,20 +44,27 @@ def leftover_places(faces: Faces, cards: Array) -> Array:
     return (scale_up(stack(places), step) + faces.origin).astype(np.float32)
 
 
-def covered_places(points: Array, cards: Array, pyramid: Pyramid) -> Array:
-    """A quad at each of the locator's faint points that is a gap in a row and a column, and shows no table."""
-    apart = np.abs(offsets(points, cards))
-    reach, in_line = np.maximum(apart[..., 0], apart[..., 1]), apart < Hidden.IN_LINE
-    in_row_and_column = np.all((in_line & (reach < Evidence.BESIDE)[..., None]).any(axis=0), axis=1)
-    if not (is_gap := in_row_and_column & (reach > Hidden.VACANT).all(axis=0)).any():
+def covered_places(peaks: Array, cards: Array, pyramid: Pyramid) -> Array:
+    """A quad at each of the locator's faint peaks that lies beside a card, and shows something other than the table.
+
+    Beside the cards lie boxes and books too, so it must be a gap in a row and in a column, or be burnt white by glare.
+    """
+    apart = np.abs(offsets(peaks, cards))
+    reach = np.maximum(apart[..., 0], apart[..., 1])
+    beside = reach < Hidden.BESIDE
+    if not (vacant := beside.any(axis=0) & (reach > Hidden.VACANT).all(axis=0)).any():
         return cards[:0]
-    nearest = cards[reach[:, is_gap].argmin(axis=0)]
-    places = (nearest + (points[is_gap] - centres(nearest))[:, None]).astype(np.float32)
-    within, table = (
-        np.log(sample(pyramid.picture, from_offsets(probes, quads)) + np.float32(Hidden.BLACK))
-        for probes, quads in ((_WITHIN, places), (_AROUND, cards))
-    )
+    nearest = cards[reach[:, vacant].argmin(axis=0)]
+    places = (nearest + (peaks[vacant] - centres(nearest))[:, None]).astype(np.float32)
+    colors = np.sort(sample(pyramid.picture, from_offsets(_WITHIN, places)), axis=1)[:, len(_WITHIN) // 2]
+    is_gap = np.all(((apart < Hidden.IN_LINE) & beside[..., None])[:, vacant].any(axis=0), axis=1)
+    is_burnt = colors.min(axis=1) > Light.PURE_WHITE
+    if not (is_gap | is_burnt).any():
+        return cards[:0]
+    table = sample(pyramid.picture, from_offsets(_AROUND, cards)).reshape(-1, 3)
+    black = np.float32(Hidden.BLACK)
+    apart = np.abs(np.log((colors[:, None] + black) / (table + black))).max(axis=2)
     # Light is uneven and cloths have patterns, so it is enough that some of the table looks alike.
-    unlike = np.abs(np.median(within, axis=1)[:, None] - table.reshape(-1, 3)).max(axis=2)
-    places = places[np.quantile(unlike, Hidden.SOME_TABLE, axis=1) > Hidden.UNLIKE]
+    unlike = np.sort(apart)[:, int(Hidden.SOME_TABLE * len(table))]
+    places = places[(is_gap & (unlike > Hidden.UNLIKE)) | (is_burnt & (unlike > 0))]
     return places[first_at_each_place(places)]

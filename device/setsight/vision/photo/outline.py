@@ -32,9 +32,9 @@ _PAPER, _TABLE = _ring(1 - 0.7 * Outline.REACH), _ring(1 + 0.7 * Outline.REACH)
 
 
 def trace_outlines(pyramid: Pyramid, quads: Array) -> tuple[Array, Array]:
-    """The quads with their sides on the cards' edges, and which sides were found: an end, a long side, and so on."""
+    """The quads with their sides on the cards' edges, and whether all four were found."""
     if not len(quads):
-        return quads, np.zeros((0, 4), bool)
+        return quads, np.zeros(0, bool)
     patches = crop_cards(pyramid, from_offsets(SQUARE * _AROUND, quads), (_PATCH[0], _PATCH[1]))
     blue, green, red = cv2.split(patches.reshape(-1, _PATCH[0], 3))
     # Paper is light in every channel, which few tables are.
@@ -46,7 +46,7 @@ def trace_outlines(pyramid: Pyramid, quads: Array) -> tuple[Array, Array]:
     # Each corner is where a side meets the next.
     lines = _OUTWARD - slopes[..., None] * _ALONG
     corners = np.linalg.solve(lines[:, _WITH_NEXT], reaches[:, _WITH_NEXT, None])[..., 0]
-    return from_offsets(corners, quads).astype(np.float32), found
+    return from_offsets(corners, quads).astype(np.float32), found.all(axis=1)
 
 
 def _largest_contours(light: Array) -> Array:

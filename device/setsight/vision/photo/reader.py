@@ -1,6 +1,6 @@
 """A photo in, a Reading out: locate the cards, trace their outlines, classify them, and weigh the board as a whole."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
@@ -14,7 +14,7 @@ from setsight.vision.geometry import as_corners, centres, contains, stack
 from setsight.vision.load import GREYSCALE, Picture, is_greyscale
 from setsight.vision.model import OTHER_GAME
 from setsight.vision.order import reading_order
-from setsight.vision.photo.candidates import Candidates, classify_places, known_candidates
+from setsight.vision.photo.candidates import Candidates, classify_places, hidden_candidates, known_candidates
 from setsight.vision.photo.detections import (
     cards_among,
     is_other_deck,
@@ -93,21 +93,20 @@ def _could_make_a_set(cards: Candidates) -> bool:
 def _find_cards(pyramid: Pyramid, picture: Picture, known: Array, classifier: Classifier) -> Candidates:
     """The clearest first. `known` is where the picture's known cards lie in its pixels."""
     seen, faces = shipped_locator(classifier.threads).locate(pyramid, Locating.FAINTEST)
-    located = with_cards_around_symbols(seen[seen.scores > Locating.POSSIBLE])
+    located = with_cards_around_symbols(seen[seen.scores > Locating.LIKELY])
     if len(known):
         located = located[contains(known, centres(located.quads), Locating.SAME_CARD).sum(axis=0) == 0]
-    found = classify_places(pyramid, located.quads, classifier, located.scores < Locating.LIKELY)
+    found = classify_places(pyramid, located.quads, classifier)
     note_stage("classified", pyramid.picture, found.quads, [f"{chance:.0%}" for chance in found.legible])
-    found = cards_among(located, found, known, pyramid)
+    found = cards_among(located, found, pyramid)
     found = with_lost_evidence(found, picture.few_colors or is_tinted(found))
     if len(known):
         found = known_candidates(pyramid, known.astype(np.float32), picture.known) + found
     found = without_strays(found)
-    ends, points = leftover_places(faces, found.quads), centres(seen.quads[seen.kinds[:, PLAYING_CARD] < 0.5])
-    places = np.concatenate([ends, covered_places(points, np.concatenate([found.quads, ends]), pyramid)])
+    ends, peaks = leftover_places(faces, found.quads), centres(seen.quads[seen.kinds[:, PLAYING_CARD] < 0.5])
+    places = np.concatenate([ends, covered_places(peaks, np.concatenate([found.quads, ends]), pyramid)])
     if len(places):
-        hidden = classify_places(pyramid, places, classifier, faint=True)
-        found += replace(hidden, quads=places, whole=0 * hidden.whole)
+        found += hidden_candidates(pyramid, places, classifier)
     # One or two strange things on a desk are not another deck.
     if is_other_deck(found) and not _could_make_a_set(found):
         ours = found.views[:, OTHER_GAME] < 0.5

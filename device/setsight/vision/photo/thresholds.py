@@ -24,8 +24,8 @@ class Hidden:  # hidden.py
     MARGIN = 1.05
     # In card lengths: the radius of a circle that must fit in what is left.
     DEPTH = 0.1
-    # In card coordinates: how far off a row or a column a gap may lie, and how near to a card.
-    IN_LINE, VACANT = 0.7, 1.5
+    # In card coordinates: how far off a row or a column a hidden card may lie, and how near to and far from another.
+    IN_LINE, VACANT, BESIDE = 0.7, 1.5, 3
     # A gap is covered unless this share of the table comes this near its colour, as a log ratio with some black added.
     SOME_TABLE, UNLIKE, BLACK = 0.2, 0.25, 20
 
@@ -42,8 +42,6 @@ class Evidence:  # detections.py
     CLASSIFIER_WEIGHT = 0.3
     # What a place needs to be a card.
     ALONE = 2
-    # How near a neighbour is, in card coordinates, and how alike in length.
-    BESIDE, AS_LARGE = 3, 1.45
 
 
 class Filter:  # candidates.py and detections.py
