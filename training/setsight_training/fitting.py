@@ -30,7 +30,7 @@ Report = Callable[[str, int, int], None]
 
 @dataclass(frozen=True)
 class Stage:
-    """A run of steps with one kind of example, over which the learning rate rises and falls."""
+    """A run of steps with one kind of example."""
 
     maker: Maker
     steps: range
@@ -41,7 +41,7 @@ class Stage:
     round_steps: int | None = None
     """For shorter rounds than usual."""
     schedule: range | None = None
-    """The steps over which the rate rises and falls, if other stages share them."""
+    """The steps over which the learning rate rises and falls, if not only its own."""
 
     @property
     def rounds(self) -> dict[int, list[int]]:

@@ -4,16 +4,49 @@ import cv2
 import numpy as np
 
 from setsight.arrays import Array
-from setsight.vision.geometry import SQUARE, axes, centres, from_offsets, offsets, sample, stack
-from setsight.vision.photo.locator import Faces, first_at_each_place
-from setsight.vision.photo.thresholds import Hidden, Light
+from setsight.vision.classifier import Classifier
+from setsight.vision.geometry import SQUARE, axes, centres, contains, from_offsets, offsets, sample, stack
+from setsight.vision.photo.candidates import Candidates, hidden_candidates
+from setsight.vision.photo.locator import PLAYING_CARD, Faces, Located, Sighting, first_at_each_place
+from setsight.vision.photo.thresholds import Hidden, Light, Locating
 from setsight.vision.pyramid import Pyramid, scale_down, scale_up
 
 # Points of the mask for each of the locator's cells, and binary places in a corner that is drawn on it.
 _DETAIL, _SHIFT = 3, 4
-# In card coordinates: all over a card, and just outside it.
+# In card coordinates: a card's ends, all over it, and just outside it.
+_ENDS = np.array([(-0.8, 0), (0.8, 0)])
 _WITHIN = np.array([(x, y) for x in (-0.6, 0, 0.6) for y in (-0.5, 0, 0.5)])
 _AROUND = np.vstack([1.1 * SQUARE, [(-1.12, 0), (1.12, 0), (0, -1.15), (0, 1.15)]])
+
+
+def hidden_cards(seen: Sighting, cards: Array, pyramid: Pyramid, classifier: Classifier) -> list[Candidates]:
+    """By three signs, of which each looks only where the cards and the earlier signs account for nothing."""
+    places = seen.cards[seen.cards.kinds[:, PLAYING_CARD] < 0.5]
+    found = []
+    if len((faint := _faint_places(places, cards, pyramid)).quads):
+        looks = hidden_candidates(pyramid, faint.quads, classifier)
+        found.append(looks[faint.scores * faint.hidden * looks.cardlike > Hidden.CHANCE])
+        cards = np.concatenate([cards, found[0].quads])
+    ends = leftover_places(seen.faces, cards)
+    gaps = covered_places(centres(places.quads), np.concatenate([cards, ends]), pyramid)
+    if len(ends) or len(gaps):
+        found.append(hidden_candidates(pyramid, np.concatenate([ends, gaps]), classifier))
+    return found
+
+
+def _faint_places(places: Located, cards: Array, pyramid: Pyramid) -> Located:
+    """Those that the locator takes for hidden cards, if they lie beside a card and have an end that none covers."""
+    places = places[(places.scores > Locating.POSSIBLE) & (places.scores * places.hidden > Hidden.CHANCE)]
+    if not len(places.quads):
+        return places
+    quads, middles = places.quads, centres(places.quads)
+    ends = from_offsets(_ENDS, quads)
+    covered = np.all(contains(cards, ends.reshape(-1, 2)).any(axis=0).reshape(-1, 2), axis=1)
+    beside = contains(cards, middles, Hidden.BESIDE).any(axis=0) & ~contains(cards, middles, Locating.SAME_CARD).any(
+        axis=0
+    )
+    # Anything pale at the frame looks like the end of a card.
+    return places[beside & ~covered & ~pyramid.is_outside(from_offsets(_WITHIN, quads)).any(axis=1)]
 
 
 def leftover_places(faces: Faces, cards: Array) -> Array:
@@ -29,7 +62,7 @@ def leftover_places(faces: Faces, cards: Array) -> Array:
     places: list[Array] = []
     while len(places) < len(cards):
         _, depth, _, deepest = cv2.minMaxLoc(depths)
-        if depth < Hidden.DEPTH * lengths.min() + 0.5:
+        if not depth > Hidden.DEPTH * lengths.min() + 0.5:
             break
         cv2.floodFill(mask, None, deepest, (2,))
         piece = mask == 2
@@ -61,10 +94,16 @@ def covered_places(peaks: Array, cards: Array, pyramid: Pyramid) -> Array:
     is_burnt = colors.min(axis=1) > Light.PURE_WHITE
     if not (is_gap | is_burnt).any():
         return cards[:0]
-    table = sample(pyramid.picture, from_offsets(_AROUND, cards)).reshape(-1, 3)
-    black = np.float32(Hidden.BLACK)
-    apart = np.abs(np.log((colors[:, None] + black) / (table + black))).max(axis=2)
+    table, around = (sample(pyramid.picture, from_offsets(_AROUND, quads)) for quads in (cards, places))
     # Light is uneven and cloths have patterns, so it is enough that some of the table looks alike.
-    unlike = np.sort(apart)[:, int(Hidden.SOME_TABLE * len(table))]
-    places = places[(is_gap & (unlike > Hidden.UNLIKE)) | (is_burnt & (unlike > 0))]
+    unlike = np.sort(_difference(colors, table.reshape(-1, 3)))[:, int(Hidden.SOME_TABLE * table.size / 3)]
+    # A card that lies face down ends where the gap does, and a hand goes on.
+    goes_on = np.mean(_difference(colors, around) < Hidden.UNLIKE, axis=1) > 1 / 3
+    places = places[(is_gap & goes_on & (unlike > Hidden.UNLIKE)) | (is_burnt & (unlike > 0))]
     return places[first_at_each_place(places)]
+
+
+def _difference(colors: Array, others: Array) -> Array:
+    """Between each colour (rows) and the others, in the channel that differs most."""
+    black = np.float32(Hidden.BLACK)
+    return np.asarray(np.abs(np.log((colors[:, None] + black) / (others + black))).max(axis=2))

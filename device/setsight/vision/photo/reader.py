@@ -14,7 +14,7 @@ from setsight.vision.geometry import as_corners, centres, contains, stack
 from setsight.vision.load import GREYSCALE, Picture, is_greyscale
 from setsight.vision.model import OTHER_GAME
 from setsight.vision.order import reading_order
-from setsight.vision.photo.candidates import Candidates, classify_places, hidden_candidates, known_candidates
+from setsight.vision.photo.candidates import Candidates, classify_places, known_candidates
 from setsight.vision.photo.detections import (
     cards_among,
     is_other_deck,
@@ -23,8 +23,8 @@ from setsight.vision.photo.detections import (
     with_lost_evidence,
     without_strays,
 )
-from setsight.vision.photo.hidden import covered_places, leftover_places
-from setsight.vision.photo.locator import PLAYING_CARD, shipped_locator
+from setsight.vision.photo.hidden import hidden_cards
+from setsight.vision.photo.locator import shipped_locator
 from setsight.vision.photo.reasons import is_dark, is_tinted, losses
 from setsight.vision.photo.thresholds import Filter, Locating
 from setsight.vision.pyramid import Pyramid, scale_down, scale_up
@@ -92,8 +92,8 @@ def _could_make_a_set(cards: Candidates) -> bool:
 
 def _find_cards(pyramid: Pyramid, picture: Picture, known: Array, classifier: Classifier) -> Candidates:
     """The clearest first. `known` is where the picture's known cards lie in its pixels."""
-    seen, faces = shipped_locator(classifier.threads).locate(pyramid, Locating.FAINTEST)
-    located = with_cards_around_symbols(seen[seen.scores > Locating.LIKELY])
+    seen = shipped_locator(classifier.threads).locate(pyramid, Locating.FAINTEST)
+    located = with_cards_around_symbols(seen.cards[seen.cards.scores > Locating.LIKELY])
     if len(known):
         located = located[contains(known, centres(located.quads), Locating.SAME_CARD).sum(axis=0) == 0]
     found = classify_places(pyramid, located.quads, classifier)
@@ -103,10 +103,7 @@ def _find_cards(pyramid: Pyramid, picture: Picture, known: Array, classifier: Cl
     if len(known):
         found = known_candidates(pyramid, known.astype(np.float32), picture.known) + found
     found = without_strays(found)
-    ends, peaks = leftover_places(faces, found.quads), centres(seen.quads[seen.kinds[:, PLAYING_CARD] < 0.5])
-    places = np.concatenate([ends, covered_places(peaks, np.concatenate([found.quads, ends]), pyramid)])
-    if len(places):
-        found += hidden_candidates(pyramid, places, classifier)
+    found = sum(hidden_cards(seen, found.quads, pyramid, classifier), found)
     # One or two strange things on a desk are not another deck.
     if is_other_deck(found) and not _could_make_a_set(found):
         ours = found.views[:, OTHER_GAME] < 0.5

@@ -18,12 +18,14 @@ class Locating:  # locator.py
 
 
 class Hidden:  # hidden.py
+    # What a faint place needs: its score, times the locator's chance that it is hidden and the classifier's of a card.
+    CHANCE = 0.22
     # From which a cell shows a face.
     LOG_ODDS = 1
     # In card coordinates: how far a card accounts for what shows.
     MARGIN = 1.05
     # In card lengths: the radius of a circle that must fit in what is left.
-    DEPTH = 0.1
+    DEPTH = 0.08
     # In card coordinates: how far off a row or a column a hidden card may lie, and how near to and far from another.
     IN_LINE, VACANT, BESIDE = 0.7, 1.5, 3
     # A gap is covered unless this share of the table comes this near its colour, as a log ratio with some black added.
