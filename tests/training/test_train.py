@@ -44,13 +44,14 @@ def test_the_command_goes_on_from_an_onnx_file_and_a_seed_fixes_the_result(tmp_p
     assert names(Reader(tmp_path / "a.onnx").read(scene.picture)) == names(scene)
 
 
-def test_an_interrupted_training_keeps_the_old_model_and_resumes(tmp_path, monkeypatch):
+@pytest.mark.parametrize(("stop", "left"), [(3, 6), (7, 2)], ids=["after the first stage", "in the second"])
+def test_an_interrupted_training_keeps_the_old_model_and_resumes(tmp_path, monkeypatch, stop, left):
     monkeypatch.setattr(fitting, "_STEPS_PER_ROUND", 2)
-    out, recipe = tmp_path / "model.onnx", Recipe(steps=6)
+    out, recipe = tmp_path / "model.onnx", Recipe(steps=8)
     out.write_bytes(b"the old model")
 
     def interrupt(stage, done, total):
-        if done == 5:
+        if done == stop:
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
@@ -61,8 +62,8 @@ def test_an_interrupted_training_keeps_the_old_model_and_resumes(tmp_path, monke
     batches, augment = [], fitting.augmented_batch
     monkeypatch.setattr(fitting, "augmented_batch", lambda *arguments: batches.append(1) or augment(*arguments))
     train(recipe, out)
-    assert len(batches) == 2
-    assert Classifier(out).info.training["steps"] == 6
+    assert len(batches) == left
+    assert Classifier(out).info.training["steps"] == 8
 
 
 def test_the_imported_network_is_the_shipped_model(examples):

@@ -79,7 +79,7 @@ class Scene:
     """In the order dealt: a later card lies over an earlier one."""
     playing_cards: tuple[Quad, ...]
     faces: Array
-    """The pixels that show the face of one of `cards`."""
+    """The pixels that show the face of one of `cards`, or glare on a card of any kind."""
 
 
 def deal(count: int, rng: np.random.Generator) -> list[Card]:

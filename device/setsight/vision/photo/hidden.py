@@ -42,9 +42,8 @@ def _faint_places(places: Located, cards: Array, pyramid: Pyramid) -> Located:
     quads, middles = places.quads, centres(places.quads)
     ends = from_offsets(_ENDS, quads)
     covered = np.all(contains(cards, ends.reshape(-1, 2)).any(axis=0).reshape(-1, 2), axis=1)
-    beside = contains(cards, middles, Hidden.BESIDE).any(axis=0) & ~contains(cards, middles, Locating.SAME_CARD).any(
-        axis=0
-    )
+    reach = np.abs(offsets(middles, cards)).max(axis=2).min(axis=0, initial=np.inf)
+    beside = (reach > Locating.SAME_CARD) & (reach < Hidden.BESIDE)
     # Anything pale at the frame looks like the end of a card.
     return places[beside & ~covered & ~pyramid.is_outside(from_offsets(_WITHIN, quads)).any(axis=1)]
 
