@@ -26,7 +26,7 @@ def crop_cards(pyramid: Pyramid, quads: Array, size: tuple[int, int] = (CROP_WID
     corners = ((SQUARE + 1) / 2 * size - 0.5).astype(np.float32)
     shrinks = np.sqrt(area(quads) / math.prod(size)).tolist()
     levels = [pyramid.level_for(shrink) for shrink in shrinks]
-    places = scale_down(quads, np.reshape([factor for _, factor in levels], (-1, 1, 1))).astype(np.float32)
+    places = scale_down(quads, np.reshape([factor for _, factor in levels], (-1, 1, 1))).astype(np.float32, "C")
     for crop, (level, _), place in zip(crops, levels, places, strict=True):
         warp = cv2.getPerspectiveTransform(corners, place)
         cv2.warpPerspective(

@@ -18,6 +18,7 @@ from setsight.vision.reading import SeenCard
 from setsight.vision.stages import note_stage
 
 _ALL_CLEAR = np.eye(len(VIEWS))[CLEAR]
+_HALF_TURN = [2, 3, 0, 1]
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,9 @@ def with_second_look(pyramid: Pyramid, first: Candidates, doubtful: Array, class
     """Crops these rows again at their corners. The answers are averaged, so that disagreement shows as doubt."""
     if not len(doubtful):
         return first
-    second = _classified(pyramid, first.quads[doubtful], classifier)
+    # Half a turn makes it a second opinion, even where the corners have not moved.
+    second = _classified(pyramid, first.quads[doubtful][:, _HALF_TURN], classifier)
+    second = replace(second, quads=second.quads[:, _HALF_TURN])
     share = second.whole**4 / (first.whole[doubtful] ** 4 + second.whole**4 + 1e-8)  # The better fit counts far more.
     columns = [column.copy() for column in vars(first).values()]
     for column, again in zip(columns, vars(second).values(), strict=True):

@@ -19,13 +19,13 @@ class Locating:  # locator.py
 
 class Hidden:  # hidden.py
     # What a faint place needs: its score, times the locator's chance that it is hidden and the classifier's of a card.
-    CHANCE = 0.22
+    CHANCE = 0.26
     # From which a cell shows a face.
-    LOG_ODDS = 1
+    LOG_ODDS = 2.2
     # In card coordinates: how far a card accounts for what shows.
     MARGIN = 1.05
     # In card lengths: the radius of a circle that must fit in what is left.
-    DEPTH = 0.08
+    DEPTH = 0.07
     # In card coordinates: how far off a row or a column a hidden card may lie, and how near to and far from another.
     IN_LINE, VACANT, BESIDE = 0.7, 1.5, 3
     # A gap is covered unless this share of the table comes this near its colour, as a log ratio with some black added.
@@ -58,7 +58,7 @@ class Filter:  # candidates.py and detections.py
     # Against a card, in area: this may be one of its symbols.
     SMALL = 0.72
     # The locator sees too little to doubt a card that the classifier finds clear, so its small chances count for less.
-    HIDDEN_POWER = 2
+    HIDDEN_POWER = 3
     # The least doubt of a card whose symbols the frame may cut.
     CUT = 0.07
 
@@ -87,5 +87,9 @@ class Inks:  # inks.py
     BLACK, INKED = 20, 0.4
     # The probability from which a card is an example of its colour, and is not weighed itself.
     CLEAR = 0.95
+    # If every card's colour is this probable, no ink is measured.
+    CERTAIN = 0.98
+    # Nearer to grey than this, an ink has lost its colour; and the odds that red, green and purple do so.
+    COLORLESS, FADING = 0.012, (1, 1, 5)
     # How far apart cards of one ink may lie; the least likeness; and that of a colour with no example of that fill.
     SPREAD, UNLIKE, UNSEEN = 0.12, 0.002, 0.02
