@@ -30,7 +30,7 @@ def test_tables():
 def test_tables_in_real_play():
     counts = score("tables-hard")["all"]
     assert (counts["false_claims"], counts["sure_wrong"]) == (0, 0)
-    assert counts["ghosts"] == 0 and counts["solved"] >= 52 and counts["right"] >= 0.985 * counts["cards"]
+    assert counts["ghosts"] == 0 and counts["solved"] >= 55 and counts["right"] >= 0.985 * counts["cards"]
 
 
 def test_tables_in_bad_light():

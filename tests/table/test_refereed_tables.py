@@ -82,7 +82,7 @@ def test_three_cards_under_a_sleeve_that_stays_are_not_taken(reader):
     story.film(3)
     story.film(20, palm=centre((0, 0)) - 0.3 - 3j, shoulder=centre((0, 0)) - 0.3 + 8j)
     replay = Replay(story.pictures, reader.read, fps=1)
-    assert (len(replay.boards[-1].cards), rulings(replay)) == (9, [])
+    assert (sum(seen.sure for seen in replay.boards[-1].cards), rulings(replay)) == (9, [])
 
 
 @pytest.mark.slow

@@ -144,9 +144,9 @@ def _cards_in(maps: Array, least: float) -> Located:
     return found[first_at_each_place(quads)]
 
 
-def first_at_each_place(quads: Array) -> Array:
+def first_at_each_place(quads: Array, reach: float = Locating.SAME_CARD) -> Array:
     """Whether each quad is the first of those that are one card."""
-    return np.asarray(~np.triu(contains(quads, centres(quads), Locating.SAME_CARD), 1).any(axis=0))
+    return np.asarray(~np.triu(contains(quads, centres(quads), reach), 1).any(axis=0))
 
 
 @cache
