@@ -10,15 +10,21 @@ from setsight.vision.medium import PHOTOS
 pytestmark = pytest.mark.slow
 
 
-def photo(deck, table):
+def photo(deck, table, seed=7):
     """Its pixels, and the middle of each card in shares."""
-    pixels, truth = next(photographed(by_the_dozen, DECKS[deck][0], 7, surfaces=[table], shadow=True))
+    pixels, truth = next(photographed(by_the_dozen, DECKS[deck][0], seed, surfaces=[table], shadow=True))
     return pixels, np.array([point for _, point in truth]) / pixels.shape[1::-1]
 
 
 @pytest.mark.parametrize(("deck", "table"), [("hearts", "pale wood"), ("houses", "white"), ("sweets", "white")])
 def test_each_card_is_cut_out_once_on_a_pale_table_in_shadow(deck, table):
     pixels, middles = photo(deck, table)
+    holds = contains(stack([cut.corners for cut in cut_photo(pixels)]), middles, CENTRED)
+    assert holds.shape == (12, 12) and (holds.sum(axis=0) == 1).all()
+
+
+def test_coarsely_striped_symbols_are_not_cut_out_as_cards():
+    pixels, middles = photo("hearts", "pale wood", seed=1)
     holds = contains(stack([cut.corners for cut in cut_photo(pixels)]), middles, CENTRED)
     assert holds.shape == (12, 12) and (holds.sum(axis=0) == 1).all()
 

@@ -9,7 +9,7 @@ from setsight.vision.classifier import Classifier
 from setsight.vision.geometry import centres, contains
 from setsight.vision.model import COVERED
 from setsight.vision.photo.candidates import Candidates, classify_places
-from setsight.vision.photo.detections import with_cards_around_symbols, without_strays
+from setsight.vision.photo.detections import without_strays
 from setsight.vision.photo.locator import PLAYING_CARD, first_at_each_place, shipped_locator
 from setsight.vision.photo.outline import trace_outlines
 from setsight.vision.photo.thresholds import Locating
@@ -17,12 +17,14 @@ from setsight.vision.pyramid import Pyramid
 from setsight.vision.reading import SURE
 
 _table_model = cache(Classifier)
+# The locator can take a coarsely striped symbol for a card. In a copy this small, the stripes run together.
+_AREA = Locating.WORKING_AREA / 2
 
 
 def find_cards(pyramid: Pyramid) -> Array:
     """The quads of those whose symbols all show, in no order."""
-    located = shipped_locator(_table_model().threads).locate(pyramid, Locating.LIKELY).cards
-    located = with_cards_around_symbols(located[located.kinds[:, PLAYING_CARD] < 0.9])
+    located = shipped_locator(_table_model().threads).locate(pyramid, Locating.LIKELY, _AREA).cards
+    located = located[located.kinds[:, PLAYING_CARD] < 0.9]
     found = classify_places(pyramid, located.quads, _table_model())
     return _fitted(pyramid, found[(located.hidden < 0.5) | (found.whole * (1 - found.views[:, COVERED]) > SURE)])
 

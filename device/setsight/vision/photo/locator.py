@@ -85,9 +85,11 @@ class Locator:
     def __init__(self, path: Path, threads: int = 1) -> None:
         self._session = open_session(path, threads)
 
-    def locate(self, pyramid: Pyramid, least: float = Locating.POSSIBLE) -> Sighting:
+    def locate(
+        self, pyramid: Pyramid, least: float = Locating.POSSIBLE, area: float = Locating.WORKING_AREA
+    ) -> Sighting:
         """The places above a score. One look is enough, unless the cards are very large, very small or not found."""
-        seen = self._look(pyramid, Locating.WORKING_AREA, least)
+        seen = self._look(pyramid, area, least)
         # In the usual copy, a whole table of distant cards can pass for one card or for none.
         if len(seen.likely) < 3:
             closer = self._look(pyramid, Locating.WORKING_AREA * Locating.OTHER_AREA, least, _FEW_LIGHT)
