@@ -7,13 +7,13 @@ import sys
 from collections import Counter
 
 from benchmarks.referee import Score, Table, summary
-from setsight import Reader, find_sets
+from setsight import Card, Reader, find_sets
 from setsight.config.settings import Setup, TableSettings
 from setsight.game.players import LONE_PLAYER, OPPONENT, SIDES, Player
+from setsight.match.edits import Edit
 from setsight.match.host import Host
 from setsight.match.loop import Loop, Taken
 from setsight.sim.faults import GameWithFaults
-from setsight.table.game import Game
 from setsight.table.session import Session
 from setsight.table.state import Mode
 from setsight.vision.reader import Read
@@ -49,9 +49,9 @@ def play(kind: str, seed: int, read: Read) -> Counter[str]:
                 wrong_credits=event.player not in (None, truth),
             )
     score.end()
-    sets = [taker for cards, taker in zip(game.claims, takers(game, kind), strict=True) if find_sets(cards)]
-    counts.update(sets=len(sets), opponents_sets=sets.count(OPPONENT))
-    counts.update(final_score(host.game, Counter(sets[-game.sets_swept :])))
+    sets = [claim for claim in zip(game.claims, takers(game, kind), strict=True) if find_sets(claim[0])]
+    counts.update(sets=len(sets), opponents_sets=sum(taker == OPPONENT for _, taker in sets))
+    counts.update(final_score(host, dict(sets[-game.sets_swept :])))
     return counts + score.counts
 
 
@@ -59,14 +59,21 @@ def takers(game: GameWithFaults, kind: str) -> list[str]:
     return [OPPONENT if side is None else LONE_PLAYER if kind == "opponent" else side for side in game.takers]
 
 
-def final_score(game: Game, truth: Counter[str]) -> Counter[str]:
-    """With no tap on a name. A score that lacks no more than its open questions can be put right by answering them."""
-    short = [truth[name] - points for name, points in game.scores.items()]
+def final_score(host: Host, takers: dict[frozenset[Card], str]) -> Counter[str]:
+    """Before and after each question is answered truthfully. `takers` has the game's true sets."""
+    game, truth = host.game, Counter(takers.values())
+    ids = dict(zip(game.setup.names, game.players, strict=True))
+    unruled = {cards: taker for cards, taker in takers.items() if cards not in {one.names for one in game.tally.sets}}
+    for claim in game.questions:
+        shown = frozenset(claim.cards)
+        meant = next((cards for cards in unruled if 2 * len(cards & shown) > len(shown)), None)
+        taker = takers.get(shown) if claim.valid else unruled.pop(meant, None)
+        host.edit(game.key, Edit(action="credit" if taker else "remove", id=claim.id, player=ids.get(taker)))
     return Counter(
         questions=len(game.questions),
         ended=int(game.over),
-        right_scores=int(game.over and not any(short)),
-        right_once_tapped=int(game.over and min(short) >= 0 and sum(short) <= len(game.questions)),
+        right_scores=int(Counter(game.scores) == truth),
+        right_once_answered=int(Counter(host.game.scores) == truth),
     )
 
 
@@ -76,7 +83,7 @@ def main(kinds: list[str], games: int | None = None, first_seed: int = 2000) -> 
         total = Counter[str]()
         for seed in range(first_seed, first_seed + (games or GAMES[kind])):
             total.update(counts := play(kind, seed, reader.read))
-            names = ("sets", "sets_credited", "wrong_credits", "missed", "questions", "ended", "right_scores")
+            names = ("sets", "sets_credited", "wrong_credits", "missed", "questions", "ended", "right_once_answered")
             print(f"{kind} {seed}: {', '.join(f'{counts[name]} {name}' for name in names)}", flush=True)
         print(f"{kind}: {total['sets_credited'] / total['sets']:.1%} of sets credited. {summary(total)}")
 

@@ -10,6 +10,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import count
 from pathlib import Path
 
 import cv2
@@ -24,7 +25,6 @@ from setsight.config.settings import TableSettings
 from setsight.sim.scene import Setting, deal, draw_scene
 from setsight.sim.surfaces import SURFACES
 from setsight.sources.frame import Frame
-from setsight.table.tracking.tracker import Tracks
 from setsight.table.watcher import Watcher
 
 WIDTH, HEIGHT = 2304, 1296
@@ -94,7 +94,7 @@ class Stopwatch:
         rng = np.random.default_rng(0)
         noisy = [cv2.add(pixels, rng.integers(0, 5, pixels.shape, np.uint8)) for _ in range(8)]
         frames = [Frame(noisy[number % len(noisy)], number, number / 10) for number in range(10 + STILL_FRAMES)]
-        watcher = Watcher(self.reader.read, TableSettings(), frames[0], Tracks())
+        watcher = Watcher(self.reader.read, TableSettings(), frames[0], count())
         self.tick()
         return np.array([milliseconds(watcher.see, frame) for frame in frames][-STILL_FRAMES:])
 

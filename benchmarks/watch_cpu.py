@@ -13,13 +13,15 @@ from pathlib import Path
 from setsight.sim.game import FPS, SimulatedGame
 
 ROOT = Path(__file__).parent.parent
-RELEASE = "7afd358"
+RELEASE = "34fcdbe"
 # Each frame is answered with the CPU time spent on it. Only names that both commits have are used.
 _WATCH = """
-import pickle, sys, time, cv2
+import pickle, sys, time, cv2, pillow_heif
+sys.modules["pi_heif"] = pillow_heif  # The release imports its smaller twin, and opens no HEIC file here.
 from setsight import Reader
 from setsight.config.settings import TableSettings
-from setsight.match.loop import Frame, Loop
+from setsight.app.rig import Loop
+from setsight.sources.frame import Frame
 from setsight.table.session import Session
 
 class Piped:

@@ -10,11 +10,10 @@ from setsight.match.edits import Edit
 from setsight.match.host import Host
 from setsight.panel.score_wording import change_words
 from setsight.table.layout.in_play import lay_out
+from setsight.table.observer import Observation
 from setsight.table.rulings import Sight
 from setsight.table.session import Session
 from setsight.table.state import Mode
-from setsight.table.tracking.tracker import Tracks
-from setsight.table.watcher import Settled
 from setsight.vision.reading import SeenCard
 from tests.table.stories import cells, centre, corners_at, reading_of
 
@@ -66,7 +65,7 @@ class Evening:
         sight = Sight(sure, self.time, self.time, doubts=len(unsure), interrupted=not self._settled, **view)
         self._settled = True
         self.host.tick(self.time)
-        return self.host.settle(Settled(board, board.reading, None, sight, Tracks(), arms or {}))
+        return self.host.see(Observation(board, sight, arms or {}))
 
     def deal(self, count=3):
         self.lay(self.table + [self.deck.pop() for _ in range(min(count, len(self.deck)))])

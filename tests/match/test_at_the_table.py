@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import cv2
 import numpy as np
 import pytest
 
@@ -14,15 +15,12 @@ from setsight.match.host import Host
 from setsight.match.loop import Loop, Taken
 from setsight.panel.wording import caption, doubt_lines
 from setsight.sim.hand import Arm
-from setsight.sim.layout import card_corners
 from setsight.sources.frame import Frame
-from setsight.table.motion.arms import Arms
-from setsight.table.motion.thumbnail import Thumbnail
 from setsight.table.session import Session
 from setsight.table.state import Mode
-from setsight.vision.reading import Doubt, SeenCard
+from setsight.vision.reading import Doubt
 from tests.helpers import NO_SET
-from tests.table.stories import EXTRA, Story, cells, centre
+from tests.table.stories import EXTRA, Story, cells, centre, in_shadow
 
 pytestmark = pytest.mark.slow
 
@@ -34,13 +32,15 @@ SEATED = Setup(players=[f"{side}@{side}" for side in SHOULDERS])
 
 class Filmed:
     def __init__(self, story, read, setup=SEATED, mode=Mode.SHOW):
+        """A picture of None is a frame that was lost."""
         self._pictures, self.session, self.states = story.pictures, Session(mode), []
         loop = Loop(self, read, TableSettings(), self.session, host=Host(self.session, setup))
         self.players = [event.player for event in loop.run() if isinstance(event, Taken)]
 
     def frames(self):
         for number, picture in enumerate(self._pictures):
-            yield Frame(picture, number, number / 10)
+            if picture is not None:
+                yield Frame(picture, number, number / 10)
             self.states.append(self.session.state)
 
     def tune(self, frame, cards):
@@ -68,18 +68,18 @@ def test_the_taker_is_credited_and_not_the_dealer_who_follows(reader, side):
     assert Filmed(story, reader.read).players == [side]
 
 
-def test_the_dealer_is_not_credited_where_a_taken_card_leaves_no_trace():
-    story, arms = Story([card for card in DECK if card.fill == "open" and card.number == 1], surface="white"), Arms()
-    story.film()
-    for side in ("top", "right"):  # The frame between them looks as if the card still lay there.
-        story.film(palm=centre((1, 1)), shoulder=SHOULDERS[side])
+def test_the_dealer_is_not_credited_where_a_taken_card_leaves_little_trace(reader):
+    faint = [card for card in DECK if card.fill == "open" and card.number == 1]
+    story = Story([*faint, *(card for card in NO_SET if card.number > 1)][:12], surface="white")
+    story.film(3)
+    for shoulder in (SHOULDERS["top"], SHOULDERS["right"]):
+        for row in range(3):
+            story.film(palm=centre((row, 0)), shoulder=shoulder)
+            if shoulder == SHOULDERS["top"]:
+                story.table.lift((row, 0))
         story.film()
-    first, *rest = (Thumbnail(picture, (1120, 630)) for picture in story.pictures[:-1])
-    corners = story.table._pixels(card_corners(centre((1, 1)), np.pi / 2))
-    arms.settle(first, [SeenCard(DECK[0], tuple(map(tuple, corners)), 1)])
-    for thumbnail in rest:
-        arms.see(thumbnail)
-    assert arms.sides == {DECK[0]: {"top", "right"}}
+    story.film(4)
+    assert Filmed(story, reader.read).players in (["top"], [None])
 
 
 def test_cards_that_go_to_two_sides_are_credited_to_nobody(reader):
@@ -97,13 +97,73 @@ def test_two_arms_on_the_same_cards_are_credited_to_nobody(reader):
     assert Filmed(story, reader.read).players == [None]
 
 
+@pytest.mark.parametrize("edge", [0, 1120], ids=["a rival's", "the taker's"])
+def test_a_shadow_is_no_arm(reader, edge):
+    story = taking("right", "right", "right")
+    story.film(5)
+    story.pictures[2:-3] = [in_shadow(picture, (edge, 315), (850, 190)) for picture in story.pictures[2:-3]]
+    assert Filmed(story, reader.read).players == ["right"]
+
+
+def test_a_head_that_crosses_a_side_where_nobody_sits_does_not_cost_the_point(reader):
+    story = taking("right", "right", "right")
+    story.film(5)
+    for picture in story.pictures[2:-3]:
+        cv2.ellipse(picture, (1120, 150), (290, 330), 0, 0, 360, (100, 80, 70), -1)
+    assert Filmed(story, reader.read, Setup(players=["left@left", "right@right"])).players == ["right"]
+
+
+def test_the_arms_on_either_side_of_a_gap_in_the_frames_get_no_point(reader):
+    story = Story(WITH_A_SET)
+    story.film(3)
+    for cell in ITS_CELLS:
+        story.film(palm=centre(cell), shoulder=SHOULDERS["top"])
+    story.film(palm=centre((2, 3)), shoulder=SHOULDERS["left"])
+    story.pictures += [None] * 50
+    for cell in ITS_CELLS:
+        story.table.lift(cell)
+    story.film(2, palm=centre((2, 2)), shoulder=SHOULDERS["right"])
+    story.film(5)
+    assert Filmed(story, reader.read).players == [None]
+
+
+def test_a_set_with_a_card_that_was_only_seen_while_the_dealer_was_busy_is_credited(reader):
+    story = Story(WITH_A_SET)
+    story.table.lift(ITS_CELLS[0])
+    story.film(3)
+    story.film(palm=centre(ITS_CELLS[0]), shoulder=SHOULDERS["bottom"])
+    story.put(ITS_CELLS[0], WITH_A_SET[0])
+    for step in range(9):
+        story.film(palm=centre((2, 4)) + 0.3 * (step % 2), shoulder=centre((2, 4)) + 6j)
+    for cell in ITS_CELLS[::-1]:
+        story.film(palm=centre(cell), shoulder=SHOULDERS["top"])
+        story.table.lift(cell)
+    story.film(5)
+    assert Filmed(story, reader.read).players == ["top"]
+
+
+def test_cards_that_are_slid_into_a_stack_and_then_lifted_are_credited(reader):
+    story, beside = Story(WITH_A_SET), centre((1, 4)) + 0.2
+    story.film(3)
+    for position, cell in zip((0, 8, 11), ITS_CELLS, strict=True):
+        story.film(palm=centre(cell), shoulder=SHOULDERS["right"])
+        story.table.lift(cell)
+        story.table.put("stack", WITH_A_SET[position], beside, np.pi / 2)
+        story.film(3, palm=beside + 1.4, shoulder=SHOULDERS["right"])
+    story.film(palm=beside, shoulder=SHOULDERS["right"])
+    story.table.lift("stack")
+    story.film(5)
+    filmed = Filmed(story, reader.read)
+    assert (filmed.players, len(filmed.states[-1].board.quads)) == (["right"], 9)
+
+
 def test_referee_mode_takes_as_long_to_settle_with_a_set_as_without(reader):
     def settling(cards):
         story = Story(cards)
         story.film(4)
         story.film(6, palm=centre((3, 2)) + 0.6j)
         story.film(3)
-        return [state.settled for state in Filmed(story, reader.read, mode=Mode.REFEREE).states]
+        return [state.settled for state in Filmed(story, reader.read, mode=Mode.REFEREE).states[1:]]
 
     assert settling(WITH_A_SET) == settling(NO_SET) and len(set(settling(NO_SET))) == 2
 
@@ -158,4 +218,9 @@ def test_junior_does_not_send_away_a_card_that_glare_makes_look_open(reader):
 
 def test_a_whole_junior_game_with_four_seats_ends_with_the_right_score(reader):
     counts = play("junior", 2001, reader.read)
-    assert (counts["right_scores"], counts["sets_credited"], counts["wrong_credits"]) == (1, counts["sets"], 0)
+    assert (counts["ended"], counts["right_scores"], counts["sets_credited"], counts["wrong_credits"]) == (
+        1,
+        1,
+        counts["sets"],
+        0,
+    )

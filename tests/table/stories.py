@@ -1,5 +1,6 @@
 """Short scripted scenes at a simulated table, and readings made by hand."""
 
+import cv2
 import numpy as np
 
 from setsight import Card
@@ -38,6 +39,12 @@ def seen_in_grid(cards, confidence=0.99):
 
 def reading_of(cards, unread=()):
     return Reading(1000, 800, tuple(cards), tuple(unread))
+
+
+def in_shadow(picture, middle, radii=(330, 190)):
+    """As from someone who leans between the lamp and the table."""
+    light = cv2.ellipse(np.full_like(picture, 255), middle, radii, 0, 0, 360, (150, 145, 140), -1)
+    return cv2.multiply(picture, cv2.blur(light, (45, 45)), scale=1 / 255)
 
 
 class Story:

@@ -1,5 +1,4 @@
 from collections import Counter
-from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -8,15 +7,10 @@ import pytest
 from benchmarks.handheld import shake, warps
 from setsight.config.settings import TableSettings
 from setsight.match.loop import Taken
-from setsight.sources.frame import Frame
-from setsight.table.board import Board
 from setsight.table.state import Answer
-from setsight.table.tracking.follower import Follower
-from setsight.table.tracking.track import Correction, Track, Visibility
-from setsight.table.tracking.tracker import Tracks
-from setsight.vision.reading import Reading
 from tests.helpers import NO_SET, SHARED, needs_real_pictures
 from tests.table.stories import EXTRA, Replay, Story, cells, centre
+from tests.table.test_corrections import CELL, TRUE, Table, misreading
 
 pytestmark = pytest.mark.slow
 WITH_A_SET, SIZE = [*NO_SET[:11], EXTRA[0]], (1120, 630)
@@ -45,7 +39,7 @@ def test_a_real_photo(reader):
     assert +shake(cv2.imread(str(SHARED / "data/tables/vidagy-set-board1.jpg")), reader.read, 0, 25) == STEADY
 
 
-def test_a_set_that_is_taken_goes_out_with_no_ruling(reader):
+def test_a_set_that_is_taken_goes_out_and_is_ruled_on(reader):
     story = Story(WITH_A_SET)
     story.film(8)
     for position in (0, 8, 11):
@@ -53,7 +47,7 @@ def test_a_set_that_is_taken_goes_out_with_no_ruling(reader):
     story.film(8)
     replay = Replay(shaken(story.pictures), reader.read)
     assert (replay.answers[7], replay.answers[-1]) == (Answer.SET, Answer.WAITING)
-    assert not any(isinstance(event, Taken) for event in replay.events)
+    assert [event.ruling.valid for event in replay.events if isinstance(event, Taken)] == [True]
 
 
 def test_a_card_under_a_hand_or_out_of_the_picture_gives_no_false_no_set(reader):
@@ -75,15 +69,24 @@ def test_the_play_area_moves_with_the_cards(reader):
     assert {(state.answer, state.board.outside) for state in replay.states[2:]} == {(Answer.NO_SET, 3)}
 
 
-def test_a_correction_moves_with_its_card(reader):
+def test_three_that_are_no_set_are_not_ruled_on_while_the_camera_moves(reader):
     story = Story(WITH_A_SET)
-    seen = reader.read(story.pictures[story.film(10)]).cards
-    corrected = [replace(one, card=NO_SET[11], label=None) if one.card == EXTRA[0] else one for one in seen]
-    track = Track(1, correction=Correction(NO_SET[11], misread_as=EXTRA[0]), state=Visibility.VISIBLE)
-    follower = Follower(reader.read, TableSettings(), Board(Reading(*SIZE, tuple(corrected))), Tracks((track,)), 0)
-    for number, picture in enumerate(shaken(story.pictures)):
-        follower.see(Frame(picture, number, number / 10))
-    assert follower.held and follower.board.verdict == "no-set"
+    story.film(8)
+    for cell in cells(3):
+        story.table.lift(cell)
+    story.film(8)
+    replay = Replay(shaken(story.pictures), reader.read)
+    assert len(replay.boards[-1].cards) == 9 and not any(isinstance(event, Taken) for event in replay.events)
+
+
+def test_a_correction_moves_with_its_card(reader):
+    table = Table(misreading(reader, 0.99))
+    table.correct(CELL, TRUE)
+    table.film(3)
+    for step in range(1, 9):
+        table.story.table.aim(0.1 * step, step / 2)
+        table.film(1)
+        assert table.sure == set(WITH_A_SET)
 
 
 def test_the_wobble_of_a_bump_does_not_silence_the_referee(reader):

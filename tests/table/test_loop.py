@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 from itertools import groupby, islice
 
@@ -11,9 +12,10 @@ from setsight.game import DECK
 from setsight.match.loop import Notice
 from setsight.sim.game import SimulatedGame
 from setsight.sources.frame import Outage, Skipped
+from setsight.table.watcher import State
 from setsight.vision.reading import Doubt
-from tests.helpers import NO_SET
-from tests.table.stories import EXTRA, Replay, Story, centre, reading_of, seen_in_grid
+from tests.helpers import NO_SET, ROOT
+from tests.table.stories import EXTRA, Replay, Story, centre, in_shadow, reading_of, seen_in_grid
 
 
 def changes(values):
@@ -70,6 +72,26 @@ def test_motion_that_never_stops_does_not_blind_it(reader):
     assert changes(replay.answers) == ["looking", "no-set", "looking", "set"]
 
 
+def test_a_moving_shadow_disturbs_nothing(reader):
+    story = Story()
+    story.film(20)
+    shaded = [in_shadow(picture, (300 + 25 * step, 300)) for step, picture in enumerate(story.pictures[3:])]
+    assert changes(Replay(story.pictures[:3] + shaded, reader.read).answers) == ["looking", "no-set"]
+
+
+def test_a_noisy_dim_camera_is_no_motion(reader):
+    story, rng = Story(), np.random.default_rng(0)
+    story.film(20)
+    noisy = [np.uint8(np.clip(picture * 0.5 + rng.normal(0, 8, picture.shape), 0, 255)) for picture in story.pictures]
+    replay = Replay(noisy, reader.read)
+    assert len(replay.read_at) <= 4 and "looking" not in replay.answers[4:]
+
+
+def test_the_diagram_shows_each_state_of_the_watcher():
+    diagram = (ROOT / "docs/architecture.md").read_text().split("### The watcher")[1].split("```")[1]
+    assert set(re.findall(r"--> (\w+)", diagram)) == set(State)
+
+
 def test_a_fidget_away_from_the_layout_changes_nothing(reader):
     story = Story()
     story.film(3)
@@ -98,10 +120,10 @@ def test_a_sleeve_as_dark_as_the_table_gives_no_false_no_set(reader, fps):
     for row in range(3):
         story.table.lift((row, 4))
     story.film(9 if fps == 10 else 37)
-    # Only a sleeve that can be seen holds the answer back for good.
+    # Only a sleeve that can be seen keeps its cards in play for good.
     for picture in story.pictures[3:] * (fps == 1):
         picture[:, 770:940] = (90, 60, 40)
-    assert changes(Replay(story.pictures, reader.read, fps=fps).answers) == ["set", "looking"]
+    assert changes(Replay(story.pictures, reader.read, fps=fps).answers) == ["set", "looking", *["unsure"] * (fps == 1)]
 
 
 def test_extra_cards_that_fill_the_gaps_of_a_set_are_not_missed(reader):
@@ -160,7 +182,7 @@ def test_a_camera_that_turns_grey_at_night_is_a_fault(reader):
     story.film(2)
     grey = np.repeat(story.pictures[0][..., 1:2], 3, axis=2)
     replay = Replay([*story.pictures, grey, grey, grey, *story.pictures], reader.read)
-    assert changes(replay.answers) == ["set", "fault", "set"]
+    assert changes(replay.answers) == ["set", "fault", "looking", "set"]
     assert "greyscale" in replay.states[4].fault
 
 
@@ -177,11 +199,11 @@ def test_frames_may_change_size(reader):
     assert Replay(first.pictures + second.pictures, reader.read).answers == ["set", "set", "looking", "no-set"]
 
 
-def test_the_lit_positions_stay_when_a_doubtful_card_turns_into_an_unread_thing():
+def test_the_lit_cards_stay_when_a_doubtful_card_turns_into_an_unread_thing():
     story = Story()
     story.film(30)
     first, *others = seen_in_grid(DECK[:12])
     readings = iter([reading_of([replace(first, confidence=0.5, doubts=(Doubt.COLOR,)), *others])] * 5)
     replay = Replay(story.pictures, lambda _: next(readings, reading_of(others, [first.corners])), fps=0.2)
     assert len(replay.read_at) > 15
-    assert {state.lit for state in replay.states[4:]} == {(1, 4, 10)}
+    assert len({tuple(state.board.cards[at].card for at in state.lit) for state in replay.states[4:]} - {()}) == 1

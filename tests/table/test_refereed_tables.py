@@ -17,7 +17,7 @@ from setsight.table.state import Answer
 from setsight.vision.load import load_picture
 from tests.helpers import NO_SET, SHARED, needs_real_pictures, setsight
 from tests.panel.tables import HEARTS
-from tests.table.stories import EXTRA, Replay, Story, centre
+from tests.table.stories import ARM, EXTRA, Replay, Story, centre
 
 # Its first column is no set, and its cards at (0, 0), (2, 2) and (2, 3) are one.
 LAYOUT = [*NO_SET[:11], EXTRA[0]]
@@ -82,7 +82,7 @@ def test_three_cards_under_a_sleeve_that_stays_are_not_taken(reader):
     story.film(3)
     story.film(20, palm=centre((0, 0)) - 0.3 - 3j, shoulder=centre((0, 0)) - 0.3 + 8j)
     replay = Replay(story.pictures, reader.read, fps=1)
-    assert (sum(seen.sure for seen in replay.boards[-1].cards), rulings(replay)) == (9, [])
+    assert (len(replay.boards[-1].cards), replay.verdicts[-1], rulings(replay)) == (12, "unsure", [])
 
 
 @pytest.mark.slow
@@ -113,13 +113,27 @@ def test_a_replay_that_ends_during_the_wait_for_a_dark_sleeve(reader, sleeve):
     assert ending == ((15, []) if sleeve else (12, [False]))
 
 
+@pytest.mark.parametrize("surface", ["white", "terrazzo", "carpet"])
+@pytest.mark.parametrize("brightness", [0.5, 0.7])
+def test_three_cards_under_a_sleeve_that_is_just_a_darker_table_are_not_taken(reader, surface, brightness):
+    story = Story(LAYOUT, surface=surface)
+    story.film(3)
+    sleeve = brightness * np.median(story.pictures[0][:, :200], axis=(0, 1))
+    shoulder, palm = (complex(*at) for at in story.table._pixels(centre((0, 0)) + np.array([8j, -2.2j])))
+    covered = replace(ARM, sleeve=tuple(sleeve.tolist())).drawn_over(story.pictures[0], shoulder, palm, 140)
+    assert rulings(Replay(story.pictures + [covered] * 20, reader.read, fps=1)) == []
+
+
 def test_three_cards_that_a_bump_puts_out_of_the_picture_are_not_taken(reader):
     story = Story([Card(number, "green", "solid", "oval") for number in (1, 2, 3)] + NO_SET[:9])
     story.film(3)
     story.table.aim(-2.6, 0)
     story.film(6)
     replay = Replay(story.pictures, reader.read)
-    assert (len(replay.boards[-1].cards), rulings(replay)) == (9, [])
+    assert ([seen.doubts for seen in replay.boards[-1].cards if not seen.sure], rulings(replay)) == (
+        [("cut-off",)] * 3,
+        [],
+    )
 
 
 @needs_real_pictures

@@ -25,13 +25,13 @@ from setsight.match.recognition import due_corrections, last_set_is_back, lies_i
 from setsight.match.saver import Saver
 from setsight.table.board import Board, is_whole_deal
 from setsight.table.game import Claim, Game, Laid, cards_of
-from setsight.table.motion.arms import side_of
+from setsight.table.observer import Observation
 from setsight.table.referee import Phase, Referee
 from setsight.table.rulings import Ruling, Sight
 from setsight.table.session import Session
 from setsight.table.state import Mode, TableState
 from setsight.table.thresholds import Judging
-from setsight.table.watcher import Settled
+from setsight.table.tracking.arms import common_sides
 
 logger = logging.getLogger(__name__)
 
@@ -39,7 +39,7 @@ _SECONDS_BETWEEN_CLOCK_CHECKS = 10
 
 
 class Host:
-    """The loop's thread calls `tick`, `settle` and `follow`. Any thread may call the rest."""
+    """The loop's thread calls `tick`, `see` and `follow`. Any thread may call the rest."""
 
     def __init__(
         self,
@@ -66,7 +66,7 @@ class Host:
         """The latest sight, if the referee is to wait for one with the corrections."""
         self.edits = 0
         """How often people have changed the game on the table."""
-        self._settled: Settled | None = None
+        self._settled: Observation | None = None
         self._search, self._called = Search(), frozenset[Card]()
         self._undated: dict[str, float] = {}
         """By key, when each game began that did so before the clock was set."""
@@ -86,7 +86,7 @@ class Host:
         return self.log if key == self.log.key else self.earlier.get(key)
 
     def tick(self, time: float) -> None:
-        """Called for every frame, before it is settled."""
+        """Called for every frame, before it is seen."""
         with self._lock:
             self._time = time
             self._date_games()
@@ -98,10 +98,10 @@ class Host:
                 self._called = opponent.call(level, state.board, time - self._search.since, self.log.key)
             self._show()
 
-    def settle(self, settled: Settled) -> list[tuple[Claim, Ruling | None]]:
-        """The claims that a settled table leads to. A question has no ruling."""
+    def see(self, seen: Observation) -> list[tuple[Claim, Ruling | None]]:
+        """The claims that it leads to. A question has no ruling. Its board is shown if the table has settled."""
         with self._lock:
-            sight, held, self.held_back = settled.sight, self.held_back, None
+            sight, held = seen.sight, self.held_back
             if held:
                 bumped, lost = held.bumped or sight.bumped, held.interrupted or sight.interrupted
                 sight = replace(
@@ -109,20 +109,23 @@ class Host:
                 )
             if self._resume(sight):
                 sight = replace(sight, interrupted=True)
-            if not held and (due := list(due_corrections(self.game, settled.board, sight))):
+            if sight.settled and not held and (due := list(due_corrections(self.game, seen.board, sight))):
                 self.corrections.extend(due)
                 self.held_back = sight
                 return []
-            self._settled = settled = replace(settled, sight=sight)
-            claims, in_view = self._judge(settled), tuple(seen.corners for seen in settled.everything.cards)
+            claims = self._judge(seen := replace(seen, sight=sight))
             rulings = self.referee.rulings if claims else ()
             for ruling in rulings:
                 self._ruling_until = self._time + (Judging.SET_SECONDS if ruling.valid else Judging.WRONG_CLAIM_SECONDS)
-            self._show(lambda state: replace(state.with_board(settled.board).refereed(rulings), in_view=in_view))
+            if sight.settled:
+                self._settled, self.held_back = seen, None
+                self._show(lambda state: replace(state.with_board(seen.board).refereed(rulings), in_view=seen.in_view))
+            elif rulings:
+                self._show(lambda state: replace(state, ruling=rulings[-1]))
             return list(zip_longest(claims, rulings))
 
     def follow(self, board: Board) -> None:
-        """Shows a board of which the referee is not told, because the camera is moving."""
+        """Shows a board that has not settled, because the camera is moving."""
         with self._lock:
             names = frozenset(seen.card for seen in board.cards if seen.sure)
             self._search = self._search.after(names, False, self._time)
@@ -259,21 +262,21 @@ class Host:
         if self.setup.opponent != "none":
             self._session.update(lambda state: state.in_mode(Mode.REFEREE) if state.mode == Mode.SHOW else state)
 
-    def _judge(self, settled: Settled) -> list[Claim]:
+    def _judge(self, seen: Observation) -> list[Claim]:
         """The referee counts on from the log's tally, so it follows whatever people have changed."""
-        sight, referee = settled.sight, replace(self.referee, tally=self.game.tally)
-        if last_set_is_back(self.log, sight):
+        sight, referee = seen.sight, replace(self.referee, tally=self.game.tally)
+        if sight.settled and last_set_is_back(self.log, sight):
             referee = Referee.resumed(referee.rules, replace(referee.tally, over=False), sight.cards)
         games = referee.games
         self.referee = referee = referee.after(sight)
         logger.debug("the game is %s", referee.phase)
         if referee.games != games:
             self._begin()
-        if self.game.ended:
+        if self.game.ended or not (sight.settled or referee.rulings or referee.games != games):
             return []
         first = len(self.log.events)
-        takers = [self._taker(ruling, settled) for ruling in referee.rulings]
-        self._keep(after_sight(self.log, referee, settled.board, takers))
+        takers = [self._taker(ruling, seen) for ruling in referee.rulings]
+        self._keep(after_sight(self.log, referee, seen.board, takers))
         before = self._search
         self._search = before.after(sight.names, any(ruling.valid for ruling in referee.rulings), sight.time)
         # Its cards may be cleared one by one, so a call lasts until the game has moved on without them.
@@ -284,21 +287,17 @@ class Host:
         self.resumable = None if claims else self.resumable
         return claims
 
-    def _judge_again(self, last: Settled) -> None:
+    def _judge_again(self, last: Observation) -> None:
         self._judge(replace(last, sight=Sight(last.sight.cards, self._time, self._time, doubts=last.sight.doubts)))
 
-    def _taker(self, ruling: Ruling, settled: Settled) -> int | None:
-        """Nobody is guessed."""
-        game, side = self.game, side_of(ruling.names, settled.arms)
+    def _taker(self, ruling: Ruling, seen: Observation) -> int | None:
+        """Nobody is guessed. A player with no seat may be at any side where nobody else sits."""
+        game, sides = self.game, common_sides(ruling.names, seen.arms)
         if ruling.names == self._called and OPPONENT in game.scores:
             return game.players[-1]
-        people = game.setup.people
-        seated = [
-            player
-            for player, one in zip(game.players, people, strict=False)
-            if len(people) == 1 or (side and one.seat == side)
-        ]
-        return seated[0] if len(seated) == 1 else None
+        seats = {player: one.seat for player, one in zip(game.players, game.setup.people, strict=False)}
+        seated = [player for player, seat in seats.items() if len(seats) == 1 or seat in sides]
+        return seated[0] if len(seated) == 1 and (all(seats.values()) or len(sides) < 2 or len(seats) == 1) else None
 
     def _add(self, *events: Event) -> None:
         self._keep(self.log.plus(*events))
@@ -326,7 +325,7 @@ class Host:
 
 
 def after_sight(log: Log, referee: Referee, board: Board, takers: list[int | None]) -> Log:
-    """Adds what the referee has made of a settled table. `takers` has the player of each of its rulings."""
+    """Adds what the referee has made of a sight. `takers` has the player of each of its rulings."""
     game, tally = log.game, referee.tally
     won = {ruling.names for ruling in tally.sets}
     for claim in game.claims:
@@ -341,8 +340,9 @@ def after_sight(log: Log, referee: Referee, board: Board, takers: list[int | Non
             log = log.plus(Claimed(claim=Claim(len(log.events), cards, None)))
     if referee.phase not in (Phase.PLAYING, Phase.OVER):
         return log
-    places = zip(board.cards, board.places, strict=True)
-    layout = tuple(Laid(seen.card, place.row, place.column) for seen, place in places if seen.sure)
+    places = sorted(zip(board.cards, board.places, strict=True), key=lambda pair: pair[0].sure)
+    laid = {seen.card: Laid(seen.card, place.row, place.column) for seen, place in places}
+    layout = tuple(one for card, one in laid.items() if card in referee.layout)
     before, now = cards_of(log.game.layout), cards_of(layout)
     if now < before or (game.over and tally.over):
         layout = log.game.layout

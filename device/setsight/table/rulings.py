@@ -13,7 +13,7 @@ __all__ = ["Ruling", "Sight", "Tally"]
 
 @dataclass(frozen=True)
 class Sight:
-    """A settled table."""
+    """The table at one moment."""
 
     cards: tuple[SeenCard, ...]
     """Those in play that were read surely."""
@@ -30,6 +30,8 @@ class Sight:
     """Whether the picture was lost since then."""
     corrections: tuple[tuple[Card, Card], ...] = ()
     """For each card that a person has corrected since then: what it was taken for, and what it is."""
+    settled: bool = True
+    """If not, hands or the camera are moving, and `cards` has the covered ones too. Only a set is then ruled on."""
 
     @property
     def names(self) -> frozenset[Card]:

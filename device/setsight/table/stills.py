@@ -24,9 +24,11 @@ class Stills:
 
     def picks(self, frame: Frame) -> bool:
         """Ask of every frame, in order."""
-        thumbnail = Thumbnail(frame.pixels, frame.size)
+        thumbnail = Thumbnail.of(frame)
         previous, self._previous = self._previous, thumbnail
-        if previous is None or frame.time < self._due or thumbnail.since(previous).mask.mean() >= _MOVING_SHARE:
+        if previous is None or frame.time < self._due:
+            return False
+        if thumbnail.changed_since(previous, thumbnail.gains_since(previous)).mean() >= _MOVING_SHARE:
             return False
         self._due = frame.time + self._seconds_apart
         return True

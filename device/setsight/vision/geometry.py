@@ -107,4 +107,4 @@ def sample(plane: Pixels, points: Array) -> Array:
 
 def same_place(these: Sequence[Corners], those: Sequence[Corners], reach: float = _SAME_PLACE) -> Array:
     """For each of these (rows), which of those (columns) has its centre near the middle of it."""
-    return contains(stack(these), stack(those).mean(axis=1), reach)
+    return contains(stack(these), centres(stack(those)), reach)

@@ -45,6 +45,11 @@ def test_won_cards_neither_join_a_set_nor_block_no_set(aside, last_deal):
     assert (result.verdict, len(result.cards)) == ("no-set", 12)
 
 
+def test_a_pile_does_not_join_a_layout_that_has_thinned_out():
+    thin = [LAYOUT[position] for position in (0, 2, 4, 6, 8, 9, 11)]
+    assert set(board([*thin, at(EXTRA[0], centre((1, -2.3)))], last_deal=LAST_DEAL).cards) == set(thin)
+
+
 def test_a_pile_does_not_finish_a_deal():
     result = board([*LAYOUT[:11], at(EXTRA[0], centre((1, 5)))], last_deal=LAST_DEAL)
     assert (result.verdict, len(result.cards)) == ("waiting", 11)
@@ -89,7 +94,7 @@ def test_the_area_leaves_cards_out():
 
 def test_a_spot_in_the_cloth_that_lies_askew_of_a_whole_deal_is_not_in_play():
     askew = corners_at(centre((1, 4)) + 0.2, 0.8)
-    for result in (board([*LAYOUT, SeenCard(EXTRA[0], askew, 0.95)]), board(LAYOUT, [askew])):
+    for result in (board([*LAYOUT, SeenCard(EXTRA[0], askew, 0.85)]), board(LAYOUT, [askew])):
         assert (result.verdict, len(result.quads)) == ("no-set", 12)
 
 

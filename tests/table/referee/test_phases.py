@@ -71,6 +71,39 @@ def test_two_sets_at_once():
     assert table.show(NO_SET[:6]) == [(set(A_SET), True), (set(other), True)]
 
 
+def test_while_hands_move_a_set_is_ruled_on_and_nothing_else(table):
+    assert table.show(without(LAYOUT, WRONG), settled=False) == table.show(LAYOUT[:4], settled=False) == []
+    assert table.show(LAYOUT[3:] + SPARE[:1], settled=False) == [(set(A_SET), True)]
+    assert (table.show(LAYOUT[3:] + SPARE), table.tally.deck) == ([], 66)
+
+
+def test_a_card_that_was_only_glimpsed_completes_a_set_but_no_wrong_claim():
+    layout = A_SET[:2] + NO_SET[:10]
+    for glimpsed, rulings in ((A_SET[2], [(set(A_SET), True)]), (NO_SET[10], [])):
+        table = Table([], layout)
+        table.show([*layout, glimpsed], settled=False)
+        assert table.show(layout[2:]) == rulings
+
+
+def test_the_whole_set_among_five_cards_that_went_unseen_is_ruled_on(table):
+    assert table.show(LAYOUT[5:] + without(DECK, LAYOUT)[:5]) == [(set(A_SET), True)]
+    assert table.referee.questions == (tuple(LAYOUT[3:5]),)
+
+
+def test_a_game_can_begin_before_the_dealer_has_left():
+    table = Table([])
+    table.show(LAYOUT, settled=False)
+    assert (table.show(LAYOUT[3:]), table.tally.deck) == ([(set(A_SET), True)], 69)
+
+
+def test_a_small_deck_that_is_dealt_again_is_a_new_game_however_like_the_last():
+    table, won, rest = Table(), SOLID[:3], SOLID[3:]
+    table.referee = Referee(rules=JUNIOR_RULES)
+    for layout in ([], won + rest[:6], rest[:9], [], won[:1] + rest[4:12]):
+        table.show(layout)
+    assert (table.referee.games, table.tally.sets) == (2, ())
+
+
 def test_a_set_that_is_put_back_counts_once(table):
     counts = [(table.show(layout), len(table.tally.sets))[1] for layout in (LAYOUT[3:], LAYOUT, LAYOUT[3:])]
     assert counts == [1, 0, 1]
@@ -289,7 +322,7 @@ def test_the_phases_of_an_evening():
 
 
 def test_the_diagram_shows_each_phase():
-    diagram = (ROOT / "docs/architecture.md").read_text().split("stateDiagram-v2")[1].split("```")[0]
+    diagram = (ROOT / "docs/architecture.md").read_text().split("### The referee")[1].split("```")[1]
     assert set(re.findall(r"--> (\w+)", diagram)) == set(Phase)
 
 

@@ -4,8 +4,6 @@ import cv2
 import numpy as np
 import pytest
 
-from setsight.table.motion.thumbnail import Thumbnail
-from setsight.table.tracking.bare_table import BareTable
 from setsight.vision.reading import Doubt
 from tests.helpers import NO_SET
 from tests.table.stories import Replay, Story, cells
@@ -50,24 +48,21 @@ def test_a_doubt_is_dropped_only_where_the_table_looks_as_it_did_bare(reader, ta
 
 
 def test_glare_that_was_there_before_the_deal_may_still_hide_a_card(reader, table):
-    bare, dealt, _, place = table
-    burnt = [cv2.fillConvexPoly(picture.copy(), np.int32(place), (255, 255, 255)) for picture in (bare, dealt)]
-    reading = doubting(reader, place)(dealt)
-    assert BareTable(Thumbnail(burnt[0], SIZE), ()).without_cloth(reading, Thumbnail(burnt[1], SIZE)) == reading
-
-
-def test_cards_that_were_out_of_focus_are_no_bare_table(reader, table):
-    _, dealt, _, place = table
-    reading = doubting(reader, place)(dealt)
-    blurred = BareTable(Thumbnail(cv2.GaussianBlur(dealt, (0, 0), 2), SIZE), ())
-    assert blurred.without_cloth(reading, Thumbnail(dealt, SIZE)) == reading
+    bare, _, vacated, place = table
+    burnt = [cv2.fillConvexPoly(picture.copy(), np.int32(place), (255, 255, 255)) for picture in (bare, vacated)]
+    assert unread_at_last(reader, place, *burnt) == 1
 
 
 def test_it_follows_a_bump(reader, table):
     bare, _, vacated, place = table
-    shift, bare = np.array([40.0, 23.0]), cv2.circle(bare.copy(), np.int32(np.mean(place, axis=0)), 20, (9, 9, 200), -1)
-    spotted = cv2.circle(vacated.copy(), np.int32(np.mean(place, axis=0)), 20, (9, 9, 200), -1)
-    moved = np.roll(spotted, (23, 40), axis=(0, 1))
-    reading, before = doubting(reader, tuple(map(tuple, place + shift)))(moved), BareTable(Thumbnail(bare, SIZE), ())
-    unread = [one.without_cloth(reading, Thumbnail(moved, SIZE)).unread for one in (before, before.shifted(shift))]
-    assert list(map(len, unread)) == [1, 0]
+    spotted = [cv2.circle(one.copy(), np.int32(np.mean(place, axis=0)), 20, (9, 9, 200), -1) for one in (bare, vacated)]
+    moved = cv2.warpAffine(spotted[1], np.float32([(1, 0, 40), (0, 1, 23)]), SIZE, borderMode=cv2.BORDER_REPLICATE)
+
+    def read(picture):
+        is_moved = picture.pixels is moved
+        return (
+            doubting(reader, tuple(map(tuple, np.add(place, (40, 23)))))(picture) if is_moved else reader.read(picture)
+        )
+
+    replay = Replay([spotted[0]] * 3 + [spotted[1]] * 3 + [moved] * 8, read)
+    assert (len(replay.boards[-1].cards), replay.boards[-1].reading.unread) == (11, ())

@@ -1,7 +1,8 @@
 """Tells the main layout from what else lies on a table: the players' won cards, the box, a stray card."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -10,11 +11,11 @@ from setsight.config.settings import TableSettings
 from setsight.game import Card, find_sets
 from setsight.table.aim import Area
 from setsight.table.board import Board, is_whole_deal
-from setsight.table.layout.grid import assign_places, lie_upright, place_cards
+from setsight.table.layout.grid import assign_places, lie_upright
 from setsight.table.thresholds import Grid, InPlay
 from setsight.vision.geometry import CARD_ASPECT, area, axes, contains, nearest_first, offsets, same_place, stack
 from setsight.vision.order import reading_order
-from setsight.vision.reading import Doubt, Reading, SeenCard
+from setsight.vision.reading import Reading, SeenCard
 
 
 @dataclass(frozen=True)
@@ -41,10 +42,14 @@ def lay_out(reading: Reading, settings: TableSettings, prior: LayoutPrior = _UNK
     unread = [corners for corners in reading.unread if in_area(corners)]
     if cards:
         layout = _in_play(cards, settings.full_deal, prior)
-        kept, unread = without_strays(cards, unread, layout, last_deal, settings.full_deal)
+        trusted = stack([seen.corners for seen in layout if seen.sure])
+        # With cards missing and nothing to say where, a stray may be one of them.
+        is_known = bool(last_deal) or is_whole_deal(len(trusted), settings.full_deal)
+        strays = _strays([seen.corners for seen in cards if not seen.sure] + unread, trusted, last_deal) * is_known
+        kept = [seen for seen in cards if seen.corners not in strays]
         # A stray may have been all that joined a pile to the layout.
         cards = layout if kept == cards else _in_play(kept, settings.full_deal, prior)
-        unread = _among([seen.corners for seen in cards], unread, last_deal)
+        unread = _among([seen.corners for seen in cards], [one for one in unread if one not in strays], last_deal)
     cards = [cards[index] for index in reading_order(stack([seen.corners for seen in cards]))]
 
     quads = [*(seen.corners for seen in cards), *unread]
@@ -69,7 +74,8 @@ def _in_play(cards: list[SeenCard], full_deal: int, prior: LayoutPrior) -> list[
     gaps = _gaps(quads, quads)
     # Size only breaks a tie, as between the first card dealt and the one printed on the box.
     weights = np.array([seen.confidence for seen in cards]) * (area(quads) / area(quads).max()) ** 0.1
-    groups = sorted(_groups(gaps < _joining_gap(gaps)), key=lambda group: -weights[group].sum())
+    joined = gaps < _joining_gap(stack(last_deal) if last_deal else quads)
+    groups = sorted(_groups(joined), key=lambda group: -weights[group].sum())
     known = np.any(same_place(list(last_deal), [seen.corners for seen in cards]), axis=0)
     chosen = [index for group in groups if 2 * known[group].sum() >= len(group) for index in group]
     played = prior.played
@@ -88,7 +94,7 @@ def _in_play(cards: list[SeenCard], full_deal: int, prior: LayoutPrior) -> list[
             spoils = is_whole_deal(len(chosen), full_deal) and len(group) % 3 != 0
             return not spoils and not _look_won([cards[index] for index in group], played)
         # With a deal to go by, a card that lies apart from it is a player's.
-        return len(chosen) < full_deal and not last_deal and _lines_up(quads[chosen], quads[group])
+        return len(chosen) < full_deal and not last_deal
 
     while joining := next(filter(belongs, groups), None):
         chosen = chosen + joining
@@ -98,7 +104,7 @@ def _in_play(cards: list[SeenCard], full_deal: int, prior: LayoutPrior) -> list[
 def _among(cards: list[Corners], unread: list[Corners], last_deal: Sequence[Corners]) -> list[Corners]:
     """The unread things that lie where a card in play could."""
     quads = stack(cards)
-    near = np.any(_gaps(quads, stack(unread)) < _joining_gap(_gaps(quads, quads)), axis=0)
+    near = np.any(_gaps(quads, stack(unread)) < _joining_gap(quads), axis=0)
     near |= same_place(list(last_deal), unread).any(axis=0)
     return [corners for corners, kept in zip(unread, near, strict=True) if kept]
 
@@ -114,11 +120,11 @@ def _gaps(these: Array, those: Array) -> Array:
     return np.minimum(to_rims(these, those), to_rims(those, these).T)
 
 
-def _joining_gap(gaps: Array) -> float:
+def _joining_gap(quads: Array) -> float:
     """Some families deal their cards further apart. Each card's second nearest tells, unless there are few."""
-    if len(gaps) < InPlay.FEWEST_IN_NEW_LAYOUT:
+    if len(quads) < InPlay.FEWEST_IN_NEW_LAYOUT:
         return InPlay.CLOSE
-    usual = float(np.median(np.sort(gaps, axis=1)[:, 2]))
+    usual = float(np.median(np.sort(_gaps(quads, quads), axis=1)[:, 2]))
     return float(np.clip(1.5 * usual + 0.1, InPlay.CLOSE, InPlay.ONE_PLACE_AWAY))
 
 
@@ -149,48 +155,13 @@ def _all_in_sets(cards: list[SeenCard]) -> bool:
     return len(cards) % 3 == 0 and not (sums % 3).any() and len(_in_sets(cards)) == len(cards)
 
 
-def _lines_up(layout: Array, others: Array) -> bool:
-    """Whether the others continue the layout's grid, where it has one."""
-    before = place_cards(layout)
-    if before[0].row is None:
-        return True
-    after = place_cards(np.concatenate([layout, others]))
-    lengths = axes(np.concatenate([layout, others]))[0] @ (1, 1j)
-    cosines = np.abs(np.cos(np.angle(lengths[len(layout) :, None] / lengths[: len(layout)])))
-    shared = [
-        any(new.row == old.row or new.column == old.column for old in after[: len(layout)])
-        for new in after[len(layout) :]
-    ]
-    return (
-        after[0].row is not None
-        and all(shared)
-        and bool((np.median(cosines, axis=1) > InPlay.COSINE_OF_PARALLEL).all())
-    )
-
-
-def without_strays(
-    cards: list[SeenCard], unread: list[Corners], layout: list[SeenCard], last_deal: Sequence[Corners], full_deal: int
-) -> tuple[list[SeenCard], list[Corners]]:
-    """Leaves out spots in the cloth, which do not lie as a tidy `layout` of the `cards` does."""
-    trusted = stack([seen.corners for seen in layout if seen.confidence >= InPlay.BEYOND_DOUBT])
-    if len(trusted) < InPlay.FEWEST_TO_GO_BY or np.mean(_lies_like(trusted, trusted, rank=1)) < InPlay.TIDY_SHARE:
-        return cards, unread
-
-    def fits(corners: Corners) -> bool:
-        quad = stack([corners])
-        free = not contains(trusted, quad.mean(axis=1), Grid.CROWDING).any()
-        return free and bool(_lies_like(quad, trusted)[0] or same_place(last_deal, [corners], 0.7).any())
-
-    strays = [seen for seen in cards if seen.confidence < InPlay.BEYOND_DOUBT and not fits(seen.corners)]
-    if last_deal or is_whole_deal(sum(seen not in strays for seen in layout), full_deal):
-        return [seen for seen in cards if seen not in strays], [corners for corners in unread if fits(corners)]
-    # Cards are missing, and nothing says where. A stray may be one of them, so it stays, but joins no set.
-    return [
-        replace(seen, confidence=InPlay.STRAY_CONFIDENCE, doubts=(Doubt.NOT_A_CARD,))
-        if seen.sure and seen in strays
-        else seen
-        for seen in cards
-    ], unread
+def _strays(doubtful: list[Corners], cards: Array, last_deal: Sequence[Corners]) -> list[Corners]:
+    """Spots in the cloth: they crowd a tidy layout's `cards`, or lie askew of them where none was dealt."""
+    if not doubtful or len(cards) < 3 or _lies_like(cards, cards, rank=1).mean() < InPlay.TIDY_SHARE:
+        return []
+    quads = stack(doubtful)
+    fits = _lies_like(quads, cards) | same_place(last_deal, doubtful, InPlay.DEALT_THERE).any(axis=0)
+    return list(compress(doubtful, ~fits | contains(cards, quads.mean(axis=1), Grid.CROWDING).any(axis=0)))
 
 
 def _lies_like(quads: Array, cards: Array, rank: int = 0) -> Array:

@@ -1,1 +1,1 @@
-"""Which frames are worth reading."""
+"""What has moved, from a thumbnail of each frame."""

@@ -8,7 +8,7 @@ from typing import Self
 from setsight.game import STANDARD_RULES, Card, Rules, find_sets, is_set
 from setsight.table.board import is_whole_deal
 from setsight.table.referee.deck_count import DeckCount
-from setsight.table.referee.turn import Cards, Turn
+from setsight.table.referee.turn import Cards, Turn, without
 from setsight.table.rulings import Ruling, Sight, Tally
 
 
@@ -23,7 +23,7 @@ class _Move:
 
     @property
     def gone(self) -> Cards:
-        return {card: seen for card, seen in self.before.items() if card not in self.layout}
+        return without(self.before, self.layout)
 
     @property
     def arrived(self) -> list[Card]:
@@ -50,6 +50,8 @@ class GameInPlay:
     _hidden: frozenset[Card] = frozenset()
     _refused: Cards = field(default_factory=dict)
     """Those of a wrong three that are not back yet."""
+    _glimpsed: Cards = field(default_factory=dict)
+    """Seen since the last ruling, but never on a settled table. They can complete a set, and nothing else."""
     _lacking: int = 0
     """How many sure cards the layout was short of a whole deal before this turn."""
     _doubted: bool = False
@@ -61,11 +63,17 @@ class GameInPlay:
     def dealt(cls, rules: Rules, sight: Sight, from_start: bool) -> Self:
         deck = DeckCount(sight.names, (), 0 if from_start else None, rules.deck)
         layout = {seen.card: seen for seen in sight.cards}
-        return cls(rules, Tally(from_start=from_start), layout, deck, sight.time if from_start else None)._counted(
-            sight
-        )
+        game = cls(rules, Tally(from_start=from_start), layout, deck, sight.time if from_start else None)
+        return game._counted(sight)
 
     def after(self, sight: Sight) -> Self:
+        game = self._after(sight)
+        if sight.settled or (game.rulings and game.layout):
+            return game
+        new = {seen.card: seen for seen in sight.cards if seen.card not in {*self.layout, *self.tally.won}}
+        return replace(self, _glimpsed={**self._glimpsed, **new})
+
+    def _after(self, sight: Sight) -> Self:
         """Notes what has moved, judges any claim, accounts for what is still missing, and counts the deck."""
         layout = {card: seen for card, seen in self.layout.items() if card in sight.hidden}
         hidden = frozenset(layout)
@@ -75,15 +83,13 @@ class GameInPlay:
         move = _Move(sight, self.layout, layout, sight.interrupted or sight.bumped or not hidden <= self._hidden)
         game = replace(self, _hidden=hidden)._moved(move)
         # The last three dealt beyond a whole deal may be on their way back to the deck.
-        called_back = (
-            not move.arrived and move.size >= self.rules.full_deal and self.deck.are_newest(game.turn.missing.keys())
-        )
-        game = game._judged(move, may_accuse=not called_back)
+        is_full = not move.arrived and move.size >= self.rules.full_deal
+        called_back = is_full and self.deck.are_newest(game.turn.missing.keys())
+        game = game._judged(move, may_accuse=sight.settled and not called_back)
         missing = len(game.turn.missing)
         # One or two that leave a whole deal behind were too many, unless the players have played on with them.
-        too_many = (called_back or (missing < 3 and not self._played_on)) and is_whole_deal(
-            len(layout), self.rules.full_deal
-        )
+        is_whole = is_whole_deal(len(layout), self.rules.full_deal)
+        too_many = is_whole and (called_back or (missing < 3 and not self._played_on))
         if missing and (self._is_refilled(move) or (too_many and not move.poor_view)):
             game = game._given_up(move.arrived)
         elif missing >= max(4, len(layout) - len(move.arrived)):
@@ -95,27 +101,18 @@ class GameInPlay:
         """The card that was taken for `old` is `new`. Nothing has left or come."""
         if old not in self.layout:
             return self
-        layout = {card: seen for card, seen in self.layout.items() if card != old} | {
-            new: replace(self.layout[old], card=new)
-        }
+        layout = {**without(self.layout, [old]), new: replace(self.layout[old], card=new)}
         deck = self.deck.with_undealt({old} - self.tally.won)
-        newest = tuple(new if card == old else card for card in deck.newest)
-        return replace(
-            self,
-            layout=layout,
-            deck=replace(deck, dealt=deck.dealt | {new}, newest=newest),
-            turn=self.turn.after({}, [new], 0),
-        )
+        deck = replace(deck, dealt=deck.dealt | {new}, newest=tuple(new if one == old else one for one in deck.newest))
+        return replace(self, layout=layout, deck=deck, turn=self.turn.after({}, [new], 0))
 
     def _is_refilled(self, move: _Move) -> bool:
         return bool(move.arrived) and move.size >= max(self.rules.full_deal, len(move.before))
 
     def _moved(self, move: _Move) -> Self:
-        turn = self.turn.after(move.gone, move.arrived, move.sight.touched).suspecting(
-            move.gone if move.poor_view else ()
-        )
-        refused = {card: seen for card, seen in self._refused.items() if card not in move.layout}
-        game = replace(self, layout=move.layout, turn=turn, _refused=refused)
+        turn = self.turn.after(move.gone, move.arrived, move.sight.touched)
+        turn = turn.suspecting(move.gone) if move.poor_view else turn
+        game = replace(self, layout=move.layout, turn=turn, _refused=without(self._refused, move.layout))
         if move.sight.interrupted and len(move.gone) > 3:  # Turns were played while the picture was lost.
             return replace(game, tally=replace(self.tally, from_start=False), deck=self.deck.lost(), looking_since=None)
         return game
@@ -124,8 +121,10 @@ class GameInPlay:
         # A player may put part of a wrong three back, and take what makes the rest a set.
         held = {**self._refused, **self.turn.missing}
         mended = bool(self._refused) and len(held) == 3 and is_set(*held) and not move.sight.doubts
-        claims: list[Cards] = [held] if mended else self.turn.sets_taken(move.gone.keys(), self._is_refilled(move))
-        if may_accuse and self.turn.is_wrong_claim and not self._may_be_innocent(move):
+        glimpsed, refilled = without(self._glimpsed, move.layout), self._is_refilled(move)
+        sets = self.turn.sets_taken(move.gone.keys(), refilled, move.sight.settled, glimpsed)
+        claims: list[Cards] = [held] if mended else sets
+        if may_accuse and not claims and self.turn.is_wrong_claim and not self._may_be_innocent(move):
             claims.append(self.turn.missing)
         return reduce(lambda game, cards: game._ruled(cards, move.sight.time), claims, self)
 
@@ -139,10 +138,10 @@ class GameInPlay:
 
     def _ruled(self, cards: Cards, time: float) -> Self:
         since, tally = self.looking_since, self.tally
-        # Nobody knows when the second of two sets was found.
-        seconds = None if since is None or self.rulings else round(max(0, self.turn.began - since), 1)
-        ruling = Ruling(tuple(cards.values()), seconds)
-        game = replace(self, turn=self.turn.ruled(cards), _played_on=True)
+        # Nobody knows when the second of two sets in a row was found.
+        is_timed = since is not None and since <= self.turn.began and not self.rulings
+        ruling = Ruling(tuple(cards.values()), round(self.turn.began - (since or 0), 1) if is_timed else None)
+        game = replace(self, turn=self.turn.ruled(cards), _played_on=True, _glimpsed={})
         if any(len(won.names) > 1 and won.names <= ruling.names for won in tally.sets):
             return game  # Winnings that lay too near the layout for a while.
         game = replace(game, rulings=(*self.rulings, ruling))
@@ -150,9 +149,8 @@ class GameInPlay:
             return replace(game, tally=replace(tally, wrong_claims=tally.wrong_claims + 1), _refused=cards)
         # A count that does not add up is dropped, or a second slip could make it look right.
         deck = (self.deck.lost() if tally.deck is None else self.deck).with_dealt(cards)
-        return replace(
-            game, tally=replace(tally, sets=(*tally.sets, ruling)), deck=deck, _refused={}, looking_since=time
-        )
+        tally = replace(tally, sets=(*tally.sets, ruling))
+        return replace(game, tally=tally, deck=deck, _refused={}, looking_since=time)
 
     def _given_up(self, arrived: list[Card]) -> Self:
         missing, deck = self.turn.missing.keys(), self.deck

@@ -29,7 +29,7 @@ class Phase(StrEnum):
 
 @dataclass(frozen=True)
 class Referee:
-    """Settled tables in, rulings and counts out."""
+    """Sights of the table in, rulings and counts out."""
 
     cards_in_a_deal: InitVar[int] = 0
     """If it is given, it replaces the `full_deal` of the `rules`."""
@@ -82,11 +82,11 @@ class Referee:
         playing = game.layout and (mended or not self.tally.over)
         phase = Phase.STARTING if new_view else Phase.OVER if self.phase is Phase.PLAYING else self.phase
         referee = self._with(game, Phase.PLAYING if playing else phase)
-        if referee._is_new_deal(sight):
+        if (sight.settled or (not playing and len(sight.cards) >= self.full_deal)) and referee._is_new_deal(sight):
             return referee._begun(sight, watched=not new_view)
-        if playing or referee._is_back(sight):
+        if playing or (sight.settled and referee._is_back(sight)):
             return referee._playing(game.after(sight))
-        return referee._between_games(sight)
+        return referee._between_games(sight) if sight.settled else self._with(game, self.phase)
 
     def _with(self, game: GameInPlay, phase: Phase) -> Self:
         return replace(self, tally=game.tally, rulings=game.rulings, layout=game.layout, phase=phase, _game=game)
@@ -118,14 +118,16 @@ class Referee:
 
     def _is_new_deal(self, sight: Sight) -> bool:
         cards = sight.names
-        if len(cards) + min(sight.doubts, self.full_deal // 4) < self.full_deal:
+        if len(cards) + min(sight.doubts + len(sight.hidden), self.full_deal // 4) < self.full_deal:
             return False
         if 6 * sum(len(ruling.names & cards) == 3 for ruling in self.tally.sets) > len(cards):
             return False  # Someone is counting their winnings.
         if self.phase is Phase.PLAYING:
             filled_up = len(self.layout) >= 3 and self.layout.keys() <= cards
             return not (filled_up or self._is_familiar(cards | sight.hidden))
-        return not self._is_familiar(cards) or len(cards & self.tally.won) > 3
+        # Cards that come back may include a set that was put back, but not that and others too.
+        won, strangers = cards & self.tally.won, cards - {*self.layout, *self._game.turn.missing}
+        return not self._is_familiar(cards) or (bool(won) and len(strangers | won) > 3)
 
     def _is_back(self, sight: Sight) -> bool:
         """Whether a layout that seemed swept was only picked up, covered or in the dark."""

@@ -27,28 +27,26 @@ class Turn:
     """Cards that may have been misread, or that vanished while the view was poor."""
 
     def after(self, gone: Cards, arrived: Collection[Card], touched: float) -> Self:
-        still_missing = _without(self.missing, arrived)
+        still_missing = without(self.missing, arrived)
         return type(self)(
             {**still_missing, **gone},
             touched if gone and not still_missing else self.began,
-            _without(self.replaced, arrived),
+            without(self.replaced, arrived),
             self.suspect.difference(arrived),
         )
 
     def suspecting(self, cards: Collection[Card]) -> Self:
         return replace(self, suspect=self.suspect.union(cards))
 
-    def sets_taken(self, latest: Set[Card], refilled: bool) -> list[Cards]:
+    def sets_taken(self, latest: Set[Card], refilled: bool, settled: bool, glimpsed: Cards) -> list[Cards]:
         """A handful that is swept up may hold a set by chance, so its three must have gone together, or alone."""
         missing = self.missing
-        if 0 < len(missing) == 3 - len(self.replaced):
-            missing = {**self.replaced, **missing}
+        spare = {**glimpsed, **(self.replaced if len(missing) + len(self.replaced) == 3 else {})}
+        if (len(missing) <= 6 or refilled) and (sets := _as_sets(missing or (glimpsed if settled else {}), spare)):
+            return sets
         items = list(missing.items())
         sets = [dict(items[at] for at in members) for members in find_sets(missing)]
-        if len(missing) == 6 and sets and is_set(*(rest := _without(missing, sets[0]))):
-            return [sets[0], rest]
-        alone = len(missing) == 3 or (len(missing) == 4 and refilled)
-        return [cards for cards in sets if alone or (cards.keys() == latest and len(missing) < 6)]
+        return [one for one in sets if len(missing) < 6 and (one.keys() == latest or (refilled and len(sets) == 1))]
 
     @property
     def is_wrong_claim(self) -> bool:
@@ -59,7 +57,7 @@ class Turn:
         return not near_miss or min(seen.confidence for seen in self.missing.values()) >= Judging.SURE_ENOUGH_TO_ACCUSE
 
     def ruled(self, cards: Cards) -> Self:
-        return replace(self, missing=_without(self.missing, cards), replaced={})
+        return replace(self, missing=without(self.missing, cards), replaced={})
 
     def given_up(self, arrived: Collection[Card]) -> Self:
         """What is still missing must not be blamed on the next player. A card much like it may be the same one."""
@@ -69,5 +67,18 @@ class Turn:
         return replace(self, missing={}, replaced=replaced).suspecting(reread)
 
 
-def _without(cards: Cards, others: Collection[Card]) -> Cards:
+def _as_sets(cards: Cards, spare: Cards) -> list[Cards] | None:
+    """Whole sets that use up these cards, and any of the `spare` ones. None if there is no such way."""
+    if not cards:
+        return []
+    pool, first = {**spare, **cards}, next(iter(cards))
+    for second in pool:
+        if second != first and (third := third_card(first, second)) in pool:
+            one = {card: seen for card, seen in pool.items() if card in (first, second, third)}
+            if (rest := _as_sets(without(cards, one), without(spare, one))) is not None:
+                return [one, *rest]
+    return None
+
+
+def without(cards: Cards, others: Collection[Card]) -> Cards:
     return {card: seen for card, seen in cards.items() if card not in others}

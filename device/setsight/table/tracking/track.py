@@ -1,133 +1,123 @@
-"""One physical card: the reads of it, pooled so that one poor frame changes nothing, and what it is known to be."""
+"""One thing on the table, followed from frame to frame: what it was read as, and which arms have been on it."""
 
-from collections.abc import Collection
 from dataclasses import dataclass, replace
-from enum import Enum, StrEnum, auto
-from typing import Self
+from typing import NamedTuple
 
-from setsight.arrays import Corners
+import numpy as np
+
+from setsight.arrays import Array, Corners
 from setsight.game import Card
 from setsight.game.card import differences
+from setsight.game.players import Side
 from setsight.table.board import Place
 from setsight.table.motion.thumbnail import Thumbnail
 from setsight.table.thresholds import Tracking
-from setsight.vision.reading import SURE, Doubt, Reading, SeenCard, round_down
+from setsight.vision.reading import Doubt, Reading, SeenCard
 
 
-class Visibility(StrEnum):
-    VISIBLE = "visible"
-    HIDDEN = "hidden"
-    """In play but not read: under a hand, in glare, or beyond the picture's edge."""
-    GONE = "gone"
-    """Out of play. It may still be in view, among someone's winnings."""
-
-
-class Missed(Enum):
-    """What a read found at a place where it named no card."""
-
-    UNREAD = auto()
-    NOTHING = auto()
-
-
-@dataclass(frozen=True)
-class Evidence:
-    """The latest reads of one place, since its pixels last changed."""
+class Detection(NamedTuple):
+    """A card of a reading, or an unread thing."""
 
     corners: Corners
-    reads: tuple[SeenCard | Missed, ...] = ()
-    shown: bool = False
-    """Whether enough of them found something."""
-    seen: SeenCard | None = None
-    """The card that they support best."""
-    why_unread: tuple[Doubt, ...] = ()
+    seen: SeenCard | None
+    doubts: tuple[Doubt, ...]
 
     @property
-    def sure_card(self) -> Card | None:
-        return self.seen.card if self.shown and self.seen and self.seen.sure else None
+    def card(self) -> Card | None:
+        return self.seen.card if self.seen else None
 
-    def with_read(self, read: SeenCard | Missed, corners: Corners, why_unread: tuple[Doubt, ...] = ()) -> Self:
-        reads = (*self.reads, read)[-Tracking.READS_POOLED :]
-        found = sum(read is not Missed.NOTHING for read in reads)
-        shown = found >= len(reads) * (Tracking.STILL_SHOWN if self.shown else Tracking.SHOWN)
-        named = [read for read in reads if isinstance(read, SeenCard)]
-        return type(self)(
-            corners, reads, shown, self._pooled(named, corners) if named else None, why_unread or self.why_unread
-        )
+    @property
+    def sure(self) -> bool:
+        return bool(self.seen and self.seen.sure)
 
-    def as_duplicate(self) -> Self:
-        """For a card that is sure in another place too."""
-        assert self.seen
-        return replace(self, seen=replace(self.seen, confidence=Tracking.CONTESTED, doubts=(Doubt.DUPLICATE,)))
+    def at(self, corners: Corners) -> "Detection":
+        return Detection(corners, self.seen and replace(self.seen, corners=corners), self.doubts)
 
-    def _pooled(self, named: list[SeenCard], corners: Corners) -> SeenCard:
-        support = {one.card: sum(other.confidence for other in named if other.card == one.card) for one in named}
-        card = max(support, key=support.__getitem__)
-        # The mean, not the product: frames of a still table share their faults.
-        confidence = support[card] / len(named)
-        rivals = [one for one in named if one.card != card]
-        was_sure = self.seen and self.seen.sure and self.seen.card == card
-        if was_sure and confidence >= Tracking.STILL_SURE and not any(rival.sure for rival in rivals):
-            confidence = max(confidence, SURE)
-        weakest = min((one for one in named if one.card == card), key=lambda one: one.confidence)
-        disputed = [Doubt(name) for rival in rivals for name in differences(rival.card, card)]
-        doubts = () if confidence >= SURE else tuple(dict.fromkeys([*weakest.doubts, *disputed]))
-        return SeenCard(card, corners, round_down(confidence), label=weakest.label, doubts=doubts)
+    def is_another_than(self, card: Card) -> bool:
+        if not self.seen or self.seen.card == card:
+            return False
+        unlike = len(differences(self.seen.card, card)) >= Tracking.OTHER_ATTRIBUTES
+        return self.sure or (unlike and self.seen.confidence >= Tracking.OTHER_CONFIDENCE)
 
 
-def reading_of(places: Collection[Evidence], width: int, height: int) -> Reading:
-    cards = tuple(place.seen for place in places if place.seen)
-    unread = {place.corners: place.why_unread for place in places if not place.seen}
-    return Reading(width, height, cards, tuple(unread), unread_doubts=tuple(unread.values()))
+def detections(reading: Reading) -> list[Detection]:
+    named = [Detection(seen.corners, seen, seen.doubts) for seen in reading.cards]
+    return named + [Detection(corners, None, doubts) for corners, doubts in reading.why_unread.items()]
 
 
-@dataclass(frozen=True)
-class Correction:
-    """A person's word on what a card is."""
-
-    card: Card
-    label: str | None = None
-    misread_as: Card | None = None
-
-
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Track:
     id: int
-    evidence: Evidence | None = None
-    """None while nothing is seen of the card."""
-    correction: Correction | None = None
-
-    # The rest is as of when the table last settled.
-    state: Visibility = Visibility.GONE
-    corners: Corners = ()
-    card: Card | None = None
-    """Its name, if it was read surely while in play. A hidden or gone card keeps it."""
+    read: Detection
+    """Its best read, at its latest place."""
+    correction: SeenCard | None = None
+    """A person's word on what it is."""
+    hidden: tuple[Doubt, ...] = ()
+    """Why a card that was sure is not read now, although it may lie there still."""
+    misses: int = 0
+    """How many reads in a row have not found it."""
+    new_for: int = 0
+    """For how many more reads a doubtful thing may be a trick of the camera's motion."""
+    touched: bool = False
+    """Whether its pixels have changed since it was last read, if only for a frame."""
+    intact: bool = False
+    """Whether it shows now as it did, in any shadow."""
+    sides: frozenset[Side] | None = frozenset()
+    """Those of the arms that have been on it since it was last intact. None if frames were lost meanwhile."""
+    held: bool = False
+    """Whether it has only been seen against an arm, so that it may be in a hand and not on the table."""
+    in_area: bool | None = None
+    in_play: bool = False
     place: Place | None = None
-    reference: Thumbnail | None = None
-    """How the table looked when the card was last visible. Only a card in play has one."""
-    played: bool = False
-    """Whether it has been in play in this game, or was in view when the game began."""
+    settled_as: Card | None = None
+    """The name that the referee was last given."""
+    _pixels: Array | None = None
 
     @property
-    def in_play(self) -> bool:
-        return self.state is not Visibility.GONE
+    def corners(self) -> Corners:
+        return self.read.corners
 
     @property
-    def sure_card(self) -> Card | None:
-        """What it surely shows now."""
-        return self.evidence.sure_card if self.evidence else None
+    def seen(self) -> SeenCard | None:
+        return replace(self.correction, corners=self.corners) if self.correction else self.read.seen
 
     @property
-    def misread_as(self) -> Card | None:
-        return self.correction.misread_as if self.correction else None
+    def card(self) -> Card | None:
+        """Its name, if that is sure."""
+        return self.correction.card if self.correction else self.read.card if self.read.sure else None
 
-    def corrected(self, card: Card, label: str | None) -> Self:
-        read_as = self.evidence.seen.card if self.evidence and self.evidence.seen else self.card
-        return replace(self, correction=Correction(card, label, self.misread_as if self.correction else read_as))
+    def pixels(self, thumbnail: Thumbnail) -> Array:
+        """As flat indices."""
+        if self._pixels is None:
+            self._pixels = np.flatnonzero(thumbnail.region([self.corners]))
+        return self._pixels
 
-    def as_corrected(self, evidence: Evidence) -> Evidence:
-        assert self.correction
-        seen = SeenCard(self.correction.card, evidence.corners, 1, label=self.correction.label)
-        return replace(evidence, shown=True, seen=seen)
+    def is_cut(self, thumbnail: Thumbnail) -> bool:
+        """Whether so much of it is outside the picture that it may not be found."""
+        inner = (np.array(self.corners) + np.mean(self.corners, axis=0)) / 2
+        return not ((inner > 0) & (inner < thumbnail.full_size)).all()
 
-    def gone(self) -> Self:
-        return replace(self, state=Visibility.GONE, reference=None, correction=None)
+    def move_to(self, corners: Corners) -> None:
+        self.read, self._pixels = self.read.at(corners), None
+
+    def agrees_with(self, read: Detection) -> bool:
+        if self.correction:
+            return self.intact or (read.card is not None and read.card in (self.read.card, self.card))
+        return read.card == self.read.card and Doubt.DUPLICATE not in read.doubts
+
+    def update(self, read: Detection, held: bool) -> None:
+        """With a read that may be of this card. One clear read stands for as long as the later ones agree with it."""
+        old, self.misses = self.read, 0
+        if self.card and not self.agrees_with(read):
+            if self.touched or read.sure:
+                disputed = differences(read.card, self.card) if read.card and read.sure else ()
+                self.hidden, self.touched = read.doubts or tuple(map(Doubt, disputed)) or (Doubt.COVERED,), True
+            return
+        is_better = read.seen and (not old.seen or read.seen.confidence > old.seen.confidence)
+        if not self.correction and (is_better or (self.touched and not self.card)):
+            self.read = read.at(old.corners)
+        self.held &= held
+        # A card that has not moved keeps its corners, so that the displays do not tremble.
+        if not self.intact and (self.held or not held):
+            self.move_to(read.corners)
+        self.hidden, self.touched = (), False

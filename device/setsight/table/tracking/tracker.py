@@ -1,164 +1,201 @@
-"""All the tracks of one table, and how each new read is matched to them."""
+"""The one memory of the table. Each frame that moves tells it what is covered, and each read what lies there."""
 
-from collections import Counter
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from functools import partial
-from itertools import count
-from typing import Self
+import math
+from collections.abc import Iterator
 
 import numpy as np
 
-from setsight.arrays import Corners
+from setsight.arrays import Array
 from setsight.game import Card
-from setsight.game.card import differences
-from setsight.table.layout.in_play import LayoutPrior
-from setsight.table.motion.thumbnail import Change, Thumbnail
-from setsight.table.thresholds import Tracking
-from setsight.table.tracking.track import Evidence, Missed, Track, reading_of
-from setsight.vision.geometry import same_place
-from setsight.vision.reading import Reading, SeenCard
+from setsight.game.players import Side
+from setsight.table.aim import Area
+from setsight.table.board import MOST_LYING_ABOUT
+from setsight.table.layout.in_play import is_in_area
+from setsight.table.motion.thumbnail import Thumbnail, is_change
+from setsight.table.thresholds import Camera, Change, Covering, Tracking
+from setsight.table.tracking.arms import Arms
+from setsight.table.tracking.background import Background, Foreground, rim
+from setsight.table.tracking.camera import STILL, camera_motion, warped
+from setsight.table.tracking.matching import match
+from setsight.table.tracking.track import Detection, Track, detections
+from setsight.vision.geometry import area, same_place, stack
+from setsight.vision.reading import Doubt, Reading, SeenCard
 
-_Sighting = tuple[Evidence, Track | None]
-"""A place's evidence, and the track that held it at the read before."""
 
+class Tracker:
+    def __init__(self, first: Thumbnail, play_area: Area, ids: Iterator[int]) -> None:
+        self.tracks: list[Track] = []
+        self.gone: dict[Card, Track] = {}
+        """The sure cards that have left play."""
+        self.hand = self.covers_a_card = False
+        """Whether the latest read found an arm or an object at the layout, and whether that hides a card in play."""
+        self.new_view = False
+        """Whether it found that the picture before was of something else, or too dark or blurred."""
+        self._area, self._ids, self._edges, self._is_new = play_area, ids, set[Side](), True
+        self._background, self._read_by = Background(first, []), math.inf
+        self._is_stale = self._has_new_arm = self._lies_open = False
+        self._card_side = math.sqrt(first.pixels[..., 0].size / Covering.CARDS_IN_VIEW)
+        self._view = Foreground(first, self._background, self._card_side)
+        self._occluders = np.zeros(first.pixels.shape[:2], np.int32)
+        self._no_arm_at = np.full(first.pixels.shape[:2], -math.inf)
 
-@dataclass(frozen=True, eq=False)
-class Tracks:
-    """The one memory of the table. Each read adds evidence, and only a settled table changes the tracks' states."""
-
-    all: tuple[Track, ...] = ()
-    last_deal: tuple[Corners, ...] = ()
-    """Where the cards lay when the layout was last complete."""
-    put_back: int | None = None
-    """How many played cards have come back into play. None until the table has first settled."""
-    next_id: int = 1
-
-    @property
-    def in_play(self) -> list[Track]:
-        return [track for track in self.all if track.in_play]
-
-    @property
-    def shown(self) -> dict[Track, Evidence]:
-        """What is in view now, in play or not."""
-        return {track: track.evidence for track in self.all if track.evidence and track.evidence.shown}
-
-    @property
-    def established(self) -> list[SeenCard]:
-        """The cards that no pooled read has left in any doubt. Until their pixels change, they need no other."""
+    def known(self, now: Thumbnail) -> tuple[SeenCard, ...]:
+        """The cards that need no other read, since their pixels have not changed."""
+        self._watch(now)
         # The reader would doubt a card that has the name of a corrected one, and the doubt would outlast a mistake.
-        cards = (e.seen for t, e in self.shown.items() if e.reads[-1] is not Missed.NOTHING and not t.correction)
-        return [seen for seen in cards if seen and seen.confidence >= Tracking.ESTABLISHED]
+        cards = (track.seen for track in self.tracks if not track.touched and not track.correction)
+        return tuple(seen for seen in cards if seen and seen.confidence >= Tracking.ESTABLISHED)
 
-    @property
-    def prior(self) -> LayoutPrior:
-        played = frozenset(track.card for track in self.all if track.played and track.card)
-        return LayoutPrior(self.last_deal, None if self.put_back is None else played)
+    def is_disturbed(self, now: Thumbnail, zone: Array) -> bool:
+        """Whether anything but a shadow has changed there."""
+        return is_change(self._watch(now).differs & zone)
 
-    def reading(self, width: int, height: int) -> Reading:
-        """What all the evidence says."""
-        return reading_of(self.shown.values(), width, height)
+    def has_news(self, zone: Array, time: float) -> bool:
+        """Whether something lies open there that must be read now, or it may be taken unread."""
+        if is_loose := self._lies_open or self._view.has_loose_thing(zone):
+            self._read_by = min(self._read_by, time + Tracking.QUICKEST_GRAB * (not self._has_new_arm))
+        return is_loose and time >= self._read_by
 
-    def observed(self, reading: Reading, thumbnail: Thumbnail, change: Change, handled: bool) -> Self:
-        """Adds a read. `change` is since the read before.
+    def interrupt(self) -> None:
+        """Frames were lost, so the arms on either side of the gap say nothing of who took what."""
+        self._edges = set()
+        for track in self.tracks:
+            track.touched, track.sides = True, None
 
-        When the table has been `handled` since, a card may have been swapped for one that looks much the same, so a
-        sure read overrules the past.
-        """
-        sightings = self._pooled(reading, lambda corners: not change.touches(thumbnail.region([corners])), handled)
-        free = list(self.all)
-        matched = _match(sightings, free, {}, partial(_is_corrected_card, thumbnail))
-        sightings = [(matched[at].as_corrected(e) if at in matched else e, t) for at, (e, t) in enumerate(sightings)]
-        copies = Counter(evidence.sure_card for evidence, _ in sightings)
-        for at, (evidence, holder) in enumerate(sightings):
-            if evidence.seen and copies[evidence.seen.card] > 1 and at not in matched:
-                sightings[at] = (evidence.as_duplicate(), holder)
-        for rule in (_has_its_name, _continues, _lies_in_its_place):
-            matched = _match(sightings, free, matched, rule)
-        ids = count(self.next_id)
-        seen = [replace(matched.get(at) or Track(next(ids)), evidence=e) for at, (e, _) in enumerate(sightings)]
-        unseen = [replace(track, evidence=None) for track in free if track.card or track.in_play]
-        return replace(self, all=(*seen, *unseen), next_id=next(ids))
-
-    def corrected(self, track_id: int, card: Card | None, label: str | None = None) -> Self:
+    def correct(self, track_id: int, seen: SeenCard | None) -> None:
         """A person says what a card in play is. It holds for as long as that card lies there. None takes it back."""
+        for track in self.tracks:
+            if track.id == track_id and track.in_play:
+                track.correction, track.touched, track.settled_as = seen, True, track.settled_as if seen else None
 
-        def told(track: Track) -> Track:
-            name = track.correction.card if track.correction else track.card
-            if track.id == track_id and card:
-                return track.corrected(card, label)
-            is_void = track.id == track_id or (card and name == card)
-            return replace(track, card=None, correction=None) if is_void else track
+    def follow(self, reading: Reading, now: Thumbnail) -> Array | None:
+        """Moves with the camera, and gives its motion. None if the reading has too few of the cards to tell."""
+        warp = camera_motion(filter(None, (track.seen for track in self.tracks if not track.held)), reading.cards)
+        if warp is None or warp is STILL:
+            return warp
+        if not self._background.move(warp, now, self._view.blobs > 0, [read.corners for read in detections(reading)]):
+            return STILL
+        self._is_stale = True
+        for track in self.tracks:
+            track.move_to(warped(track.corners, warp))
+            track.touched = True
+        return warp
 
-        known = any(track.id == track_id for track in self.in_play)
-        return replace(self, all=tuple(map(told, self.all))) if known else self
+    def update(self, reading: Reading, now: Thumbnail, swaying: bool, again: bool) -> None:
+        """With a read, which may be of the same still table `again`. A `swaying` camera takes the play area along."""
+        view, reads, before = self._watch(now), detections(reading), list(self.tracks)
+        sure, layout = [read.corners for read in reads if read.sure], [t.corners for t in before if t.in_play]
+        if quads := sure or [read.corners for read in reads]:
+            self._card_side = math.sqrt(np.median(area(stack(quads)))) * now.pixels.shape[1] / now.full_size[0]
+        new_scene, self._is_new, self._read_by = self._is_new or view.is_new_scene, False, math.inf
+        all_at_once = len(layout) <= MOST_LYING_ABOUT < len(sure) - len(before)
+        self.new_view = new_scene or (all_at_once and view.was_blurred(now.region(sure)))
+        self._occluders = (self._occluders if again else self._find_occluders(reads)) * (not new_scene)
+        held = [read for read in reads if is_change(self._occluders[now.region([read.corners], 2 * Covering.RIM)])]
+        pairs = self._update_tracks(reads, held, swaying)
+        on_cards = now.region(sure, Covering.RIM)
+        for read in (read for read in reads if read not in pairs.values()):
+            if read.sure or new_scene or not view.is_cloth(now.region([read.corners]) & ~on_cards):
+                back = self.gone.get(read.card) if read.card and read.sure else None
+                number, sides = (back.id, back.sides) if back else (next(self._ids), frozenset[Side]())
+                self.tracks.append(Track(number, read, sides=sides, held=read in held, new_for=Camera.BLURRED_READS))
+        for track in self.tracks:
+            track.new_for = max(0, track.new_for - 1) * (swaying and not track.card)
+            if track.in_area is None or not (swaying or track.in_area):
+                track.in_area = is_in_area(np.mean(track.corners, axis=0), now.full_size, self._area)
+        arms = np.intersect1d(rim(self._occluders), self._occluders[now.region(layout, Covering.BESIDE)])
+        self.covers_a_card = bool(self._over_unread_cards().any())
+        self.hand = self.covers_a_card or bool(arms.any())
 
-    def without_view(self, same_size: bool) -> Self:
-        """After the picture was lost. If it is back at another size, no place means what it did."""
-        tracks = tuple(replace(track if same_size else track.gone(), evidence=None) for track in self.all)
-        return replace(self, all=tracks) if same_size else type(self)(tracks, next_id=self.next_id)
+        laid = [t for t in self.tracks if t.card and not (t.touched or t.intact or pairs.get(t, t.read) in held)]
+        left = now.region([t.corners for t in before if t not in self.tracks], Covering.RIM) & (self._occluders == 0)
+        if new_scene:
+            self._background = Background(now, [track.corners for track in self.tracks])
+        elif laid or left.any():
+            self._background.learn(now, now.region([track.corners for track in laid], Covering.RIM) | left)
+        for track in laid:
+            track.intact = True
 
-    def _pooled(self, reading: Reading, unchanged: Callable[[Corners], bool], handled: bool) -> list[_Sighting]:
-        """Adds each thing that was read to the evidence of its place, where that place's pixels are as they were."""
-        earlier = [
-            (evidence, track)
-            for track in self.all
-            if (evidence := track.evidence) and set(evidence.reads) != {Missed.NOTHING} and unchanged(evidence.corners)
-        ]
-        reads: list[tuple[Corners, SeenCard | Missed]] = [(seen.corners, seen) for seen in reading.cards]
-        sightings: list[_Sighting] = []
-        for corners, read in reads + [(corners, Missed.UNREAD) for corners in reading.unread]:
-            sure = read.card if isinstance(read, SeenCard) and read.sure else None
-            evidence, holder = Evidence(corners), None
-            if len(here := np.flatnonzero(same_place([old.corners for old, _ in earlier], [corners]))):
-                old, track = earlier.pop(here[0])
-                if not (handled and sure and old.seen and sure not in (old.seen.card, track.misread_as)):
-                    evidence, holder = old, track
-            elif not sure and unchanged(corners):  # Earlier reads of the same pixels saw nothing here.
-                evidence = Evidence(corners, (Missed.NOTHING, Missed.NOTHING))
-            sightings.append((evidence.with_read(read, corners, reading.why_unread.get(corners, ())), holder))
-        return sightings + [(old.with_read(Missed.NOTHING, old.corners), track) for old, track in earlier]
+    def accept(self, time: float) -> None:
+        """Takes the frame of the latest read for the background, but for what covers a card or may be an arm."""
+        now, clear = self._view.now, [track.corners for track in self.tracks if track.card and not track.touched]
+        arms = self._view.from_outside(now.region(clear, Covering.RIM))
+        self._no_arm_at[~arms] = time
+        free = ~self._over_unread_cards() & ~(arms & (time < self._no_arm_at + Covering.LONGEST_REST))
+        things = now.region([track.corners for track in self.tracks], Covering.RIM)
+        self._background.learn(now, free, free & ~things & (self._occluders == 0))
+        for track in self.tracks:
+            track.held, track.sides = False, track.sides if track.touched else frozenset()
 
+    def _watch(self, now: Thumbnail) -> Foreground:
+        """Notes, once a frame, what covers each card. A card whose place shows the bare table has gone."""
+        if self._view.now is now and not self._is_stale:
+            return self._view
+        self._view = view = Foreground(now, self._background, self._card_side)
+        arms, vacated = Arms(view, self._edges), []
+        self._is_stale = self._lies_open = False
+        self._has_new_arm, self._edges = not arms.edges <= self._edges, arms.edges
+        masks = np.stack([view.changed, view.differs, view.not_bare, view.on_table]).reshape(4, -1)
+        for track in self.tracks:
+            changed, differs, not_bare, on_table = masks.take(track.pixels(now), axis=1).sum(axis=1).tolist()
+            track.touched |= changed >= Change.FEWEST
+            track.intact = differs < Change.FEWEST <= on_table
+            if track.intact and not (track.hidden or track.held):
+                track.sides = frozenset()
+            elif differs >= Change.FEWEST:
+                sides = arms.sides_at(track.pixels(now), track.corners)
+                track.sides = None if track.sides is None else track.sides | sides
+                if not_bare < Covering.BARE * changed and not track.is_cut(now):
+                    vacated.append(track)
+                elif track.in_play and not sides:
+                    self._lies_open = True
+        if vacated:
+            self._remove(vacated)
+            self._background.learn(now, now.region([track.corners for track in vacated], Covering.RIM) & ~view.not_bare)
+        return view
 
-def is_another_card(seen: SeenCard | None, card: Card | None) -> bool:
-    if seen is None or card is None:
-        return False
-    unlike = len(differences(seen.card, card))
-    if seen.sure:
-        return unlike > 0
-    return unlike >= Tracking.OTHER_ATTRIBUTES and seen.confidence >= Tracking.OTHER_CONFIDENCE
+    def _find_occluders(self, reads: list[Detection]) -> Array:
+        """An unmoved card counts as table: where cards lie close together, a hand shows on little else."""
+        sure = [read for read in reads if read.sure]
+        close = same_place([track.corners for track in self.tracks], [read.corners for read in sure], Tracking.UNMOVED)
+        unmoved = {
+            self.tracks[row]: sure[column]
+            for row, column in np.argwhere(close).tolist()
+            if self.tracks[row].read.card == sure[column].card and self.tracks[row].settled_as
+        }
+        laid = [read for read in reads if read.seen and read not in unmoved.values()]
+        places = [read.corners for read in laid] + [track.corners for track in self.tracks if track not in unmoved]
+        return self._view.occluders([read.corners for read in laid if read.sure], places)
 
+    def _update_tracks(self, reads: list[Detection], held: list[Detection], swaying: bool) -> dict[Track, Detection]:
+        pairs, ousted = match(self.tracks, reads, held)
+        for track in self.tracks:
+            read = pairs.get(track)
+            may_be_blurred = swaying and track.card and track.misses < Camera.BLURRED_READS and track not in ousted
+            if may_be_blurred and not (read and track.agrees_with(read)):
+                track.misses += 1
+            elif read:
+                track.update(read, read in held)
+            elif track in ousted or not self._may_lie_unread(track):
+                self._remove([track])
+        return pairs
 
-def _match(
-    sightings: list[_Sighting], free: list[Track], matched: dict[int, Track], rule: Callable[..., bool]
-) -> dict[int, Track]:
-    """Gives each sighting that has no track yet the first of the `free` ones that the rule allows."""
-    for at, sighting in enumerate(sightings):
-        if at not in matched and (track := next((track for track in free if rule(track, *sighting)), None)):
-            matched[at] = track
-            free.remove(track)
-    return matched
+    def _may_lie_unread(self, track: Track) -> bool:
+        track.misses += 1
+        if not track.card:
+            return (track.intact or not track.touched) and track.misses < Tracking.MISSES_OF_A_GHOST
+        if track.held or not track.touched:
+            return not track.held
+        is_cut, pixels = track.is_cut(self._view.now), track.pixels(self._view.now)
+        track.hidden = (Doubt.CUT_OFF if is_cut else Doubt.COVERED,)
+        is_unchanged = track.intact and not is_change(self._view.changed.take(pixels))
+        return track.in_play and (is_cut or is_unchanged or is_change(self._occluders.take(pixels)))
 
+    def _over_unread_cards(self) -> Array:
+        unread = [track.corners for track in self.tracks if track.in_play and track.card and track.touched]
+        over = self._occluders[self._view.now.region(unread)]
+        return np.isin(self._occluders, np.unique(over[over > 0]))
 
-def _is_corrected_card(thumbnail: Thumbnail, track: Track, evidence: Evidence, holder: Track | None) -> bool:
-    if not (track.correction and track.reference):
-        return False
-    if not same_place([track.corners], [evidence.corners], Tracking.NUDGED).any():
-        return False
-    if evidence.seen and evidence.seen.card in (track.misread_as, track.correction.card):
-        return True
-    looks_the_same = not thumbnail.since(track.reference).touches(thumbnail.region([track.corners]))
-    return looks_the_same and bool(same_place([track.corners], [evidence.corners]).any())
-
-
-def _has_its_name(track: Track, evidence: Evidence, holder: Track | None) -> bool:
-    return track.card is not None and track.card == evidence.sure_card and not track.correction
-
-
-def _continues(track: Track, evidence: Evidence, holder: Track | None) -> bool:
-    return holder is track and not is_another_card(evidence.seen, track.card)
-
-
-def _lies_in_its_place(track: Track, evidence: Evidence, holder: Track | None) -> bool:
-    here = track.in_play and same_place([track.corners], [evidence.corners]).any()
-    return bool(here) and not is_another_card(evidence.seen, track.card)
+    def _remove(self, tracks: list[Track]) -> None:
+        self.tracks = [track for track in self.tracks if track not in tracks]
+        self.gone |= {track.card: track for track in tracks if track.card and track.in_play}

@@ -46,7 +46,7 @@ def trace_outlines(pyramid: Pyramid, quads: Array) -> tuple[Array, Array]:
     # Each corner is where a side meets the next.
     lines = _OUTWARD - slopes[..., None] * _ALONG
     corners = np.linalg.solve(lines[:, _WITH_NEXT], reaches[:, _WITH_NEXT, None])[..., 0]
-    return from_offsets(corners, quads).astype(np.float32), found.all(axis=1)
+    return from_offsets(corners, quads).astype(np.float32), np.asarray(found.all(axis=1))
 
 
 def _largest_contours(light: Array) -> Array:

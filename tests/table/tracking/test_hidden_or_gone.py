@@ -1,23 +1,12 @@
 """Tracks behind the real reader: who is who, and what is visible, hidden or gone."""
 
 from dataclasses import replace
-from itertools import groupby
 
-from setsight.config.settings import TableSettings
-from setsight.sources.frame import Frame
-from setsight.table.tracking.tracker import Tracks
-from setsight.table.watcher import Settled, Watcher
+import pytest
+
 from tests.helpers import NO_SET
 from tests.table.stories import EXTRA, Replay, Story, cells, centre
-from tests.table.test_refereed_tables import LAYOUT
-
-
-def settled_tracks(story, read):
-    """The tracks by card, each time that the table settles."""
-    frames = [Frame(picture, number, number) for number, picture in enumerate(story.pictures)]
-    watcher = Watcher(read, TableSettings(), frames[0], Tracks())
-    outcomes = [outcome for frame in frames if isinstance(outcome := watcher.see(frame), Settled)]
-    return [{track.card: track for track in outcome.tracks.all} for outcome in outcomes]
+from tests.table.test_refereed_tables import A_SET, LAYOUT, rulings
 
 
 def test_a_card_keeps_its_id_when_it_is_moved_taken_and_put_back(reader):
@@ -30,28 +19,33 @@ def test_a_card_keeps_its_id_when_it_is_moved_taken_and_put_back(reader):
     story.put((2, 3), NO_SET[11])
     story.table.aim(0.3, 1)
     story.film(4)
-    history = settled_tracks(story, reader.read)
-    assert len({tuple(tracks[card].id for card in NO_SET) for tracks in history}) == 1
-    assert [state for state, _ in groupby(tracks[NO_SET[11]].state for tracks in history)] == [
-        "visible",
-        "gone",
-        "visible",
-    ]
-    assert (history[0][NO_SET[0]].place.row, history[-1][NO_SET[0]].place.row) == (0, 1)
+    boards = Replay(story.pictures, reader.read, fps=1).boards
+    assert [len(board.cards) for board in boards] == [12, 11, 12]
+    assert len({(seen.card, track) for b in boards for seen, track in zip(b.cards, b.tracks, strict=True)}) == 12
 
 
-def test_cards_under_an_arm_are_hidden_until_it_leaves_with_one(reader):
+def test_cards_under_an_arm_are_unsure_until_it_leaves_with_one(reader):
     story = Story()
     story.film(3)
     story.film(20, palm=centre((0, 0)) - 0.3 - 3j, shoulder=centre((0, 0)) - 0.3 + 8j)
     story.table.lift((1, 0))
     story.film(4)
-    states = [tuple(tracks[card].state for card in NO_SET[:4]) for tracks in settled_tracks(story, reader.read)]
-    assert [state for state, _ in groupby(states)] == [
-        ("visible",) * 4,
-        ("hidden", "hidden", "hidden", "visible"),
-        ("visible", "gone", "visible", "visible"),
-    ]
+    boards = Replay(story.pictures, reader.read, fps=1).boards
+    assert [(len(board.cards), board.verdict) for board in boards] == [(12, "no-set"), (12, "unsure"), (11, "waiting")]
+    assert {seen.card for seen in boards[1].cards if not seen.sure} <= set(NO_SET[:3])
+
+
+@pytest.mark.parametrize("surface", ["terrazzo", "cloth", "carpet", "wood"])
+def test_an_arm_that_has_left_hides_no_card(reader, surface):
+    """It was there from the first frame, so the table under it had never been seen."""
+    story = Story(LAYOUT, surface=surface)
+    story.film(4, palm=centre((2, 4)) + 0.3, shoulder=centre((2, 4)) + 6j)
+    story.film(3)
+    for cell in A_SET:
+        story.table.lift(cell)
+    story.film(6)
+    replay = Replay(story.pictures, reader.read, fps=1)
+    assert ([ruling.valid for ruling in rulings(replay)], len(replay.boards[-1].cards)) == ([True], 9)
 
 
 def test_a_card_that_is_read_in_two_places_has_not_gone(reader):
@@ -62,10 +56,11 @@ def test_a_card_that_is_read_in_two_places_has_not_gone(reader):
 
     def read(picture):
         reading = reader.read(picture)
-        sure = [replace(seen, confidence=0.99) for seen in reading.cards]
-        return replace(reading, cards=tuple(sure))
+        return replace(reading, cards=tuple(replace(seen, confidence=0.99, doubts=()) for seen in reading.cards))
 
-    assert settled_tracks(story, read)[-1][NO_SET[0]].state == "hidden"
+    state = Replay(story.pictures, read, fps=1).states[-1]
+    assert [seen.doubts for seen in state.board.cards if not seen.sure] == [("duplicate",)] * 2
+    assert NO_SET[0] in {laid.card for laid in state.game.layout}
 
 
 def test_a_pale_sleeve_over_a_bare_table_is_not_taken_for_blurred_cards(reader):

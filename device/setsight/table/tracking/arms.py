@@ -1,0 +1,58 @@
+"""From which side of the picture the arm came that took each card."""
+
+from collections.abc import Collection, Iterable, Mapping
+from statistics import fmean
+
+import numpy as np
+
+from setsight.arrays import Array, Corners
+from setsight.game import Card
+from setsight.game.players import Side
+from setsight.table.thresholds import Reaching
+from setsight.table.tracking.background import Foreground
+
+_INWARDS: dict[Side, complex] = {"left": 1, "right": -1, "top": 1j, "bottom": -1j}
+_OPPOSITE: dict[Side, Side] = {"left": "right", "right": "left", "top": "bottom", "bottom": "top"}
+
+
+class Arms:
+    """The arms in one frame. An arm is a thing that has arrived and runs out of the picture."""
+
+    def __init__(self, view: Foreground, before: Collection[Side]) -> None:
+        """`before` is the `edges` of the frame before."""
+        self._blobs = blobs = view.with_sleeves
+        height, width = blobs.shape
+        self._scale = width / view.now.full_size[0]
+        lines: dict[Side, Array] = {"left": blobs[:, 0], "right": blobs[:, -1], "top": blobs[0], "bottom": blobs[-1]}
+        starts = {"right": width - 1, "bottom": (height - 1) * 1j}
+        found = {
+            (blob, edge): crossing
+            for edge, line in lines.items()
+            for blob in set(line[line > 0].tolist())
+            if len(crossing := np.flatnonzero(line == blob).tolist()) >= Reaching.THINNEST * view.card_side
+        }
+        self._entries: dict[tuple[int, Side], complex] = {}
+        for (blob, edge), crossing in found.items():
+            # These are the fingertips of an arm that was in view already, and now reaches right across the picture.
+            is_far_end = len(crossing) < len(found.get((blob, _OPPOSITE[edge]), ())) and _OPPOSITE[edge] in before
+            if edge in before or not is_far_end:
+                self._entries[blob, edge] = starts.get(edge, 0) + (1j if _INWARDS[edge].real else 1) * fmean(crossing)
+        self.edges = {edge for _, edge in self._entries}
+
+    def sides_at(self, region: Array, corners: Corners) -> set[Side]:
+        """Of the arms on a card's pixels. One that runs along its edge may be of someone round the corner."""
+        on_it = set(self._blobs.take(region).tolist())
+        middle = sum(complex(*corner) for corner in corners) / 4 * self._scale
+        headings = [(edge, middle - at) for (blob, edge), at in self._entries.items() if blob in on_it]
+        return {
+            side
+            for edge, heading in headings
+            for side, inwards in _INWARDS.items()
+            if side == edge or (heading / inwards).real > Reaching.ALONG * abs(heading)
+        }
+
+
+def common_sides(cards: Iterable[Card], sides: Mapping[Card, frozenset[Side]]) -> frozenset[Side]:
+    """Those from which an arm was on each of these cards as it went. There are none if too little was seen."""
+    seen = [sides[card] for card in cards if sides.get(card)]
+    return frozenset.intersection(*seen) if len(seen) >= Reaching.FEWEST_SEEN else frozenset()
