@@ -101,7 +101,7 @@ def test_two_arms_on_the_same_cards_are_credited_to_nobody(reader):
 def test_a_shadow_is_no_arm(reader, edge):
     story = taking("right", "right", "right")
     story.film(5)
-    story.pictures[2:-3] = [in_shadow(picture, (edge, 315), (850, 190)) for picture in story.pictures[2:-3]]
+    story.pictures[2:-3] = [in_shadow(picture, (edge, 315), (850, 240)) for picture in story.pictures[2:-3]]
     assert Filmed(story, reader.read).players == ["right"]
 
 

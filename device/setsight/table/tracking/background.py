@@ -81,8 +81,8 @@ class Foreground:
     @cached_property
     def with_sleeves(self) -> Array:
         """The `blobs`. A hand that has no arm is joined to the shade around it, which may be a plain sleeve."""
-        blobs = self.blobs
-        is_hand = (np.bincount(blobs.ravel()) < Reaching.LARGEST_HAND * self.card_side**2)[blobs] & (blobs > 0)
+        blobs, areas = self.blobs, np.bincount(self.blobs.ravel()) / self.card_side**2
+        is_hand = ((areas > Covering.LEAST_ON_TABLE) & (areas < Reaching.LARGEST_HAND))[blobs] & (blobs > 0)
         if not is_hand.any():
             return blobs
         around = cv2.connectedComponents(self._arrived)[1]
