@@ -113,6 +113,18 @@ def test_a_head_that_crosses_a_side_where_nobody_sits_does_not_cost_the_point(re
     assert Filmed(story, reader.read, Setup(players=["left@left", "right@right"])).players == ["right"]
 
 
+def test_a_rival_gets_no_point_when_the_taker_reaches_in_round_a_corner(reader):
+    story, rival = Story(WITH_A_SET), Arm((70, 90, 140), (20, 140, 200))
+    story.film(3)
+    for cell in ITS_CELLS:
+        story.film(palm=centre(cell), shoulder=centre(cell) + 6 + 3.5j)
+        shoulder, palm = (complex(*at) for at in story.table._pixels(np.array([-8, centre(cell)])))
+        story.pictures[-1] = rival.drawn_over(story.pictures[-1], shoulder, palm, 150)
+        story.table.lift(cell)
+    story.film(5)
+    assert Filmed(story, reader.read, Setup(players=["left@left", "right@right"])).players == [None]
+
+
 def test_the_arms_on_either_side_of_a_gap_in_the_frames_get_no_point(reader):
     story = Story(WITH_A_SET)
     story.film(3)

@@ -69,6 +69,18 @@ def test_the_play_area_moves_with_the_cards(reader):
     assert {(state.answer, state.board.outside) for state in replay.states[2:]} == {(Answer.NO_SET, 3)}
 
 
+def test_a_set_is_ruled_on_after_long_in_the_hand(reader):
+    story = Story(WITH_A_SET)
+    story.film(120)
+    take_the_set(story)
+    story.film(10)
+    replay = Replay(shaken(story.pictures), reader.read)
+    assert ([e.ruling.valid for e in replay.events if isinstance(e, Taken)], len(replay.boards[-1].quads)) == (
+        [True],
+        9,
+    )
+
+
 def test_three_that_are_no_set_are_not_ruled_on_while_the_camera_moves(reader):
     story = Story(WITH_A_SET)
     story.film(8)

@@ -17,18 +17,18 @@ from setsight.table.state import Answer
 from setsight.vision.load import load_picture
 from tests.helpers import NO_SET, SHARED, needs_real_pictures, setsight
 from tests.panel.tables import HEARTS
-from tests.table.stories import ARM, EXTRA, Replay, Story, centre
+from tests.table.stories import ARM, EXTRA, Replay, Story, cells, centre
 
 # Its first column is no set, and its cards at (0, 0), (2, 2) and (2, 3) are one.
 LAYOUT = [*NO_SET[:11], EXTRA[0]]
 A_SET, A_COLUMN = [(0, 0), (2, 2), (2, 3)], [(row, 0) for row in range(3)]
 
 
-def taking(cells):
+def taking(places):
     story = Story(LAYOUT)
     story.film(3)
-    story.film(palm=centre(cells[-1]))
-    for cell in cells:
+    story.film(palm=centre(places[-1]))
+    for cell in places:
         story.table.lift(cell)
     story.film(3)
     return story
@@ -122,6 +122,30 @@ def test_three_cards_under_a_sleeve_that_is_just_a_darker_table_are_not_taken(re
     shoulder, palm = (complex(*at) for at in story.table._pixels(centre((0, 0)) + np.array([8j, -2.2j])))
     covered = replace(ARM, sleeve=tuple(sleeve.tolist())).drawn_over(story.pictures[0], shoulder, palm, 140)
     assert rulings(Replay(story.pictures + [covered] * 20, reader.read, fps=1)) == []
+
+
+@pytest.mark.parametrize("column", [NO_SET[:3], [Card(number, "green", "solid", "oval") for number in (1, 2, 3)]])
+def test_three_cards_under_a_sleeve_that_cannot_be_seen_are_not_taken_while_its_hand_is_in_line(reader, column):
+    story = Story([*column, *NO_SET[3:]])
+    story.film(3)
+    for cell in A_COLUMN:
+        story.table.lift(cell)
+    story.film(20)
+    hand = story.table._pixels(np.array([centre((0, 0)) - 0.95j]))[0].astype(int)
+    for picture in story.pictures[3:]:
+        cv2.circle(picture, hand, 60, ARM.skin, -1)
+    assert rulings(Replay(story.pictures, reader.read)) == []
+
+
+def test_cards_that_are_out_of_the_picture_leave_play_with_the_rest(reader):
+    story = Story(LAYOUT)
+    story.film(3)
+    story.table.aim(-2.6, 0)
+    story.film(4)
+    for cell in cells(12):
+        story.table.lift(cell)
+    story.film(4)
+    assert Replay(story.pictures, reader.read, fps=1).verdicts[-1] == "no-cards"
 
 
 def test_three_cards_that_a_bump_puts_out_of_the_picture_are_not_taken(reader):

@@ -53,6 +53,10 @@ class Watcher:
 
     def see(self, frame: Frame) -> Observation | None:
         """What a read of the frame shows, if it is read."""
+        seen = self._step(frame)
+        return seen if seen and (seen.sight.settled or not self._may_be_under_a_sleeve(seen.board)) else None
+
+    def _step(self, frame: Frame) -> Observation | None:
         self._now, seconds, self._time = Thumbnail.of(frame), frame.time - self._time, frame.time
         if seconds > Settling.GAP:
             self._tracker.interrupt()
@@ -141,7 +145,7 @@ class Watcher:
 
     def _wait(self, board: Board) -> float:
         """The time at which it may settle."""
-        if _may_be_under_a_sleeve(board, self._settled):
+        if self._may_be_under_a_sleeve(board):
             return self._still_since + Settling.PATIENCE
         paused = self._still_since + Settling.PAUSE * self._tracker.hand
         return max(paused, self._covered_at + Settling.PATIENCE) if self._tracker.covers_a_card else paused
@@ -157,13 +161,14 @@ class Watcher:
         log.debug("settled, with %d cards and %d doubts", len(seen.board.cards), seen.board.doubts)
         return self._observer.settled(seen)
 
-
-def _may_be_under_a_sleeve(board: Board, last: Board) -> bool:
-    """Whether a whole deal is left after three cards in a line have gone that are no set. A sleeve may not show."""
-    gone = [old for old in last.cards if old.card not in {seen.card for seen in board.cards}]
-    if len(gone) != 3 or not board.complete or len(board.cards) > len(last.cards) - 3:
-        return False
-    places = stack([old.corners for old in gone])
-    in_line = contains(places, centres(places).mean(axis=0)[None], Settling.IN_LINE)[:, 0]
-    adjacent = contains(places, centres(places), Settling.NEXT_CARD).all(axis=1)
-    return bool((in_line & adjacent).any()) and not find_sets(gone)
+    def _may_be_under_a_sleeve(self, board: Board) -> bool:
+        """A sleeve may not show. Three cards in a line suggest one, if they point at a hand or leave a whole deal."""
+        gone = [old for old in self._settled.cards if old.card not in {seen.card for seen in board.cards}]
+        if len(gone) != 3 or len(board.cards) > len(self._settled.cards) - 3:
+            return False
+        places = stack([old.corners for old in gone])
+        middles = centres(places)
+        is_between = contains(places, middles.mean(axis=0)[None], Settling.IN_LINE)[:, 0]
+        if (is_between & contains(places, middles, Settling.NEXT_CARD).all(axis=1)).sum() != 1:
+            return False
+        return (board.complete and not find_sets(gone)) or self._tracker.has_hand_in_line(*middles[~is_between])

@@ -22,7 +22,7 @@ class Arms:
         """`before` is the `edges` of the frame before."""
         self._blobs = blobs = view.with_sleeves
         height, width = blobs.shape
-        self._scale = width / view.now.full_size[0]
+        self._size, self._scale = complex(width, height), width / view.now.full_size[0]
         lines: dict[Side, Array] = {"left": blobs[:, 0], "right": blobs[:, -1], "top": blobs[0], "bottom": blobs[-1]}
         starts = {"right": width - 1, "bottom": (height - 1) * 1j}
         found = {
@@ -37,22 +37,24 @@ class Arms:
             is_far_end = len(crossing) < len(found.get((blob, _OPPOSITE[edge]), ())) and _OPPOSITE[edge] in before
             if edge in before or not is_far_end:
                 self._entries[blob, edge] = starts.get(edge, 0) + (1j if _INWARDS[edge].real else 1) * fmean(crossing)
+        large = np.flatnonzero(np.bincount(blobs.ravel()) > Reaching.LARGER_THAN_A_CARD * view.card_side**2).tolist()
+        self._armless = set(large) - {0, *(blob for blob, _ in found)}
         self.edges = {edge for _, edge in self._entries}
 
     def sides_at(self, region: Array, corners: Corners) -> set[Side]:
-        """Of the arms on a card's pixels. One that runs along its edge may be of someone round the corner."""
-        on_it = set(self._blobs.take(region).tolist())
+        """Of the arms on a card's pixels. A hand that has no arm may have come from anywhere."""
+        on_it, sides = set(self._blobs.take(region).tolist()), set[Side]()
         middle = sum(complex(*corner) for corner in corners) / 4 * self._scale
-        headings = [(edge, middle - at) for (blob, edge), at in self._entries.items() if blob in on_it]
-        return {
-            side
-            for edge, heading in headings
-            for side, inwards in _INWARDS.items()
-            if side == edge or (heading / inwards).real > Reaching.ALONG * abs(heading)
-        }
+        for (blob, edge), at in self._entries.items():
+            for side, inwards in _INWARDS.items() if blob in on_it else ():
+                # An arm that runs along its edge, or slants in near a corner, may be of someone round that corner.
+                depth = ((at - self._size / 2) / inwards).real / abs((self._size / inwards).real)
+                least = Reaching.SLANT if depth < -Reaching.OFF_CENTRE else Reaching.ALONG
+                sides |= {side} if side == edge or ((middle - at) / inwards).real > least * abs(middle - at) else set()
+        return set(_INWARDS) if on_it & self._armless else sides
 
 
 def common_sides(cards: Iterable[Card], sides: Mapping[Card, frozenset[Side]]) -> frozenset[Side]:
     """Those from which an arm was on each of these cards as it went. There are none if too little was seen."""
-    seen = [sides[card] for card in cards if sides.get(card)]
+    seen = [sides[card] for card in cards if 0 < len(sides.get(card, ())) < len(_INWARDS)]
     return frozenset.intersection(*seen) if len(seen) >= Reaching.FEWEST_SEEN else frozenset()

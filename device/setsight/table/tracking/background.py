@@ -46,6 +46,8 @@ class Background:
         for plane, mask in zip(planes, (is_new, is_new & ~now.region(things, Covering.RIM)), strict=True):
             cv2.copyTo(fresh, mask.view(np.uint8), plane)
         self._keep(now, *planes)
+        # Each move blurs it, so what has not changed is taken afresh.
+        self.learn(now, ~now.changed_since(self.laid, now.gains_since(self.laid)))
         return True
 
     def _keep(self, like: Thumbnail, *planes: Array) -> None:

@@ -18,7 +18,7 @@ from setsight.table.tracking.background import Background, Foreground, rim
 from setsight.table.tracking.camera import STILL, camera_motion, warped
 from setsight.table.tracking.matching import match
 from setsight.table.tracking.track import Detection, Track, detections
-from setsight.vision.geometry import area, same_place, stack
+from setsight.vision.geometry import area, as_corners, same_place, stack
 from setsight.vision.reading import Doubt, Reading, SeenCard
 
 
@@ -55,6 +55,11 @@ class Tracker:
         if is_loose := self._lies_open or self._view.has_loose_thing(zone):
             self._read_by = min(self._read_by, time + Tracking.QUICKEST_GRAB * (not self._has_new_arm))
         return is_loose and time >= self._read_by
+
+    def has_hand_in_line(self, first: Array, last: Array) -> bool:
+        """Whether the latest read found an occluder anywhere on the line through these points."""
+        far = 100 * (last - first)
+        return bool(self._occluders[self._view.now.region([as_corners(np.array([first - far, last + far]))])].any())
 
     def interrupt(self) -> None:
         """Frames were lost, so the arms on either side of the gap say nothing of who took what."""
@@ -124,6 +129,8 @@ class Tracker:
         free = ~self._over_unread_cards() & ~(arms & (time < self._no_arm_at + Covering.LONGEST_REST))
         things = now.region([track.corners for track in self.tracks], Covering.RIM)
         self._background.learn(now, free, free & ~things & (self._occluders == 0))
+        if all(track.hidden for track in self.tracks if track.in_play):  # The rest of their layout has been cleared.
+            self._remove([track for track in self.tracks if track.hidden and track.is_cut(now)])
         for track in self.tracks:
             track.held, track.sides = False, track.sides if track.touched else frozenset()
 
