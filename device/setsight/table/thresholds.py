@@ -47,7 +47,7 @@ class Reaching:  # tracking/arms.py
     # Where an arm crosses the picture's edge, against a card's mean side. A child's wrist is wider, and a thumb is not.
     THINNEST = 0.4
     # In card areas: a hand, with its wrist.
-    LARGER_THAN_A_CARD, LARGEST_HAND = 1.4, 5
+    LARGEST_HAND = 5
     # Cosines: an arm that points this nearly away from a side may have come from there. The second holds where it
     # comes in this share of the picture towards that side from the middle.
     ALONG, SLANT, OFF_CENTRE = 0.9, 0.5, 1 / 6

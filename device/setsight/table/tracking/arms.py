@@ -37,12 +37,10 @@ class Arms:
             is_far_end = len(crossing) < len(found.get((blob, _OPPOSITE[edge]), ())) and _OPPOSITE[edge] in before
             if edge in before or not is_far_end:
                 self._entries[blob, edge] = starts.get(edge, 0) + (1j if _INWARDS[edge].real else 1) * fmean(crossing)
-        large = np.flatnonzero(np.bincount(blobs.ravel()) > Reaching.LARGER_THAN_A_CARD * view.card_side**2).tolist()
-        self._armless = set(large) - {0, *(blob for blob, _ in found)}
         self.edges = {edge for _, edge in self._entries}
 
     def sides_at(self, region: Array, corners: Corners) -> set[Side]:
-        """Of the arms on a card's pixels. A hand that has no arm may have come from anywhere."""
+        """Of the arms on a card's pixels."""
         on_it, sides = set(self._blobs.take(region).tolist()), set[Side]()
         middle = sum(complex(*corner) for corner in corners) / 4 * self._scale
         for (blob, edge), at in self._entries.items():
@@ -51,10 +49,10 @@ class Arms:
                 depth = ((at - self._size / 2) / inwards).real / abs((self._size / inwards).real)
                 least = Reaching.SLANT if depth < -Reaching.OFF_CENTRE else Reaching.ALONG
                 sides |= {side} if side == edge or ((middle - at) / inwards).real > least * abs(middle - at) else set()
-        return set(_INWARDS) if on_it & self._armless else sides
+        return sides
 
 
 def common_sides(cards: Iterable[Card], sides: Mapping[Card, frozenset[Side]]) -> frozenset[Side]:
     """Those from which an arm was on each of these cards as it went. There are none if too little was seen."""
-    seen = [sides[card] for card in cards if 0 < len(sides.get(card, ())) < len(_INWARDS)]
+    seen = [sides[card] for card in cards if sides.get(card)]
     return frozenset.intersection(*seen) if len(seen) >= Reaching.FEWEST_SEEN else frozenset()

@@ -129,8 +129,6 @@ class Tracker:
         free = ~self._over_unread_cards() & ~(arms & (time < self._no_arm_at + Covering.LONGEST_REST))
         things = now.region([track.corners for track in self.tracks], Covering.RIM)
         self._background.learn(now, free, free & ~things & (self._occluders == 0))
-        if all(track.hidden for track in self.tracks if track.in_play):  # The rest of their layout has been cleared.
-            self._remove([track for track in self.tracks if track.hidden and track.is_cut(now)])
         for track in self.tracks:
             track.held, track.sides = False, track.sides if track.touched else frozenset()
 
@@ -147,7 +145,7 @@ class Tracker:
             changed, differs, not_bare, on_table = masks.take(track.pixels(now), axis=1).sum(axis=1).tolist()
             track.touched |= changed >= Change.FEWEST
             track.intact = differs < Change.FEWEST <= on_table
-            if track.intact and not (track.hidden or track.held):
+            if track.intact and track.settled_as and not track.hidden:
                 track.sides = frozenset()
             elif differs >= Change.FEWEST:
                 sides = arms.sides_at(track.pixels(now), track.corners)
@@ -185,6 +183,9 @@ class Tracker:
                 track.update(read, read in held)
             elif track in ousted or not self._may_lie_unread(track):
                 self._remove([track])
+        in_play = [track for track in self.tracks if track.in_play]
+        if all(track.hidden and track.is_cut(self._view.now) for track in in_play):  # Their layout has been cleared.
+            self._remove(in_play)
         return pairs
 
     def _may_lie_unread(self, track: Track) -> bool:
