@@ -61,9 +61,8 @@ class Observer:
         unread = {corners: track.read.doubts for corners, track in inside.items() if not track.seen}
         cards = tuple(filter(None, (track.seen for track in inside.values())))
         reading = Reading(*size, cards, tuple(unread), unread_doubts=tuple(unread.values()))
-        board = self._lay_out(
-            reading, self._settings, LayoutPrior(self._places() if self._last_deal else (), self._played)
-        )
+        prior = LayoutPrior(self._places() if self._last_deal else (), self._played)
+        board = self._lay_out(reading, self._settings, prior)
         laid = [inside[corners] for corners in board.quads]
         for track in tracker.tracks:
             track.in_play = track in laid
@@ -92,9 +91,8 @@ class Observer:
         """The latest observation, once it is taken to be how the table lies."""
         visible = tuple(card for card in seen.board.cards if card.sure)
         hidden = seen.sight.names.difference(card.card for card in visible)
-        renamed = tuple(
-            (t.settled_as, t.card) for t in self._in_play() if t.settled_as and t.card != t.settled_as and t.card
-        )
+        names = ((track.settled_as, track.card) for track in self._in_play())
+        renamed = tuple((old, new) for old, new in names if old and new and old != new)
         for track in self._in_play():
             is_told = track.card in hidden or (track.seen in visible)
             track.settled_as = track.card if is_told else None

@@ -51,15 +51,6 @@ class Answer(StrEnum):
     """The opponent has found a set."""
 
 
-_ANSWERS = {
-    BoardVerdict.SETS: Answer.SET,
-    BoardVerdict.NO_SET: Answer.NO_SET,
-    BoardVerdict.UNSURE: Answer.UNSURE,
-    BoardVerdict.WAITING: Answer.WAITING,
-    BoardVerdict.NO_CARDS: Answer.NO_CARDS,
-}
-
-
 @dataclass(frozen=True)
 class TableState:
     board: Board = EMPTY_BOARD
@@ -126,7 +117,7 @@ class TableState:
             return Answer.GAME_OVER
         if holds and self.board.verdict == BoardVerdict.NO_SET and self.tally.deck == 0:
             return Answer.WAITING  # For a wrong three to be put back: there is nothing to deal.
-        return _ANSWERS[self.board.verdict] if holds else Answer.LOOKING
+        return (Answer.SET if self.board.sets else Answer(self.board.verdict.value)) if holds else Answer.LOOKING
 
     @property
     def withholds(self) -> bool:

@@ -13,6 +13,7 @@ from setsight.table.tracking.background import Foreground
 
 _INWARDS: dict[Side, complex] = {"left": 1, "right": -1, "top": 1j, "bottom": -1j}
 _OPPOSITE: dict[Side, Side] = {"left": "right", "right": "left", "top": "bottom", "bottom": "top"}
+_BAND = 3
 
 
 class Arms:
@@ -23,7 +24,9 @@ class Arms:
         self._blobs = blobs = view.with_sleeves
         height, width = blobs.shape
         self._size, self._scale = complex(width, height), width / view.now.full_size[0]
-        lines: dict[Side, Array] = {"left": blobs[:, 0], "right": blobs[:, -1], "top": blobs[0], "bottom": blobs[-1]}
+        # A little way in too, since a nudge of the camera can leave the very edge in doubt.
+        bands = (blobs.T[:_BAND], blobs.T[-_BAND:], blobs[:_BAND], blobs[-_BAND:])
+        lines = {edge: band.max(axis=0) for edge, band in zip(_INWARDS, bands, strict=True)}
         starts = {"right": width - 1, "bottom": (height - 1) * 1j}
         found = {
             (blob, edge): crossing

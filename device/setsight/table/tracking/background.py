@@ -57,7 +57,11 @@ class Background:
 
 
 class Foreground:
-    """One frame, set against the background. All but `now` and `gains` are masks of the thumbnail's size."""
+    """One frame, set against the background, in masks of the thumbnail's size.
+
+    `changed` and `not_bare` are where it is unlike the laid table and the bare one. `differs` and `on_table` are the
+    parts of those that are more than shade, and `solid` is where both hold.
+    """
 
     def __init__(self, now: Thumbnail, background: Background, card_side: float) -> None:
         """`card_side` is in the thumbnail's pixels."""
@@ -75,10 +79,8 @@ class Foreground:
         half = 1 + round(Covering.WIDEST_ARM * self.card_side / 2)
         # With a margin, or whatever came near the picture's edge would be joined to it.
         padded = np.pad(self.solid.view(np.uint8), half, "edge")
-        filled = cv2.morphologyEx(padded, cv2.MORPH_CLOSE, np.ones((2 * half - 1,) * 2, np.uint8))[
-            half:-half, half:-half
-        ]
-        return np.asarray(cv2.connectedComponents(cv2.min(filled, self._arrived))[1])
+        filled = cv2.morphologyEx(padded, cv2.MORPH_CLOSE, np.ones((2 * half - 1,) * 2, np.uint8))
+        return np.asarray(cv2.connectedComponents(cv2.min(filled[half:-half, half:-half], self._arrived))[1])
 
     @cached_property
     def with_sleeves(self) -> Array:
@@ -108,9 +110,8 @@ class Foreground:
 
     def occluders(self, laid: Sequence[Corners], places: Sequence[Corners]) -> Array:
         """What newly `laid` cards leave of the `blobs`, if it lies on the table too and not just on cards' `places`."""
-        count, blobs = cv2.connectedComponents(
-            ((self.with_sleeves > 0) & ~self.now.region(laid, Covering.RIM)).view(np.uint8)
-        )
+        rest = (self.with_sleeves > 0) & ~self.now.region(laid, Covering.RIM)
+        count, blobs = cv2.connectedComponents(rest.view(np.uint8))
         areas = np.bincount(blobs[self.solid & ~self.now.region(places, Covering.RIM)], minlength=count)
         # Where cards fill the picture, an arm shows on the table only as it comes in.
         widths = np.bincount(rim(blobs * (self.solid & ~self.now.region(places))), minlength=count)
