@@ -85,6 +85,7 @@ class InPlay:  # layout/in_play.py
     CLOSE, ONE_PLACE_AWAY = 0.45, 1.6
     # More cards than a player lays side by side.
     FEWEST_IN_NEW_LAYOUT = 7
+    COSINE_OF_PARALLEL = 0.94
     # How far a card's sides may differ from its neighbour's (0.3 is 17 degrees), and for what share of a tidy layout.
     UNLIKE, TIDY_SHARE = 0.3, 0.8
     # In card coordinates, from a place of the last deal.

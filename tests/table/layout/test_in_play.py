@@ -50,6 +50,10 @@ def test_a_pile_does_not_join_a_layout_that_has_thinned_out():
     assert set(board([*thin, at(EXTRA[0], centre((1, -2.3)))], last_deal=LAST_DEAL).cards) == set(thin)
 
 
+def test_a_pile_that_is_out_of_line_does_not_join_a_short_layout_of_an_unknown_game():
+    assert len(board([*LAYOUT[:9], at(EXTRA[0], centre((2.6, -1.8)), 0.3)]).cards) == 9
+
+
 def test_a_pile_does_not_finish_a_deal():
     result = board([*LAYOUT[:11], at(EXTRA[0], centre((1, 5)))], last_deal=LAST_DEAL)
     assert (result.verdict, len(result.cards)) == ("waiting", 11)

@@ -90,6 +90,23 @@ def test_the_whole_set_among_five_cards_that_went_unseen_is_ruled_on(table):
     assert table.referee.questions == (tuple(LAYOUT[3:5]),)
 
 
+def test_a_set_that_is_taken_before_the_deal_is_whole_counts():
+    table = Table([], LAYOUT[:8])
+    assert table.show(LAYOUT[3:9]) == [(set(A_SET), True)]
+    assert (table.show(LAYOUT[3:] + SPARE), len(table.tally.sets), table.tally.deck) == ([], 1, 66)
+
+
+def test_a_first_set_with_a_card_that_was_never_found_is_asked_about():
+    table = Table([], LAYOUT[1:], LAYOUT[3:], LAYOUT[3:] + SPARE)
+    assert table.referee.questions == (tuple(A_SET[1:]),)
+
+
+@pytest.mark.parametrize("dealt", [1, 2])
+def test_two_cards_of_an_unjudged_set_are_not_blamed_on_the_next_player_of_a_short_layout(dealt):
+    table = Table(LAYOUT[1:], LAYOUT[3:], LAYOUT[3:] + SPARE[:dealt])
+    assert table.show(LAYOUT[4:] + SPARE[:dealt]) == []
+
+
 def test_a_game_can_begin_before_the_dealer_has_left():
     table = Table([])
     table.show(LAYOUT, settled=False)

@@ -11,7 +11,7 @@ from setsight.config.settings import TableSettings
 from setsight.game import Card, find_sets
 from setsight.table.aim import Area
 from setsight.table.board import Board, is_whole_deal
-from setsight.table.layout.grid import assign_places, lie_upright
+from setsight.table.layout.grid import assign_places, lie_upright, place_cards
 from setsight.table.thresholds import Grid, InPlay
 from setsight.vision.geometry import CARD_ASPECT, area, axes, contains, nearest_first, offsets, same_place, stack
 from setsight.vision.order import reading_order
@@ -94,7 +94,7 @@ def _in_play(cards: list[SeenCard], full_deal: int, prior: LayoutPrior) -> list[
             spoils = is_whole_deal(len(chosen), full_deal) and len(group) % 3 != 0
             return not spoils and not _look_won([cards[index] for index in group], played)
         # With a deal to go by, a card that lies apart from it is a player's.
-        return len(chosen) < full_deal and not last_deal
+        return len(chosen) < full_deal and not last_deal and _lines_up(quads[chosen], quads[group])
 
     while joining := next(filter(belongs, groups), None):
         chosen = chosen + joining
@@ -153,6 +153,25 @@ def _all_in_sets(cards: list[SeenCard]) -> bool:
     """Whether they may be whole sets laid side by side. Each attribute then sums to a multiple of 3."""
     sums = np.sum([seen.card.digits for seen in cards], axis=0)
     return len(cards) % 3 == 0 and not (sums % 3).any() and len(_in_sets(cards)) == len(cards)
+
+
+def _lines_up(layout: Array, others: Array) -> bool:
+    """Whether the others continue the layout's grid, where it has one."""
+    before = place_cards(layout)
+    if before[0].row is None:
+        return True
+    after = place_cards(np.concatenate([layout, others]))
+    lengths = axes(np.concatenate([layout, others]))[0] @ (1, 1j)
+    cosines = np.abs(np.cos(np.angle(lengths[len(layout) :, None] / lengths[: len(layout)])))
+    shared = [
+        any(new.row == old.row or new.column == old.column for old in after[: len(layout)])
+        for new in after[len(layout) :]
+    ]
+    return (
+        after[0].row is not None
+        and all(shared)
+        and bool((np.median(cosines, axis=1) > InPlay.COSINE_OF_PARALLEL).all())
+    )
 
 
 def _strays(doubtful: list[Corners], cards: Array, last_deal: Sequence[Corners]) -> list[Corners]:

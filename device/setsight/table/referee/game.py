@@ -107,11 +107,15 @@ class GameInPlay:
         return replace(self, layout=layout, deck=deck, turn=self.turn.after({}, [new], 0))
 
     def _is_refilled(self, move: _Move) -> bool:
-        return bool(move.arrived) and move.size >= max(self.rules.full_deal, len(move.before))
+        """A layout of which a card is never found stays short, but as many come as went."""
+        is_full = bool(move.arrived) and move.size >= max(self.rules.full_deal, len(move.before))
+        return is_full or len(set(move.arrived) - self.deck.dealt) >= max(2, len(self.turn.missing))
 
     def _moved(self, move: _Move) -> Self:
         turn = self.turn.after(move.gone, move.arrived, move.sight.touched)
         turn = turn.suspecting(move.gone) if move.poor_view else turn
+        # Cards that went before others were dealt are no part of the next player's claim.
+        turn = turn if self.deck.dealt.issuperset(move.arrived) else turn.suspecting(self.turn.missing)
         game = replace(self, layout=move.layout, turn=turn, _refused=without(self._refused, move.layout))
         if move.sight.interrupted and len(move.gone) > 3:  # Turns were played while the picture was lost.
             return replace(game, tally=replace(self.tally, from_start=False), deck=self.deck.lost(), looking_since=None)

@@ -6,7 +6,7 @@ from dataclasses import KW_ONLY, InitVar, dataclass, field, replace
 from enum import StrEnum
 from typing import Self
 
-from setsight.game import STANDARD_RULES, Card, Rules
+from setsight.game import STANDARD_RULES, Card, Rules, is_set
 from setsight.table.board import MOST_LYING_ABOUT
 from setsight.table.referee.deck_count import DeckCount
 from setsight.table.referee.game import GameInPlay
@@ -45,6 +45,7 @@ class Referee:
     """How many games it has seen begin."""
     _game: GameInPlay = field(default_factory=GameInPlay)
     _bare_since: float = 0
+    _last_sight: Sight | None = None
 
     def __post_init__(self, cards_in_a_deal: int) -> None:
         if cards_in_a_deal:
@@ -73,6 +74,9 @@ class Referee:
         return self._game.questions
 
     def after(self, sight: Sight) -> Self:
+        last = self._last_sight if self.phase in (Phase.BARE, Phase.DEALING) else None
+        if last and self._was_taken_from(last, sight):
+            return self._begun(last, watched=True).after(sight)
         game = replace(self._game, rules=self.rules, tally=self.tally, layout=self.layout, rulings=(), questions=())
         for old, new in sight.corrections:
             game = game.corrected(old, new)
@@ -86,7 +90,9 @@ class Referee:
             return referee._begun(sight, watched=not new_view)
         if playing or (sight.settled and referee._is_back(sight)):
             return referee._playing(game.after(sight))
-        return referee._between_games(sight) if sight.settled else self._with(game, self.phase)
+        if not sight.settled:
+            return self._with(game, self.phase)
+        return replace(referee._between_games(sight), _last_sight=sight)
 
     def _with(self, game: GameInPlay, phase: Phase) -> Self:
         return replace(self, tally=game.tally, rulings=game.rulings, layout=game.layout, phase=phase, _game=game)
@@ -128,6 +134,12 @@ class Referee:
         # Cards that come back may include a set that was put back, but not that and others too.
         won, strangers = cards & self.tally.won, cards - {*self.layout, *self._game.turn.missing}
         return not self._is_familiar(cards) or (bool(won) and len(strangers | won) > 3)
+
+    def _was_taken_from(self, deal: Sight, sight: Sight) -> bool:
+        """Whether a set has gone from a deal that was half done, or of which a card went unseen."""
+        gone = deal.names - sight.names - sight.hidden
+        has_unread = len(gone) == 2 and sight.settled and len(deal.cards) >= self.full_deal - 3
+        return len(sight.cards) > MOST_LYING_ABOUT and (has_unread or (len(gone) == 3 and is_set(*gone)))
 
     def _is_back(self, sight: Sight) -> bool:
         """Whether a layout that seemed swept was only picked up, covered or in the dark."""
