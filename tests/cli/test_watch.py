@@ -41,7 +41,7 @@ def test_json_follows_a_recording():
     assert (result.returncode, result.stderr) == (0, "")
     assert [(b["event"], b["frame"], b["verdict"], len(b["cards"])) for b in boards] == [
         ("board", 1, "no-set", 12),
-        ("board", 5, "waiting", 13),
+        ("board", 3, "waiting", 13),
         ("board", 8, "sets", 15),
     ]
     last = boards[-1]["cards"][-1]

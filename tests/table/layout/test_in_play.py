@@ -102,6 +102,10 @@ def test_a_spot_in_the_cloth_that_lies_askew_of_a_whole_deal_is_not_in_play():
         assert (result.verdict, len(result.quads)) == ("no-set", 12)
 
 
+def test_a_card_that_lies_half_under_another_stays_in_play():
+    assert board(LAYOUT, [corners_at(centre((2, 3)) + 0.5j)], LAST_DEAL).verdict == "unsure"
+
+
 def test_a_clear_card_is_in_play_however_it_lies():
     assert board([*LAYOUT, at(EXTRA[0], centre((1, 4)) + 0.2, 0.8)]).verdict == "sets"
 

@@ -12,7 +12,7 @@ from setsight.game import Card, find_sets
 from setsight.table.aim import Area
 from setsight.table.board import Board, is_whole_deal
 from setsight.table.layout.grid import assign_places, lie_upright, place_cards
-from setsight.table.thresholds import Grid, InPlay
+from setsight.table.thresholds import InPlay
 from setsight.vision.geometry import CARD_ASPECT, area, axes, contains, nearest_first, offsets, same_place, stack
 from setsight.vision.order import reading_order
 from setsight.vision.reading import Reading, SeenCard
@@ -175,12 +175,11 @@ def _lines_up(layout: Array, others: Array) -> bool:
 
 
 def _strays(doubtful: list[Corners], cards: Array, last_deal: Sequence[Corners]) -> list[Corners]:
-    """Spots in the cloth: they crowd a tidy layout's `cards`, or lie askew of them where none was dealt."""
+    """Spots in the cloth: they lie askew of a tidy layout's `cards`, where none was dealt."""
     if not doubtful or len(cards) < 3 or _lies_like(cards, cards, rank=1).mean() < InPlay.TIDY_SHARE:
         return []
-    quads = stack(doubtful)
-    fits = _lies_like(quads, cards) | same_place(last_deal, doubtful, InPlay.DEALT_THERE).any(axis=0)
-    return list(compress(doubtful, ~fits | contains(cards, quads.mean(axis=1), Grid.CROWDING).any(axis=0)))
+    fits = _lies_like(stack(doubtful), cards) | same_place(last_deal, doubtful, InPlay.DEALT_THERE).any(axis=0)
+    return list(compress(doubtful, ~fits))
 
 
 def _lies_like(quads: Array, cards: Array, rank: int = 0) -> Array:

@@ -47,8 +47,10 @@ class Tracker:
         return tuple(seen for seen in cards if seen and seen.confidence >= Tracking.ESTABLISHED)
 
     def is_disturbed(self, now: Thumbnail, zone: Array) -> bool:
-        """Whether anything but a shadow has changed there."""
-        return is_change(self._watch(now).differs & zone)
+        """Whether anything but a shadow or a speck has changed there. On a card, a speck counts."""
+        differs = self._watch(now).differs
+        on_a_card = any(is_change(differs.take(track.pixels(now))) for track in self.tracks if track.in_play)
+        return on_a_card or np.count_nonzero(differs & zone) > Covering.LEAST_LEFT * self._card_side**2
 
     def has_news(self, zone: Array, time: float) -> bool:
         """Whether something lies open there that must be read now, or it may be taken unread."""
