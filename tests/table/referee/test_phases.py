@@ -86,6 +86,7 @@ def test_a_card_that_was_only_glimpsed_completes_a_set_but_no_wrong_claim():
 
 
 def test_the_whole_set_among_five_cards_that_went_unseen_is_ruled_on(table):
+    assert table.show(LAYOUT[5:] + without(DECK, LAYOUT)[:2]) == []
     assert table.show(LAYOUT[5:] + without(DECK, LAYOUT)[:5]) == [(set(A_SET), True)]
     assert table.referee.questions == (tuple(LAYOUT[3:5]),)
 
@@ -105,6 +106,15 @@ def test_a_first_set_with_a_card_that_was_never_found_is_asked_about():
 def test_two_cards_of_an_unjudged_set_are_not_blamed_on_the_next_player_of_a_short_layout(dealt):
     table = Table(LAYOUT[1:], LAYOUT[3:], LAYOUT[3:] + SPARE[:dealt])
     assert table.show(LAYOUT[4:] + SPARE[:dealt]) == []
+
+
+def test_a_game_is_not_over_while_a_card_that_was_seen_before_is_unsure():
+    table = Table()
+    table.referee = Referee(rules=Rules(frozenset(A_SET + NO_SET[:3]), 6))
+    table.show([])
+    table.show(A_SET + NO_SET[:3])
+    table.show(A_SET[1:] + NO_SET[:3], doubts=1)
+    assert not table.tally.over
 
 
 def test_a_game_can_begin_before_the_dealer_has_left():

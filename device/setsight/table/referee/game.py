@@ -90,7 +90,7 @@ class GameInPlay:
         # One or two that leave a whole deal behind were too many, unless the players have played on with them.
         is_whole = is_whole_deal(len(layout), self.rules.full_deal)
         too_many = is_whole and (called_back or (missing < 3 and not self._played_on))
-        if missing and (self._is_refilled(move) or (too_many and not move.poor_view)):
+        if missing and (game._is_refilled(move) or (too_many and not move.poor_view)):
             game = game._given_up(move.arrived)
         elif missing >= max(4, len(layout) - len(move.arrived)):
             return game._swept(move)
@@ -201,7 +201,7 @@ class GameInPlay:
         if deck and deck % 3 and not (lacking or missing):
             deck = None  # Cards come in threes, so one has been misread.
         # With every card accounted for, something doubtful is a spot in the cloth.
-        all_read = self.deck.all_seen or not sight.doubts
+        all_read = not sight.doubts or (self.deck.all_seen and len(self.layout) % 3 == 0)
         over = deck == 0 and all_read and not find_sets({*self.layout, *missing, *self._refused})
         tally = replace(self.tally, deck=deck, over=over)
         doubted = sight.doubts > 0 or (self._doubted and (lacking - len(missing)) % 3 != 0)

@@ -17,7 +17,7 @@ class Background:
 
     def __init__(self, now: Thumbnail, things: Sequence[Corners]) -> None:
         """The table under the `things` is guessed until it has been seen."""
-        guessed = cv2.inpaint(now.pixels, now.region(things, 2 * Covering.RIM).view(np.uint8), 2, cv2.INPAINT_TELEA)
+        guessed = cv2.inpaint(now.pixels, now.region(things, Covering.RIM).view(np.uint8), 2, cv2.INPAINT_TELEA)
         self._keep(now, now.pixels.astype(np.float32), guessed.astype(np.float32))
 
     def learn(self, now: Thumbnail, laid: Array, bare: Array | None = None) -> None:
