@@ -6,9 +6,10 @@ needs every other explanation ruled out.
 
 from collections.abc import Collection, Mapping, Set
 from dataclasses import dataclass, field, replace
+from itertools import combinations
 from typing import Self
 
-from setsight.game import Card, find_sets, is_set, third_card
+from setsight.game import Card, is_set, third_card
 from setsight.game.card import differences
 from setsight.table.thresholds import Judging
 from setsight.vision.reading import SeenCard
@@ -44,9 +45,12 @@ class Turn:
         spare = {**glimpsed, **(self.replaced if len(missing) + len(self.replaced) == 3 else {})}
         if (len(missing) <= 6 or refilled) and (sets := _as_sets(missing or (glimpsed if settled else {}), spare)):
             return sets
-        items = list(missing.items())
-        sets = [dict(items[at] for at in members) for members in find_sets(missing)]
-        return [one for one in sets if len(missing) < 6 and (one.keys() == latest or (refilled and len(sets) == 1))]
+        # Once play has gone on, one or two may be left over from a set whose other cards were never seen.
+        odd = combinations(missing, len(missing) % 3) if refilled else ()
+        ways = [sets for left in odd if (sets := _as_sets(without(missing, left), {}))]
+        together = {card: seen for card, seen in missing.items() if card in latest}
+        is_set_by_itself = len(together) == 3 and is_set(*together) and len(missing) < 6
+        return [together] if is_set_by_itself else ways[0] if len(ways) == 1 else []
 
     @property
     def is_wrong_claim(self) -> bool:

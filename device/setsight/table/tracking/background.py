@@ -86,11 +86,13 @@ class Foreground:
     def with_sleeves(self) -> Array:
         """The `blobs`. A hand that has no arm is joined to the shade around it, which may be a plain sleeve."""
         blobs, areas = self.blobs, np.bincount(self.blobs.ravel()) / self.card_side**2
-        is_hand = ((areas > Covering.LEAST_ON_TABLE) & (areas < Reaching.LARGEST_HAND))[blobs] & (blobs > 0)
+        is_arm = (areas >= Reaching.LARGEST_HAND)[blobs] & (blobs > 0)
+        is_hand = (areas > Covering.LEAST_ON_TABLE)[blobs] & (blobs > 0) & ~is_arm
         if not is_hand.any():
             return blobs
         around = cv2.connectedComponents(self._arrived)[1]
-        return np.where(np.isin(around, around[is_hand]) & (is_hand | (blobs == 0)), around + blobs.max(), blobs)
+        joined = np.isin(around, np.setdiff1d(around[is_hand], around[is_arm]))
+        return np.where(joined, around + blobs.max(), blobs)
 
     @property
     def is_new_scene(self) -> bool:
