@@ -124,6 +124,15 @@ def test_two_whole_sets_among_eight_cards_that_went_unseen_are_ruled_on():
     assert {ruling.names for ruling in table.tally.sets} == {frozenset(A_SET), frozenset(other)}
 
 
+def test_only_a_settled_table_ends_a_game():
+    table = Table()
+    table.referee = Referee(rules=Rules(frozenset(A_SET + NO_SET[:3]), 6))
+    table.show([])
+    table.show(A_SET + NO_SET[:3])
+    assert (table.show(NO_SET[:3], settled=False), table.tally.over) == ([(set(A_SET), True)], False)
+    assert (table.show(NO_SET[:3]), table.tally.over) == ([], True)
+
+
 def test_a_game_can_begin_before_the_dealer_has_left():
     table = Table([])
     table.show(LAYOUT, settled=False)

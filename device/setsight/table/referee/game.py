@@ -202,7 +202,7 @@ class GameInPlay:
             deck = None  # Cards come in threes, so one has been misread.
         # With every card accounted for, something doubtful is a spot in the cloth.
         all_read = not sight.doubts or (self.deck.all_seen and len(self.layout) % 3 == 0)
-        over = deck == 0 and all_read and not find_sets({*self.layout, *missing, *self._refused})
+        over = sight.settled and deck == 0 and all_read and not find_sets({*self.layout, *missing, *self._refused})
         tally = replace(self.tally, deck=deck, over=over)
         doubted = sight.doubts > 0 or (self._doubted and (lacking - len(missing)) % 3 != 0)
         return replace(self, tally=tally, _doubted=doubted, _lacking=self._lacking if missing else lacking)
