@@ -103,6 +103,8 @@ def _in_play(cards: list[SeenCard], full_deal: int, prior: LayoutPrior) -> list[
 
 def _among(cards: list[Corners], unread: list[Corners], last_deal: Sequence[Corners]) -> list[Corners]:
     """The unread things that lie where a card in play could."""
+    if not unread:
+        return []
     quads = stack(cards)
     near = np.any(_gaps(quads, stack(unread)) < _joining_gap(quads), axis=0)
     near |= same_place(list(last_deal), unread).any(axis=0)

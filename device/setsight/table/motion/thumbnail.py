@@ -61,12 +61,12 @@ class Thumbnail:
     def gains_since(self, earlier: Self) -> Array:
         """How much brighter the whole picture has become in each channel, by the third of it that agrees best."""
         ratios = self._probes / earlier._probes
-        order = np.argsort(ratios[1])
-        logs, third = np.log(ratios[1, order]), len(order) // 3
+        order = ratios[1].argsort()
+        logs, third = np.log(ratios[1].take(order)), len(order) // 3
         # The lighter part is favoured, since a shadow agrees with itself too.
-        first = int(np.argmin(logs[third:] - 1.1 * logs[: len(logs) - third]))
-        chosen = np.sort(ratios[:, order[first : first + third + 1]])
-        return chosen[:, third // 4 : third - third // 4 + 1].mean(axis=1)
+        first = int((logs[third:] - 1.1 * logs[: len(logs) - third]).argmin())
+        middle = np.sort(ratios.take(order[first : first + third + 1], axis=1))[:, third // 4 : third - third // 4 + 1]
+        return middle.sum(axis=1) / middle.shape[1]
 
     def changed_since(self, earlier: Self, gains: Array) -> Array:
         """A mask. Neither the `gains` nor a tremble count."""

@@ -85,14 +85,16 @@ class Foreground:
     @cached_property
     def with_sleeves(self) -> Array:
         """The `blobs`. A hand that has no arm is joined to the shade around it, which may be a plain sleeve."""
-        blobs, areas = self.blobs, np.bincount(self.blobs.ravel()) / self.card_side**2
-        is_arm = (areas >= Reaching.LARGEST_HAND)[blobs] & (blobs > 0)
-        is_hand = (areas > Covering.LEAST_ON_TABLE)[blobs] & (blobs > 0) & ~is_arm
-        if not is_hand.any():
+        blobs, pixels = self.blobs, np.flatnonzero(self.blobs > 0)
+        labels = blobs.take(pixels)
+        areas = (np.bincount(labels) / self.card_side**2).take(labels)
+        is_arm = areas >= Reaching.LARGEST_HAND
+        if not len(hands := pixels[(areas > Covering.LEAST_ON_TABLE) & ~is_arm]):
             return blobs
-        around = cv2.connectedComponents(self._arrived)[1]
-        joined = np.isin(around, np.setdiff1d(around[is_hand], around[is_arm]))
-        return np.where(joined, around + blobs.max(), blobs)
+        around: Array = cv2.connectedComponents(self._arrived)[1]
+        joined = np.zeros(around.max() + 1, bool)
+        joined[around.take(hands)], joined[around.take(pixels[is_arm])] = True, False
+        return np.where(joined.take(around), around + labels.max(), blobs) if joined.any() else blobs
 
     @property
     def is_new_scene(self) -> bool:
