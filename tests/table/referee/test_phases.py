@@ -120,7 +120,7 @@ def test_a_game_is_not_over_while_a_card_that_was_seen_before_is_unsure():
 def test_two_whole_sets_among_eight_cards_that_went_unseen_are_ruled_on():
     other = [Card(number, "green", "solid", "oval") for number in (1, 2, 3)]
     table = Table([], A_SET + other + NO_SET[:6], NO_SET[2:6] + NO_SET[6:8])
-    table.show(NO_SET[2:] + [Card(1, "green", "open", "oval"), Card(2, "green", "open", "oval")])
+    table.show([*NO_SET[2:], Card(1, "green", "open", "oval"), Card(2, "green", "open", "oval")])
     assert {ruling.names for ruling in table.tally.sets} == {frozenset(A_SET), frozenset(other)}
 
 

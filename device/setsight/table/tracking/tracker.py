@@ -50,7 +50,7 @@ class Tracker:
         """Whether anything but a shadow or a speck has changed there. On a card, a speck counts."""
         differs = self._watch(now).differs
         on_a_card = any(is_change(differs.take(track.pixels(now))) for track in self.tracks if track.in_play)
-        return on_a_card or np.count_nonzero(differs & zone) > Covering.LEAST_LEFT * self._card_side**2
+        return on_a_card or int(np.count_nonzero(differs & zone)) > Covering.LEAST_LEFT * self._card_side**2
 
     def has_news(self, zone: Array, time: float) -> bool:
         """Whether something lies open there that must be read now, or it may be taken unread."""
