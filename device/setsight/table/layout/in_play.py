@@ -45,7 +45,8 @@ def lay_out(reading: Reading, settings: TableSettings, prior: LayoutPrior = _UNK
         trusted = stack([seen.corners for seen in layout if seen.sure])
         # With cards missing and nothing to say where, a stray may be one of them.
         is_known = bool(last_deal) or is_whole_deal(len(trusted), settings.full_deal)
-        strays = _strays([seen.corners for seen in cards if not seen.sure] + unread, trusted, last_deal) * is_known
+        doubtful = [seen.corners for seen in cards if not seen.sure] + unread
+        strays = _strays(doubtful, trusted, last_deal) if is_known else []
         kept = [seen for seen in cards if seen.corners not in strays]
         # A stray may have been all that joined a pile to the layout.
         cards = layout if kept == cards else _in_play(kept, settings.full_deal, prior)
@@ -74,7 +75,7 @@ def _in_play(cards: list[SeenCard], full_deal: int, prior: LayoutPrior) -> list[
     gaps = _gaps(quads, quads)
     # Size only breaks a tie, as between the first card dealt and the one printed on the box.
     weights = np.array([seen.confidence for seen in cards]) * (area(quads) / area(quads).max()) ** 0.1
-    joined = gaps < _joining_gap(stack(last_deal) if last_deal else quads)
+    joined = gaps < _joining_gap(_gaps(stack(last_deal), stack(last_deal)) if last_deal else gaps)
     groups = sorted(_groups(joined), key=lambda group: -weights[group].sum())
     known = np.any(same_place(list(last_deal), [seen.corners for seen in cards]), axis=0)
     chosen = [index for group in groups if 2 * known[group].sum() >= len(group) for index in group]
@@ -106,7 +107,7 @@ def _among(cards: list[Corners], unread: list[Corners], last_deal: Sequence[Corn
     if not unread:
         return []
     quads = stack(cards)
-    near = np.any(_gaps(quads, stack(unread)) < _joining_gap(quads), axis=0)
+    near = np.any(_gaps(quads, stack(unread)) < _joining_gap(_gaps(quads, quads)), axis=0)
     near |= same_place(list(last_deal), unread).any(axis=0)
     return [corners for corners, kept in zip(unread, near, strict=True) if kept]
 
@@ -122,11 +123,11 @@ def _gaps(these: Array, those: Array) -> Array:
     return np.minimum(to_rims(these, those), to_rims(those, these).T)
 
 
-def _joining_gap(quads: Array) -> float:
+def _joining_gap(gaps: Array) -> float:
     """Some families deal their cards further apart. Each card's second nearest tells, unless there are few."""
-    if len(quads) < InPlay.FEWEST_IN_NEW_LAYOUT:
+    if len(gaps) < InPlay.FEWEST_IN_NEW_LAYOUT:
         return InPlay.CLOSE
-    usual = float(np.median(np.sort(_gaps(quads, quads), axis=1)[:, 2]))
+    usual = float(np.median(np.sort(gaps, axis=1)[:, 2]))
     return float(np.clip(1.5 * usual + 0.1, InPlay.CLOSE, InPlay.ONE_PLACE_AWAY))
 
 

@@ -39,7 +39,7 @@ class MotionDetector:
         self._before = now
         if not is_change(moved):
             return Motion.LIGHT
-        contrast = cv2.absdiff(*now.bounds)[::2, ::2, 1].copy()
+        contrast = cv2.absdiff(*now.bounds)[::2, ::2, 1]
         detailed, near = contrast >= Moving.DETAILED * contrast.max(), near[::2, ::2]
         if np.count_nonzero(near & detailed) > Moving.ALL_OVER * np.count_nonzero(detailed):
             return Motion.ALL_OVER

@@ -45,12 +45,13 @@ class Turn:
         spare = {**glimpsed, **(self.replaced if len(missing) + len(self.replaced) == 3 else {})}
         if (len(missing) <= 6 or refilled) and (sets := _as_sets(missing or (glimpsed if settled else {}), spare)):
             return sets
+        together = {card: seen for card, seen in missing.items() if card in latest}
+        if len(together) == 3 and is_set(*together) and len(missing) < 6:
+            return [together]
         # Once play has gone on, one or two may be left over from a set whose other cards were never seen.
         odd = combinations(missing, len(missing) % 3) if refilled else ()
         ways = [sets for left in odd if (sets := _as_sets(without(missing, left), {}))]
-        together = {card: seen for card, seen in missing.items() if card in latest}
-        is_set_by_itself = len(together) == 3 and is_set(*together) and len(missing) < 6
-        return [together] if is_set_by_itself else ways[0] if len(ways) == 1 else []
+        return ways[0] if len(ways) == 1 else []
 
     @property
     def is_wrong_claim(self) -> bool:

@@ -22,10 +22,11 @@ class Background:
 
     def learn(self, now: Thumbnail, laid: Array, bare: Array | None = None) -> None:
         """Takes the parts of a frame that these masks have."""
-        planes = [cv2.transform(plane, np.diag(now.gains_since(self.laid))) for plane in self._planes]
+        relight, fresh = np.diag(now.gains_since(self.laid)), now.pixels.astype(np.float32)
+        planes = [cv2.transform(plane, relight) for plane in self._planes]
         for plane, mask in zip(planes, (laid, bare), strict=True):
             if mask is not None:
-                cv2.copyTo(now.pixels.astype(np.float32), mask.view(np.uint8), plane)
+                cv2.copyTo(fresh, mask.view(np.uint8), plane)
         self._keep(now, *planes)
 
     def move(self, warp: Array, now: Thumbnail, arms: Array, things: Sequence[Corners]) -> bool:
