@@ -18,16 +18,18 @@ from setsight.phone.capture import Capture, ReadScreen
 from setsight.phone.dry_run import DryRun
 from setsight.phone.link import Link, Screen
 from setsight.phone.player import Player
+from setsight.phone.privacy import GameFilter
 from setsight.phone.profile import Profile
 from setsight.phone.report import GameReport
 from setsight.phone.stops import StoppedError
+from setsight.phone.window import Progress, Window
 from setsight.sim.phone.conditions import Conditions
 from setsight.sources.folder import FolderSource
 from setsight.sources.frame import Frame
 from setsight.vision.annotate import annotate
 from setsight.vision.classifier import Classifier
 from setsight.vision.saving import save_picture
-from setsight.vision.screen.reader import ScreenFollower
+from setsight.vision.screen.reader import ScreenFollower, ScreenReading
 
 _SILENCE = 0.5
 _Numbered = tuple[int, str | None, ScreenBoard]
@@ -59,8 +61,37 @@ def simulated_link(
     return SimulatedLink(seed, conditions, streams=not plain)
 
 
-def play_games(link: Link, read: ReadScreen, profiles: Mapping[str, Profile], games: int, output: PlayListener) -> None:
-    player = Player(link, read, profiles, output.status)
+def _publishing(link: Link, read: ReadScreen, profiles: Mapping[str, Profile], window: Window) -> ReadScreen:
+    game, known = GameFilter(link, profiles), dict(profiles)
+
+    def read_and_publish(screen: Screen) -> ScreenReading:
+        result = read(screen)
+        if offered := window.take_offer():
+            known[offered.package] = offered
+        if game.package or game.admits(screen):
+            package = game.package or ""
+            window.publish(Progress(screen, result.reading, known.get(package) or Profile(package=package)))
+        return result
+
+    return read_and_publish
+
+
+def show_only(link: Link, read: ReadScreen, profiles: Mapping[str, Profile], window: Window) -> None:
+    """Follows the game with taps off, until the window is closed."""
+    capture = Capture(link, _publishing(link, read, profiles, window), time)
+    while not window.closed:
+        capture.read(capture.wait(_SILENCE))
+
+
+def play_games(
+    link: Link,
+    read: ReadScreen,
+    profiles: Mapping[str, Profile],
+    games: int,
+    output: PlayListener,
+    window: Window | None = None,
+) -> None:
+    player = Player(link, _publishing(link, read, profiles, window) if window else read, profiles, output.status)
     try:
         for _ in range(games):
             output.game(player.play_game(), _counts(link))
@@ -86,9 +117,16 @@ def _save_last_screen(board: ScreenBoard | None) -> str:
     return f"the last screen, with the cards as they were read, is in {path}"
 
 
-def advise(link: Link, read: ReadScreen, games: int, output: PlayListener) -> None:
+def advise(
+    link: Link,
+    read: ReadScreen,
+    profiles: Mapping[str, Profile],
+    games: int,
+    output: PlayListener,
+    window: Window | None = None,
+) -> None:
     """Follows games that someone plays by hand. Nobody plays a simulated one, so its first board is all of it."""
-    capture = Capture(link, read, time)
+    capture = Capture(link, _publishing(link, read, profiles, window) if window else read, time)
     boards = ((number, None, capture.read(capture.wait(_SILENCE))) for number in count())
     for _ in range(games):
         output.status("dry run: waiting for a new board")

@@ -64,6 +64,6 @@ def play(
         opened.enter_context(closing(link))
         output.notice(link.description)
         if dry_run:
-            runs.advise(link, read, games, output)
+            runs.advise(link, read, profiles, games, output)
         else:
             runs.play_games(link, read, profiles, games, output)
