@@ -1,5 +1,5 @@
 #!/bin/bash
-# Installs, upgrades or removes the setsight service on Raspberry Pi OS. See docs/raspberry-pi.md.
+# Installs, upgrades or removes the setsight service on Raspberry Pi OS. See docs/guide/raspberry-pi.md.
 set -euo pipefail
 umask 022
 
@@ -38,7 +38,7 @@ check_system() {
     case $architecture in
     arm64) ;;
     armhf | armel | i386) fail "this system is 32-bit, and onnxruntime is not made for it: use 64-bit Raspberry Pi OS" ;;
-    *) fail "this system is $architecture, not a Raspberry Pi: follow docs/install.md here" ;;
+    *) fail "this system is $architecture, not a Raspberry Pi: follow docs/guide/install.md here" ;;
     esac
     [[ -f $clone/pyproject.toml ]] || fail "$clone is not a clone of setsight: run this script where it lies in one"
 }

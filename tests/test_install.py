@@ -29,7 +29,7 @@ COMPUTERS = {
     "Linux x86_64": ("x86_64-manylinux_2_28", ""),
     "Linux aarch64": ("aarch64-manylinux_2_28", ""),
 }
-# It has no source release either, so nothing is compiled: the installer refuses. docs/install.md says so.
+# It has no source release either, so nothing is compiled: the installer refuses. docs/guide/install.md says so.
 NO_ONNXRUNTIME = {("Intel Mac 13", "3.14"), ("Apple Mac 13", "3.14")}
 
 # Ends the process if anything reaches for the network or for a training library.
@@ -64,7 +64,7 @@ def cards_in(printed):
 
 
 def manuals_demo_command():
-    (line,) = set(re.findall(r"^uvx [^#\n]*demo", (ROOT / "docs/install.md").read_text(), re.MULTILINE))
+    (line,) = set(re.findall(r"^uvx [^#\n]*demo", (ROOT / "docs/guide/install.md").read_text(), re.MULTILINE))
     assert line in (ROOT / "README.md").read_text()
     return shlex.split(line)
 
@@ -77,7 +77,7 @@ def test_all_that_an_install_picks_has_a_wheel(computer, python, tmp_path):
     platform, macos = COMPUTERS[computer]
     resolve = [find_uv_bin(), "pip", "compile", ROOT / "pyproject.toml", "--extra=plot", "--no-header", "--no-annotate"]
     resolve += [f"--python={sys.executable}", f"--python-platform={platform}", f"--python-version={python}"]
-    if computer != "Apple Mac 13":  # PyAV needs macOS 14 there, as docs/install.md says.
+    if computer != "Apple Mac 13":  # PyAV needs macOS 14 there, as docs/guide/install.md says.
         resolve.append("--extra=phone")
     options = {"folder": tmp_path, "MACOSX_DEPLOYMENT_TARGET": macos or "13.0"}
     if (computer, python) in NO_ONNXRUNTIME:

@@ -1,6 +1,6 @@
 """Reads the card game SET: `Reader().read("table.jpg")` gives the cards, the sets and a verdict.
 
-docs/api.md lists the public names. The rest is internal.
+docs/reference/api.md lists the public names. The rest is internal.
 """
 
 import os

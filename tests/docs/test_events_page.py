@@ -12,7 +12,7 @@ from tests.web.served import NETWORK, ask, eventually
 
 pytestmark = pytest.mark.slow
 
-LAMP, LISTENER = (block for place, block in blocks("python").items() if place.startswith("docs/events.md"))
+LAMP, LISTENER = (block for place, block in blocks("python").items() if place.startswith("docs/reference/events.md"))
 
 
 def test_the_lamp(a_set_taken, monkeypatch, capsys):

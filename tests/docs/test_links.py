@@ -39,5 +39,5 @@ def test_every_page_and_picture_can_be_reached_from_the_readme():
     for file in reached:
         if file.suffix == ".md" and file.exists():
             reached += {target for target, _ in targets(file)} - set(reached)
-    pictures = [path for path in (ROOT / "docs").iterdir() if path.suffix in (".jpg", ".png", ".svg", ".webp")]
+    pictures = (ROOT / "docs/images").iterdir()
     assert [name_of(path) for path in (*PAGES, *pictures) if path.resolve() not in reached] == []

@@ -1,4 +1,4 @@
-"""docs/api.md and `__all__` say the same, and what they say is true."""
+"""docs/reference/api.md and `__all__` say the same, and what they say is true."""
 
 import re
 from importlib import import_module
@@ -7,7 +7,7 @@ import pytest
 
 from tests.helpers import ROOT
 
-PAGE = (ROOT / "docs/api.md").read_text()
+PAGE = (ROOT / "docs/reference/api.md").read_text()
 LISTED = [
     (module, name)
     for module, names in re.findall(r"^\| `(setsight[\w.]*)` \| (.*?) \|", PAGE, re.MULTILINE)

@@ -66,7 +66,7 @@ class AppButton(BaseModel):
 
 
 Button = AppButton
-"""docs/api.md gives both names."""
+"""docs/reference/api.md gives both names."""
 
 
 class Profile(BaseModel):

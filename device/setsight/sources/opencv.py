@@ -24,7 +24,7 @@ def require_ffmpeg(source: Path | str) -> None:
     if not cv2.videoio_registry.hasBackend(cv2.CAP_FFMPEG):
         raise SourceError(
             f"this OpenCV ({cv2.__version__}) was built without FFmpeg, so it reads no video or stream: "
-            "install setsight again as docs/install.md says, which brings one that has it",
+            "install setsight again as docs/guide/install.md says, which brings one that has it",
             source,
         )
 

@@ -29,7 +29,9 @@ def check_strip(settings: StripSettings) -> Iterator[Finding]:
     except (PanelError, OSError) as error:
         yield Finding("FAIL", "string", reason(error))
     else:
-        yield Finding("ok", "string", "sent. All of it should have been green and then red. If not, see docs/strip.md")
+        yield Finding(
+            "ok", "string", "sent. All of it should have been green and then red. If not, see docs/guide/strip.md"
+        )
     finally:
         driver.switch_off()
 
