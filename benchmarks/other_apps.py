@@ -1,9 +1,9 @@
 """Plays other people's browser games through a stand-in phone, and lets each page keep the score.
 
-    python -m benchmarks.other_apps DATA REPOS [NAME ...] [--seeds 1 2] [--no-profiles] [--no-swipes]
+    python -m benchmarks.other_apps DATA REPOS [NAME ...] [--seeds 1 2] [--no-profiles]
 
-The stand-in phone and the scoring are those of DATA/../tools. This adds what an owner and a real phone would: a
-profile made by pointing at each button, and `input swipe`.
+The stand-in phone and the scoring are those of DATA/../tools. This adds what an owner would: a profile made by
+pointing at each button.
 """
 
 import argparse
@@ -30,35 +30,26 @@ _BUTTONS = {
     "kipleywinn": {"confirm": "Test Your Set", "continue": "Continue", "deal": "Shuffle Remaining Cards"},
 }
 _ENDS_ON_A_CLEAR_TABLE = {"kipleywinn"}
-_SWIPE_STEPS = 10
+
+
+async def button_under(phone, element):
+    """What setsight makes of it when an owner points at the middle of this element."""
+    screen = cv2.imdecode(np.frombuffer(await phone.png(), np.uint8), cv2.IMREAD_COLOR)
+    box, size = await element.bounding_box(), await phone.page.evaluate("[innerWidth, innerHeight]")
+    return button_at(screen, tuple(np.divide((box["x"] + box["width"] / 2, box["y"] + box["height"] / 2), size)))
+
+
+def save_own_profile(folder, **values):
+    with patch.dict(os.environ, XDG_CONFIG_HOME=str(folder / ".config")):
+        save_profile(Profile(package=_PACKAGE, **values))
 
 
 async def point_out_buttons(game, phone, folder):
-    screen = cv2.imdecode(np.frombuffer(await phone.png(), np.uint8), cv2.IMREAD_COLOR)
-    values = {"package": _PACKAGE, "clear_table": game["name"] in _ENDS_ON_A_CLEAR_TABLE}
-    for name, words in _BUTTONS[game["name"]].items():
-        box = await phone.page.get_by_text(words).locator("visible=true").first.bounding_box()
-        middle = (box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
-        values[name] = button_at(screen, tuple(np.divide(middle, game["viewport"])))
-    with patch.dict(os.environ, XDG_CONFIG_HOME=str(folder / ".config")):
-        save_profile(Profile(**values))
-
-
-async def with_swipes(game, phone):
-    devtools, run = await phone.page.context.new_cdp_session(phone.page), phone._run
-
-    async def run_or_swipe(command, stdin):
-        if command[:2] != ["input", "swipe"]:
-            return await run(command, stdin)
-        start, end = np.array(command[2:6], float).reshape(2, 2) / game.get("density", 2)
-        for step, (x, y) in enumerate(np.linspace(start, end, _SWIPE_STEPS).tolist()):
-            touch = {"type": "touchMove" if step else "touchStart", "touchPoints": [{"x": x, "y": y}]}
-            await devtools.send("Input.dispatchTouchEvent", touch)
-            await asyncio.sleep(int(command[6]) / 1000 / _SWIPE_STEPS)
-        await devtools.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-        return b"", 0
-
-    phone._run = run_or_swipe
+    buttons = {
+        name: await button_under(phone, phone.page.get_by_text(words).locator("visible=true").first)
+        for name, words in _BUTTONS[game["name"]].items()
+    }
+    save_own_profile(folder, clear_table=game["name"] in _ENDS_ON_A_CLEAR_TABLE, **buttons)
 
 
 async def play(tools, game, options):
@@ -69,8 +60,6 @@ async def play(tools, game, options):
             await start(game, phone)
             if game["name"] in _BUTTONS and not options.no_profiles:
                 await point_out_buttons(game, phone, Path(folder))
-            if not options.no_swipes:
-                await with_swipes(game, phone)
 
         with patch.object(tools, "start", start_as_an_owner):
             return await tools.play(game, options, Path(folder))
@@ -83,7 +72,6 @@ def main():
     parser.add_argument("names", nargs="*")
     parser.add_argument("--seeds", type=int, nargs="+", default=[1, 2])
     parser.add_argument("--no-profiles", action="store_true")
-    parser.add_argument("--no-swipes", action="store_true")
     parser.add_argument("--command", default=str(Path(sys.executable).with_name("setsight")))
     parser.add_argument("--out", type=Path, default=Path(tempfile.gettempdir()) / "played-games")
     parser.set_defaults(limit=400, patience=60)
