@@ -12,7 +12,7 @@ from setsight.app.play import screen_reader
 from setsight.phone.adb.connect import connect
 from setsight.phone.player import Player
 from setsight.phone.profile import known_profiles
-from setsight.sim.phone.bench import AdbServer, SimulatedPhone
+from tests.fakes.android.bench import AdbServer, SimulatedPhone
 
 GAMES = 20
 ROUGH_RUNS, GAMES_A_RUN = 10, 10

@@ -10,7 +10,6 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from contextlib import closing
 from functools import partial
 from pathlib import Path
 
@@ -22,14 +21,14 @@ from benchmarks.labelling import CENTRED, Owner, real_pictures
 from benchmarks.strange_decks import APP, DECKS, by_the_dozen, nine_by_nine, photographed
 from setsight import Reader
 from setsight.app.play import screen_reader
+from setsight.app.simulated_link import SimulatedLink
 from setsight.dataset.evaluation import evaluate
 from setsight.dataset.folders import read_dataset
 from setsight.dataset.store import Store
 from setsight.game.words import STANDARD_WORDS
-from setsight.phone.adb.connect import connect
 from setsight.phone.player import Player
 from setsight.phone.profile import known_profiles
-from setsight.sim.phone.bench import AdbServer, Conditions, SimulatedPhone
+from setsight.sim.phone.conditions import Conditions
 from setsight.sim.phone.draw import Painter
 from setsight.sim.phone.view import Layout, ShownCard, View
 from setsight.sim.scene import deal
@@ -173,12 +172,11 @@ def app(folder, data):
     pictures = list(screens(nine_by_nine, 1))
     model = teach("app", folder, pictures, random_labels(pictures, words))
     compare("phone", model, lambda: screens(fresh_deals, 100), words)
-    with AdbServer() as server, SimulatedPhone(server, conditions=Conditions(skin=skin)) as phone:
-        with closing(connect(phone.serial, port=server.port, server_file=phone.server_file, notice=sys.exit)) as link:
-            player = Player(link, screen_reader(str(model)), known_profiles())
-            for _ in range(GAMES):
-                player.play_game()
-        games = phone.results()
+    link = SimulatedLink(conditions=Conditions(skin=skin))
+    player = Player(link, screen_reader(str(model)), known_profiles())
+    for _ in range(GAMES):
+        player.play_game()
+    games = link.app.results
     finished, wrong = sum(game.finished for game in games), sum(game.wrong_triples for game in games)
     print(f"  {finished} of {GAMES} simulated games finished, with {wrong} wrong triples")
 

@@ -2,7 +2,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from setsight.sim.phone.bench import AdbServer, SimulatedPhone
+from tests.fakes.android.bench import AdbServer, SimulatedPhone
 from tests.systemd.programs import program
 
 

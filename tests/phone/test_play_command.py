@@ -13,7 +13,7 @@ import pytest
 from setsight import Card
 from setsight.game import is_set
 from setsight.sim.phone.app import App
-from setsight.sim.phone.bench import Conditions
+from setsight.sim.phone.conditions import Conditions
 from setsight.sim.phone.draw import Painter
 from setsight.sources.frame import Frame
 from setsight.sources.recording import Recorder

@@ -13,7 +13,7 @@ import pytest
 
 from benchmarks.strange_decks import APP
 from setsight.sim.figures import Figure
-from setsight.sim.phone.bench import Conditions
+from setsight.sim.phone.conditions import Conditions
 from tests.helpers import setsight
 from tests.web.served import ask
 

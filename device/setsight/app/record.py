@@ -8,8 +8,9 @@ from setsight.app.signals import stop_on_signals
 from setsight.config.settings import Settings
 from setsight.errors import SetsightError
 from setsight.files import PRIVATE
+from setsight.phone.source import Screenshots
 from setsight.sources import is_phone
-from setsight.sources.by_name import open_source_or_phone
+from setsight.sources.by_name import open_source
 from setsight.sources.filters import good_frames, without_repeats
 from setsight.sources.recording import Recorder
 from setsight.table.stills import tuned
@@ -22,13 +23,14 @@ def record_into(
     folder: Path, settings: Settings, serial: str | None, replay_fps: float | None, seconds: float, frames: int | None
 ) -> str:
     """Goes on until a limit or a signal, and says what was saved."""
-    phone = is_phone(settings.camera.source)
+    camera = settings.camera
+    phone = is_phone(camera.source)
     recorder = Recorder(folder, lossless=True, mode=PRIVATE) if phone else Recorder(folder)
     try:
         with (
             stop_on_signals(),
             closing(recorder),
-            closing(open_source_or_phone(settings.camera, serial, replay_fps)) as source,
+            closing(Screenshots(serial, camera.fps) if phone else open_source(camera, replay_fps)) as source,
         ):
             log.info("Recording from %s. Ctrl-C stops.", source.description)
             every_frame = tuned(good_frames(source, seconds), source, settings)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from setsight.config.settings import CameraSettings
 from setsight.errors import SourceError, os_cause
-from setsight.sources import is_browser, is_phone
+from setsight.sources import is_browser
 from setsight.sources.feed import Feed
 from setsight.sources.folder import FolderSource
 from setsight.sources.frame import OpenSource
@@ -90,11 +90,3 @@ def _replay(name: str, fps: float | None) -> OpenSource:
     if stat.S_ISREG(mode):
         return VideoSource(Path(name), fps)
     raise SourceError(f"neither a file nor a folder ({_KINDS})", shown)
-
-
-def open_source_or_phone(settings: CameraSettings, serial: str | None, replay_fps: float | None = None) -> OpenSource:
-    if not is_phone(settings.source):
-        return open_source(settings, replay_fps)
-    from setsight.sources.phone import Screenshots  # Here, so that `watch` loads no adb code.
-
-    return Screenshots(serial, settings.fps)

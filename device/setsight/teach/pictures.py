@@ -8,8 +8,9 @@ from pathlib import Path, PureWindowsPath
 
 from setsight.config.load import settings_for
 from setsight.errors import PictureError, SetsightError, UsageError
+from setsight.phone.source import Screenshots
 from setsight.sources import is_phone
-from setsight.sources.by_name import open_source_or_phone
+from setsight.sources.by_name import open_source
 from setsight.sources.filters import good_frames
 from setsight.sources.folder import FolderSource
 from setsight.table.stills import still_frames
@@ -64,7 +65,8 @@ def files(names: list[str]) -> Generator[Shown, None, None]:
 def frames(source: str, serial: str | None, config: Path | None) -> Generator[Shown, None, None]:
     """Every frame of a folder; of anything else, those in which nothing moves."""
     settings = settings_for(config, source)
-    with closing(open_source_or_phone(settings.camera, serial)) as opened:
+    opened = Screenshots(serial, settings.camera.fps) if is_phone(source) else open_source(settings.camera)
+    with closing(opened):
         if opened.live:
             how = "Play a game by hand" if is_phone(source) else "Lay out the deck, a dozen cards at a time"
             logging.getLogger("setsight.progress").info("Watching %s. %s, then press Ctrl-C.", opened.description, how)

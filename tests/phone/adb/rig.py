@@ -4,7 +4,7 @@ import time
 import pytest
 
 from setsight.errors import PhoneError
-from setsight.sim.phone.bench import Conditions
+from setsight.sim.phone.conditions import Conditions
 
 SMALL = Conditions(screencap=0, input_tap=0, min_tap_gap=0, screen_size=(360, 800))
 PATIENCE = 30

@@ -8,9 +8,9 @@ from typer.testing import CliRunner
 from setsight.app.doctor import checkup
 from setsight.cli import app
 from setsight.errors import SetsightError
+from setsight.phone.source import Screenshots
 from setsight.sim.phone.conditions import Rules
 from setsight.sources.folder import FolderSource
-from setsight.sources.phone import Screenshots
 from setsight.vision.saving import is_annotated
 from tests.phone.adb.rig import SMALL, assert_left_clean
 from tests.phone.test_other_apps import NEEDS_A_DEAL

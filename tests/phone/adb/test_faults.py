@@ -7,7 +7,7 @@ import pytest
 from setsight.errors import PhoneError
 from setsight.phone.adb import faults, stream
 from setsight.phone.adb.connect import connect
-from setsight.sim.phone.bench import AdbServer, SimulatedPhone
+from tests.fakes.android.bench import AdbServer, SimulatedPhone
 from tests.phone.adb.absent import stand_in_for_adb
 from tests.phone.adb.rig import SMALL, assert_left_clean, both_links, fault_of
 

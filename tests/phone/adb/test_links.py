@@ -6,7 +6,7 @@ import pytest
 
 from setsight.phone.adb import foreground
 from setsight.phone.adb.scrcpy import server
-from setsight.sim.phone.bench import PACKAGE
+from setsight.sim.phone.app import PACKAGE
 from setsight.sim.phone.conditions import Rules
 from tests.phone.adb.rig import PATIENCE, SMALL, assert_left_clean, both_links, eventually
 

@@ -1,1 +1,1 @@
-"""A simulated Android phone that runs a SET app, and that the real adb talks to."""
+"""A simulated SET app for a phone."""

@@ -1,12 +1,10 @@
-"""How quick and how reliable the simulated phone is, and which version of scrcpy it acts."""
+"""How quick and how reliable the simulated phone is."""
 
-import re
 from dataclasses import dataclass
 from typing import Literal
 
 from setsight.sim.skin import FIND_A_SET, Skin
 
-MARK = "setsight stand-in for scrcpy-server "
 MAX_REPEATS, REPEAT_AFTER = 10, 0.1
 """How often Android's video repeats a still screen, and after how many seconds."""
 
@@ -69,13 +67,3 @@ class Conditions:
 
 
 DEFAULTS = Conditions()
-
-
-def stand_in(version: str) -> bytes:
-    """The file that takes the place of scrcpy-server. It holds only the version."""
-    return f"{MARK}{version}\n".encode()
-
-
-def version_of(content: bytes) -> str | None:
-    match = re.fullmatch(rf"{MARK}(\d+\.\d\S*)\n", content.decode(errors="replace"))
-    return match[1] if match else None

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 
-from setsight.sim.phone.handset import Handset
-from setsight.sim.phone.programs import Call, Output, Program
-from setsight.sim.phone.stream import AdbdStream
+from tests.fakes.android.handset import Handset
+from tests.fakes.android.programs import Call, Output, Program
+from tests.fakes.android.stream import AdbdStream
 
 STDIN, STDOUT, STDERR, EXIT, CLOSE_STDIN = range(5)
 FRAME = struct.Struct("<BI")

@@ -7,21 +7,21 @@ import tempfile
 import threading
 from collections import deque
 from contextlib import ExitStack, suppress
-from importlib.util import find_spec
 from pathlib import Path
 from queue import SimpleQueue
 from typing import IO, Any, Literal, Self
 
 from setsight.errors import PhoneError
-from setsight.installation import how_to_install
-from setsight.sim.phone.adb_server import AdbServer
 from setsight.sim.phone.app import PACKAGE, GameResult, Position
-from setsight.sim.phone.conditions import DEFAULTS, Conditions, stand_in
-from setsight.sim.phone.handset import Tap
+from setsight.sim.phone.conditions import DEFAULTS, Conditions
 from setsight.sim.phone.view import View
+from tests.fakes.android.adb_server import AdbServer
+from tests.fakes.android.handset import Tap
+from tests.fakes.android.server_file import stand_in
 
 __all__ = ["PACKAGE", "AdbServer", "Conditions", "GameResult", "Position", "SimulatedPhone", "Tap", "View"]
 
+ROOT = Path(__file__).parents[3]
 FRAMES_REMEMBERED = 600
 SLACK = 0.004
 
@@ -38,8 +38,6 @@ class SimulatedPhone:
         state: Literal["device", "unauthorized", "offline"] = "device",
         position: Position | None = None,
     ) -> None:
-        if find_spec("av") is None:
-            raise PhoneError(f"the simulated phone needs PyAV. {how_to_install('phone')}")
         self.conditions = conditions
         self._server = server
         self._asking = threading.Lock()
@@ -117,9 +115,9 @@ class SimulatedPhone:
         self._ask("stall_video", seconds)
 
     def _start_process(self, stack: ExitStack) -> IO[bytes]:
-        command = [sys.executable, "-P", "-m", "setsight.sim.phone.process"]
+        command = [sys.executable, "-m", "tests.fakes.android.process"]
         process = subprocess.Popen(
-            command, bufsize=0, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True
+            command, cwd=ROOT, bufsize=0, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True
         )
         stack.enter_context(process)
         assert process.stdin and process.stdout

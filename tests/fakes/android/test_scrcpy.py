@@ -5,9 +5,9 @@ import time
 import av
 import pytest
 
-from setsight.sim.phone.conditions import stand_in
-from setsight.sim.phone.video import video_size
-from tests.sim.phone.host import eventually, read
+from tests.fakes.android.host import eventually, read
+from tests.fakes.android.server_file import stand_in
+from tests.fakes.android.video import video_size
 
 JAR = "/data/local/tmp/server.jar"
 SERVER = f"CLASSPATH={JAR} app_process / com.genymobile.scrcpy.Server"

@@ -3,7 +3,7 @@
 import stat
 import struct
 
-from setsight.sim.phone.stream import AdbdStream
+from tests.fakes.android.stream import AdbdStream
 
 WRITABLE = ("/data/local/tmp", "/sdcard")
 MAX_CHUNK = 64 * 1024

@@ -4,9 +4,9 @@ import math
 import struct
 from collections.abc import Callable
 
-from setsight.sim.phone.handset import INJECTION_REFUSED, Handset
-from setsight.sim.phone.stream import AdbdStream
-from setsight.sim.phone.video import Video
+from tests.fakes.android.handset import INJECTION_REFUSED, Handset
+from tests.fakes.android.stream import AdbdStream
+from tests.fakes.android.video import Video
 
 KEY, TOUCH, RESTART_VIDEO = 0, 2, 17
 KEY_BODY_SIZE = 13

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 import cv2
 
-from setsight.sim.phone.handset import INJECTION_REFUSED, Handset
-from setsight.sim.phone.stream import AdbdStream
+from tests.fakes.android.handset import INJECTION_REFUSED, Handset
+from tests.fakes.android.stream import AdbdStream
 
 CAPTURES_AFTER = 0.15
 LANDS_AFTER = 0.9

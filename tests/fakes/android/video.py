@@ -13,9 +13,9 @@ import cv2
 
 from setsight.arrays import Pixels
 from setsight.sim.phone.conditions import MAX_REPEATS, REPEAT_AFTER
-from setsight.sim.phone.handset import Handset, ScreenContent
-from setsight.sim.phone.stream import AdbdStream, in_background
 from setsight.sim.phone.view import View
+from tests.fakes.android.handset import Handset, ScreenContent
+from tests.fakes.android.stream import AdbdStream, in_background
 
 OnFrame = Callable[[float, View], None]
 """Told when each frame was captured, and what it shows."""

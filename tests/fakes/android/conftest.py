@@ -2,9 +2,9 @@ from dataclasses import replace
 
 import pytest
 
-from setsight.sim.phone.bench import Conditions, SimulatedPhone
+from tests.fakes.android.bench import Conditions, SimulatedPhone
+from tests.fakes.android.host import Host
 from tests.phone.conftest import adb_server as adb_server
-from tests.sim.phone.host import Host
 
 QUICK = Conditions(latency=0, min_tap_gap=0, screencap=0, input_tap=0)
 

@@ -11,7 +11,7 @@ from contextlib import suppress
 from functools import partial
 from itertools import count
 
-from setsight.sim.phone.stream import AdbdStream, in_background
+from tests.fakes.android.stream import AdbdStream, in_background
 
 Service = Callable[[AdbdStream], None]
 """Serves a stream, which is closed when it returns."""

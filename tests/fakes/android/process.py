@@ -12,12 +12,12 @@ from functools import partial
 
 import cv2
 
-from setsight.sim.phone.adbd import Adbd, Service
-from setsight.sim.phone.handset import Handset
-from setsight.sim.phone.programs import PROGRAMS
-from setsight.sim.phone.scrcpy import Scrcpy
-from setsight.sim.phone.shell import Shell
-from setsight.sim.phone.sync import serve_sync
+from tests.fakes.android.adbd import Adbd, Service
+from tests.fakes.android.handset import Handset
+from tests.fakes.android.programs import PROGRAMS
+from tests.fakes.android.scrcpy import Scrcpy
+from tests.fakes.android.shell import Shell
+from tests.fakes.android.sync import serve_sync
 
 SWITCH_INTERVAL = 0.0002
 """adb holds the next tap back until the last is acknowledged, so the receiving thread must not wait for its turn."""

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from functools import partial
 from queue import SimpleQueue
 
-from setsight.sim.phone.conditions import version_of
-from setsight.sim.phone.control import Control
-from setsight.sim.phone.programs import Call
-from setsight.sim.phone.stream import AdbdStream, in_background
-from setsight.sim.phone.video import OnFrame, Video
+from tests.fakes.android.control import Control
+from tests.fakes.android.programs import Call
+from tests.fakes.android.server_file import version_of
+from tests.fakes.android.stream import AdbdStream, in_background
+from tests.fakes.android.video import OnFrame, Video
 
 MAIN_CLASS = "com.genymobile.scrcpy.Server"
 START_SECONDS = 0.05

@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 from setsight.errors import PhoneError
-from setsight.sim.phone.bench import PACKAGE, AdbServer, SimulatedPhone
-from tests.sim.phone.host import PATIENCE, Host, eventually, read
+from tests.fakes.android.bench import PACKAGE, AdbServer, SimulatedPhone
+from tests.fakes.android.host import PATIENCE, Host, eventually, read
 
 FOCUS = "dumpsys window | grep -m 1 mCurrentFocus"
 
@@ -100,7 +100,7 @@ def test_missing_adb_is_named(monkeypatch):
 
 @pytest.mark.usefixtures("adb_server")
 def test_the_phone_dies_with_its_parent(tmp_path):
-    script = "import os; from setsight.sim.phone.bench import *; phone = SimulatedPhone(AdbServer()); os._exit(3)"
+    script = "import os; from tests.fakes.android.bench import *; phone = SimulatedPhone(AdbServer()); os._exit(3)"
     # The phone inherits stderr, so this returns only when it has gone too.
     environment = os.environ | {"TMPDIR": str(tmp_path)}
     done = subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True, timeout=PATIENCE)
