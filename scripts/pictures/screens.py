@@ -1,4 +1,4 @@
-"""Draws the pictures in panel.md, referee.md and hardware/README.md: python -m scripts.pictures.screens"""
+"""Draws the pictures in lights.md and hardware/README.md: python -m scripts.pictures.screens"""
 
 from dataclasses import replace
 from itertools import groupby

@@ -54,3 +54,7 @@ def blocks(*languages):
         for token in _tokens(page)
         if token.type == "fence" and token.info in languages
     }
+
+
+def follows_a_game(program):
+    return "setsight.follow(" in program or "/api/events" in program

@@ -24,8 +24,8 @@ from setsight.sources import is_phone
 from setsight.sources.by_name import is_live
 from setsight.vision.model import shipped_models, taught_model_path
 from tests.cli.conftest import run  # noqa: F401 (a fixture)
-from tests.docs.pages import PAGES, blocks, code_spans, name_of
-from tests.helpers import write_dataset
+from tests.docs.pages import PAGES, blocks, code_spans, follows_a_game, name_of
+from tests.helpers import ROOT, write_dataset
 from tests.match.evening import Evening
 from tests.recordings.make import ONE_TURN
 from tests.table.test_refereed_tables import A_SET, taking
@@ -152,17 +152,28 @@ def test_a_wrong_command_is_noticed(line, typed):
         typed(*commands_in(f"setsight {line}"))
 
 
+def test_the_reference_lists_each_command_with_just_its_flags():
+    rows = re.findall(
+        r"^\| \[?`([a-z]+).*? \| (.*) \|$", (ROOT / "docs/reference/commands.md").read_text(), re.MULTILINE
+    )
+    listed = {name: {*re.findall(r"`(.*?)`", flags), "-v", "--verbose"} for name, flags in rows}
+    assert listed == {
+        name: {flag for option in command.params for flag in (*option.opts, *option.secondary_opts) if flag[0] == "-"}
+        for name, command in PROGRAM.commands.items()
+    }
+
+
 @pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_a_command_in_a_sentence_exists_and_has_those_flags(page):
     assert [name for span in code_spans(page) for words in commands_in(span) for name in unknown_names(words)] == []
 
 
 @pytest.mark.slow
-@examples({place: block for place, block in blocks("python").items() if "events.md" not in place})
+@examples({place: block for place, block in blocks("python").items() if not follows_a_game(block)})
 def test_each_program_runs(block, monkeypatch, tmp_path):
     """The first picture that it names is a deal, and any other is the same table after a set has gone.
 
-    The programs in events.md have tests of their own.
+    The programs that follow a game have tests of their own.
     """
     monkeypatch.chdir(tmp_path)
     dealt, *_, taken = taking(A_SET).pictures

@@ -30,7 +30,7 @@ def check_strip(settings: StripSettings) -> Iterator[Finding]:
         yield Finding("FAIL", "string", reason(error))
     else:
         yield Finding(
-            "ok", "string", "sent. All of it should have been green and then red. If not, see docs/guide/strip.md"
+            "ok", "string", "sent. All of it should have been green and then red. If not, see docs/guide/lights.md"
         )
     finally:
         driver.switch_off()

@@ -1,24 +1,26 @@
-"""The two programs in events.md, as they are printed there."""
+"""The two programs in api.md that follow a game, as they are printed there."""
 
 import json
 import subprocess
 import sys
+from itertools import groupby
 
 import pytest
 
-from tests.docs.pages import blocks
+from tests.docs.pages import blocks, follows_a_game
 from tests.web.chromium import running
 from tests.web.served import NETWORK, ask, eventually
 
 pytestmark = pytest.mark.slow
 
-LAMP, LISTENER = (block for place, block in blocks("python").items() if place.startswith("docs/reference/events.md"))
+LAMP, LISTENER = (block for block in blocks("python").values() if follows_a_game(block))
 
 
 def test_the_lamp(a_set_taken, monkeypatch, capsys):
     monkeypatch.setattr(sys, "argv", ["lamp.py", str(a_set_taken)])
     exec(LAMP, {"__name__": "__main__"})
-    assert capsys.readouterr().out.splitlines() == ["lamp: off", "lamp: green", "lamp: off", "a set for someone"]
+    changes = [line for line, _ in groupby(capsys.readouterr().out.splitlines())]
+    assert changes == ["lamp: off", "lamp: green", "lamp: off", "a set for someone", "lamp: off"]
 
 
 def test_the_listener(a_set_taken, tmp_path, monkeypatch):
