@@ -1,5 +1,9 @@
 """What each stage and each doubt rule is worth: the real photos are read with one of them switched off at a time.
 
+The spoilt photos are two copies of each tidy one: one cut by the frame, and one over-exposed. The hidden ones are every
+16th try of `hidden_cards`. Two rules gain no board here. The check of sizes is for cards pictured on the box, which the
+labels excuse, and the locator's doubt is for half-covered cards, which the tests' real photos have.
+
 Usage: python -m benchmarks.ablation DATA [MODEL]
 """
 

@@ -1,5 +1,8 @@
 """What learning from one table's corrections does for the next tables in that light, and for tables in other lights.
 
+Each simulated evening has its own inks, light and camera, and a card of its first table is misread. The method's
+numbers were chosen on other such evenings.
+
 Usage: python -m benchmarks.corrections DATA [EVENINGS]
 """
 

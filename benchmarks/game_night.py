@@ -1,5 +1,8 @@
 """Unruly simulated games with players: is each set credited to the right one, and is the final score right?
 
+They are the games of `benchmarks.referee`, in referee mode. Some tables are harsh, with deep shadows or a stone as pale
+as the cards. The opponent plays at random, so its games vary from run to run.
+
 Usage: python -m benchmarks.game_night [seats|junior|opponent [GAMES [FIRST_SEED]]]
 """
 

@@ -1,5 +1,7 @@
 """Real photos shaken as by a hand, through the loop: how soon is the board right, and does its answer hold?
 
+Each drifts by 15 pixels and a degree a frame, for 5 seconds. A photo with no sure board at rest is left out.
+
 Usage: python -m benchmarks.handheld DATA [SEED]
 """
 

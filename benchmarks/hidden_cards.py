@@ -1,5 +1,7 @@
 """Hides one end of each card of the real photos with a card, a hand and glare. Is the reader sure and wrong, or silent?
 
+A card is lost if the reader neither names it rightly nor reports anything doubtful at the part that shows.
+
 The covers are drawn here, and not by the simulator that the model learned from.
 
 Usage: python -m benchmarks.hidden_cards DATA [SEED]

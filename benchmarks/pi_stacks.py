@@ -1,5 +1,9 @@
 """Checks setsight on what a Raspberry Pi would run it on, without a Pi. Linux only.
 
+`bookworm` runs the vision and replay tests on the libraries that the installer picks there, and `oldest` on the oldest
+that pyproject.toml allows. Both need python3.11. `aarch64` needs mmdebstrap and qemu-user-static. It runs `solve`
+natively and on an emulated core, and exits with 1 if a card or a verdict differs, which says nothing of speed.
+
 Usage: python -m benchmarks.pi_stacks bookworm [TEST...]
        python -m benchmarks.pi_stacks oldest [TEST...]
        python -m benchmarks.pi_stacks aarch64 [PICTURE...] [--release R] [--cpu CPU]

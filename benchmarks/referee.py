@@ -1,5 +1,8 @@
 """Unruly simulated games through the whole loop: is each claim judged, rightly, and nothing else?
 
+The players take cards one by one, deal before the table settles, rearrange cards, rest their hands, bump the camera and
+clear the table. A verdict counts if it comes before the next claim is complete.
+
 Usage: python -m benchmarks.referee [GAMES [FIRST_SEED]]
 """
 

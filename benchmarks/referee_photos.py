@@ -1,5 +1,8 @@
 """The referee on real photos, from which three cards are painted out in memory.
 
+It uses the photos with nine cards or more and no overlap. It draws a hand and a bump of the camera, and then takes the
+cards at once or one by one. The bare table never shows.
+
 Usage: python -m benchmarks.referee_photos DATA [SEED]
 """
 

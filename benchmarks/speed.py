@@ -1,5 +1,7 @@
 """Times a whole read on one thread, a 2304x1296 array in and a Reading out, in turns with the baseline.
 
+The real photos are scaled and padded to that size, and a frame's time is the median of five reads.
+
 Usage: python -m benchmarks.speed DATA
 """
 

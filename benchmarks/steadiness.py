@@ -1,5 +1,8 @@
 """The real photos as taken and made worse: what is still read right, and whether doubt grows as it should.
 
+A random alteration is made with three seeds. Each takes the cards' sizes and places from a reading of the unaltered
+photo. A card that the frame cuts is meant to be unsure, so it is left out of the cards right, and counts in all else.
+
 Usage: python -m benchmarks.steadiness DATA [SEED...]
 """
 

@@ -1,5 +1,9 @@
 """The LED string on simulated tables: is the right card lit, and does its light change any ruling?
 
+The camera lags by up to 0.7 seconds and has automatic exposure, and the glow varies fiftyfold between tables. They are
+tilted by up to 35 degrees, 6% of the LEDs are dead, and on every fifth a hand passes during the flashing. In the games,
+the players keep their hands off for 8 seconds at first, for 10 after a bump, and for 2 before any other turn.
+
 Usage: python -m benchmarks.strip tables [COUNT [FIRST_SEED]]
        python -m benchmarks.strip games [COUNT [FIRST_SEED]]
 """

@@ -1,5 +1,8 @@
 """Runs `setsight teach` on decks and an app that no shipped model has seen. Timing needs a quiet machine.
 
+A deck's photos have a tilt of up to 30 degrees and a shadow. The most doubtful card is labelled truthfully until that
+is enough. The model then reads 40 fresh scenes, and the real photos of the standard deck, where it must claim nothing.
+
 Arguments: the folder of real pictures, then any of the parts' names to run those alone. `decks` names all eight decks.
 """
 

@@ -1,4 +1,7 @@
-"""What a backup may hold. Making one and restoring one check the same things, so that what is made can be restored."""
+"""What a backup may hold. Making one and restoring one check the same things, so that what is made can be restored.
+
+Games travel as JSON, so that SQLite never opens a stranger's file.
+"""
 
 import json
 import re

@@ -2,6 +2,9 @@
 
 Both take a colour for each LED, as red, green and blue bytes. Each connects at its first write, and again after
 `switch_off`.
+
+WS2812 LEDs need WLED. They would take their timing from the SPI clock, which drifts with the core's speed on a Pi 4 or
+a Zero 2 W and stutters under load on a Pi 5. They would also need a port to themselves.
 """
 
 import importlib
