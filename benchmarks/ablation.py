@@ -19,9 +19,9 @@ from unittest.mock import patch
 import numpy as np
 
 from benchmarks import hidden_cards
-from benchmarks.alterations import ALTERATIONS, Photo
-from benchmarks.photos import is_absent, labelled_photos
-from benchmarks.steadiness import Scorer
+from harness.alterations import ALTERATIONS, Photo
+from harness.photos import is_absent, labelled_photos
+from harness.scoring.photos import Scorer
 from setsight import Reader
 from setsight.vision.classifier import card_probabilities
 from setsight.vision.geometry import stack

@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 
 import numpy as np
 
-from benchmarks import drawn
+from harness.scoring import drawn
 from setsight import Reader
 from setsight.sim.scene import deal, draw_scene
 from setsight_training.examples import random_setting

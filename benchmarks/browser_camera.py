@@ -14,11 +14,11 @@ from contextlib import closing
 from itertools import cycle, islice
 from pathlib import Path
 
+from harness.cards import NO_SET
+from harness.stories import EXTRA, Story
 from setsight.sim.game import FPS, SimulatedGame
 from setsight.sources.frame import FrameLimiter
 from setsight.vision.saving import encode_jpeg
-from tests.helpers import NO_SET
-from tests.table.stories import EXTRA, Story
 from tests.web.chromium import chromium, started
 from tests.web.served import NETWORK, connect, headers_for
 

@@ -7,7 +7,6 @@ Usage: python -m benchmarks.corrections DATA [EVENINGS]
 """
 
 import sys
-import tempfile
 import time
 from collections import Counter, defaultdict
 from dataclasses import replace
@@ -17,20 +16,17 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from benchmarks.alterations import Photo
-from benchmarks.drawn import judge, match
-from benchmarks.photos import is_absent, labelled_photos
-from benchmarks.steadiness import Scorer
+from harness.alterations import Photo
+from harness.corrections import learned_from, misread
+from harness.photos import is_absent, labelled_photos
+from harness.scoring.drawn import judge, match
+from harness.scoring.photos import Scorer
 from setsight import Reader
 from setsight.game.words import STANDARD_WORDS
 from setsight.sim import camera
 from setsight.sim.deck import STANDARD
 from setsight.sim.scene import Setting, deal, draw_scene
-from setsight.teach.corrections import cut_out, keep, kept_crops
-from setsight.teach.corrections_model import corrected_model
 from setsight.vision.geometry import contains, stack
-from setsight.vision.load import Picture
-from setsight.vision.model import own_folder_at
 
 EVENINGS, LATER_TABLES = 40, 3
 COLUMNS = ("cards", "right", "unsure_right", "sure_wrong", "false_claims")
@@ -50,24 +46,6 @@ def evening(seed):
         same = np.random.default_rng((seed, 1))
         picture = camera.unbalance(scene.picture, same) if unbalanced else cv2.transform(scene.picture, mixing)
         yield replace(scene, picture=camera.degrade(camera.make_vivid(picture, same), same, 0.8))
-
-
-def misread(reading, truths):
-    """By their places in the reading."""
-    return {at: truth for at, truth in enumerate(truths) if truth and truth != reading.cards[at].card}
-
-
-def learned_from(pixels, reading, corrections):
-    """A reader with the model that these corrections give, or None if none of them is kept."""
-    picture, names = Picture(pixels, reading.width, reading.height), [str(at) for at in range(len(reading.cards))]
-    crops = cut_out(picture, [seen.corners for seen in reading.cards], names)
-    with tempfile.TemporaryDirectory() as folder, own_folder_at(Path(folder)):
-        for at, card in corrections.items():
-            keep(crops, [seen.card for seen in reading.cards], at, card)
-        if not (kept := kept_crops())[0]:
-            return None
-        (model := Path(folder) / "corrected.onnx").write_bytes(corrected_model(*kept))
-        return Reader(model)
 
 
 def print_rows(title, rows, columns=COLUMNS):

@@ -17,9 +17,9 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from benchmarks.alterations import Photo
-from benchmarks.photos import is_absent, labelled_photos
-from benchmarks.steadiness import Scorer
+from harness.alterations import Photo
+from harness.photos import is_absent, labelled_photos
+from harness.scoring.photos import Scorer
 from setsight import Reader
 from setsight.arrays import Array, Pixels, Quad
 from setsight.sim.scene import lay_card

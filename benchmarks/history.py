@@ -13,11 +13,11 @@ from pathlib import Path
 
 from playwright.sync_api import Page
 
+from harness.evening import Evening
 from setsight import Reader
 from setsight.config.settings import Settings, WebSettings
 from setsight.match.store import GameStore
 from setsight.web.view import open_web_view
-from tests.match.evening import Evening
 from tests.web.chromium import chromium
 from tests.web.served import ask
 

@@ -4,32 +4,15 @@ Usage: python -m benchmarks.light DATA
 """
 
 import sys
-from collections import Counter, defaultdict
 from pathlib import Path
 
-import numpy as np
-
-from benchmarks.alterations import BRIGHTNESSES, Photo
-from benchmarks.photos import is_absent, labelled_photos
-from benchmarks.steadiness import COLUMNS, Scorer
+from harness.photos import is_absent
+from harness.scoring.light import measure
+from harness.scoring.photos import COLUMNS
 from setsight import Reader
-from setsight.vision.geometry import stack
 from setsight.vision.reading import Doubt
-from setsight.vision.wording import main_doubts
 
 REASONS = (Doubt.DARK, Doubt.OVER_EXPOSED)
-
-
-def measure(reader: Reader, data: Path) -> dict[str, Counter[str]]:
-    scorer = Scorer(data)
-    rows: dict[str, Counter[str]] = defaultdict(Counter)
-    for pixels, labels in labelled_photos(data):
-        for name, alter in BRIGHTNESSES.items():
-            photo = alter(Photo(pixels, labels, stack([])), np.random.default_rng(0))
-            reading = reader.read(photo.pixels)
-            rows[name].update(scorer.counts(photo, reading))
-            rows[name].update(main_doubts(reading).keys())
-    return rows
 
 
 def main(data: Path) -> None:

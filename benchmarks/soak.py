@@ -80,10 +80,10 @@ class Carousel:
 
 
 def replay(folder: Path, frames: int) -> None:
+    from harness.pi.panel import FakePi
     from setsight.app import appliance
     from setsight.cli.watch import run_appliance
     from setsight.config.settings import STRIP_SPI, GameSettings, PanelSettings, Settings
-    from tests.fakes.panel import FakePi
 
     string = String()
     appliance.open_source = lambda *_: Carousel(folder, frames, string)

@@ -19,8 +19,8 @@ import cv2
 import numpy as np
 
 from benchmarks.baseline import Baseline
-from benchmarks.photos import labelled_photos
 from benchmarks.stages import timed_stages
+from harness.photos import labelled_photos
 from setsight import Reader
 from setsight.arrays import Array, Pixels
 from setsight.config.settings import TableSettings

@@ -6,53 +6,21 @@ photo. A card that the frame cuts is meant to be unsure, so it is left out of th
 Usage: python -m benchmarks.steadiness DATA [SEED...]
 """
 
-import runpy
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from benchmarks.alterations import ALTERATIONS, CLEAN, Photo
-from benchmarks.photos import is_absent, labelled_photos
+from harness.alterations import ALTERATIONS, CLEAN, Photo
+from harness.photos import is_absent, labelled_photos
+from harness.scoring.photos import COLUMNS, Scorer
 from setsight import Reader
 from setsight.vision.geometry import stack
-from setsight.vision.reading import Reading
 
-COLUMNS = ("cards", "right", "boards", "solved", "ghosts", "sure_wrong", "unsure_right", "false_claims")
 ALTERED = "all altered"
-
-
-class Scorer:
-    """The rules of the data's own score.py."""
-
-    def __init__(self, data: Path) -> None:
-        self._rules: dict[str, Any] = runpy.run_path(str(data.parent / "tools/score.py"))
-
-    def is_hard(self, photo: Photo) -> bool:
-        return bool(self._rules["HARD"] & set(photo.labels["tags"]))
-
-    def counts(self, photo: Photo, reading: Reading) -> Counter[str]:
-        """A card that the frame cuts need not be read. To be sure and wrong about it, or to deny its set, counts."""
-        counts, marks = self._rules["judge"](photo.labels, reading.to_dict())[0], photo.labels["cards"]
-        if photo.cut:
-            whole = [mark for index, mark in enumerate(marks) if index not in photo.cut]
-            excused = photo.labels["ignore"] + [marks[index][:2] for index in photo.cut]
-            lenient = self._rules["judge"]({**photo.labels, "cards": whole, "ignore": excused}, reading.to_dict())[0]
-            counts["cards"], counts["right"] = lenient["cards"], lenient["right"]
-        return counts
-
-    def outcomes(self, photo: Photo, reading: Reading) -> Iterator[tuple[float, bool]]:
-        """Each reported card's confidence, and whether it is right."""
-        marks = photo.labels["cards"] + photo.labels["ignore"]
-        points = [(x * reading.width, y * reading.height) for x, y, *_ in marks]
-        matched = self._rules["match"](points, reading.to_dict()["cards"])
-        for position, seen in enumerate(reading.cards):
-            for words in marks[matched[position]][2:] if position in matched else ["no card"]:
-                yield seen.confidence, str(seen) == words
 
 
 def altered_photos(reader: Reader, data: Path, seeds: list[int]) -> Iterator[tuple[str, Photo]]:

@@ -35,10 +35,10 @@ class Paced(Carousel):
 
 
 def serve(folder: str) -> None:
+    from harness.pi.panel import FakePi
     from setsight.app import appliance
     from setsight.cli.watch import run_appliance
     from setsight.config.settings import PanelSettings, Settings, WebSettings
-    from tests.fakes.panel import FakePi
 
     appliance.open_source = lambda *_: Paced(Path(folder), sys.maxsize)
     with FakePi():
@@ -46,10 +46,10 @@ def serve(folder: str) -> None:
 
 
 def stock(frames: Path) -> None:
+    from harness.released_home import furnish
     from setsight.backup.home import in_use
     from setsight.match.store import GameStore
     from setsight.sim.scene import Setting, deal, draw_scene
-    from tests.backup.stored import furnish
 
     rng, home = np.random.default_rng(0), in_use()
     draw_scene(deal(12, rng), Setting(size=SIZE), rng).picture.tofile(frames / "0")

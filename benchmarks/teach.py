@@ -19,9 +19,9 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from benchmarks.crafted_decks import CRAFTED
-from benchmarks.labelling import CENTRED, Owner, real_pictures
-from benchmarks.strange_decks import APP, DECKS, by_the_dozen, nine_by_nine, photographed
+from harness.crafted_decks import CRAFTED
+from harness.owner import CENTRED, Owner, real_pictures
+from harness.strange_decks import APP, DECKS, by_the_dozen, nine_by_nine, photographed
 from setsight import Reader
 from setsight.app.play import screen_reader
 from setsight.app.simulated_link import SimulatedLink

@@ -62,10 +62,10 @@ class TimedCarousel(Carousel):
 
 
 def serve(folder: str) -> None:
+    from harness.pi.panel import FakePi
     from setsight.app import appliance
     from setsight.cli.watch import run_appliance
     from setsight.config.settings import PanelSettings, Settings, WebSettings
-    from tests.fakes.panel import FakePi
 
     appliance.open_source = lambda *_: TimedCarousel(Path(folder), sys.maxsize)
     with FakePi():

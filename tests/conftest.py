@@ -31,7 +31,7 @@ def scene():
 
 @pytest.fixture
 def fake_pi():
-    from tests.fakes.panel import FakePi  # Here, so that the vision tests need no `pi` extra.
+    from harness.pi.panel import FakePi  # Here, so that the vision tests need no `pi` extra.
 
     with FakePi() as pi:
         yield pi

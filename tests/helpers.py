@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 import pytest
 
-from setsight import Card
+from harness.cards import NO_SET as NO_SET
 from setsight.cli import main
 from setsight.sim.deck import draw_card
 from setsight.sim.scene import Setting, deal, draw_scene
@@ -18,15 +18,6 @@ from setsight.sim.scene import Setting, deal, draw_scene
 ROOT = Path(__file__).parents[1]
 SHARED = ROOT.parent / "shared"
 needs_real_pictures = pytest.mark.skipif(not SHARED.is_dir(), reason="the real pictures in ../shared are not here")
-
-# Any set that differs in an attribute needs all three of its values, and these use only two of each.
-NO_SET = [
-    Card(number, color, fill, shape)
-    for number in (2, 3)
-    for color in ("red", "purple")
-    for fill in ("striped", "open")
-    for shape in ("oval", "diamond")
-][:12]
 
 
 def scene_of(cards=12, seed=0, **setting):

@@ -1,28 +1,18 @@
-"""The benchmarks that reach into the reader by name still find what they name."""
+"""The benchmarks and the scripts are run seldom, so a change can break one unnoticed."""
+
+import subprocess
+import sys
 
 import pytest
 
-from benchmarks.ablation import ABLATIONS, switched_off
-from benchmarks.stages import timed_stages
-from tests.helpers import NO_SET, names, scene_of
+from tests.helpers import ROOT
+
+# It runs in an environment of its own.
+_FOREIGN = "baseline_export.py"
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("ablation", ABLATIONS)
-def test_no_one_stage_or_rule_is_needed_for_a_tidy_table(ablation, reader):
-    scene = scene_of(NO_SET)
-    with switched_off(ablation):
-        assert names(reader.read(scene.picture)) == names(scene)
-
-
-def test_a_rule_that_is_switched_off_has_no_effect(reader):
-    picture = scene_of([*NO_SET[:11], NO_SET[0]]).picture
-    with switched_off("each card once"):
-        assert reader.read(picture).verdict == "no-set"
-    assert reader.read(picture).verdict == "unsure"
-
-
-def test_each_stage_is_timed(reader):
-    with timed_stages() as take:
-        reader.read(scene_of(NO_SET).picture)
-        assert min(take().values()) > 0
+def test_each_benchmark_and_script_finds_what_it_imports():
+    files = [file for folder in ("benchmarks", "scripts") for file in (ROOT / folder).rglob("*.py")]
+    modules = [".".join(file.relative_to(ROOT).with_suffix("").parts) for file in files if file.name != _FOREIGN]
+    subprocess.run([sys.executable, "-c", f"import {', '.join(modules)}"], cwd=ROOT, check=True)

@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from benchmarks import light
+from harness.scoring import light
 from setsight.config.settings import CameraSettings
 from setsight.sources.by_name import open_source
 from setsight.vision.wording import doubts

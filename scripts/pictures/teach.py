@@ -9,10 +9,10 @@ import numpy as np
 from PIL import Image, ImageOps
 from playwright.sync_api import Page, expect
 
-from benchmarks.strange_decks import by_the_dozen, photo_of
+from harness.hearts import SKIN
+from harness.strange_decks import by_the_dozen, photo_of
 from scripts.pictures import IMAGES
 from setsight.sim.scene import deal
-from tests.teach.drawn import SKIN
 from tests.web.chromium import PHONE, chromium
 from tests.web.teaching import Home, enter, name_until_enough, shown, true_labels
 

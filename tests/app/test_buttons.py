@@ -3,13 +3,13 @@ from dataclasses import replace
 import pytest
 from rich.console import Console
 
+from harness.evening import Evening
 from setsight.app.buttons import Buttons
 from setsight.config.page_settings import PageSettings
 from setsight.config.settings import Settings
 from setsight.panel.lcd import draw_lcd
 from setsight.panel.terminal import draw_text
 from setsight.table.state import Button, Mode
-from tests.match.evening import Evening
 
 NEXT, HINT, MODE = Button.NEXT, Button.HINT, Button.MODE
 

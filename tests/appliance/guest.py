@@ -9,8 +9,8 @@ import subprocess
 import time
 from contextlib import suppress
 
+from harness.programs import program
 from tests.appliance.image import CACHE, DEBIAN, DISK, run
-from tests.systemd.programs import program
 
 SHARE = CACHE / "share"
 """The guest has it at /mnt."""

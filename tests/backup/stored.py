@@ -1,26 +1,12 @@
-"""A home that the last release left, and ways to spoil its backup."""
+"""A backup, and ways to spoil it."""
 
 import io
 import json
-import shutil
 import zipfile
 
 from setsight.backup import home
 from setsight.backup.contents import MANIFEST
 from setsight.backup.pack import write_backup
-from tests.helpers import ROOT
-
-RELEASE = ROOT / "tests/release/stored/34fcdbe"
-
-
-def furnish():
-    here = home.in_use()
-    for folder in (here.state, here.data / "models"):
-        folder.mkdir(parents=True, exist_ok=True)
-    for name in ("games.db", "page-settings.json"):
-        shutil.copy(RELEASE / name, here.state)
-    shutil.copy(RELEASE / "hearts.onnx", here.data / "models")
-    shutil.copytree(RELEASE / "dataset", here.data / "datasets/hearts")
 
 
 def backup_of(source=None):

@@ -15,6 +15,7 @@ from types import SimpleNamespace
 import onnx
 import pytest
 
+from harness.released_home import RELEASE, furnish
 from setsight.backup import home
 from setsight.backup.contents import MANIFEST
 from setsight.backup.unpack import prepare_restore
@@ -23,7 +24,7 @@ from setsight.match.store import GameStore
 from setsight.teach import model_faults
 from setsight.teach.decks import all_decks
 from setsight.teach.model_faults import faults_apart
-from tests.backup.stored import RELEASE, backup_of, everything_in, files_in, forged, furnish, zipped
+from tests.backup.stored import backup_of, everything_in, files_in, forged, zipped
 
 
 @pytest.fixture(autouse=True)

@@ -3,11 +3,11 @@ from dataclasses import replace
 
 import pytest
 
+from harness.evening import Evening
 from setsight.config.settings import Setup
 from setsight.match.log import Ended
 from setsight.match.store import GameStore
 from tests.helpers import setsight
-from tests.match.evening import Evening
 from tests.match.test_store import altered
 from tests.recordings.make import ONE_TURN
 

@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 import typer
 
+from harness.stories import EXTRA, Story, cells
 from setsight.app import appliance
 from setsight.cli.watch import run_appliance
 from setsight.config.load import settings_for
@@ -26,7 +27,6 @@ from tests.fakes.machine import fake_machine
 from tests.fakes.pi_camera import Rig
 from tests.helpers import NO_SET, setsight
 from tests.recordings.make import ONE_TURN
-from tests.table.stories import EXTRA, Story, cells
 
 OFF, GREEN, RED = (False, False), (True, False), (False, True)
 

@@ -14,6 +14,7 @@ import cv2
 import pytest
 import typer.main
 
+from harness.evening import Evening
 from setsight.cli import app
 from setsight.config.load import load_settings
 from setsight.config.settings import CameraSettings, Settings
@@ -26,7 +27,6 @@ from setsight.vision.model import shipped_models, taught_model_path
 from tests.cli.conftest import run  # noqa: F401 (a fixture)
 from tests.docs.pages import PAGES, blocks, code_spans, follows_a_game, name_of
 from tests.helpers import ROOT, write_dataset
-from tests.match.evening import Evening
 from tests.recordings.make import ONE_TURN
 from tests.table.test_refereed_tables import A_SET, taking
 

@@ -27,10 +27,10 @@ import cv2
 import numpy as np
 import pytest
 
+from harness.programs import missing
 from tests.fakes import libcamera
 from tests.fakes.clock import FakeClock
 from tests.fakes.sensor import Sensor
-from tests.systemd.programs import missing
 
 VERSIONS = ("0.3.31", "newest")
 TOO_OLD = "0.3.18"

@@ -1,8 +1,8 @@
 import pytest
 
-from benchmarks import known_figures
-from benchmarks.known_figures import Figure
-from benchmarks.set_bounds import could_be_without_set, some_table_holds
+from harness.scoring import known_figures
+from harness.scoring.known_figures import Figure
+from harness.scoring.set_bounds import could_be_without_set, some_table_holds
 from setsight.game.estimate import Estimate
 
 pytestmark = pytest.mark.slow

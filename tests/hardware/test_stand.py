@@ -6,9 +6,9 @@ import pytest
 
 from hardware.layout import CAMERAS
 from hardware.wooden_stand import REACH
+from harness.programs import program
 from tests.hardware.tolerance import widest_view
 from tests.helpers import ROOT
-from tests.systemd.programs import program
 
 BED = 180
 pytestmark = pytest.mark.slow

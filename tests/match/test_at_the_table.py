@@ -6,7 +6,8 @@ import cv2
 import numpy as np
 import pytest
 
-from benchmarks.game_night import play
+from harness.scoring.game_night import play
+from harness.stories import ARM, EXTRA, Story, cells, centre, in_shadow
 from setsight import Card
 from setsight.config.settings import Setup, TableSettings
 from setsight.game import DECK
@@ -20,7 +21,6 @@ from setsight.table.session import Session
 from setsight.table.state import Mode
 from setsight.vision.reading import Doubt
 from tests.helpers import NO_SET
-from tests.table.stories import ARM, EXTRA, Story, cells, centre, in_shadow
 
 pytestmark = pytest.mark.slow
 

@@ -7,12 +7,12 @@ from datetime import UTC, datetime
 
 import pytest
 
+from harness.evening import Evening
 from setsight.match import dates, host
 from setsight.match.saver import Saver
 from setsight.match.store import GameStore
 from setsight.table.game import UNKNOWN_DATE
 from tests.helpers import setsight
-from tests.match.evening import Evening
 
 SYNCHRONIZED, HARDWARE_CLOCK = "run/systemd/timesync/synchronized", "sys/class/rtc/rtc0/since_epoch"
 

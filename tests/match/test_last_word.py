@@ -7,13 +7,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from harness.evening import FAMILY, Evening
 from setsight.config.settings import Setup
 from setsight.errors import EditError
 from setsight.match.edits import Edit
 from setsight.match.recap import recap
 from setsight.panel.score_wording import result
 from setsight.table.state import Answer, Mode
-from tests.match.evening import FAMILY, Evening
 
 PAIR = Setup(players=["Ann@left", "Ben@right"])
 

@@ -1,13 +1,13 @@
 from collections import defaultdict
 from statistics import mean
 
+from harness.evening import Evening
 from setsight import find_sets
 from setsight.config.settings import Setup
 from setsight.game import DECK
 from setsight.match.opponent import delay, kind_of
 from setsight.panel.wording import caption
 from setsight.table.state import Answer, Mode
-from tests.match.evening import Evening
 from tests.panel.tables import FOUND
 
 LONG_ENOUGH = 20

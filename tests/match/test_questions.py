@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import pytest
 
+from harness.evening import Evening
 from setsight.config.settings import Setup
 from setsight.panel.score_wording import result
-from tests.match.evening import Evening
 
 PAIR = Setup(players=["Ann@left", "Ben@right"])
 

@@ -1,7 +1,7 @@
+from harness.evening import Evening
 from setsight import Card, find_sets
 from setsight.match.recap import recap, standings, summarise
 from tests.helpers import NO_SET
-from tests.match.evening import Evening
 
 
 def sets_on(step):

@@ -1,5 +1,6 @@
 import pytest
 
+from harness.evening import FAMILY, Evening
 from setsight.config.settings import Setup
 from setsight.game.players import Player
 from setsight.game.words import Words
@@ -7,7 +8,6 @@ from setsight.panel.score_wording import credit_line, result, score_parts
 from setsight.panel.sounds import sound_of
 from setsight.panel.wording import caption
 from setsight.table.state import Answer, Mode
-from tests.match.evening import FAMILY, Evening
 
 
 def changed(**changes):

@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from rich.console import Console
 
+from harness.evening import Evening
 from setsight import find_sets
 from setsight.config.settings import Setup
 from setsight.game import DECK
@@ -20,7 +21,6 @@ from setsight.table.state import Answer, Button, Mode
 from setsight.web.describe import describe_state
 from setsight.web.describe_match import describe_match
 from tests.helpers import NO_SET
-from tests.match.evening import Evening
 
 HINT_AFTER = 45
 POSITIONS = st.frozensets(st.integers(0, 11), max_size=2)

@@ -6,6 +6,7 @@ from contextlib import closing
 
 import pytest
 
+from harness.evening import FAMILY, Evening
 from setsight.config.settings import Setup
 from setsight.errors import StoreError
 from setsight.match.log import Ended
@@ -13,7 +14,6 @@ from setsight.match.saver import Saver
 from setsight.match.store import GameStore
 from setsight.panel.score_wording import trouble_lines
 from tests.helpers import ROOT
-from tests.match.evening import FAMILY, Evening
 
 
 @pytest.fixture
@@ -294,7 +294,7 @@ import sqlite3, sys, time
 from pathlib import Path
 from setsight.match.saver import Saver
 from setsight.match.store import GameStore
-from tests.match.evening import Evening
+from harness.evening import Evening
 
 class Stalling(sqlite3.Connection):
     def __exit__(self, *error):
@@ -336,7 +336,7 @@ import os, signal, sys, time
 from pathlib import Path
 from setsight.match import saver
 from setsight.match.store import GameStore
-from tests.match.evening import Evening
+from harness.evening import Evening
 
 class SlowStore(GameStore):
     def save(self, log):

@@ -2,11 +2,11 @@ import threading
 
 import pytest
 
+from harness.pi.panel import FakePi
 from setsight.config.settings import PanelSettings
 from setsight.panel.gpio import open_gpio_panel
 from setsight.panel.workers import PressDetector, WorkerClock
 from setsight.table.state import Button
-from tests.fakes.panel import FakePi
 
 BUTTONS = ["hint", "next", "mode"]
 

@@ -6,14 +6,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from harness.pi.lgpio import PULL_DOWN, PULL_UP
+from harness.pi.panel import PI_4, PI_5, ZERO_2_W, FakePi
 from setsight.config.settings import PanelSettings
 from setsight.panel import gpio
 from setsight.panel.lcd import draw_lcd
 from setsight.panel.matrix import matrix_frames
 from setsight.panel.workers import BEAT_SECONDS, RETRY_SECONDS
 from setsight.table.state import TableState
-from tests.fakes.lgpio import PULL_DOWN, PULL_UP
-from tests.fakes.panel import PI_4, PI_5, ZERO_2_W, FakePi
 from tests.panel.tables import AIM, EVERY_SCREEN, FAULT, FOUND, GOOD_CLAIM, LOOKING, NONE, UNSURE, WRONG_CLAIM
 
 GREEN, RED, BOTH, OFF = (True, False), (False, True), (True, True), (False, False)

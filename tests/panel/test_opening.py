@@ -8,11 +8,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from harness.pi.panel import FakePi
 from setsight.config.settings import PanelSettings
 from setsight.errors import PanelError
 from setsight.panel.drivers.pins import load_gpio
 from setsight.panel.wiring_pattern import show_test_pattern
-from tests.fakes.panel import FakePi
 
 
 def refused(pi, words):

@@ -10,11 +10,11 @@ import numpy as np
 import pytest
 from pydantic import ValidationError
 
+from harness.pi.panel import FakePi
+from harness.pi.spidev import Spi
 from setsight.config.settings import STRIP_SPI, PanelSettings, StripSettings
 from setsight.panel.drivers.strip import Apa102, Wled
 from setsight.panel.strip.sender import Sender
-from tests.fakes.panel import FakePi
-from tests.fakes.spidev import Spi
 from tests.fakes.strings import Apa102Chain, WledController
 from tests.web.served import eventually
 

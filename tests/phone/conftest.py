@@ -2,8 +2,8 @@ from contextlib import ExitStack
 
 import pytest
 
+from harness.programs import program
 from tests.fakes.android.bench import AdbServer, SimulatedPhone
-from tests.systemd.programs import program
 
 
 @pytest.fixture(scope="session")

@@ -11,7 +11,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from benchmarks.strange_decks import APP
+from harness.strange_decks import APP
 from setsight.sim.figures import Figure
 from setsight.sim.phone.conditions import Conditions
 from tests.helpers import setsight

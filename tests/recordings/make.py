@@ -3,10 +3,10 @@
 from contextlib import closing
 from pathlib import Path
 
+from harness.stories import EXTRA, Story, centre
 from setsight import Card
 from setsight.sources.frame import Frame
 from setsight.sources.recording import Recorder
-from tests.table.stories import EXTRA, Story, centre
 
 ONE_TURN = Path(__file__).with_name("one-turn")
 

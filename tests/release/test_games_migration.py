@@ -8,6 +8,7 @@ from contextlib import closing
 
 import pytest
 
+from harness.evening import Evening
 from setsight.errors import StoreError
 from setsight.match import format_1
 from setsight.match.edits import Edit
@@ -16,7 +17,6 @@ from setsight.match.recap import summarise
 from setsight.match.saver import Saver
 from setsight.match.store import GameStore
 from tests.helpers import setsight
-from tests.match.evening import Evening
 from tests.match.test_store import altered
 from tests.release.test_stored import OPENED, SECOND, values_lost
 

@@ -18,7 +18,7 @@ import cv2
 import numpy as np
 
 import setsight
-from benchmarks.strange_decks import DECKS
+from harness.strange_decks import DECKS
 from setsight.game import DECK
 from setsight.sim.faces import draw_face
 from setsight.sim.scene import Setting, draw_scene
@@ -118,9 +118,9 @@ def save_a_profile(out):
 
 def play_two_games(out):
     """A whole Junior game, and an unfinished one with a wrong claim and the deck's own words."""
+    from harness.evening import Evening
     from setsight.config.settings import Setup
     from setsight.match.store import GameStore
-    from tests.match.evening import Evening
 
     store, players = GameStore(Path(os.environ["STATE_DIRECTORY"], "games.db")), ["Ann@left", "Zo\xeb@right"]
     whole, begun = Evening(Setup(players=players, rules="junior")), Evening(Setup(players=players, penalty=True))
@@ -140,9 +140,9 @@ def play_two_games(out):
 
 def play_awkward_games(out):
     """Games that were stopped, left, edited, played against the opponent and joined late."""
+    from harness.evening import Evening
     from setsight.config.settings import Setup
     from setsight.match.store import GameStore
-    from tests.match.evening import Evening
 
     store = GameStore(Path(os.environ["STATE_DIRECTORY"], "games.db"))
     store.path.unlink(missing_ok=True)

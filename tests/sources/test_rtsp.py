@@ -8,6 +8,7 @@ from contextlib import closing
 
 import pytest
 
+from harness.programs import missing, program
 from setsight.config.settings import CameraSettings
 from setsight.errors import SourceError
 from setsight.sources import stream
@@ -16,7 +17,6 @@ from setsight.sources.feed import Feed, Patience
 from setsight.sources.frame import Frame, Outage
 from tests.sources import rtsp_server
 from tests.sources.rtsp_server import time_shown
-from tests.systemd.programs import missing, program
 
 pytestmark = pytest.mark.slow
 TIME_OUT = 1.5

@@ -10,7 +10,7 @@ from pathlib import Path
 import cv2
 import pytest
 
-from tests.systemd.programs import program
+from harness.programs import program
 from tests.systemd.test_unit import settings
 from tests.table.test_refereed_tables import A_SET, taking
 from tests.web.served import NETWORK

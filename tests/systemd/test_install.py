@@ -11,10 +11,10 @@ from pathlib import Path
 
 import pytest
 
+from harness.programs import only_these
 from setsight.config.settings import Settings
 from tests.app.qr import scanned
 from tests.helpers import ROOT
-from tests.systemd.programs import only_these
 
 REAL = "cat chmod cmp cp dirname flock git grep install ln mkdir mktemp mv readlink rm sed sort tr"
 FAKE = "apt-get chown dpkg dpkg-query getent groupadd id nmcli runuser sleep sync systemctl useradd"

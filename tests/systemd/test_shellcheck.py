@@ -3,8 +3,8 @@ import re
 import subprocess
 from pathlib import Path
 
+from harness.programs import program
 from tests.helpers import ROOT
-from tests.systemd.programs import program
 
 
 def shell_scripts():

@@ -6,10 +6,10 @@ from collections import defaultdict
 
 import pytest
 
+from harness.programs import program
 from setsight.machine.client import SOCKET_VARIABLE
 from setsight.machine.network_manager import HOTSPOT
 from tests.helpers import ROOT
-from tests.systemd.programs import program
 
 UNIT = (ROOT / "systemd/setsight.service").read_text()
 DROP_IN = (ROOT / "systemd/only-these-devices.conf").read_text()

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+from harness.stories import EXTRA, Story, centre
 from setsight.config.settings import Setup, TableSettings
 from setsight.game.words import STANDARD_WORDS
 from setsight.match.host import Host
@@ -15,7 +16,6 @@ from setsight.sources.frame import Frame, Skipped
 from setsight.table.session import Session
 from tests.helpers import NO_SET
 from tests.panel.tables import HEARTS
-from tests.table.stories import EXTRA, Story, centre
 from tests.table.test_refereed_tables import A_SET, LAYOUT
 
 TRUE, MISREAD = EXTRA[0], replace(EXTRA[0], color="green")

@@ -4,12 +4,12 @@ import cv2
 import numpy as np
 import pytest
 
-from benchmarks.handheld import shake, warps
+from harness.scoring.handheld import shake, warps
+from harness.stories import EXTRA, Replay, Story, cells, centre
 from setsight.config.settings import TableSettings
 from setsight.match.loop import Taken
 from setsight.table.state import Answer
 from tests.helpers import NO_SET, SHARED, needs_real_pictures
-from tests.table.stories import EXTRA, Replay, Story, cells, centre
 from tests.table.test_corrections import CELL, TRUE, Table, misreading
 
 pytestmark = pytest.mark.slow

@@ -6,7 +6,8 @@ import cv2
 import numpy as np
 import pytest
 
-from benchmarks.games import play
+from harness.scoring.games import play
+from harness.stories import EXTRA, Replay, Story, centre, in_shadow, reading_of, seen_in_grid
 from setsight import Card
 from setsight.game import DECK
 from setsight.match.loop import Notice
@@ -15,7 +16,6 @@ from setsight.sources.frame import Outage, Skipped
 from setsight.table.watcher import State
 from setsight.vision.reading import Doubt
 from tests.helpers import NO_SET, ROOT
-from tests.table.stories import EXTRA, Replay, Story, centre, in_shadow, reading_of, seen_in_grid
 
 
 def changes(values):

@@ -1,7 +1,7 @@
 from PIL import Image
 
+from harness.stories import Replay
 from setsight.sources.folder import FolderSource
-from tests.table.stories import Replay
 
 
 def test_a_palette_frame_is_doubted_as_in_solve(scene, reader, tmp_path):

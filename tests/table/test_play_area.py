@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from rich.console import Console
 
+from harness.stories import Replay, Story, cells
 from setsight.config.settings import TableSettings
 from setsight.panel.lcd import BANNER_HEIGHT, draw_lcd
 from setsight.panel.terminal import draw_text
@@ -15,7 +16,6 @@ from setsight.table.state import Mode
 from setsight.web.describe import describe_state
 from tests.helpers import NO_SET
 from tests.panel.tables import EMPTY, WAITING
-from tests.table.stories import Replay, Story, cells
 
 
 def test_cards_that_are_dealt_outside_it_are_counted(reader):

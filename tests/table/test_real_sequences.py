@@ -4,11 +4,11 @@ import cv2
 import numpy as np
 import pytest
 
-from benchmarks.photos import labelled_photos
+from harness.photos import labelled_photos
+from harness.stories import ARM, Replay
 from setsight import Card, find_sets
 from setsight.table.state import Answer
 from tests.helpers import SHARED, needs_real_pictures
-from tests.table.stories import ARM, Replay
 
 pytestmark = needs_real_pictures
 HARD = {"overlap", "blur", "low-res", "euro-deck"}

@@ -8,8 +8,9 @@ import cv2
 import numpy as np
 import pytest
 
-from benchmarks import referee_photos
-from benchmarks.referee import play
+from harness.scoring import referee_photos
+from harness.scoring.referee import play
+from harness.stories import ARM, EXTRA, Replay, Story, cells, centre
 from setsight import Card
 from setsight.match.loop import NewBoard, Taken
 from setsight.sim.faults import GameWithFaults
@@ -17,7 +18,6 @@ from setsight.table.state import Answer
 from setsight.vision.load import load_picture
 from tests.helpers import NO_SET, SHARED, needs_real_pictures, setsight
 from tests.panel.tables import HEARTS
-from tests.table.stories import ARM, EXTRA, Replay, Story, cells, centre
 
 # Its first column is no set, and its cards at (0, 0), (2, 2) and (2, 3) are one.
 LAYOUT = [*NO_SET[:11], EXTRA[0]]

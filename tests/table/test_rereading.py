@@ -1,8 +1,8 @@
 """`watch` classifies only what has changed or is in doubt, and hides no doubt."""
 
+from harness.stories import EXTRA, Replay, Story, centre
 from setsight.panel.wording import doubt_lines
 from tests.helpers import NO_SET
-from tests.table.stories import EXTRA, Replay, Story, centre
 
 
 def known_at_each_read(story, reader):

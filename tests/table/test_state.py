@@ -3,6 +3,7 @@ from itertools import product
 
 import numpy as np
 
+from harness.stories import EXTRA, reading_of, seen_in_grid
 from setsight import Card
 from setsight.config.settings import TableSettings
 from setsight.table.layout.in_play import lay_out
@@ -10,7 +11,6 @@ from setsight.table.state import Answer, Button, Mode, TableState
 from setsight.vision.symbol_pictures import SYMBOL_SIZE, SymbolPicture
 from tests.helpers import NO_SET
 from tests.panel.tables import HEARTS
-from tests.table.stories import EXTRA, reading_of, seen_in_grid
 
 
 def board_of(cards, **settings):

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
-from benchmarks.strange_decks import DECKS, nine_by_nine, photo_of
+from harness.strange_decks import DECKS, nine_by_nine, photo_of
 from setsight.dataset.store import Store
 from setsight.teach.collection import CropCollector
 from setsight.vision.medium import PHOTOS

@@ -6,8 +6,8 @@ from itertools import islice
 import numpy as np
 import pytest
 
-from benchmarks.corrections import learned_from, misread
-from benchmarks.drawn import judge, match
+from harness.corrections import learned_from, misread
+from harness.scoring.drawn import judge, match
 from setsight.dataset.folders import folder_name, read_dataset
 from setsight.errors import DatasetError
 from setsight.game import DECK

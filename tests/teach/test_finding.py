@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from benchmarks.crafted_decks import CRAFTED
-from benchmarks.labelling import CENTRED
-from benchmarks.strange_decks import DECKS, by_the_dozen, photographed
+from harness.crafted_decks import CRAFTED
+from harness.owner import CENTRED
+from harness.strange_decks import DECKS, by_the_dozen, photographed
 from setsight.teach.extraction import cut_at, cut_photo
 from setsight.vision.geometry import contains, stack
 from setsight.vision.medium import PHOTOS

@@ -3,8 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from benchmarks.crafted_decks import watercolour
-from benchmarks.strange_decks import APP
+from harness.crafted_decks import watercolour
+from harness.strange_decks import APP
 from setsight.dataset.store import Store
 from setsight.game import DECK
 from setsight.game.card import COLOR

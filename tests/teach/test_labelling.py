@@ -5,7 +5,7 @@ import sys
 import numpy as np
 import pytest
 
-from benchmarks.strange_decks import APP, DECKS
+from harness.strange_decks import APP, DECKS
 from setsight.dataset.folders import read_dataset
 from setsight.dataset.manifest import load_manifest
 from setsight.dataset.store import Store

@@ -1,6 +1,6 @@
 import pytest
 
-from benchmarks.strange_decks import DECKS
+from harness.strange_decks import DECKS
 from setsight.dataset.store import Store
 from setsight.game import DECK
 from setsight.sim.faces import draw_face

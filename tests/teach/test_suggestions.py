@@ -3,8 +3,8 @@ from functools import partial
 
 import pytest
 
-from benchmarks.labelling import Owner, real_pictures
-from benchmarks.strange_decks import DECKS, by_the_dozen, photographed
+from harness.owner import Owner, real_pictures
+from harness.strange_decks import DECKS, by_the_dozen, photographed
 from setsight.dataset.store import Store
 from setsight.game import DECK
 from setsight.teach.suggestions import Suggester

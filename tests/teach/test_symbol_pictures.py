@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from benchmarks.strange_decks import DECKS
+from harness.strange_decks import DECKS
 from setsight import Card, SeenCard
 from setsight.dataset.folders import LabelledCrop
 from setsight.dataset.store import Store

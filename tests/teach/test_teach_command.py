@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 import pytest
 
-from benchmarks.strange_decks import DECKS, photo_of
+from harness.strange_decks import DECKS, photo_of
 from setsight import Doubt, Reader
 from setsight.app.rig import Rig
 from setsight.config.page_settings import PageSettings

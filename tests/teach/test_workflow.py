@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 import pytest
 
+from harness.hearts import file_of, scene, screenshot
 from setsight.dataset.store import Store
 from setsight.errors import DatasetError, SetsightError
 from setsight.sources.exposure import Paper
@@ -19,7 +20,6 @@ from setsight.vision.load import decode_picture, load_picture
 from setsight.vision.medium import PHOTOS
 from tests.fakes.pi_camera import Rig
 from tests.helpers import scene_of
-from tests.teach.drawn import file_of, scene, screenshot
 
 
 def test_the_pi_camera_is_tuned_to_the_cards_before_any_is_learned(monkeypatch):

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
-from benchmarks.drawn import judge, match
+from harness.scoring.drawn import judge, match
 from setsight import Card, find_sets
 from setsight.errors import PictureError
 from setsight.game import third_card

@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from harness.hearts import file_of
 from tests.panel.tables import FOUND
-from tests.teach.drawn import file_of
 from tests.web.chromium import PHONE
 from tests.web.safari import as_safari
 

@@ -8,6 +8,7 @@ from urllib.parse import quote
 import numpy as np
 import pytest
 
+from harness.hearts import WORDS, file_of, scene, screenshot
 from setsight.config.page_settings import settings_path
 from setsight.dataset.manifest import MANIFEST, load_manifest
 from setsight.errors import SetsightError
@@ -17,7 +18,6 @@ from setsight.teach.workflow import sole_workflow
 from setsight.vision.model import find_model, taught_model_path
 from setsight.vision.reader import Reader
 from tests.helpers import scene_of
-from tests.teach.drawn import WORDS, file_of, scene, screenshot
 from tests.web.chromium import running, started
 from tests.web.served import ask, eventually
 from tests.web.teaching import true_labels

@@ -8,13 +8,13 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from harness.hearts import WORDS, file_of, scene
 from setsight import find_sets
 from setsight.dataset.manifest import load_manifest
 from setsight.teach import collection
 from setsight.teach.decks import dataset_folder
 from setsight.vision.model import find_model, taught_model_path
 from tests.helpers import scene_of
-from tests.teach.drawn import WORDS, file_of, scene
 from tests.web.chromium import PHONE, running
 from tests.web.served import ask, eventually
 from tests.web.teaching import (

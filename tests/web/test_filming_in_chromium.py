@@ -6,9 +6,9 @@ from itertools import takewhile
 import pytest
 from playwright.sync_api import expect
 
+from harness.programs import program
 from setsight.sim.game import SimulatedGame
 from setsight.vision.saving import encode_jpeg
-from tests.systemd.programs import program
 from tests.web.chromium import FLAGS, NAMES, PHONE, running
 from tests.web.served import NETWORK, ask, eventually
 

@@ -5,10 +5,10 @@ from contextlib import closing
 from functools import partial
 from urllib.parse import urlencode
 
+from harness.released_home import furnish
 from setsight.machine.client import SOCKET_VARIABLE
 from setsight.web import card_password
 from setsight.web.token import load_tokens, token_path
-from tests.backup.stored import furnish
 from tests.helpers import ROOT
 from tests.web.served import NETWORK, ask, connect, headers_for, token_in
 

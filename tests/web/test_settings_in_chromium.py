@@ -3,10 +3,10 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
+from harness.stories import Story
 from setsight.config.page_settings import settings_path
 from setsight.vision.model import find_model, taught_model_path
 from setsight.vision.saving import encode_jpeg
-from tests.table.stories import Story
 from tests.web.chromium import PHONE, running
 from tests.web.served import ask, eventually
 

@@ -4,6 +4,7 @@ import logging
 import cv2
 import pytest
 
+from harness.released_home import furnish
 from setsight.app import appliance
 from setsight.backup.unpack import prepare_restore
 from setsight.config.page_settings import PageSettings, read_stored, settings_path
@@ -11,7 +12,7 @@ from setsight.config.settings import CameraSettings, Settings
 from setsight.errors import SetsightError
 from setsight.panel.wiring_pattern import draw_test_card, show_test_pattern
 from setsight.sources.by_name import open_source
-from tests.backup.stored import forged, furnish
+from tests.backup.stored import forged
 from tests.recordings.make import ONE_TURN
 from tests.web.served import eventually, token_in
 

@@ -2,8 +2,8 @@ import cv2
 import numpy as np
 from playwright.sync_api import expect
 
+from harness.released_home import furnish
 from setsight.vision.model import taught_model_path
-from tests.backup.stored import furnish
 from tests.web.chromium import PHONE
 from tests.web.served import NETWORK, token_in
 from tests.web.test_small_screens import misfits

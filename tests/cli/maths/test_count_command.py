@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.known_figures import PUZZLE, SIX_SETS
+from harness.scoring.known_figures import PUZZLE, SIX_SETS
 from tests.helpers import setsight_process
 
 BOARDS = PUZZLE.partition("\n")[2]

@@ -4,12 +4,12 @@ from itertools import product
 import numpy as np
 import pytest
 
+from harness.stories import EXTRA, centre, corners_at, reading_of, seen_in_grid
 from setsight import Card
 from setsight.config.settings import TableSettings
 from setsight.table.layout.in_play import LayoutPrior, lay_out
 from setsight.vision.reading import SeenCard
 from tests.helpers import NO_SET
-from tests.table.stories import EXTRA, centre, corners_at, reading_of, seen_in_grid
 
 LAYOUT = seen_in_grid(NO_SET)
 LAST_DEAL = [seen.corners for seen in LAYOUT]

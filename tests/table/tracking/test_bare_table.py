@@ -4,9 +4,9 @@ import cv2
 import numpy as np
 import pytest
 
+from harness.stories import Replay, Story, cells
 from setsight.vision.reading import Doubt
 from tests.helpers import NO_SET
-from tests.table.stories import Replay, Story, cells
 
 SIZE = (1120, 630)
 

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
+from harness.stories import EXTRA, Replay, Story, cells, centre
 from tests.helpers import NO_SET
-from tests.table.stories import EXTRA, Replay, Story, cells, centre
 from tests.table.test_refereed_tables import A_SET, LAYOUT, rulings
 
 

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import pytest
 
+from harness.stories import EXTRA, Replay, Story, centre
 from setsight.vision.reading import Doubt
 from tests.helpers import NO_SET
-from tests.table.stories import EXTRA, Replay, Story, centre
 
 
 @pytest.fixture(scope="module")

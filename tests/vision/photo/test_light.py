@@ -4,9 +4,9 @@ import cv2
 import numpy as np
 import pytest
 
-from benchmarks import untaught
-from benchmarks.drawn import judge
-from benchmarks.strange_decks import photo_of
+from harness.scoring import untaught
+from harness.scoring.drawn import judge
+from harness.strange_decks import photo_of
 from setsight.panel.wording import caption, doubt_lines
 from setsight.table.board import Board
 from setsight.table.state import TableState

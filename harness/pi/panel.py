@@ -23,11 +23,11 @@ from types import SimpleNamespace
 
 import pytest
 
+from harness.pi.lgpio import Chip
+from harness.pi.panel_chips import Max7219, St7789
+from harness.pi.spidev import Spi
 from setsight.config.settings import SPI_PINS, PanelSettings
 from setsight.panel import gpio
-from tests.fakes.lgpio import Chip
-from tests.fakes.panel_chips import Max7219, St7789
-from tests.fakes.spidev import Spi
 
 PI_5, PI_4, ZERO_2_W = "d04170", "c03114", "902120"
 _MODULES = ("lgpio", "spidev", "RPi", "RPi.GPIO")

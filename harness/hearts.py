@@ -5,7 +5,7 @@ from functools import cache
 import cv2
 import numpy as np
 
-from benchmarks.strange_decks import APP, DECKS, photo_of
+from harness.strange_decks import APP, DECKS, photo_of
 from setsight.game import DECK
 from setsight.sim.screenshot import draw_screenshot
 

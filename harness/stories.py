@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 
+from harness.cards import NO_SET
 from setsight import Card
 from setsight.config.settings import TableSettings
 from setsight.match.loop import Loop, NewBoard
@@ -13,7 +14,6 @@ from setsight.sim.tabletop import Tabletop
 from setsight.sources.frame import Frame
 from setsight.table.session import Session
 from setsight.vision.reading import Reading, SeenCard
-from tests.helpers import NO_SET
 
 # With NO_SET, each of the first two makes sets, and the third makes none.
 EXTRA = [Card(1, "red", "striped", "oval"), Card(2, "green", "open", "diamond"), Card(3, "purple", "open", "oval")]

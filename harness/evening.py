@@ -3,6 +3,7 @@
 import random
 from itertools import combinations
 
+from harness.stories import cells, centre, corners_at, reading_of
 from setsight import find_sets
 from setsight.config.settings import Setup, TableSettings
 from setsight.game import DECK, third_card
@@ -15,7 +16,6 @@ from setsight.table.rulings import Sight
 from setsight.table.session import Session
 from setsight.table.state import Mode
 from setsight.vision.reading import SeenCard
-from tests.table.stories import cells, centre, corners_at, reading_of
 
 FAMILY = Setup(players=["Ann@left", "Ben@right", "Cy@top", "Di@top"])
 

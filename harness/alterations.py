@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from benchmarks.photos import Labels
+from harness.photos import Labels
 from setsight.arrays import Array, Pixels
 from setsight.vision.geometry import axes, contains
 

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from benchmarks.strange_decks import BOLT, DROP, HEART, HOUSE, MOON, TEE, Outline
+from harness.strange_decks import BOLT, DROP, HEART, HOUSE, MOON, TEE, Outline
 from setsight.game.words import Words
 from setsight.sim.noise import smooth_noise
 from setsight.sim.skin import hsv

@@ -1,0 +1,1 @@
+"""Fakes of what is wired to a Pi, which the real libraries run over."""

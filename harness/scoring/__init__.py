@@ -1,0 +1,1 @@
+"""Sets what setsight says against a known truth."""
