@@ -37,6 +37,7 @@ class SimulatedPhone:
         scrcpy_version: str = "3.3.4",
         state: Literal["device", "unauthorized", "offline"] = "device",
         position: Position | None = None,
+        emulator: bool = False,
     ) -> None:
         self.conditions = conditions
         self._server = server
@@ -48,9 +49,14 @@ class SimulatedPhone:
             self.server_file = Path(folder, "scrcpy-server")
             self.server_file.write_bytes(stand_in(scrcpy_version))
             self._requests = self._start_process(stack)
-            self.serial = f"127.0.0.1:{self._ask(seed, conditions, position, state != 'unauthorized')}"
-            stack.callback(self._forget)
-            server.ask(f"host:connect:{self.serial}")
+            port = self._ask(seed, conditions, position, state != "unauthorized")
+            self.serial = "emulator-5554" if emulator else f"127.0.0.1:{port}"
+            if emulator:
+                # 5554 only names it. adb cannot be told to forget an emulator, so it needs a server of its own.
+                server.ask(f"host:connect:emu:5554,{port}")
+            else:
+                stack.callback(self._forget)
+                server.ask(f"host:connect:{self.serial}")
             if state == "offline":
                 self._ask("disconnect")
             server.wait_for_state(self.serial, state)
@@ -105,6 +111,10 @@ class SimulatedPhone:
 
     def block_taps(self) -> None:
         self._ask("block_taps")
+
+    def break_scrcpy(self) -> None:
+        """Its server crashes at the next touch, or as it starts."""
+        self._ask("break_scrcpy")
 
     def bring_to_front(self, package: str | None) -> None:
         """Another app, or with None the shade, shows a picture of the last screen. PACKAGE brings the game back."""

@@ -29,7 +29,7 @@ class Control:
     def serve(self, stream: AdbdStream) -> None:
         while True:
             (kind,) = stream.read(1)
-            if kind == TOUCH:
+            if kind == TOUCH and not self._handset.scrcpy_broken:
                 self._touch(stream.read(TOUCH_BODY.size), stream.arrived_at)
             elif kind == KEY:
                 stream.read(KEY_BODY_SIZE)

@@ -50,6 +50,7 @@ class Handset:
         self.lit = True
         self.rotated = False
         self.taps_blocked = False
+        self.scrcpy_broken = False
         self.stalled_until = 0.0
         self._app = open_app(seed, conditions, position)
         self._front: str | None = PACKAGE
@@ -135,6 +136,9 @@ class Handset:
 
     def block_taps(self) -> None:
         self.taps_blocked = True
+
+    def break_scrcpy(self) -> None:
+        self.scrcpy_broken = True
 
     def bring_to_front(self, package: str | None) -> None:
         with self._changing():

@@ -26,10 +26,9 @@ SWITCH_INTERVAL = 0.0002
 def find_service(handset: Handset, scrcpy: Scrcpy, name: str) -> Service | None:
     head, _, argument = name.partition(":")
     kind, *flags = head.split(",")
-    if kind in ("shell", "exec"):
+    if kind in ("shell", "exec") and argument:
         programs = PROGRAMS | {"app_process": scrcpy.app_process}
-        terminal = "v2" not in flags or "raw" not in flags
-        return lambda stream: Shell(handset, programs, stream, "v2" in flags).serve(argument, terminal)
+        return lambda stream: Shell(handset, programs, stream, "v2" in flags).serve(argument)
     if kind == "sync":
         return partial(serve_sync, handset.storage)
     return scrcpy.connect(argument) if kind == "localabstract" else None

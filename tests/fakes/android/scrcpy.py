@@ -81,6 +81,8 @@ class Scrcpy:
             if (asked := "".join(call.arguments[2:3])) != version:
                 mismatch = f"The server version ({version}) does not match the client ({asked})"
                 raise ValueError(mismatch if asked else "Missing client version")
+            if call.handset.scrcpy_broken:
+                raise ValueError("no such method")
             options = Options(call.arguments[3:])
         except ValueError as error:
             return call.fail(f"[server] ERROR: {error}\njava.lang.IllegalArgumentException: {error}")

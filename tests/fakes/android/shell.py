@@ -10,10 +10,9 @@ from tests.fakes.android.handset import Handset
 from tests.fakes.android.programs import Call, Output, Program
 from tests.fakes.android.stream import AdbdStream
 
-STDIN, STDOUT, STDERR, EXIT, CLOSE_STDIN = range(5)
+STDOUT, STDERR, EXIT = 1, 2, 3
 FRAME = struct.Struct("<BI")
 MAX_FRAME = 256 * 1024
-PROMPT = b"simulated:/ $ "
 PIECE = r"""'[^']*'|"[^"]*"|\\.|[^\s;|&<>()`'"\\]+"""
 TOKEN = re.compile(rf"2>&1|[12]?> ?/dev/null|&&|\|\||[;|\n]|(?P<word>(?:{PIECE})+)|(?P<unknown>\S)")
 
@@ -69,34 +68,11 @@ class Shell:
         self._status = 0
         self._ended = False
 
-    def serve(self, line: str, terminal: bool) -> None:
-        """Run the line, or else lines from stdin, which a terminal echoes after a prompt."""
-        persistent = line.strip() in ("", "sh")
-        with self._handset.process("sh" if persistent else line):
-            for each in self._typed_lines(terminal) if persistent else [line]:
-                self._run_line(each)
-                if self._ended:
-                    break
+    def serve(self, line: str) -> None:
+        with self._handset.process(line):
+            self._run_line(line)
         if self._framed:
             self._write(EXIT, bytes([self._status % 256]))
-
-    def _typed_lines(self, terminal: bool) -> Iterator[str]:
-        pending = b""
-        while True:
-            if self._framed:
-                channel, length = FRAME.unpack(self._stream.read(FRAME.size))
-                data = self._stream.read(length)
-                if channel == CLOSE_STDIN:
-                    yield pending.decode(errors="replace")
-                    return
-                pending += data if channel == STDIN else b""
-            else:
-                pending += self._stream.read_some()
-            *lines, pending = pending.split(b"\n")
-            for line in lines:
-                if terminal:
-                    self._write(STDOUT, PROMPT + line + b"\r\n")
-                yield line.decode(errors="replace")
 
     def _run_line(self, line: str) -> None:
         try:

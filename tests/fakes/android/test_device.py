@@ -10,7 +10,7 @@ import pytest
 
 from setsight.errors import PhoneError
 from tests.fakes.android.bench import PACKAGE, AdbServer, SimulatedPhone
-from tests.fakes.android.host import PATIENCE, Host, eventually, read
+from tests.fakes.android.host import PATIENCE, Host, read
 
 FOCUS = "dumpsys window | grep -m 1 mCurrentFocus"
 
@@ -29,15 +29,6 @@ FOCUS = "dumpsys window | grep -m 1 mCurrentFocus"
 )
 def test_command_lines(shared_host, line, status, output):
     assert shared_host.shell(line)[:2] == (status, output)
-
-
-def test_a_persistent_shell_lives_until_it_is_closed(shared_host):
-    assert shared_host.adb("shell", stdin=b"echo a\necho b").stdout == b"a\nb\n"
-    shell = shared_host.open("shell,v2,raw:sh")
-    shell.sendall(b"\x00\x07\0\0\0echo a\n")
-    assert read(shell, 7) == b"\x01\x02\0\0\0a\n" and "sh" in shared_host.phone.running()
-    shell.close()
-    eventually(lambda: not shared_host.phone.running())
 
 
 def test_the_first_shell_protocol_has_no_frames(shared_host):
@@ -80,9 +71,8 @@ def test_faults(host):
     phone.switch_screen(False)
     assert "mWakefulness=Asleep" in host.shell("dumpsys power")[1]
     assert read(host.open("exec:screencap"), 16) == struct.pack("<3I", 2400, 1080, 1) + b"\0\0\0\xff"
-    shell = host.open("shell,v2,raw:")
     phone.unplug()
-    assert read(shell) == b"" and "not found" in host.shell("echo")[2]
+    assert "not found" in host.shell("echo")[2]
 
 
 @pytest.mark.parametrize("state", ["unauthorized", "offline"])

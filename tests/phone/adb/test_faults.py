@@ -42,11 +42,6 @@ def test_each_mishap_in_mid_game(fast, phone, link_to):
         with suppress(PhoneError):  # Only the plain link knows at once.
             link.tap(0.5, 0.5)
 
-    if fast:
-        fatal_message = b"\xff"
-        assert fault_after(lambda link: link._server.control.send(fatal_message)).startswith(
-            "scrcpy-server 3.3.4 stopped"
-        )
     assert fault_after(lambda link: handset.rotate()) == faults.ROTATED
     assert_left_clean(handset)
     assert fault_after(lambda link: handset.switch_screen(False)) == faults.SCREEN_OFF
@@ -57,6 +52,14 @@ def test_each_mishap_in_mid_game(fast, phone, link_to):
     assert fault_after(tap_in_vain) == faults.TAPS_BLOCKED
     assert_left_clean(handset)
     assert fault_after(lambda link: handset.unplug()) == faults.LOST
+
+
+def test_a_server_that_crashes_in_mid_game(phone, link_to):
+    handset = phone(conditions=SMALL)
+    link = link_to(handset)
+    handset.break_scrcpy()
+    link.tap(0.5, 0.5)
+    assert fault_of(link).startswith("scrcpy-server 3.3.4 stopped")
 
 
 def test_a_phone_that_stops_answering(phone, link_to, monkeypatch):
@@ -76,7 +79,7 @@ def test_a_server_that_dies_is_not_started_again(tmp_path, monkeypatch):
         monkeypatch.setenv("ANDROID_ADB_SERVER_PORT", str(server.port))
         with closing(connect(server_file=handset.server_file, notice=pytest.fail)) as link:
             server.close()
-            assert fault_of(link) in (faults.LOST, faults.SERVER_GONE)
+            assert fault_of(link).endswith("run this again")
     assert not calls.exists()
 
 

@@ -1,13 +1,17 @@
+import math
 import time
+from contextlib import closing
 from dataclasses import replace
+from itertools import product
 
 import cv2
 import pytest
 
-from setsight.phone.adb import foreground
-from setsight.phone.adb.scrcpy import server
+from setsight.errors import PhoneError
+from setsight.phone.adb.connect import connect
 from setsight.sim.phone.app import PACKAGE
 from setsight.sim.phone.conditions import Rules
+from tests.fakes.android.bench import AdbServer, SimulatedPhone
 from tests.phone.adb.rig import PATIENCE, SMALL, assert_left_clean, both_links, eventually
 
 
@@ -73,15 +77,49 @@ def test_each_screen_is_given_once_and_a_silent_video_is_no_fault(phone, link_to
     assert (menu.pixels == kept).all()
 
 
-def test_the_app_in_front_is_checked_anew_only_when_asked(phone, link_to, monkeypatch):
-    monkeypatch.setattr(foreground, "_PAUSE", PATIENCE)
+def test_the_app_in_front_is_checked_anew_when_asked_and_now_and_then_unasked(phone, link_to):
     handset = phone(conditions=SMALL)
-    link, before = link_to(handset, fast=False), PACKAGE
+    link = link_to(handset, fast=False)
     for package in ("org.example.bank", None, PACKAGE):
         handset.bring_to_front(package)
-        assert link.app_in_front(0) == before
         assert link.app_in_front(time.monotonic()) == package
-        before = package
+    handset.bring_to_front(None)
+    eventually(lambda: link.app_in_front(0) is None)
+
+
+@both_links
+@pytest.mark.parametrize("other", ["org.example.bank", None])
+def test_nothing_is_touched_once_the_link_has_seen_another_app(fast, other, phone, link_to):
+    handset = phone(conditions=SMALL)
+    link = link_to(handset, fast)
+    assert link.app_in_front(0) == PACKAGE
+    handset.bring_to_front(other)
+    assert link.sole_app_since(math.inf) == other
+    link.tap(0.1, 0.1)
+    link.swipe((0.2, 0.2), (0.2, 0.2))
+    handset.bring_to_front(PACKAGE)
+    assert link.app_in_front(time.monotonic()) == PACKAGE
+    link.tap(0.9, 0.9)
+    assert [(round(tap.x, 1), tap.package) for tap in eventually(handset.taps)] == [(0.9, PACKAGE)]
+
+
+@pytest.mark.usefixtures("adb_server")
+def test_a_wireless_phone_and_an_emulator_are_chosen_by_serial():
+    with (
+        AdbServer() as server,
+        SimulatedPhone(server, conditions=SMALL) as wireless,
+        SimulatedPhone(server, conditions=SMALL, emulator=True) as emulator,
+    ):
+        for handset, fast in product((wireless, emulator), (True, False)):
+            options = {"port": server.port, "server_file": handset.server_file, "notice": pytest.fail}
+            with closing(connect(handset.serial, fast=fast, **options)) as link:
+                link.tap(0.1, 0.1)
+                eventually(lambda handset=handset, fast=fast: len(handset.taps()) == (1 if fast else 2))
+        wireless.unplug()
+        with pytest.raises(PhoneError, match=f"run `adb connect {wireless.serial}`"):
+            connect(wireless.serial, **options)
+        wireless.close()
+        server.close()  # Or it would keep calling the emulator's port.
 
 
 @pytest.mark.parametrize(
@@ -99,15 +137,12 @@ def test_an_unusable_server_gives_one_notice_and_the_plain_link(version, cause, 
     assert handset.files() == []
 
 
-def test_a_server_that_crashes_at_the_start_gives_the_plain_link(phone, link_to, monkeypatch):
-    def learn_wrongly(self):
-        self.version, self.major_version = "3.0", 3
-
-    monkeypatch.setattr(server.ScrcpyServer, "_learn_version", learn_wrongly)
+def test_a_server_that_crashes_at_the_start_gives_the_plain_link(phone, link_to):
     handset, notices = phone(conditions=SMALL), []
+    handset.break_scrcpy()
     link = link_to(handset, notice=notices.append)
     (notice,) = notices
-    assert notice.startswith("scrcpy-server 3.0 stopped (")
-    assert "does not match" in notice
+    assert notice.startswith("scrcpy-server 3.3.4 stopped (")
+    assert "no such method" in notice
     link.close()
     assert_left_clean(handset)

@@ -10,7 +10,7 @@ from setsight.phone.adb.scrcpy.server import find_server_file
 def bare_computer(tmp_path, monkeypatch):
     monkeypatch.delenv("SCRCPY_SERVER_PATH", raising=False)
     monkeypatch.setenv("PATH", str(tmp_path / "bin"))
-    monkeypatch.setattr(server, "_PREFIXES", [str(tmp_path / "usr")])
+    monkeypatch.setattr(server, "PREFIXES", [str(tmp_path / "usr")])
 
 
 def install(path):

@@ -36,7 +36,7 @@ class AdbDevice:
         """What a command prints, errors included. A lost phone may merely cut it short: `check_present` tells."""
         try:
             with closing(self.open(f"exec:{command}", timeout)) as stream:
-                return b"".join(iter(stream.receive, b""))
+                return stream.read()
         except RefusedError as error:  # Every phone has this service.
             raise PhoneError(LOST) from error
 

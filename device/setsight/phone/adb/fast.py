@@ -95,10 +95,15 @@ class FastLink(BaseLink):
 
     def tap(self, x: float, y: float) -> None:
         width, height = self._size
-        self._touch(tap_messages(pixel_at(x, width), pixel_at(y, height), width, height))
+        self._faults.check()
+        if not self._focus.has_moved:
+            self._touch(tap_messages(pixel_at(x, width), pixel_at(y, height), width, height))
 
     def swipe(self, start: Point, end: Point) -> bool:
         width, height = self._size
+        self._faults.check()
+        if self._focus.has_moved:
+            return True
         for step, action in enumerate([DOWN, *[MOVE] * (_SWIPE_STEPS + _STEPS_AT_REST), UP]):
             x, y = (
                 first + (last - first) * min(1, step / _SWIPE_STEPS) for first, last in zip(start, end, strict=True)
@@ -116,7 +121,6 @@ class FastLink(BaseLink):
             self._receiver.join(CLOSING_SECONDS)
 
     def _touch(self, messages: bytes) -> None:
-        self._faults.check()
         try:
             self._server.control.send(messages)
         except PhoneError:

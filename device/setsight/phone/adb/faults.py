@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from setsight.errors import PhoneError
 
-LOST = "the phone was disconnected: check the cable, and run this again"
+LOST = "the phone was disconnected: check the cable or the Wi-Fi, and run this again"
 SERVER_GONE = "the adb server has stopped: run this again"
 SILENT = "the phone stopped answering: unplug it, plug it in again, and run this again"
 SCREEN_OFF = "the phone's screen is off: wake and unlock it, and run this again"

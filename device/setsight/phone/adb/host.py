@@ -62,6 +62,8 @@ def choose_phone(port: int, serial: str | None) -> str:
 
 def choose_among(states: dict[str, str], serial: str | None) -> str:
     """`states` holds what `adb devices` says of each serial."""
+    if serial and ":" in serial and serial not in states:
+        raise NoPhoneError(f"adb is not connected to {serial}: run `adb connect {serial}`")
     if not states:
         raise NoPhoneError("no phone found: plug one in with a data cable, and switch on USB debugging")
     serials = ", ".join(sorted(states))

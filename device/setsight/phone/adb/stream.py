@@ -4,13 +4,13 @@ adbutils' own would start a server whenever none answers, and sleeps on every cl
 """
 
 import socket
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 from setsight.errors import PhoneError
 from setsight.phone.adb.faults import LOST, SILENT, RefusedError
 
 TIMEOUT = 10.0
-_CHUNK = 1 << 18
 
 
 class AdbStream:
@@ -18,7 +18,7 @@ class AdbStream:
         """Raises OSError if nothing listens on the port."""
         self._socket = socket.create_connection(("127.0.0.1", port), timeout or TIMEOUT)
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        self._unread = bytearray()
+        self._received = self._socket.makefile("rb")
 
     def request(self, service: str) -> None:
         name = service.encode()
@@ -28,25 +28,21 @@ class AdbStream:
             raise RefusedError(f"adb refused a request ({reason}): plug the phone in again, and run this again")
 
     def send(self, data: bytes) -> None:
-        try:
+        with _phone_errors():
             self._socket.sendall(data)
-        except OSError as error:
-            raise _broken(error) from error
 
-    def receive(self) -> bytes:
-        """Whatever comes next; nothing at the end of the stream."""
-        if self._unread:
-            return self.read(len(self._unread))
-        return self._receive()
-
-    def read(self, count: int) -> bytes:
-        while len(self._unread) < count:
-            if not (chunk := self._receive()):
-                raise PhoneError(LOST)
-            self._unread += chunk
-        data = bytes(self._unread[:count])
-        del self._unread[:count]
+    def read(self, count: int = -1) -> bytes:
+        """Exactly so many bytes, or else all up to the end of the stream."""
+        with _phone_errors():
+            data = self._received.read(count)
+        if len(data) < count:
+            raise PhoneError(LOST)
         return data
+
+    def read_line(self) -> str:
+        """Nothing at the end of the stream."""
+        with _phone_errors():
+            return self._received.readline().decode(errors="replace")
 
     def read_text(self) -> str:
         """Text that follows its length in four hex digits."""
@@ -63,14 +59,13 @@ class AdbStream:
     def close(self) -> None:
         with suppress(OSError):
             self._socket.shutdown(socket.SHUT_RDWR)
+        self._received.close()
         self._socket.close()
 
-    def _receive(self) -> bytes:
-        try:
-            return self._socket.recv(_CHUNK)
-        except OSError as error:
-            raise _broken(error) from error
 
-
-def _broken(error: OSError) -> PhoneError:
-    return PhoneError(SILENT if isinstance(error, TimeoutError) else LOST)
+@contextmanager
+def _phone_errors() -> Iterator[None]:
+    try:
+        yield
+    except (OSError, ValueError) as error:  # Reading what another thread has closed is a ValueError.
+        raise PhoneError(SILENT if isinstance(error, TimeoutError) else LOST) from error

@@ -6,6 +6,7 @@ import secrets
 import shutil
 import threading
 import time
+from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -19,7 +20,7 @@ from setsight.phone.adb.stream import AdbStream
 
 START_SECONDS = 10.0
 _RETRY_SECONDS = 0.05
-_LOG_KEPT = 1 << 14
+_LINES_KEPT = 200
 _JAR = "/data/local/tmp/setsight-scrcpy.jar"
 _LAUNCH = f"CLASSPATH={_JAR} app_process / com.genymobile.scrcpy.Server"
 _OPTIONS = (
@@ -31,7 +32,7 @@ HOW_TO_GET_ONE = (
     "and set SCRCPY_SERVER_PATH to that file"
 )
 # The system's comes last, since it tends to be the oldest.
-_PREFIXES = ("~/.local", "/usr/local", "/opt/homebrew", "/home/linuxbrew/.linuxbrew", "/usr")
+PREFIXES = ("~/.local", "/usr/local", "/opt/homebrew", "/home/linuxbrew/.linuxbrew", "/usr")
 _UNDER_PREFIX = "share/scrcpy/scrcpy-server"
 
 
@@ -46,7 +47,7 @@ class ScrcpyServer:
         self._pushed = False
         self._shell: AdbStream | None = None
         self._sockets: list[AdbStream] = []
-        self._log = ""
+        self._log: deque[str] = deque(maxlen=_LINES_KEPT)
         self._log_reader = threading.Thread(target=self._follow_log, name="scrcpy log", daemon=True)
 
     def start(self) -> None:
@@ -64,7 +65,7 @@ class ScrcpyServer:
         except PhoneError as error:
             return error
         self._log_reader.join(CLOSING_SECONDS)
-        return ScrcpyError(f"scrcpy-server {self.version} stopped ({telling_line(self._log)})")
+        return ScrcpyError(f"scrcpy-server {self.version} stopped ({telling_line(''.join(self._log))})")
 
     def stop(self) -> None:
         sockets, self._sockets = self._sockets, []
@@ -125,11 +126,10 @@ class ScrcpyServer:
 
     def _follow_log(self) -> None:
         with suppress(PhoneError):
-            while self._shell and (chunk := self._shell.receive()):
-                log = self._log + chunk.decode(errors="replace")
-                if "INJECT_EVENTS" in log:
+            while self._shell and (line := self._shell.read_line()):
+                self._log.append(line)
+                if "INJECT_EVENTS" in line:
                     self._faults.report(PhoneError(TAPS_BLOCKED))
-                self._log = log[-_LOG_KEPT:]
 
 
 def find_server_file(given: Path | None = None) -> Path:
@@ -153,7 +153,7 @@ def _usual_places() -> Iterator[Path]:
         folder = Path(program).resolve().parent
         yield folder / "scrcpy-server"
         yield folder.parent / _UNDER_PREFIX
-    for prefix in _PREFIXES:
+    for prefix in PREFIXES:
         yield Path(os.path.expanduser(prefix), _UNDER_PREFIX)  # noqa: PTH111 (Path's own raises if there is no home)
 
 
