@@ -48,7 +48,7 @@ def test_a_covered_card_is_unsure(reader, name, never_sure):
 def test_a_symbol_lost_in_glare_makes_no_set(reader):
     reading = reader.read(DATA / "cases/glare-hides-a-symbol.jpg")
     assert not reading.sets
-    assert "glare" in all_doubts(reading) or str(reading.cards[0]) == "3 red solid diamond"
+    assert "glare" in all_doubts(reading)
 
 
 @pytest.mark.slow

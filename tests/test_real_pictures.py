@@ -1,64 +1,61 @@
-"""Floors on other people's photos and screenshots, which no model here learned from."""
+"""The stored scores on other people's photos and screenshots, which no model here learned from."""
 
 import json
+import re
 import shlex
 import subprocess
 import sys
+import tomllib
 from itertools import groupby
 
 import cv2
+import pytest
 
 from setsight import Card, find_sets
 from setsight.phone.profile import known_profiles
 from setsight.phone.start import find_button
-from tests.helpers import SHARED, needs_real_pictures, setsight
+from tests.helpers import ROOT, SHARED, needs_real_pictures, setsight
 
-pytestmark = needs_real_pictures
-
-
-def score(folder, *options):
-    command = [sys.executable, SHARED / "tools/score.py", SHARED / "data" / folder / "labels.json", "--json", *options]
-    return json.loads(subprocess.check_output([*command, "--command", shlex.join([sys.executable, "-m", "setsight"])]))
+SCORES = tomllib.loads((ROOT / "tests/real_scores.toml").read_text())
+FAULTS = ("false_claims", "ghosts", "sure_wrong")
 
 
-def test_tables():
-    groups = score("tables")
-    assert groups["all"]["right"] == 759 and groups["all"]["solved"] == 66
-    assert (groups["all"]["false_claims"], groups["all"]["ghosts"], groups["all"]["sure_wrong"]) == (0, 0, 0)
+@needs_real_pictures
+@pytest.mark.parametrize("folder", [folder for folder, stored in SCORES.items() if "boards" in stored])
+def test_no_score_has_fallen(folder):
+    stored = SCORES[folder]
+    command = [sys.executable, SHARED / "tools/score.py", SHARED / "data" / folder / "labels.json", "--json"]
+    command += ["--command", shlex.join([sys.executable, "-m", "setsight"])]
+    command += ["--model", stored["model"]] if "model" in stored else []
+    counts = json.loads(subprocess.check_output(command))["all"]
+    assert {name: counts[name] for name in FAULTS} == dict.fromkeys(FAULTS, 0)
+    assert counts["boards"] == stored["boards"]
+    assert counts["solved"] >= stored["solved"]
+    assert counts["right"] >= stored["right"]
 
 
-def test_tables_in_real_play():
-    counts = score("tables-hard")["all"]
-    assert (counts["false_claims"], counts["sure_wrong"]) == (0, 0)
-    assert counts["ghosts"] == 0 and counts["solved"] >= 55 and counts["right"] >= 0.985 * counts["cards"]
-
-
-def test_tables_in_bad_light():
-    counts = score("light")["all"]
-    assert (counts["false_claims"], counts["sure_wrong"]) == (0, 0)
-
-
+@needs_real_pictures
 def test_crops_from_another_camera_and_deck():
     counts = json.loads(setsight("evaluate", SHARED / "data/crops-check", "--json").stdout)
-    assert counts["cards"] == 1943
-    assert counts["right"] >= 0.998 * counts["cards"]
+    assert counts["cards"] == SCORES["crops-check"]["cards"]
+    assert counts["right"] >= SCORES["crops-check"]["right"]
 
 
-def test_every_board_of_a_recorded_game_with_its_selection():
-    counts = score("find-a-set", "--model", "phone")["all"]
-    assert (counts["solved"], counts["boards"]) == (70, 70)
+@pytest.mark.parametrize(
+    ("folder", "row"),
+    [
+        ("tables", "tidy tables"),
+        ("tables-hard", "real play"),
+        ("find-a-set", "recorded game"),
+        ("apps-hard", "hard screenshots"),
+    ],
+)
+def test_the_readme_claims_the_stored_score(folder, row):
+    (claim,) = re.findall(rf"^\|.*{row}.*solves (?:all )?(\d+)", (ROOT / "README.md").read_text(), re.MULTILINE)
+    assert int(claim) == SCORES[folder]["solved"]
 
 
-def test_screenshots_of_other_apps():
-    counts = score("apps", "--model", "phone")["all"]
-    assert (counts["solved"], counts["false_claims"]) == (9, 0)
-
-
-def test_screenshots_of_apps_that_are_hard_to_read():
-    counts = score("apps-hard", "--model", "phone")["all"]
-    assert counts["solved"] >= 23 and counts["false_claims"] == 0
-
-
+@needs_real_pictures
 def test_the_replay_of_a_recorded_game_proposes_one_true_set_for_each_board_and_nothing_else():
     frames = json.loads((SHARED / "data/find-a-set/labels.json").read_text())
     cards = [[Card.parse(card[2]) for card in frame["cards"]] for frame in frames]
@@ -71,6 +68,7 @@ def test_the_replay_of_a_recorded_game_proposes_one_true_set_for_each_board_and_
         assert tuple(proposal["set"]) in find_sets(cards[proposal["frame"]])
 
 
+@needs_real_pictures
 def test_the_profile_finds_each_real_button_on_its_own_screen_alone():
     profile = known_profiles()["com.nelis.set"]
     for frame in json.loads((SHARED / "data/find-a-set/labels.json").read_text()):

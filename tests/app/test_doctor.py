@@ -58,7 +58,7 @@ def test_a_bad_config_drives_no_pins(tmp_path):
 @pytest.fixture
 def ready_pi(fake_pi, tmp_path, monkeypatch):
     (tmp_path / "spidev0.0").touch()
-    monkeypatch.setattr(wiring, "_DEVICES", tmp_path)
+    monkeypatch.setattr(wiring, "DEVICES", tmp_path)
     monkeypatch.setattr(wiring, "show_test_pattern", partial(wiring.show_test_pattern, sleep=lambda seconds: None))
     groups = [SimpleNamespace(gr_name=name, gr_gid=gid) for gid, name in enumerate(("video", "gpio", "spi"), 5001)]
     monkeypatch.setattr(grp, "getgrall", lambda: groups)
@@ -100,7 +100,7 @@ def test_the_parts_that_were_chosen_on_the_page_are_checked(of_service, ready_pi
 
 def test_a_string_that_was_chosen_on_the_page_is_lit_and_left_dark(tmp_path, monkeypatch):
     monkeypatch.setenv("STATE_DIRECTORY", str(tmp_path))
-    monkeypatch.setattr(strip, "_SECONDS_A_COLOUR", 0)
+    monkeypatch.setattr(strip, "SECONDS_A_COLOUR", 0)
     for name in ("check_model", "check_camera", "check_phone"):
         monkeypatch.setattr(checkup, name, lambda *_: [])
     settings = Settings(panel=PanelSettings(kind="none"))

@@ -75,24 +75,24 @@ def test_completion_is_installed_for_the_shell_that_asks(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "line",
+    ("line", "due"),
     [
-        "solve a.jpg --out a.{}",
-        "solve a{}.jpg",
-        "solve a.jpg --model {}",
-        "solve a.jpg --{}",
-        "--{}",
-        "so{}",
-        "link {}",
-        "stats --take {}",
-        "models {}",
-        "count {}",
-        "evaluate {}",
+        ("solve a.jpg --out a.{}", 2),
+        ("solve a{}.jpg", 1),
+        ("solve a.jpg --model {}", 1),
+        ("solve a.jpg --{}", 2),
+        ("--{}", 2),
+        ("so{}", 2),
+        ("link {}", 2),
+        ("stats --take {}", 2),
+        ("models {}", 1),
+        ("count {}", 1),
+        ("evaluate {}", 1),
     ],
 )
-def test_an_escape_code_is_shown_as_text_in_any_error(run, line):
+def test_an_escape_code_is_shown_as_text_in_any_error(run, line, due):
     status, stdout, stderr = run(line.format(ESCAPE))
-    assert (status in (1, 2), "\x1b" in stdout + stderr, "\\x1b]0;title" in stderr) == (True, False, True)
+    assert (status, "\x1b" in stdout + stderr, "\\x1b]0;title" in stderr) == (due, False, True)
 
 
 @pytest.mark.parametrize(("option", "limit"), [("--deals", 10**10), ("--games", 10**9)])

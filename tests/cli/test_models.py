@@ -59,6 +59,8 @@ def test_removing_a_model_leaves_every_other_file(run, hearts, tmp_path):
 def test_nothing_else_can_be_removed(run, monkeypatch, tmp_path, name, status, cause):
     (shipped := tmp_path / "shipped").mkdir()
     (shipped / "table.onnx").touch()
-    monkeypatch.setattr("setsight.vision.model._SHIPPED", shipped)  # So that a fault here cannot cost the real one.
+    # So that a fault here cannot cost the real one.
+    for module in ("vision.model", "teach.decks"):
+        monkeypatch.setattr(f"setsight.{module}.shipped_models", lambda: {"table": shipped / "table.onnx"})
     before, result = set(tmp_path.rglob("*")), run(f"models --remove {name}")
     assert (result.status, cause in result.stderr, set(tmp_path.rglob("*"))) == (status, True, before)

@@ -79,7 +79,7 @@ def test_the_dealer_is_not_credited_where_a_taken_card_leaves_little_trace(reade
                 story.table.lift((row, 0))
         story.film()
     story.film(4)
-    assert Filmed(story, reader.read).players in (["top"], [None])
+    assert Filmed(story, reader.read).players == ["top"]
 
 
 def test_cards_that_go_to_two_sides_are_credited_to_nobody(reader):
@@ -91,7 +91,7 @@ def test_cards_that_go_to_two_sides_are_credited_to_nobody(reader):
 def test_two_arms_on_the_same_cards_are_credited_to_nobody(reader):
     story, other = taking("bottom", "bottom", "bottom"), Arm((70, 90, 140), (20, 140, 200))
     for number, cell in enumerate(ITS_CELLS, 3):
-        shoulder, palm = (complex(*point) for point in story.table._pixels(np.array([-6j, centre(cell)])))
+        shoulder, palm = (complex(*point) for point in story.table.seen_at(np.array([-6j, centre(cell)])))
         story.pictures[number] = other.drawn_over(story.pictures[number], shoulder, palm, 150)
     story.film(5)
     assert Filmed(story, reader.read).players == [None]
@@ -118,7 +118,7 @@ def test_a_rival_gets_no_point_when_the_taker_reaches_in_round_a_corner(reader):
     story.film(3)
     for cell in ITS_CELLS:
         story.film(palm=centre(cell), shoulder=centre(cell) + 6 + 3.5j)
-        shoulder, palm = (complex(*at) for at in story.table._pixels(np.array([-8, centre(cell)])))
+        shoulder, palm = (complex(*at) for at in story.table.seen_at(np.array([-8, centre(cell)])))
         story.pictures[-1] = rival.drawn_over(story.pictures[-1], shoulder, palm, 150)
         story.table.lift(cell)
     story.film(5)
@@ -130,7 +130,7 @@ def test_a_rival_gets_no_point_when_the_takers_sleeve_cannot_be_seen(reader):
     story.film(3)
     for cell, hand in zip([None, *ITS_CELLS], [centre((1, 5.2)), *map(centre, ITS_CELLS)], strict=True):
         story.film(palm=centre(cell or (1, 0)), shoulder=SHOULDERS["left"])
-        cv2.circle(story.pictures[-1], story.table._pixels(np.array([hand + 0.2]))[0].astype(int), 70, ARM.skin, -1)
+        cv2.circle(story.pictures[-1], story.table.seen_at(np.array([hand + 0.2]))[0].astype(int), 70, ARM.skin, -1)
         if cell:
             story.table.lift(cell)
     story.film(5)
@@ -140,7 +140,7 @@ def test_a_rival_gets_no_point_when_the_takers_sleeve_cannot_be_seen(reader):
 def test_a_card_that_is_read_in_one_hand_was_not_taken_by_the_other_that_was_on_it(reader):
     story, rival = taking("right", "right", "right"), Arm((70, 90, 140), (20, 140, 200))
     for number, cell in enumerate(ITS_CELLS, 3):
-        shoulder, palm = (complex(*point) for point in story.table._pixels(np.array([-8, centre(cell)])))
+        shoulder, palm = (complex(*point) for point in story.table.seen_at(np.array([-8, centre(cell)])))
         story.pictures[number] = rival.drawn_over(story.pictures[number], shoulder, palm, 150)
     story.table.put("held", WITH_A_SET[11], centre((2, 2)), np.pi / 2)
     story.film(4, palm=centre((2, 2)) + 1.3 + 0.2j, shoulder=SHOULDERS["right"])

@@ -23,7 +23,7 @@ def make(tmp_path, monkeypatch):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(str(content))
 
-    monkeypatch.setattr(dates, "_ROOT", tmp_path)
+    monkeypatch.setattr(dates, "ROOT", tmp_path)
     monkeypatch.setenv("STATE_DIRECTORY", str(tmp_path))
     return make
 

@@ -12,6 +12,7 @@ from harness.evening import Evening
 from setsight import find_sets
 from setsight.config.settings import Setup
 from setsight.game import DECK
+from setsight.game.words import Label
 from setsight.panel.lcd import draw_lcd
 from setsight.panel.leds import led_frames
 from setsight.panel.matrix import matrix_frames
@@ -57,8 +58,7 @@ def everything_but_the_faces(state, monkeypatch):
     console = Console(file=io.StringIO(), width=120)
     with monkeypatch.context() as patch:
         patch.setattr("setsight.panel.lcd.seen_face", lambda *_: 255)
-        patch.setattr("setsight.panel.terminal._words", lambda spot, one_line: ["card"])
-        patch.setattr("setsight.panel.terminal._INKS", {})
+        patch.setattr("setsight.panel.terminal.own_words", lambda seen: Label(1, "", "", "card"))
         patch.setattr("setsight.vision.reading.SeenCard.__str__", lambda seen: "a card")
         page, text = describe_state(state, []), draw_text(state, console)
         lcd = draw_lcd(state).tobytes()

@@ -63,8 +63,8 @@ class Table:
     def frames(self):
         for number in count():
             reach = None if self.palm is None else (self._arm, 5j, self.palm)
-            self._shot, self.time = (self.top.shoot(0, reach), self.top, reach), self.time + self.step
-            yield self.outage or Frame(self.string.drawn_over(*self._shot), number, self.time)
+            self.shot, self.time = (self.top.shoot(0, reach), self.top, reach), self.time + self.step
+            yield self.outage or Frame(self.string.drawn_over(*self.shot), number, self.time)
 
     def read(self):
         cards = tuple(
@@ -85,7 +85,7 @@ class Table:
 
     def shows_light(self, frame):
         """Whether the latest frame is unlike what it would have been with the string dark."""
-        dark, now = Thumbnail.of(replace(frame, pixels=self.unlit.drawn_over(*self._shot))), Thumbnail.of(frame)
+        dark, now = Thumbnail.of(replace(frame, pixels=self.unlit.drawn_over(*self.shot))), Thumbnail.of(frame)
         return is_change(now.changed_since(dark, now.gains_since(dark)))
 
     def change(self, **changes):
@@ -241,7 +241,7 @@ def test_the_light_is_taken_out_with_no_copy_of_the_frame_and_people_still_see_i
     table, drawn = Table(), []
     table.rule(0, 1, 2)
     table.run(6)
-    picture = table.string.drawn_over(*table._shot)
+    picture = table.string.drawn_over(*table.shot)
     table.string.drawn_over = lambda *_: drawn.append(picture.copy()) or drawn[0]
     frame = table.run(1)[0]
     assert frame.pixels is drawn[0] and not table.shows_light(frame)

@@ -274,7 +274,7 @@ def test_a_signal_in_the_middle_of_a_sweep_still_closes_the_camera(bench, monkey
 
 def test_closing_gives_up_on_a_stuck_driver(bench, monkeypatch):
     camera, unstuck = bench(), threading.Event()
-    monkeypatch.setattr(pi_setup, "_CLOSE_SECONDS", 0.01)
+    monkeypatch.setattr(pi_setup, "CLOSE_SECONDS", 0.01)
     monkeypatch.setattr(camera.rig.device, "release", unstuck.wait)
     camera.source.close()
     assert camera.rig.camera.is_open

@@ -145,7 +145,7 @@ def test_a_mug_left_on_the_layout_is_accepted_in_the_end(reader):
         cv2.circle(picture, (730, 315), 115, (200, 90, 20), -1)
     replay = Replay(story.pictures, reader.read, fps=1)
     assert replay.answers[15] == "looking"
-    assert replay.answers[-1] in ("waiting", "unsure")
+    assert replay.answers[-1] == "unsure"
 
 
 def test_taking_a_set_waits_for_the_deal(reader):

@@ -119,7 +119,7 @@ def test_three_cards_under_a_sleeve_that_is_just_a_darker_table_are_not_taken(re
     story = Story(LAYOUT, surface=surface)
     story.film(3)
     sleeve = brightness * np.median(story.pictures[0][:, :200], axis=(0, 1))
-    shoulder, palm = (complex(*at) for at in story.table._pixels(centre((0, 0)) + np.array([8j, -2.2j])))
+    shoulder, palm = (complex(*at) for at in story.table.seen_at(centre((0, 0)) + np.array([8j, -2.2j])))
     covered = replace(ARM, sleeve=tuple(sleeve.tolist())).drawn_over(story.pictures[0], shoulder, palm, 140)
     assert rulings(Replay(story.pictures + [covered] * 20, reader.read, fps=1)) == []
 
@@ -131,7 +131,7 @@ def test_three_cards_under_a_sleeve_that_cannot_be_seen_are_not_taken_while_its_
     for cell in A_COLUMN:
         story.table.lift(cell)
     story.film(20)
-    hand = story.table._pixels(np.array([centre((0, 0)) - 0.95j]))[0].astype(int)
+    hand = story.table.seen_at(np.array([centre((0, 0)) - 0.95j]))[0].astype(int)
     for picture in story.pictures[3:]:
         cv2.circle(picture, hand, 60, ARM.skin, -1)
     assert rulings(Replay(story.pictures, reader.read)) == []

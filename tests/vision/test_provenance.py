@@ -62,5 +62,5 @@ def test_a_photo_in_a_frame_on_a_screen_is_a_photo(scene):
 def test_a_named_model_that_meets_the_other_kind_says_so_and_claims_nothing(scene, model, other):
     reading = Reader(model).read(screenshot().picture if model == "table" else scene.picture)
     assert reading.warnings[0].endswith(f"use --model {other}")
-    assert reading.verdict in ("unsure", "no-cards")
+    assert reading.verdict == "unsure"
     assert all(seen.doubts == ("wrong-model",) for seen in reading.cards)

@@ -16,7 +16,7 @@ _MODULES = {"imx219": "Camera Module 2", "imx708_wide": "Camera Module 3 Wide", 
 _WORTH_BINNING = 4_000_000
 _LARGEST_FRAME = 4_200_000
 _FULL_FIELD = 0.95
-_CLOSE_SECONDS = 3
+CLOSE_SECONDS = 3
 
 
 class NoPiCameraError(SourceError):
@@ -79,7 +79,7 @@ def close_camera(camera: Any) -> None:
 
     closing = threading.Thread(target=close, name="setsight-camera-close", daemon=True)
     closing.start()
-    closing.join(_CLOSE_SECONDS)
+    closing.join(CLOSE_SECONDS)
 
 
 def _construct(kind: Any) -> Any:

@@ -14,7 +14,7 @@ from setsight.panel.strip.light import GREEN, RED
 from setsight.panel.strip.lighting import Strip
 from setsight.vision.wording import counted
 
-_SECONDS_A_COLOUR = 1.0
+SECONDS_A_COLOUR = 1.0
 
 
 def check_strip(settings: StripSettings) -> Iterator[Finding]:
@@ -25,7 +25,7 @@ def check_strip(settings: StripSettings) -> Iterator[Finding]:
     try:
         for color in (GREEN, RED):
             driver.write(np.tile(color * np.uint8(settings.level), (settings.length, 1)))
-            time.sleep(_SECONDS_A_COLOUR)
+            time.sleep(SECONDS_A_COLOUR)
     except (PanelError, OSError) as error:
         yield Finding("FAIL", "string", reason(error))
     else:

@@ -13,7 +13,7 @@ from setsight.panel.drivers.pins import load_gpio
 from setsight.panel.drivers.spi import device_name, forbidden, switched_off
 from setsight.panel.wiring_pattern import show_test_pattern
 
-_DEVICES = Path("/dev")
+DEVICES = Path("/dev")
 _BOARD_NAME = Path("/proc/device-tree/model")
 
 
@@ -71,7 +71,7 @@ def _check_spi(lcd: LcdSettings) -> Finding:
     if not lcd.enabled:
         return Finding("skip", "SPI", "no LCD")
     address = (lcd.spi_port, lcd.spi_device)
-    device = _DEVICES / device_name(*address)
+    device = DEVICES / device_name(*address)
     if not device.exists():
         return Finding("FAIL", "SPI", switched_off(*address))
     if not os.access(device, os.R_OK | os.W_OK):
