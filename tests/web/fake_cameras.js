@@ -8,7 +8,8 @@
     { label: "camera2 1, facing front", color: "#0f0" },
     { label: "camera2 0, facing back", color: "#00f", exposure: { min: -2, max: 2, step: 0.10000000149011612 } },
   ].map((lens) => ({ ...lens, deviceId: `${Math.random()}` }));
-  const phone = (window.phone = { frozen: false, muted: false, exposure: 0, track: null });
+  const phone = { frozen: false, muted: false, exposure: 0, track: null };
+  window.phone = phone;
   const refusal = (name) => new DOMException(name, name);
 
   navigator.mediaDevices.enumerateDevices = async () =>

@@ -21,11 +21,18 @@
 
   // WebKit grants a first lock only during a tap. Playwright's own scripts count as one for Chromium, but not here.
   let [tapping, granted] = [false, false];
-  addEventListener("pointerup", () => ((tapping = true), setTimeout(() => (tapping = false))), true);
+  const tap = () => {
+    tapping = true;
+    setTimeout(() => {
+      tapping = false;
+    });
+  };
+  addEventListener("pointerup", tap, true);
   window.locks = [];
   navigator.wakeLock = {
     async request() {
-      if (!(granted ||= tapping)) throw new DOMException("Permission was denied", "NotAllowedError");
+      granted ||= tapping;
+      if (!granted) throw new DOMException("Permission was denied", "NotAllowedError");
       return locks[locks.push({ released: false }) - 1];
     },
   };

@@ -46,7 +46,7 @@ def test_nothing_sent_depends_on_which_cards_are_sets(mode):
     def besides_the_faces(state):
         told = describe_state(state, [])
         for thing in told["board"]["things"]:
-            for key in ("label", "words", "look", "number", "color", "fill", "shape"):
+            for key in ("label", "words", "look", "card"):
                 del thing[key]
         return told
 

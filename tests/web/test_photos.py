@@ -38,7 +38,8 @@ def test_an_upload_is_read_as_solve_reads_it(served, scene, reader, tmp_path):
         (tmp_path / "photo").write_bytes(content)
         expected, told = reader.read(tmp_path / "photo").to_dict(), served.upload(content).json
         things = told["board"]["things"]
-        assert [{key: thing[key] for key in expected["cards"][0]} for thing in things[:12]] == expected["cards"]
+        shown = [thing["card"] | {"sure": thing["sure"], "corners": thing["corners"]} for thing in things[:12]]
+        assert shown == [{key: card[key] for key in shown[0]} for card in expected["cards"]]
         assert [found["cards"] for found in told["sets"]] == expected["sets"]
         assert all(warning in " ".join(told["notes"]) for warning in expected["warnings"])
         shown = Image.open(io.BytesIO(served.ask(f"/api/photos/{told['id']}/picture").body))

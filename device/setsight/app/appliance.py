@@ -6,7 +6,7 @@ import os
 import time
 from collections.abc import Callable, Collection
 from contextlib import ExitStack, closing
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from rich.console import Console
@@ -46,6 +46,7 @@ from setsight.vision.wording import headline
 from setsight.web.malloc import return_free_memory, share_one_heap
 
 if TYPE_CHECKING:
+    from setsight.web import messages
     from setsight.web.decks import Teaching
     from setsight.web.ports import Ports
     from setsight.web.routes.system import System
@@ -291,11 +292,11 @@ class Appliance:
         def restart(pattern: bool = False) -> None:
             self._pattern_asked, self._restart_asked = pattern, True
 
-        def check_up(frame: Frame | None) -> list[dict[str, str]]:
+        def check_up(frame: Frame | None) -> "list[messages.Finding]":
             state = self._session.state
             findings = list(check_running(self._page_settings, rig.reader, frame, state.fault, self._panel_trouble))
             findings += check_running_strip(strip, state.strip_note) if strip else ()
-            return list(map(asdict, findings))
+            return [{"outcome": one.outcome, "subject": one.subject, "text": one.text} for one in findings]
 
         return System(
             restart=restart,

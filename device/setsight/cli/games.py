@@ -4,7 +4,7 @@ import json
 import os
 from collections.abc import Iterable
 from contextlib import suppress
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -13,7 +13,7 @@ from setsight.errors import StoreError
 from setsight.files import SERVICE_STATE, printable
 
 if TYPE_CHECKING:
-    from setsight.match.recap import Summary
+    from setsight.match.recap import RecapStep, Summary
     from setsight.match.store import GameStore
     from setsight.table.game import Game
 
@@ -105,7 +105,7 @@ def _print_recap(number: int, played: "Game") -> None:
     _print_table(("Attributes differing", "Sets", "Unseen", *game.scores), rows)
 
 
-def _happening(step: dict[str, Any], last: bool) -> str:
+def _happening(step: "RecapStep", last: bool) -> str:
     if step["taken"] is None:
         return "The last board." if last else "More were dealt."
     if step["valid"] is None:

@@ -7,7 +7,7 @@ import sys
 import time
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 
 from setsight.errors import SetsightError
 from setsight.files import load_versioned, write_atomically
@@ -30,12 +30,19 @@ def is_updating() -> bool:
     return run("systemctl", "show", "--value", "--property=ActiveState", _UNIT).strip() == "active"
 
 
-def update_status() -> dict[str, Any]:
+class UpdateStatus(TypedDict):
+    version: str | None
+    running: bool
+    last: dict[str, Any] | None
+    """As `_record` wrote it."""
+
+
+def update_status() -> UpdateStatus:
     # In this order, or an update that ends in between would look cut short.
     running, origin, last = is_updating(), _origin(), None
     with suppress(SetsightError):  # The next update replaces a record that cannot be read.
         last = load_versioned(PREFIX / "last-update.json", "update", 1, dict, "update again")
-    return {"version": origin and origin[2][:7], "running": running, "last": last}
+    return {"version": origin[2][:7] if origin else None, "running": running, "last": last}
 
 
 def update() -> None:

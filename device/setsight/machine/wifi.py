@@ -5,8 +5,7 @@ import re
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import asdict
-from typing import Any
+from typing import TypedDict
 
 from setsight.errors import SetsightError
 from setsight.machine import HOTSPOT_ADDRESS, network_manager
@@ -29,6 +28,22 @@ _CAUSES = {
 }
 
 
+class WifiStatus(TypedDict):
+    mode: Mode
+    wired: bool
+    network: str
+    hotspot: dict[str, str] | None
+    joining: str | None
+    failure: dict[str, str] | None
+
+
+class WifiNetwork(TypedDict):
+    name: str
+    signal: float
+    security: str
+    known: bool
+
+
 class Wifi:
     """`step` does the slow work, on one thread. The other methods answer the page, on others."""
 
@@ -40,21 +55,24 @@ class Wifi:
         self._failure: dict[str, str] | None = None
         self._wait, self._due = WAIT_SECONDS, 0.0
 
-    def status(self) -> dict[str, Any]:
+    def status(self) -> WifiStatus:
         wanted = self._wanted
         return {
             "mode": self._links.mode,
             "wired": self._links.wired,
             "network": self._network,
             "hotspot": self._hotspot,
-            "joining": wanted and wanted[0],
+            "joining": wanted[0] if wanted else None,
             "failure": self._failure,
         }
 
-    def networks(self) -> list[dict[str, Any]]:
+    def networks(self) -> list[WifiNetwork]:
         radio, known = self._radio(), network_manager.known_networks()
         names = {profile.name for profile in known}
-        return [{**asdict(network), "known": network.name in names} for network in scan(radio, _hidden(known))]
+        return [
+            {"name": one.name, "signal": one.signal, "security": one.security, "known": one.name in names}
+            for one in scan(radio, _hidden(known))
+        ]
 
     def join(self, name: str, password: str) -> None:
         """With no password, it is an open network or a known one. The next step joins it."""

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import Any, Self
+from typing import Self, TypedDict, cast
 
 from setsight.game import ATTRIBUTES, Card, find_sets
 from setsight.game.players import OPPONENT
@@ -12,6 +12,48 @@ from setsight.match.opponent import kind_of
 from setsight.table.game import UNKNOWN_DATE, Game, Layout, Step, cards_of
 
 KINDS = range(1, len(ATTRIBUTES) + 1)
+
+
+class SummaryDict(TypedDict):
+    started: str | None
+    rules: str
+    opponent: str | None
+    over: bool
+    sets: int
+    scores: dict[str, int]
+    winners: list[str]
+    best_seconds: dict[str, float]
+    questions: int | None
+
+
+class RecapCard(TypedDict):
+    label: str
+    row: int | None
+    column: int | None
+
+
+class RecapStep(TypedDict):
+    cards: list[RecapCard]
+    taken: list[str] | None
+    valid: bool | None
+    player: str | None
+    seconds: float | None
+    unseen: list[list[str]]
+    scores: dict[str, int]
+
+
+class RecapKind(TypedDict):
+    differing: int
+    taken: int
+    unseen: int
+    found: dict[str, int]
+    missed: dict[str, int]
+
+
+class Recap(SummaryDict):
+    from_start: bool
+    steps: list[RecapStep]
+    kinds: list[RecapKind]
 
 
 @dataclass(frozen=True)
@@ -29,9 +71,9 @@ class Summary:
     questions: int | None = None
     """None in a file of format 1, which did not count them."""
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self) -> SummaryDict:
         started = None if self.started == UNKNOWN_DATE else self.started.isoformat(timespec="seconds")
-        return {**vars(self), "started": started}
+        return cast(SummaryDict, {**vars(self), "started": started})
 
     def without_secrets(self) -> Self:
         """As a game on the table is listed, if its scores are hidden or its end has yet to be announced."""
@@ -70,22 +112,22 @@ def standings(summaries: Iterable[Summary]) -> list[Standing]:
     return sorted(players.values(), key=lambda standing: (-standing.wins, standing.name))
 
 
-def recap(game: Game) -> dict[str, Any]:
+def recap(game: Game) -> Recap:
     """Of a game in progress it names no set that still lies on the table."""
 
     def labels(cards: Iterable[Card]) -> list[str]:
         return [str(game.words.label(card)) for card in cards]
 
     steps = (*game.steps, Step(game.layout)) if game.over and game.layout else game.steps
-    unseen, described = _unseen(steps, game.layout), []
+    unseen, described = _unseen(steps, game.layout), list[RecapStep]()
     for at, (layout, claim) in enumerate(steps):
         described.append(
             {
                 "cards": [{"label": labels([card])[0], "row": row, "column": column} for card, row, column in layout],
-                "taken": claim and labels(claim.likely_cards),
-                "valid": claim and claim.valid,
-                "player": claim and game.name_of(claim),
-                "seconds": claim and claim.seconds,
+                "taken": labels(claim.likely_cards) if claim else None,
+                "valid": claim.valid if claim else None,
+                "player": game.name_of(claim) if claim else None,
+                "seconds": claim.seconds if claim else None,
                 "unseen": list(map(labels, unseen[at])),
                 "scores": replace(game, steps=steps[: at + 1]).scores,
             }
@@ -105,7 +147,7 @@ def _unseen(steps: Sequence[Step], present: Layout) -> list[list[tuple[Card, ...
     return unseen
 
 
-def _kinds(game: Game, unseen: list[tuple[Card, ...]]) -> list[dict[str, Any]]:
+def _kinds(game: Game, unseen: list[tuple[Card, ...]]) -> list[RecapKind]:
     """By the number of attributes that differ. A player has missed every set that they did not take."""
     sets = [claim for claim in game.claims if claim.valid and find_sets(claim.likely_cards)]
     found = Counter((kind_of(claim.likely_cards), game.name_of(claim)) for claim in sets)

@@ -1,8 +1,10 @@
 """What the page is told of a table. Of the sets it learns only the cards that are lit, so a hint spoils nothing."""
 
-from dataclasses import asdict, replace
-from typing import Any
+from dataclasses import replace
+from itertools import chain, repeat
 
+from setsight.arrays import Corners
+from setsight.game.words import Label
 from setsight.panel.score_wording import credit_line
 from setsight.panel.spots import lit_cards, spots
 from setsight.panel.wording import (
@@ -20,23 +22,32 @@ from setsight.table.card_names import own_words, standard_look
 from setsight.table.rulings import Ruling, Tally
 from setsight.table.state import QUIET_MODES, Answer, Mode, TableState
 from setsight.vision.reading import SeenCard
+from setsight.web import messages
 
 
-def describe_board(board: Board) -> dict[str, Any]:
-    """`things` are the cards, and then whatever is unread."""
-    reading = board.reading.to_dict()
-    cards = [{**seen.to_dict(), **describe_face(seen)} for seen in board.cards]
-    unread = [{"sure": False, "corners": corners} for corners in reading["unread"]]
-    things = [
-        {**thing, "row": spot.row, "column": spot.column}
-        for thing, spot in zip(cards + unread, spots(TableState(board)), strict=True)
+def describe_board(board: Board) -> messages.Board:
+    things: list[messages.Thing] = [
+        {
+            **describe_face(spot.seen),
+            "card": spot.seen.card if spot.seen else None,
+            "sure": not spot.doubtful,
+            "corners": whole_pixels(corners),
+            "row": spot.row,
+            "column": spot.column,
+            "track": track,
+        }
+        for spot, corners, track in zip(
+            spots(TableState(board)), board.quads, chain(board.tracks, repeat(None)), strict=False
+        )
     ]
-    for thing, track in zip(things, board.tracks, strict=False):
-        thing["track"] = track
-    return {"width": reading["width"], "height": reading["height"], "upright": board.upright, "things": things}
+    return {"width": board.reading.width, "height": board.reading.height, "upright": board.upright, "things": things}
 
 
-def describe_state(state: TableState, checks: list[Check]) -> dict[str, Any]:
+def whole_pixels(corners: Corners) -> Corners:
+    return tuple((round(x), round(y)) for x, y in corners)
+
+
+def describe_state(state: TableState, checks: list[Check]) -> messages.Table:
     playing = state.answer == Answer.SET and state.mode != Mode.AIM
     return {
         "mode": state.mode,
@@ -50,25 +61,29 @@ def describe_state(state: TableState, checks: list[Check]) -> dict[str, Any]:
         "lit": lit_cards(state),
         "can_hint": playing and state.mode in QUIET_MODES and state.hints < 3,
         "can_next": playing and (state.mode == Mode.HINT or (state.mode == Mode.SHOW and len(state.board.sets) > 1)),
-        "checks": [asdict(check) for check in checks],
+        "checks": checks,
         "ruling": _describe_ruling(ruling, credit_line(state)) if (ruling := state.announced) else None,
         "symbols": f"{hash(state.symbols):x}" if state.symbols else None,
         "game": _describe_game(replace(state.tally, over=state.end_is_known)),
     }
 
 
-def describe_face(seen: SeenCard) -> dict[str, Any]:
-    """The page draws the model's picture for the deck's `words`, or else the standard `look`, or writes the words."""
-    look = standard_look(seen)
-    return {"label": str(seen), "words": own_words(seen)._asdict(), "look": asdict(look) if look else None}
+def describe_face(seen: SeenCard | None) -> messages.Face:
+    if seen is None:
+        return {"label": None, "words": None, "look": None}
+    return {"label": str(seen), "words": describe_words(own_words(seen)), "look": standard_look(seen)}
 
 
-def _describe_ruling(ruling: Ruling, credit: str | None) -> dict[str, Any]:
+def describe_words(label: Label) -> messages.OwnWords:
+    return {"number": label.number, "color": label.color, "fill": label.fill, "shape": label.shape}
+
+
+def _describe_ruling(ruling: Ruling, credit: str | None) -> messages.Ruling:
     lines = ruling_lines(ruling) + ([credit] if credit else [])
     return {"valid": ruling.valid, "lines": lines, "cards": list(map(describe_face, ruling.cards))}
 
 
-def _describe_game(tally: Tally) -> dict[str, Any]:
+def _describe_game(tally: Tally) -> messages.Count:
     figures, times = {}, tally.times
     if tally.from_start or tally.sets or tally.wrong_claims:
         figures["Sets taken"] = f"{len(tally.sets)}{'' if tally.from_start else '+'}"

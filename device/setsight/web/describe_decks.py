@@ -2,8 +2,6 @@
 
 import hashlib
 import shlex
-from dataclasses import asdict
-from typing import Any
 
 from setsight.dataset.originals import Original
 from setsight.files import printable
@@ -14,12 +12,14 @@ from setsight.teach.progress import is_doubtful, named_words, still_to_do
 from setsight.teach.suggestions import Proposal
 from setsight.vision.medium import SCREENS
 from setsight.vision.model import ModelInfo, taught_model_path
+from setsight.web import messages
 from setsight.web.decks import Teaching
+from setsight.web.describe import describe_words
 
 _A_SET = [Card(*values) for values in zip(*ATTRIBUTES.values(), strict=True)]
 
 
-def describe_deck(deck: Deck, in_use: bool) -> dict[str, Any]:
+def describe_deck(deck: Deck, in_use: bool) -> messages.Deck:
     return {
         "name": deck.name,
         "shipped": deck.shipped,
@@ -29,25 +29,24 @@ def describe_deck(deck: Deck, in_use: bool) -> dict[str, Any]:
         "reads_photos": deck.reads_photos,
         "command": shlex.join(["setsight", "play", "--model", deck.name]),
         "error": deck.error and printable(deck.error),
-        "words": deck.info and deck.info.words.to_dict(),
+        "words": deck.info.words if deck.info else None,
         "faces": _faces(deck.info) if deck.info else [],
     }
 
 
-def _faces(info: ModelInfo) -> list[dict[str, Any]]:
+def _faces(info: ModelInfo) -> list[messages.Face]:
     """Three cards to know the deck by."""
+
+    def face(label: Label, look: Card | None = None) -> messages.Face:
+        return {"label": str(label), "words": describe_words(label), "look": look}
+
     if symbols := info.symbols:
         shown = enumerate((symbols[0], symbols[len(symbols) // 2], symbols[-1]), 1)
-        return [
-            {"words": Label(number, one.color, one.fill, one.shape)._asdict(), "jpeg": one.jpeg}
-            for number, one in shown
-        ]
-    if info.words == STANDARD_WORDS:
-        return list(map(asdict, _A_SET))
-    return [{"words": info.words.label(card)._asdict()} for card in _A_SET]
+        return [{**face(Label(number, one.color, one.fill, one.shape)), "jpeg": one.jpeg} for number, one in shown]
+    return [face(info.words.label(card), card if info.words == STANDARD_WORDS else None) for card in _A_SET]
 
 
-def describe_teaching(teaching: Teaching) -> dict[str, Any]:
+def describe_teaching(teaching: Teaching, version: str, in_use: bool) -> messages.Teaching:
     """Values go as words, since a word's place may change until it is first used."""
     workflow = teaching.workflow
     labelling, disputed = workflow.labelling, workflow.labelling.disputed
@@ -55,6 +54,8 @@ def describe_teaching(teaching: Teaching) -> dict[str, Any]:
     to_do = still_to_do(labelling) or teaching.trouble
     return {
         "name": workflow.name,
+        "version": version,
+        "in_use": in_use,
         "cards": [_card(proposal, labelling.words, proposal in disputed) for proposal in labelling.proposals],
         "pictures": list(map(_picture, originals)),
         "words": {"number": list(map(str, ATTRIBUTES["number"])), **labelling.words.to_dict()},
@@ -73,11 +74,11 @@ def crop_id(name: str) -> str:
     return hashlib.sha256(ascii(name).encode()).hexdigest()[:16]
 
 
-def _card(proposal: Proposal, words: Words, disputed: bool) -> dict[str, Any]:
+def _card(proposal: Proposal, words: Words, disputed: bool) -> messages.Crop:
     card = proposal.card
     return {
         "id": crop_id(proposal.crops[0]),
-        "label": card and {name: str(word) for name, word in words.label(card)._asdict().items()},
+        "label": {name: str(word) for name, word in words.label(card)._asdict().items()} if card else None,
         "named": proposal.named,
         "doubtful": is_doubtful(proposal),
         "disputed": disputed,
@@ -85,7 +86,7 @@ def _card(proposal: Proposal, words: Words, disputed: bool) -> dict[str, Any]:
     }
 
 
-def _picture(original: Original) -> dict[str, Any]:
+def _picture(original: Original) -> messages.Picture:
     return {
         "id": original.digest,
         "name": printable(original.name),

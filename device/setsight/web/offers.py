@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass
 
 from setsight.errors import SetsightError
 from setsight.teach.decks import all_decks
@@ -15,16 +14,11 @@ from setsight.vision.reading import Doubt, Reading
 from setsight.vision.wording import main_doubts
 from setsight.web.live import Live
 from setsight.web.malloc import return_free_memory
+from setsight.web.messages import Offer
 
 # A deck reads a picture if it is sure of this share of the cards. A hand or a glint may spoil one.
 _SURE_SHARE = 0.8
 _SECONDS_FOR_NEW_CARDS, _SECONDS_FOR_THE_SAME = 5, 60
-
-
-@dataclass(frozen=True)
-class Offer:
-    switch_to: str | None
-    """None if no installed deck reads the cards, so that they must be taught."""
 
 
 def offer_for(picture: Picture, reading: Reading) -> Offer | None:
@@ -39,7 +33,7 @@ def offer_for(picture: Picture, reading: Reading) -> Offer | None:
             if shares[name] == 1:
                 break
     best = max(shares, key=shares.__getitem__, default=None)
-    return Offer(best if best and shares[best] >= _SURE_SHARE else None)
+    return {"switch_to": best if best and shares[best] >= _SURE_SHARE else None}
 
 
 def is_of_another_deck(reading: Reading) -> bool:

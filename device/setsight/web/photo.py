@@ -2,8 +2,8 @@
 
 import hashlib
 import io
-from dataclasses import asdict, dataclass, replace
-from typing import IO, Any, Self
+from dataclasses import dataclass, replace
+from typing import IO, Self
 
 import numpy as np
 
@@ -20,8 +20,9 @@ from setsight.vision.reader import Read
 from setsight.vision.reading import Doubt, Reading, SeenCard, Verdict
 from setsight.vision.saving import encode_jpeg, encode_marked
 from setsight.vision.wording import counted, doubts, headline, set_name
+from setsight.web import messages
 from setsight.web.describe import describe_board
-from setsight.web.offers import Offer, offer_for
+from setsight.web.offers import offer_for
 
 _LONGEST_SIDE, _QUALITY = 1600, 85
 _MOST_SETS_LISTED = 26
@@ -35,7 +36,7 @@ class Photo:
     advice: tuple[str, ...]
     jpeg: bytes
     """Upright and unmarked. A browser cannot show every format that is read."""
-    offer: Offer | None
+    offer: messages.Offer | None
     crops: dict[Corners, Crop]
     """In case a card is corrected. A screenshot has none, since it shows no deck in any light."""
 
@@ -68,7 +69,7 @@ class Photo:
         board = _as_board(reading)
         return replace(self, board=board, advice=self.advice if board.doubts else ())
 
-    def describe(self, hints: int | None) -> dict[str, Any]:
+    def describe(self, name: str, hints: int | None) -> messages.Photo:
         """With `hints`, only so many cards of one set are given away, and not how many sets there are."""
         reading = self.board.reading
         words, sets = headline(reading), reading.sets[:_MOST_SETS_LISTED]
@@ -80,11 +81,12 @@ class Photo:
         if sets and len(sets) < len(reading.sets):
             notes.append(f"The first {len(sets)} sets are listed.")
         return {
+            "id": name,
             "verdict": reading.verdict,
             "headline": words,
             "notes": notes,
             "board": describe_board(self.board),
-            "offer": self.offer and asdict(self.offer),
+            "offer": self.offer,
             "hints": hints,
             "lit": lit,
             "sets": [{"name": set_name(number), "cards": members} for number, members in enumerate(sets)],

@@ -5,10 +5,9 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, replace
-from typing import Any
 
 from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import Response
 from starlette.routing import BaseRoute
 
 from setsight.config.page_settings import PageSettings
@@ -20,10 +19,12 @@ from setsight.match.store import GameStore, store_path
 from setsight.sources.browser import BrowserCamera
 from setsight.table.session import Session
 from setsight.vision.reader import Read
+from setsight.web import messages
 from setsight.web.decks import Decks, Teaching
 from setsight.web.describe_match import describe_host
 from setsight.web.live import Live
 from setsight.web.malloc import share_one_heap
+from setsight.web.messages import send
 from setsight.web.offers import is_of_another_deck
 from setsight.web.ports import Ports, open_ports
 from setsight.web.roles import GuestRoute, Role
@@ -83,16 +84,23 @@ def open_web_view(
     run = secrets.token_hex(4)  # It tells a page that setsight has started again.
 
     async def about(request: Request) -> Response:
-        limits = {"largest_upload": LARGEST_UPLOAD, "most_players": MOST_PLAYERS}
-        kind = {"demo": demo_paused is not None, "owner": request.auth == Role.OWNER, "run": run}
-        return JSONResponse({**kind, "teach": teaching and teaching.workflow.name, **limits})
+        return send(
+            messages.About(
+                run=run,
+                owner=request.auth == Role.OWNER,
+                demo=demo_paused is not None,
+                phone=False,
+                teach=teaching.workflow.name if teaching else None,
+                largest_upload=LARGEST_UPLOAD,
+                most_players=MOST_PLAYERS,
+            )
+        )
 
-    def more_state() -> dict[str, Any]:
-        filming = {"filming": camera.filming, "fps": camera.fps} if camera and camera.wanted else None
+    def more_state() -> messages.Extras:
         return {
-            "camera": filming,
+            "camera": {"filming": camera.filming, "fps": camera.fps} if camera and camera.wanted else None,
             "host": describe_host(host, session.state) if host else None,
-            "decks": decks and decks.version(),
+            "decks": decks.version() if decks else None,
             "other_deck": decks is not None and is_of_another_deck(session.state.board.reading),
         }
 

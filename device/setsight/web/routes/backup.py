@@ -2,7 +2,6 @@
 
 import tempfile
 from collections.abc import Callable, Iterator
-from dataclasses import asdict
 from datetime import date
 from functools import partial
 from typing import IO
@@ -10,7 +9,7 @@ from typing import IO
 from starlette.background import BackgroundTask
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import JSONResponse, Response, StreamingResponse
+from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
 
 from setsight.backup import home
@@ -19,8 +18,10 @@ from setsight.backup.pack import write_backup
 from setsight.backup.unpack import prepare_restore
 from setsight.errors import SetsightError, os_cause
 from setsight.files import state_folder
+from setsight.web import messages
 from setsight.web.decks import Decks
 from setsight.web.malloc import return_free_memory
+from setsight.web.messages import send
 from setsight.web.routes.photos import uploaded
 
 _CHUNK = 65_536
@@ -39,8 +40,8 @@ class BackupRoutes:
         ]
 
     def _describe(self, request: Request) -> Response:
-        described = {"replaced": list(home.replaced()), "trouble": self._trouble, "largest_upload": LARGEST_BACKUP}
-        return JSONResponse(described)
+        replaced = list(home.replaced())
+        return send(messages.Backups(replaced=replaced, trouble=self._trouble, largest_upload=LARGEST_BACKUP))
 
     async def _download(self, request: Request) -> Response:
         number = request.path_params.get("number")
@@ -58,7 +59,7 @@ class BackupRoutes:
     async def _restore(self, request: Request) -> Response:
         async with uploaded(request, LARGEST_BACKUP, state_folder()) as file:
             unpacked = await self._decks.work(partial(prepare_restore, file))
-        return JSONResponse(asdict(unpacked), background=BackgroundTask(self._restart))
+        return send(unpacked, BackgroundTask(self._restart))
 
 
 def _replaced(number: int) -> home.Home:

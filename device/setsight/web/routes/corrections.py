@@ -3,12 +3,11 @@
 import logging
 import secrets
 from collections.abc import Callable, Sequence
-from typing import Any
 
 from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import Response
 from starlette.routing import Route
 
 from setsight.errors import SetsightError
@@ -19,9 +18,11 @@ from setsight.teach.corrections import CORRECTED_MODEL, Crop, cut_out, forget, k
 from setsight.teach.decks import all_decks
 from setsight.vision.medium import PHOTOS
 from setsight.vision.model import find_model, taught_model_path
+from setsight.web import messages
 from setsight.web.bodies import json_in
 from setsight.web.decks import Decks
 from setsight.web.live import Live
+from setsight.web.messages import send
 from setsight.web.roles import GuestRoute, Role
 from setsight.web.routes.photos import PhotoRoutes
 from setsight.web.routes.settings import attempt
@@ -97,18 +98,22 @@ class _LearningRoutes:
         await self._change(job)
 
     async def _describe(self, request: Request) -> Response:
-        def job() -> dict[str, Any]:
+        def job() -> messages.Corrections:
             try:
                 named, trouble = labels_of(kept_crops()[0]), self._trouble
             except SetsightError as error:
                 named, trouble = {}, printable(str(error))
             deck = all_decks().get(CORRECTED_MODEL) if self._is_in_use() else None
             learned = deck.info.training.get("corrections") if deck and deck.info else None
-            can_learn = bool(named) and named != learned
-            described = {"count": len(named), "can_learn": can_learn, "in_use": deck is not None, "trouble": trouble}
-            return {"keeping": self._deck_is_standard(), **described}
+            return {
+                "keeping": self._deck_is_standard(),
+                "count": len(named),
+                "can_learn": bool(named) and named != learned,
+                "in_use": deck is not None,
+                "trouble": trouble,
+            }
 
-        return JSONResponse(await self._decks.work(job))
+        return send(await self._decks.work(job))
 
     async def _learn(self, request: Request) -> Response:
         def job() -> None:

@@ -1,24 +1,24 @@
 """List, choose, download, upload and remove decks, and offer one for the cards on the table."""
 
 import tempfile
-from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
 from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import FileResponse, JSONResponse, Response
+from starlette.responses import FileResponse, Response
 from starlette.routing import Route
 
 from setsight.errors import ModelError
 from setsight.files import printable
 from setsight.teach import model_faults
 from setsight.teach.decks import LARGEST_UPLOAD, Deck, add_deck, all_decks, safe_name
+from setsight.web import messages
 from setsight.web.bodies import json_in
 from setsight.web.decks import Decks
 from setsight.web.describe_decks import describe_deck
 from setsight.web.live import Live
+from setsight.web.messages import send
 from setsight.web.offers import TableOffers
 from setsight.web.routes.photos import uploaded
 
@@ -44,11 +44,10 @@ class DeckRoutes:
         self._offers.close()
 
     async def _offer(self, request: Request) -> Response:
-        offer = self._offers.current()
-        return JSONResponse(offer and asdict(offer))
+        return send(self._offers.current())
 
     async def _list(self, request: Request) -> Response:
-        def describe() -> dict[str, Any]:
+        def describe() -> messages.Shelf:
             settings, given = self._decks.settings, self._decks.given
             known = all_decks(given.workflow.name if given else None)
             # The shipped model for apps is no deck, and nothing can be done with it here.
@@ -63,7 +62,7 @@ class DeckRoutes:
                 "largest_upload": LARGEST_UPLOAD,
             }
 
-        return JSONResponse(await self._decks.work(describe))
+        return send(await self._decks.work(describe))
 
     async def _upload(self, request: Request) -> Response:
         def install() -> str:
@@ -77,7 +76,7 @@ class DeckRoutes:
             return name
 
         async with uploaded(request, LARGEST_UPLOAD) as file:
-            return JSONResponse({"name": await self._decks.work(install)})
+            return send(messages.DeckName(name=await self._decks.work(install), known=False))
 
     async def _remove(self, request: Request) -> Response:
         await self._decks.work(lambda: self._decks.remove(_find(request)))
@@ -96,7 +95,7 @@ class DeckRoutes:
         known = next((deck for deck in decks if deck.name.lower() == name), None)
         if known and not known.has_cards:
             raise HTTPException(409, f"There is a deck called {name} already. Choose another name.")
-        return JSONResponse({"name": known.name if known else name, "known": known is not None})
+        return send(messages.DeckName(name=known.name if known else name, known=known is not None))
 
     async def _download(self, request: Request) -> Response:
         deck = await self._decks.work(lambda: _find(request))

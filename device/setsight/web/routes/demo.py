@@ -3,17 +3,18 @@
 import base64
 import io
 import threading
-from typing import Any
 
 import numpy as np
 from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import Response
 
 from setsight.panel.lcd import draw_lcd
 from setsight.panel.leds import led_frames
 from setsight.panel.matrix import matrix_frames
 from setsight.panel.workers import BEAT_SECONDS
+from setsight.web import messages
 from setsight.web.live import Live
+from setsight.web.messages import send
 from setsight.web.roles import GuestRoute
 
 
@@ -26,13 +27,13 @@ class DemoRoutes:
         ]
 
     async def _panel(self, request: Request) -> Response:
-        return JSONResponse({**await self._live.work(self._draw), "paused": self._paused.is_set()})
+        return send(await self._live.work(self._draw))
 
     async def _pause(self, request: Request) -> Response:
         (self._paused.set if request.method == "PUT" else self._paused.clear)()
         return Response(status_code=204)
 
-    def _draw(self) -> dict[str, Any]:
+    def _draw(self) -> messages.Panel:
         state, frame, png = self._live.state, self._live.frame, io.BytesIO()
         lcd = draw_lcd(state, picture=frame.pixels if frame else None, area=self._live.area)
         lcd.save(png, "PNG", compress_level=1)
@@ -41,4 +42,5 @@ class DemoRoutes:
             "leds": led_frames(state),
             "matrix": [np.flatnonzero(np.asarray(picture)).tolist() for picture in matrix_frames(state)],
             "beat": BEAT_SECONDS,
+            "paused": self._paused.is_set(),
         }

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import Response
 from starlette.routing import Route
 
 from setsight.errors import EditError, StoreError
@@ -19,8 +19,10 @@ from setsight.match.store import GameStore
 from setsight.panel.score_wording import change_words
 from setsight.table.session import Session
 from setsight.table.state import QUIET_MODES
+from setsight.web import messages
 from setsight.web.bodies import json_in
 from setsight.web.describe_match import describe_recap
+from setsight.web.messages import send
 from setsight.web.roles import GuestRoute, Role
 
 _PAGE = 20
@@ -47,14 +49,9 @@ class GameRoutes:
         games = {number: game.without_secrets() if number in secret else game for number, game in summaries.items()}
         before = request.path_params.get("id")
         older = [number for number in games if before is None or number < before]
-        return JSONResponse(
-            {
-                "players": list(map(vars, standings(games.values()))),
-                "games": [{"id": number, **games[number].to_dict()} for number in older[:_PAGE]],
-                "more": len(older) > _PAGE,
-                "warnings": warnings,
-            }
-        )
+        listed: list[messages.ListedGame] = [{"id": number, **games[number].to_dict()} for number in older[:_PAGE]]
+        players = standings(games.values())
+        return send(messages.History(players=players, games=listed, more=len(older) > _PAGE, warnings=warnings))
 
     def _keys_with_secrets(self) -> Iterator[str]:
         """The game on the table keeps its secrets: hidden scores, and an end that has yet to be announced."""
@@ -67,14 +64,15 @@ class GameRoutes:
     def _recap(self, request: Request) -> Response:
         if (log := self._find(request)).key in self._keys_with_secrets():
             raise HTTPException(409, "The recap opens when this game is over.")
-        return JSONResponse({**describe_recap(log), "editable": self._may_edit(request, log)})
+        return send(describe_recap(log, self._may_edit(request, log)))
 
     def _may_edit(self, request: Request, log: Log) -> bool:
         """A guest may change only the game on the table and the one before it, which the host holds."""
         return request.auth == Role.OWNER or self._host.held(log.key) is not None
 
     async def _edit(self, request: Request) -> Response:
-        return JSONResponse({"said": await run_in_threadpool(self._apply, request, await json_in(request, Edit))})
+        said = await run_in_threadpool(self._apply, request, await json_in(request, Edit))
+        return send(messages.Edited(said=said))
 
     def _apply(self, request: Request, edit: Edit) -> str:
         """It answers once the edit is on the disk, and says what has changed."""

@@ -6,12 +6,14 @@ from dataclasses import replace
 import segno
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import Response
 from starlette.routing import Route
 
 from setsight.errors import SetsightError
+from setsight.web import messages
 from setsight.web.access import Access
 from setsight.web.address import Address
+from setsight.web.messages import send
 from setsight.web.roles import Role
 from setsight.web.token import Tokens, new_token, save_tokens, token_path
 
@@ -26,10 +28,12 @@ class LinkRoutes:
         ]
 
     def _describe(self, request: Request) -> Response:
-        links = {role: self._address.link(self._access.token_of(role)) for role in Role}
-        codes = {role: segno.make_qr(link).svg_data_uri(light="#fff") for role, link in links.items()}
-        described = {role.value: {"link": links[role], "code": codes[role]} for role in Role}
-        return JSONResponse({**described, "for_phones": self._address.https_port is not None})
+        def invitation(role: Role) -> messages.Invitation:
+            link = self._address.link(self._access.token_of(role))
+            return {"link": link, "code": segno.make_qr(link).svg_data_uri(light="#fff")}
+
+        for_phones = self._address.https_port is not None
+        return send(messages.Links(owner=invitation(Role.OWNER), guest=invitation(Role.GUEST), for_phones=for_phones))
 
     async def _revoke_guests(self, request: Request) -> Response:
         tokens = self._access.tokens
@@ -39,7 +43,7 @@ class LinkRoutes:
     async def _revoke_all(self, request: Request) -> Response:
         """Whoever asks stays in: a browser by its new cookie, and a program by the token."""
         self._replace(tokens := replace(self._access.tokens, owner=new_token()), request)
-        answer = JSONResponse({"page": f"{self._access.prefix}/", "token": tokens.owner})
+        answer = send(messages.Revoked(page=f"{self._access.prefix}/", token=tokens.owner))
         return self._access.with_cookie(answer, request, Role.OWNER)
 
     def _replace(self, tokens: Tokens, request: Request) -> None:

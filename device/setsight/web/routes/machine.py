@@ -9,14 +9,17 @@ from pydantic import BaseModel
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import Response
 from starlette.routing import Route
 
 from setsight.errors import SetsightError
 from setsight.machine import HOTSPOT_ADDRESS
 from setsight.machine.client import ask, is_the_service
+from setsight.machine.wifi import WifiStatus
+from setsight.web import messages
 from setsight.web.address import Address, join_address, local_name
 from setsight.web.bodies import json_in
+from setsight.web.messages import send
 from setsight.web.server import WebServer
 
 
@@ -36,13 +39,13 @@ def machine_routes(server: WebServer) -> list[Route]:
         return urlsplit(server.link)._replace(netloc=join_address(host, port)).geturl() if port else None
 
     def wifi(request: Request) -> Response:
-        links = {"hotspot_link": link_at(HOTSPOT_ADDRESS), "named_link": link_at(local_name())}
-        return JSONResponse(_ask("wifi-status") | links)
+        status: WifiStatus = _ask("wifi-status")
+        return send(messages.Wifi(**status, hotspot_link=link_at(HOTSPOT_ADDRESS), named_link=link_at(local_name())))
 
     if not is_the_service():
         return []
     return [
-        Route("/api/system/power", lambda request: JSONResponse({})),
+        Route("/api/system/power", lambda request: send({})),
         Route("/api/system/power/off", _doing("power-off"), methods=["POST"]),
         Route("/api/system/power/restart", _doing("restart"), methods=["POST"]),
         Route("/api/system/update", _doing("update-status")),
@@ -65,16 +68,16 @@ def open_hotspot(address: Address) -> tuple[str, str] | None:
 
 
 def _doing(action: str) -> Callable[[Request], Response]:
-    return lambda request: JSONResponse(_ask(action))
+    return lambda request: send(_ask(action))
 
 
 async def _join(request: Request) -> Response:
     network = await json_in(request, _Network)
-    return JSONResponse(await run_in_threadpool(_ask, "wifi-join", network.name, network.password))
+    return send(await run_in_threadpool(_ask, "wifi-join", network.name, network.password))
 
 
 async def _turn_wifi_on(request: Request) -> Response:
-    return JSONResponse(await run_in_threadpool(_ask, "wifi-on", (await json_in(request, _Country)).code))
+    return send(await run_in_threadpool(_ask, "wifi-on", (await json_in(request, _Country)).code))
 
 
 def _ask(action: str, *arguments: str) -> Any:

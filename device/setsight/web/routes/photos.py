@@ -11,13 +11,14 @@ from typing import IO, TypeVar
 
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import Response
 
 from setsight.errors import PictureError, os_cause
 from setsight.table.session import Session
 from setsight.table.state import QUIET_MODES
 from setsight.vision.reader import Read
 from setsight.web.malloc import return_free_memory
+from setsight.web.messages import send
 from setsight.web.photo import Photo
 from setsight.web.roles import GuestRoute
 
@@ -55,10 +56,10 @@ class PhotoRoutes:
                 photo = await self._work(lambda: Photo.read(file, self._read))
         finally:
             self._uploads -= 1
-        return JSONResponse({"id": self._keep(photo), **photo.describe(hints)})
+        return send(photo.describe(self._keep(photo), hints))
 
     async def _reading(self, request: Request) -> Response:
-        return JSONResponse({"id": request.path_params["id"], **self.find(request).describe(self._hints(request))})
+        return send(self.find(request).describe(request.path_params["id"], self._hints(request)))
 
     async def _picture(self, request: Request) -> Response:
         return Response(self.find(request).jpeg, media_type="image/jpeg")

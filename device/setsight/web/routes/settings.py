@@ -4,16 +4,17 @@ from collections.abc import Callable
 from typing import Any
 
 from pydantic import BaseModel
-from pydantic_core import to_jsonable_python
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import JSONResponse, PlainTextResponse, Response
+from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
 from setsight.config.page_settings import KEYS, PageSettings
 from setsight.errors import SetsightError
+from setsight.web import messages
 from setsight.web.bodies import json_in
+from setsight.web.messages import send
 
 
 class _Change(BaseModel):
@@ -32,14 +33,10 @@ class SettingsRoutes:
     def _list(self, request: Request) -> Response:
         settings = self._settings
         listed = {
-            key: {
-                "value": to_jsonable_python(settings.value(key)),
-                "origin": settings.origin(key),
-                "saved": settings.is_saved(key),
-            }
+            key: messages.Setting(value=settings.value(key), origin=settings.origin(key), saved=settings.is_saved(key))
             for key in KEYS
         }
-        return JSONResponse({"settings": listed, "models": list(settings.models()), "trouble": settings.trouble})
+        return send(messages.Settings(settings=listed, models=list(settings.models()), trouble=settings.trouble))
 
     async def _change(self, request: Request) -> Response:
         await attempt(self._settings.change, request.path_params["key"], (await json_in(request, _Change)).value)

@@ -1,16 +1,16 @@
 """The LED string, for the System page. Its settings are changed through `routes/settings`."""
 
-from typing import Any
-
-import numpy as np
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import Response
 from starlette.routing import Route
 
 from setsight.config.page_settings import PageSettings
 from setsight.panel.strip.lighting import Strip
 from setsight.table.session import Session
+from setsight.web import messages
+from setsight.web.describe import whole_pixels
+from setsight.web.messages import send
 
 
 class StripRoutes:
@@ -23,16 +23,15 @@ class StripRoutes:
 
     def _describe(self, request: Request) -> Response:
         strip, state, settings = self._strip, self._session.state, self._settings.current.panel.strip
-        return JSONResponse(
-            {
-                "settings": settings.model_dump(),
-                "most_brightness": settings.model_copy(update={"brightness": 100}).level / 2.55,
-                "phase": strip.phase,
-                "note": state.strip_note,
-                "trouble": strip.trouble or (state.fault and f"The camera has no picture: {state.fault}"),
-                "map": self._map(),
-            }
-        )
+        described: messages.Strip = {
+            "settings": settings,
+            "most_brightness": settings.model_copy(update={"brightness": 100}).level / 2.55,
+            "phase": strip.phase,
+            "note": state.strip_note,
+            "trouble": strip.trouble or (state.fault and f"The camera has no picture: {state.fault}"),
+            "map": self._map(),
+        }
+        return send(described)
 
     def _find(self, request: Request) -> Response:
         if self._strip.phase == "off":
@@ -40,7 +39,7 @@ class StripRoutes:
         self._strip.find()
         return Response(status_code=204)
 
-    def _map(self) -> dict[str, Any] | None:
+    def _map(self) -> messages.LedMap | None:
         """The cards have no faces here, so it gives no set away."""
         if (led_map := self._strip.map) is None:
             return None
@@ -51,7 +50,6 @@ class StripRoutes:
             "size": led_map.size,
             "leds": [{"place": place, "used": led in used} for led, place in led_map.places.items()],
             "cards": [
-                {"corners": np.round(quad).tolist(), "has_led": bool(leds)}
-                for quad, leds in zip(quads, beside, strict=True)
+                {"corners": whole_pixels(quad), "has_led": bool(leds)} for quad, leds in zip(quads, beside, strict=True)
             ],
         }

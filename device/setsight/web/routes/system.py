@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,15 +10,17 @@ from pydantic import BaseModel, ConfigDict
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import Response
 from starlette.routing import Route
 
 from setsight.config.page_settings import PANEL_KEYS, PARTS, PageSettings
 from setsight.errors import SetsightError
 from setsight.sources.frame import Frame
+from setsight.web import messages
 from setsight.web.bodies import json_in
 from setsight.web.live import Live
 from setsight.web.malloc import return_free_memory
+from setsight.web.messages import send
 from setsight.web.routes.settings import attempt
 from setsight.web.task_page import last_answer
 
@@ -33,7 +35,7 @@ class System:
     restart: Callable[[], None]
     """Closes the camera, the panel and the page, and opens them again as the settings then say."""
     restart_with_pattern: Callable[[], None]
-    check_up: Callable[[Frame | None], Iterable[Mapping[str, str]]]
+    check_up: Callable[[Frame | None], Iterable[messages.Finding]]
     log: Callable[[], list[str]]
     has_camera: bool
     has_pins: bool
@@ -73,7 +75,8 @@ class SystemRoutes:
             ]
 
     async def _camera(self, request: Request) -> Response:
-        return JSONResponse({"on": self._settings.current.camera.enabled, "unsaved": self._unsaved(["camera.enabled"])})
+        on = self._settings.current.camera.enabled
+        return send(messages.Camera(on=on, unsaved=self._unsaved(["camera.enabled"])))
 
     async def _switch_camera(self, request: Request) -> Response:
         await attempt(self._settings.choose, {"camera.enabled": (await json_in(request, _Switch)).on})
@@ -83,7 +86,7 @@ class SystemRoutes:
         on_pins = self._settings.current.panel.kind == "gpio"
         parts = [part for part, key in PARTS.items() if on_pins and self._settings.value(key)]
         trouble = self._system.panel_trouble or self._unsaved(PANEL_KEYS)
-        return JSONResponse({"parts": parts, "pattern": self._system.pattern, "trouble": trouble})
+        return send(messages.Parts(parts=parts, pattern=self._system.pattern, trouble=trouble))
 
     async def _choose_parts(self, request: Request) -> Response:
         parts = set((await json_in(request, _Parts)).parts)
@@ -99,20 +102,20 @@ class SystemRoutes:
         return last_answer(self._system.restart_with_pattern)
 
     async def _check_up(self, request: Request) -> Response:
-        def job() -> list[Mapping[str, str]]:
+        def job() -> list[messages.Finding]:
             try:
                 return list(self._system.check_up(self._live.frame))
             finally:
                 return_free_memory()
 
         async with self._checking:
-            return JSONResponse(await run_in_threadpool(job))
+            return send(await run_in_threadpool(job))
 
     def _log(self, request: Request) -> Response:
         try:
-            return JSONResponse({"lines": [_SECRETS.sub("...", line) for line in self._system.log()]})
+            return send(messages.Log(lines=[_SECRETS.sub("...", line) for line in self._system.log()]))
         except SetsightError as error:
-            return JSONResponse({"lines": [str(error)]})
+            return send(messages.Log(lines=[str(error)]))
 
     def _unsaved(self, keys: Iterable[str]) -> str | None:
         return None if all(map(self._settings.is_saved, keys)) else self._settings.file_trouble

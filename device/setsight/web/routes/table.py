@@ -1,24 +1,24 @@
 """The live view: the game, the picture and the buttons. A request for news waits for it, up to a second."""
 
-import json
 import time
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import asdict
-from typing import Any
 
+from pydantic_core import to_json
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import Response
 
 from setsight.config.page_settings import PageSettings
 from setsight.table.session import Session
 from setsight.table.state import Button, Mode, TableState
+from setsight.web import messages
 from setsight.web.describe import describe_state
 from setsight.web.describe_match import describe_match
 from setsight.web.guard import VIEWER_HEADER
 from setsight.web.live import Live
+from setsight.web.messages import send
 from setsight.web.roles import GuestRoute
 from setsight.web.routes.settings import attempt
 
@@ -50,8 +50,8 @@ class TableRoutes:
         session: Session,
         viewers: Viewers,
         fps: float,
-        settings: PageSettings | None = None,
-        more: Callable[[], dict[str, Any]] = dict,
+        settings: PageSettings | None,
+        more: Callable[[], messages.Extras],
     ) -> None:
         """`more` gives what else the page is told with each state."""
         self._settings, self._more = settings, more
@@ -74,13 +74,19 @@ class TableRoutes:
             await self._live.change_from(state, left)
             state = self._live.state
             described = await self._describe(state)
-        return JSONResponse(described)
+        return send(described)
 
-    async def _describe(self, state: TableState) -> dict[str, Any]:
-        described = describe_state(state, await self._live.checks(state))
-        described |= {"match": describe_match(state), **self._more()}
-        described |= {"area": self._live.area, "ended": self._live.ended, "stale_after": self._stale_after}
-        return {**described, "tag": f"{zlib.crc32(json.dumps(described).encode()):x}"}
+    async def _describe(self, state: TableState) -> messages.State:
+        described: messages.State = {
+            **describe_state(state, await self._live.checks(state)),
+            **self._more(),
+            "match": describe_match(state),
+            "area": self._live.area,
+            "ended": self._live.ended,
+            "stale_after": self._stale_after,
+            "tag": "",
+        }
+        return {**described, "tag": f"{zlib.crc32(to_json(described)):x}"}
 
     async def _picture(self, request: Request) -> Response:
         self._admit(request)
@@ -94,7 +100,7 @@ class TableRoutes:
 
     async def _symbols(self, request: Request) -> Response:
         """Too large to send with each state, whose `symbols` changes when these do."""
-        return JSONResponse({"symbols": list(map(asdict, self._live.state.symbols))})
+        return send(messages.Symbols(symbols=self._live.state.symbols))
 
     async def _press(self, request: Request) -> Response:
         if (name := request.path_params["button"]) not in _BUTTONS:

@@ -1,29 +1,30 @@
 """Teach a deck. Each change is answered with the whole deck as it then stands."""
 
-from collections.abc import Callable
-from dataclasses import asdict
-from typing import Any, Literal
+from collections.abc import Callable, Sequence
+from typing import Literal
 
 from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import Response
 from starlette.routing import Route
 
 from setsight.config.settings import Share
 from setsight.errors import DatasetError
 from setsight.game.words import LONGEST_WORD, Label, is_word, stem
 from setsight.teach.intake import Intake
-from setsight.teach.labelling import Labelling
+from setsight.teach.labelling import Labelling, Query
 from setsight.teach.progress import named_words
 from setsight.teach.workflow import Workflow
 from setsight.vision.load import Picture, decode_picture
 from setsight.vision.model import taught_model_path
 from setsight.vision.saving import encode_jpeg
+from setsight.web import messages
 from setsight.web.bodies import json_in
 from setsight.web.decks import Decks
 from setsight.web.describe_decks import crop_id, describe_teaching
 from setsight.web.live import Live
+from setsight.web.messages import send
 from setsight.web.routes.photos import uploaded
 
 _LONGEST_SIDE, _QUALITY = 1600, 80
@@ -93,23 +94,23 @@ class TeachRoutes:
         return Response(await self._decks.work(jpeg), media_type="image/jpeg")
 
     async def _describe(self, request: Request) -> Response:
-        return JSONResponse(await self._decks.work(lambda: self._described(request)))
+        return send(await self._decks.work(lambda: self._described(request)))
 
     async def _label(self, request: Request) -> Response:
         asked = await json_in(request, _Naming)
         typed = asked.label
         label = Label(int(typed.number), *map(_word, (typed.color, typed.fill, typed.shape))) if typed else None
 
-        def queries() -> list[dict[str, Any]]:
+        def queries() -> Sequence[Query]:
             labelling = self._workflow(request).labelling
             crop = _crop_called(asked.id, labelling)
-            return list(map(asdict, labelling.queries(crop, label))) if label and asked.ask else []
+            return labelling.queries(crop, label) if label and asked.ask else []
 
         def name(workflow: Workflow) -> None:
             workflow.labelling.name({_crop_called(asked.id, workflow.labelling): label}, asked.insist)
 
         if questions := await self._decks.work(queries):
-            return JSONResponse({"queries": questions})
+            return send(messages.Queries(queries=questions))
         return await self._change(request, name)
 
     async def _rename(self, request: Request) -> Response:
@@ -164,20 +165,19 @@ class TeachRoutes:
         return await self._change(request, with_intake)
 
     async def _change(self, request: Request, change: Callable[[Workflow], None]) -> Response:
-        def job() -> dict[str, Any]:
+        def job() -> messages.Teaching:
             with self._decks.changing(request.path_params["name"]) as workflow:
                 change(workflow)
             return self._described(request)
 
-        return JSONResponse(await self._decks.work(job))
+        return send(await self._decks.work(job))
 
     def _workflow(self, request: Request) -> Workflow:
         return self._decks.teaching(request.path_params["name"]).workflow
 
-    def _described(self, request: Request) -> dict[str, Any]:
+    def _described(self, request: Request) -> messages.Teaching:
         decks, name = self._decks, request.path_params["name"]
-        described = describe_teaching(decks.teaching(name))
-        return described | {"version": decks.version(), "in_use": decks.is_in_use(taught_model_path(name))}
+        return describe_teaching(decks.teaching(name), decks.version(), decks.is_in_use(taught_model_path(name)))
 
 
 def _crop_called(crop: str, labelling: Labelling) -> str:

@@ -1,103 +1,72 @@
-// Starts the parts, switches between the pages, and takes the keys.
+// Follows the server, switches between the pages, and takes the keys. Each part sets itself up as it is imported.
 
-import { askJson } from "./api.js";
-import { startKeepingAwake } from "./awake.js";
-import { resumeFilming, startCamera } from "./camera.js";
-import { startCorrecting } from "./correct.js";
-import { followCorrections, startCorrections } from "./corrections.js";
-import { deckPath, followDecks, showDecks, startDecks } from "./decks.js";
-import { redrawPanel, setDemo, startDemo } from "./demo.js";
-import { byId, say } from "./dom.js";
-import { showGames, startHistory } from "./history.js";
-import { press, startLive } from "./live.js";
-import { followTable, setLargestUpload, startPhoto } from "./photo.js";
-import { startPreferences } from "./preferences.js";
-import { startRecap } from "./recap.js";
-import { startScores } from "./scores.js";
-import { startSettings } from "./settings.js";
-import { setLimits, startSetup } from "./setup.js";
-import { startSound } from "./sound.js";
-import { showSystem, startSystem } from "./system.js";
-import { startLabels } from "./teach-labels.js";
-import { startOutlines } from "./teach-outlines.js";
-import { addPhotos, addTable, startPictures } from "./teach-pictures.js";
-import { followTeaching, showTeaching, startTeaching } from "./teach.js";
-
-let owner = true;
+import "./aim.js";
+import "./corrections.js";
+import "./demo.js";
+import "./photo.js";
+import "./preferences.js";
+import "./referee.js";
+import "./scores.js";
+import "./settings.js";
+import "./setup.js";
+import "./sound.js";
+import { askJson, keepAsking } from "./api.js";
+import { deckPath, showDecks } from "./decks.js";
+import { all, aria, byId, say } from "./dom.js";
+import { showGames } from "./history.js";
+import { fetchTable, press, showAnswer } from "./live.js";
+import { announce, on, present, state } from "./state.js";
+import { showSystem } from "./system.js";
+import { showTeaching } from "./teach.js";
 
 function showPage() {
-  const links = [...document.querySelectorAll("nav a")];
+  const links = all("nav a");
   const [page, item, part] = location.hash.split("/");
-  const current = links.find((link) => link.hash === page) ?? links[0];
-  if (!owner && "owner" in current.dataset) return location.replace("#live");
-  for (const link of links) {
-    link.setAttribute("aria-current", link === current);
-    byId(link.hash.slice(1)).hidden = link !== current;
-  }
-  if (page === "#games") showGames(/^(\d+|key-\w+)$/.test(item) ? item : null);
+  const link = links.find((one) => one.getAttribute("href") === page) ?? links[0];
+  if (state.about?.owner === false && "owner" in link.dataset) return location.replace("#live");
+  for (const one of links) aria(one, "current", one === link);
+  for (const main of all("main")) main.hidden = `#${main.id}` !== link.getAttribute("href");
+  if (page === "#games") showGames(/^(\d+|key-\w+)$/.test(item) ? item : undefined);
   // Unlike decodeURIComponent, this takes whatever was typed.
   showTeaching(page === "#decks" && item ? new URLSearchParams(`name=${item}`).get("name") : null, part);
   showDecks();
   showSystem();
 }
 
-/** A key presses the visible control that has it as its data-key. */
+async function follow() {
+  const first = !state.table || state.failure !== null;
+  if (first) state.about = await askJson("about");
+  if (!(await fetchTable(first))) return;
+  state.failure = null;
+  if (first) announce("connected");
+  announce("table");
+}
+
+/** A key presses the visible control that has it as its data-key. @param {KeyboardEvent} event */
 function takeKey(event) {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || event.target.closest("select, dialog, [type=text]")) return;
+  const typing = document.activeElement?.closest("select, dialog, [type=text]");
+  if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || typing) return;
   const key = event.key.toLowerCase();
   if (key === "m" && !byId("live").hidden) press("mode");
-  [...document.querySelectorAll("[data-key]")].find((one) => one.dataset.key === key && one.offsetParent)?.click();
+  const control = all("[data-key]").find((one) => one.dataset.key === key && one.offsetParent);
+  control?.click();
 }
 
-/** What failed while setsight was out of reach is no longer so, and it may have restarted with other values. */
-function onConnected() {
-  for (const error of document.querySelectorAll("#refusal, #setup-error, #delete-error")) say(error, "");
-  if (!byId("games-error").hidden) showPage();
-  dispatchEvent(new Event("connected"));
-}
-
-async function onState(state, first) {
-  if (first) {
-    const about = await askJson("about");
-    owner = about.owner;
-    document.documentElement.classList.toggle("guest", !owner);
-    if (!owner) showPage();
-    setDemo(about.demo);
-    byId("demo-decks").hidden = !about.demo;
-    if (about.teach && !location.hash) location.replace(`#${deckPath(about.teach)}`);
-    setLargestUpload(about.largest_upload);
-    setLimits(about);
-    resumeFilming(state.camera);
-    onConnected();
-  }
-  followTable(state.mode);
-  redrawPanel(state);
-  if (!owner) return;
-  followDecks(state);
-  followCorrections(state);
-  followTeaching(state);
-}
-
+// What failed while setsight was out of reach is no longer so, and it may have restarted with other values.
+on("connected", () => {
+  const { owner, teach } = present(state.about);
+  state.seen.clear();
+  document.documentElement.classList.toggle("guest", !owner);
+  for (const error of all("#refusal, #setup-error, #delete-error")) say(error, "");
+  if (teach && !location.hash) location.replace(`#${deckPath(teach)}`);
+  if (!owner || !byId("games-error").hidden) showPage();
+});
 addEventListener("hashchange", showPage);
 addEventListener("keydown", takeKey);
 showPage();
-startPreferences();
-startPhoto(addPhotos);
-startDemo();
-startScores();
-startSetup();
-startSettings();
-startCamera();
-startCorrecting();
-startCorrections();
-startSound();
-startKeepingAwake();
-startHistory();
-startRecap();
-startDecks(addTable);
-startTeaching();
-startPictures();
-startLabels();
-startOutlines();
-startSystem();
-startLive(onState);
+keepAsking(follow, {
+  failed(error) {
+    state.failure = error;
+    showAnswer();
+  },
+});

@@ -1,63 +1,55 @@
 // The dialog in which someone says what a card is.
 
-import { tell } from "./api.js";
-import { byId, html, say } from "./dom.js";
+import { ask } from "./api.js";
+import { byId, html, openForm } from "./dom.js";
 import { face } from "./faces.js";
+import { on, state } from "./state.js";
+import { TITLES } from "./words.js";
 
+/** @typedef {Record<string, (string | number)[]>} Vocabulary */
+
+/** @type {Vocabulary} */
 const STANDARD = {
   number: [1, 2, 3],
   color: ["red", "green", "purple"],
   fill: ["solid", "striped", "open"],
   shape: ["diamond", "oval", "squiggle"],
 };
-const TITLES = { number: "Number", color: "Colour", fill: "Fill", shape: "Shape" };
 const [dialog, form] = [byId("correct"), byId("correct-form")];
 
-let words = STANDARD;
-let target = null;
+/** @returns {Vocabulary} */
+const ownWords = () => ({ ...STANDARD, ...state.table?.match.words });
 
-export const setWords = (own) => (words = { ...STANDARD, ...own });
-
-export function startCorrecting() {
-  form.addEventListener("change", preview);
-  form.addEventListener("submit", save);
-  // After a restart, the same id may be another card's.
-  addEventListener("connected", () => dialog.close());
-}
-
-/** The card is on the live table, unless it has another `path`. `done` is called once it is corrected. */
-export function correct(thing, path = `cards/${thing.track}`, done = () => {}) {
-  target = { path, done };
-  const choice = (name, value, place) => {
-    const button = html("input", { type: "radio", name, value: place, required: "" });
-    button.checked = thing[name] === value;
-    return html("label", {}, button, html("span", {}, `${words[name][place]}`));
-  };
-  const row = ([name, values]) =>
-    html("div", { role: "radiogroup", "aria-label": TITLES[name] }, ...values.map((one, at) => choice(name, one, at)));
-  byId("correct-choices").replaceChildren(...Object.entries(STANDARD).map(row));
-  say(byId("correct-error"), "");
+/** `done` is called once it is corrected. @param {Server.Thing} thing @param {string} path */
+export function correct(thing, path, done = () => {}) {
+  /** @type {Record<string, unknown>} */
+  const read = { ...thing.card };
+  const rows = Object.entries(STANDARD).map(([name, values]) => {
+    const choices = values.map((value, place) => {
+      const radio = html("input", { type: "radio", name, value: place, required: "" });
+      radio.checked = read[name] === value;
+      return html("label", {}, radio, html("span", {}, `${ownWords()[name][place]}`));
+    });
+    return html("div", { role: "radiogroup", "aria-label": TITLES[name] }, ...choices);
+  });
+  byId("correct-choices").replaceChildren(...rows);
   preview();
-  dialog.showModal();
+  openForm(dialog, () => ask(path, { method: "PUT", json: { card: chosen(STANDARD) } }).then(done));
 }
 
-/** The card as it is now chosen, in the standard's words or the deck's. */
-const chosen = (vocabulary) =>
-  Object.fromEntries(Object.keys(STANDARD).map((name) => [name, vocabulary[name][form.elements[name].value]]));
+/** The card as it is now chosen, in the standard's words or the deck's. @param {Vocabulary} vocabulary */
+function chosen(vocabulary) {
+  const words = [...new FormData(form)].map(([name, place]) => [name, vocabulary[name][Number(place)]]);
+  return /** @type {Server.OwnWords} */ (Object.fromEntries(words));
+}
 
 function preview() {
-  const said = chosen(words);
-  const drawable = Object.entries(said).every(([name, word]) => STANDARD[name].includes(word));
-  const whole = !Object.values(said).includes(undefined);
-  byId("correct-face").replaceChildren(face(whole ? { words: said, look: drawable ? said : null } : {}));
+  const words = chosen(ownWords());
+  const drawable = Object.entries(words).every(([name, word]) => STANDARD[name].includes(word));
+  const whole = Object.keys(STANDARD).every((name) => name in words);
+  byId("correct-face").replaceChildren(face(whole ? { words, look: drawable ? words : null } : {}));
 }
 
-async function save(event) {
-  if (event.submitter?.value === "cancel") return;
-  event.preventDefault();
-  const refusal = await tell(target.path, "PUT", { card: chosen(STANDARD) });
-  say(byId("correct-error"), refusal ?? "");
-  if (refusal) return;
-  dialog.close();
-  target.done();
-}
+form.addEventListener("change", preview);
+// After a restart, the same id may be another card's.
+on("connected", () => dialog.close());

@@ -1,62 +1,60 @@
 // The offer to learn from the cards that were corrected, on the live table and beside a photo.
 
-import { ask, askJson, reasonFor } from "./api.js";
-import { allow, byId, html, onPress, say } from "./dom.js";
+import { askJson, tell } from "./api.js";
+import { actions, all, allow, button, byId, html, problem, quiet, say } from "./dom.js";
+import { changed, onTable, state } from "./state.js";
+import { counted } from "./words.js";
 
 const KEPT = "Only small pictures of the cards are kept, and never the whole picture.";
 const LEARNING_SECONDS = 60;
+const boxes = all(".corrections").map(fill);
 
-let boxes = [];
-let decksVersion = null;
-let asked = 0;
-
-export function startCorrections() {
-  boxes = [...document.querySelectorAll(".corrections")].map(fill);
-  addEventListener("connected", () => (decksVersion = null));
-}
-
-/** The version changes with each correction, and with the deck that is in use. */
-export function followCorrections(state) {
-  if (state.decks && decksVersion !== (decksVersion = state.decks)) refresh().catch(() => (decksVersion = null));
-}
+onTable(({ decks }) => {
+  if (state.about?.owner && decks && changed("corrections", decks)) refresh().catch(() => changed("corrections", null));
+});
 
 async function refresh() {
-  const turn = ++asked;
+  const turn = ++state.correctionsAsked;
+  /** @type {Server.Corrections} */
   const kept = await askJson("corrections", { seconds: LEARNING_SECONDS });
-  if (turn !== asked) return;
+  if (turn !== state.correctionsAsked) return;
   byId("correct-kept").hidden = !kept.keeping;
   for (const show of boxes) show(kept);
 }
 
-/** Gives the function that brings the box up to date. */
+/**
+ * Gives the function that brings the box up to date.
+ * @param {HTMLElement} box @returns {(kept: Server.Corrections) => void}
+ */
 function fill(box) {
-  const [words, problem] = [html("p", { role: "status" }), html("p", { class: "problem", role: "alert" })];
-  const action = (label, method, path, attributes = {}) => {
-    const button = html("button", attributes, label);
-    onPress(button, async () => {
-      allow(button, false);
-      say(problem, await ask(path, { method, seconds: LEARNING_SECONDS }).then(() => "", reasonFor));
-      allow(button, true);
+  const [words, trouble] = [html("p", { role: "status" }), problem()];
+  const refusal = html("p", { class: "problem", role: "alert" });
+  /** @param {string} label @param {string} method @param {string} path */
+  const action = (label, method, path) => {
+    const made = button(label, async () => {
+      allow(made, false);
+      say(refusal, await tell(path, { method, seconds: LEARNING_SECONDS }));
+      allow(made, true);
     });
-    return button;
+    return made;
   };
-  const learn = action("Learn from these corrections", "POST", "corrections/model", { class: "primary" });
+  const learn = action("Learn from these corrections", "POST", "corrections/model");
   const back = action("Go back to the standard deck", "DELETE", "corrections/model");
   const forget = action("Forget the corrections", "DELETE", "corrections");
-  const trouble = html("p", { class: "problem" });
-  const buttons = html("div", { class: "actions" }, learn, back, forget);
-  box.append(html("h2", {}, "Corrections"), words, html("p", { class: "quiet" }, KEPT), trouble, problem, buttons);
+  learn.className = "primary";
+  box.append(html("h2", {}, "Corrections"), words, quiet(KEPT), trouble, refusal, actions(learn, back, forget));
 
   return (kept) => {
     box.hidden = !kept.keeping || !(kept.count || kept.in_use || kept.trouble);
     [learn.hidden, back.hidden] = [!kept.can_learn, !kept.in_use];
     say(words, describe(kept));
-    say(trouble, kept.trouble ?? "");
+    say(trouble, kept.trouble);
   };
 }
 
+/** @param {Server.Corrections} kept */
 function describe({ count, can_learn, in_use }) {
-  const corrections = `${count} correction${count === 1 ? "" : "s"}`;
-  if (can_learn) return `setsight has ${corrections}. Correct every misread card first, since it takes the others to be right.`;
+  const advice = "Correct every misread card first, since it takes the others to be right.";
+  if (can_learn) return `setsight has ${counted(count, "correction")}. ${advice}`;
   return in_use ? "setsight reads with what it has learned about your cards in your light." : "";
 }

@@ -1,57 +1,52 @@
 // The demo: the LCD, matrix and LEDs as the server drew them, and the button that makes the players wait.
 
-import { ask, askJson, keepAsking, pause } from "./api.js";
+import { askJson, keepAsking, pause, tell } from "./api.js";
 import { byId, html, onPress, say } from "./dom.js";
+import { changed, onTable, state } from "./state.js";
 
-const dots = Array.from({ length: 64 }, () => html("i", {}));
-let panel = null;
-let outdated = false;
-let aiming = false;
-let beat = 0;
+const { demo } = state;
+const dots = Array.from({ length: 64 }, () => html("i"));
+const aiming = () => state.table?.mode === "aim";
 
-export function startDemo() {
-  byId("matrix").append(...dots);
-  const wanted = () => !byId("panel").hidden && !byId("live").hidden && (outdated || aiming);
-  keepAsking(fetchPanel, { wanted, failed: () => (outdated = true) });
-  onPress(byId("pause"), async () => {
-    await ask("demo/pause", { method: panel?.paused ? "DELETE" : "PUT" }).catch(() => {});
-    outdated = true;
-  });
-  animate();
-}
-
-export function setDemo(isDemo) {
-  byId("panel").hidden = byId("pause").hidden = !isDemo;
-}
-
-export function redrawPanel(state) {
-  [outdated, aiming] = [true, state.mode === "aim"];
+function outdate() {
+  demo.outdated = true;
 }
 
 async function fetchPanel() {
-  outdated = false;
-  const latest = await askJson("demo");
-  if (JSON.stringify(latest.matrix) !== JSON.stringify(panel?.matrix)) beat = 0;
-  panel = latest;
+  demo.outdated = false;
+  /** @type {Server.Panel} */
+  const panel = await askJson("demo");
+  if (changed("matrix", panel.matrix)) demo.beat = 0;
+  demo.panel = panel;
   byId("lcd").src = panel.lcd;
   say(byId("pause"), panel.paused ? "Play on" : "Pause players");
-  showLights();
-  if (aiming) await pause(1000 * panel.beat);
+  showLights(panel);
+  if (aiming()) await pause(1000 * panel.beat);
 }
 
 async function animate() {
-  for (; ; beat++) {
-    if (panel) showLights();
-    await pause(1000 * (panel?.beat ?? 0.25));
+  for (; ; demo.beat++) {
+    if (demo.panel) showLights(demo.panel);
+    await pause(1000 * (demo.panel?.beat ?? 0.25));
   }
 }
 
-function showLights() {
-  const now = (frames) => frames[beat % frames.length];
-  dots.forEach((dot, place) => dot.classList.toggle("on", now(panel.matrix).includes(place)));
-  ["green", "red"].forEach((color, place) => {
-    const on = now(panel.leds)[place];
-    byId(color).classList.toggle("on", on);
-    byId(color).setAttribute("aria-label", `The ${color} LED is ${on ? "on" : "off"}`);
-  });
+/** @param {Server.Panel} panel */
+function showLights({ matrix, leds }) {
+  for (const [place, dot] of dots.entries())
+    dot.classList.toggle("on", matrix[demo.beat % matrix.length].includes(place));
+  for (const [place, led] of [byId("green"), byId("red")].entries()) {
+    const lit = leds[demo.beat % leds.length][place];
+    led.classList.toggle("on", lit);
+    led.setAttribute("aria-label", `The ${led.id} LED is ${lit ? "on" : "off"}`);
+  }
 }
+
+byId("matrix").append(...dots);
+onTable(() => {
+  byId("panel").hidden = byId("pause").hidden = byId("demo-decks").hidden = !state.about?.demo;
+  outdate();
+});
+onPress(byId("pause"), () => tell("demo/pause", { method: demo.panel?.paused ? "DELETE" : "PUT" }).then(outdate));
+keepAsking(fetchPanel, { wanted: () => byId("panel").offsetParent && (demo.outdated || aiming()), failed: outdate });
+animate();

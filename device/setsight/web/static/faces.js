@@ -2,8 +2,9 @@
 // Where there are none, its own words are written.
 
 import { svg } from "./dom.js";
+import { state } from "./state.js";
 
-// Each is 44 long and 20 across, around its centre.
+/** @type {Record<string, string>} Each is 44 long and 20 across, around its centre. */
 const SHAPES = {
   diamond: "M-23 0 0-10.5 23 0 0 10.5Z",
   oval: "M-12-10H12a10 10 0 0 1 0 20H-12a10 10 0 0 1 0-20Z",
@@ -15,36 +16,28 @@ const COLORS = ["red", "green", "purple"];
 // In letters: what fits across a card as it is, and when squeezed.
 const [ROOMY_WORD, LONGEST_WORD] = [7, 11];
 const [PICTURE_WIDTH, PICTURE_HEIGHT] = [28, 56];
-let clips = 0;
-let pictures = new Map();
 
-const symbolName = ({ color, fill, shape }) => `${color} ${fill} ${shape}`;
+/** @param {{ color: string, fill: string, shape: string }} words */
+export const symbolName = ({ color, fill, shape }) => `${color} ${fill} ${shape}`;
 
-export function setSymbols(symbols) {
-  pictures = new Map(symbols.map((one) => [symbolName(one), one.jpeg]));
-}
-
-/** A letter for a standard colour. Another is spelt out, or pink would pass for purple. */
+/** A letter for a standard colour. Another is spelt out, or pink would pass for purple. @param {string} color */
 export const colorTag = (color) => (COLORS.includes(color) ? color[0].toUpperCase() : shortened(color, ROOMY_WORD));
 
+/** @param {string} word @param {number} most */
 function shortened(word, most) {
   const letters = [...word];
   return letters.length > most ? `${letters.slice(0, most - 1).join("")}\u2026` : word;
 }
 
-/** Something unread has no colour, and gets a blank face. A card of a deck that is not in use brings its own `jpeg`. */
-export function face(thing, upright = true) {
-  const card = thing.words ? (thing.look ?? {}) : thing;
+/** Something unread gets a blank face. @param {Partial<Server.Face>} card */
+export function face({ words, look: card, jpeg }, upright = true) {
   const [width, height] = upright ? [SHORT, LONG] : [LONG + 10, SHORT - 6];
   const viewBox = `0 0 ${width} ${height}`;
-  const drawing = svg("svg", { class: `face ${card.color ?? ""}`, viewBox, "aria-hidden": true });
-  const jpeg = thing.jpeg ?? (thing.words && pictures.get(symbolName(thing.words)));
-  if (jpeg) {
-    drawing.append(pictured(thing.words, jpeg, width, height));
-    return drawing;
-  }
-  if (thing.words && !thing.look) drawing.append(...written(thing.words, width, height));
-  if (!card.color) return drawing;
+  const drawing = svg("svg", { class: `face ${card?.color ?? ""}`, viewBox, "aria-hidden": true });
+  const picture = words && (jpeg ?? state.symbols.get(symbolName(words)));
+  if (picture) drawing.append(pictured(words, picture, width, height));
+  else if (words && !card) drawing.append(...written(words, width, height));
+  if (picture || !card) return drawing;
   const symbols = svg("g", { transform: `translate(${width / 2 + 2} ${height / 2}) rotate(${upright ? 0 : 90})` });
   for (let place = 0; place < card.number; place++) {
     symbols.append(symbol(card, (place - (card.number - 1) / 2) * PITCH));
@@ -53,6 +46,7 @@ export function face(thing, upright = true) {
   return drawing;
 }
 
+/** @param {Server.OwnWords} words @param {string} jpeg @param {number} width @param {number} height */
 function pictured(words, jpeg, width, height) {
   const row = svg("g", { transform: `translate(${width / 2} ${height / 2}) rotate(${height > width ? -90 : 0})` });
   const picture = { href: `data:image/jpeg;base64,${jpeg}`, width: PICTURE_WIDTH, height: PICTURE_HEIGHT };
@@ -62,11 +56,12 @@ function pictured(words, jpeg, width, height) {
   return row;
 }
 
+/** @param {Server.OwnWords} words @param {number} width @param {number} height */
 function written({ number, color, fill, shape }, width, height) {
   const lines = height > width ? [`${number}`, color, fill, shape] : [`${number} ${color}`, fill, shape];
   return lines.map((line, at) => {
     // Letters beyond Latin, Greek and Cyrillic are about twice as wide.
-    const breadth = (/[^\0-\u052f]/.test(line) ? 2 : 1) * (SHORT / width);
+    const breadth = (/[\u0530-\uffff]/.test(line) ? 2 : 1) * (SHORT / width);
     const squeeze = line.length * breadth > ROOMY_WORD && { textLength: width - 6, lengthAdjust: "spacingAndGlyphs" };
     const y = height / 2 + 5 + 19 * (at - (lines.length - 1) / 2);
     const text = shortened(line, Math.floor(LONGEST_WORD / breadth));
@@ -74,12 +69,13 @@ function written({ number, color, fill, shape }, width, height) {
   });
 }
 
+/** @param {Server.Card} card @param {number} offset */
 function symbol(card, offset) {
   const d = SHAPES[card.shape];
   const outline = svg("path", { d, fill: card.fill === "solid" ? "currentColor" : "none" });
   const group = svg("g", { transform: `translate(0 ${offset})` }, outline);
   if (card.fill === "striped") {
-    const id = `clip-${clips++}`;
+    const id = `clip-${state.clipPaths++}`;
     const stripes = svg("path", { class: "stripes", d: STRIPES, "clip-path": `url(#${id})` });
     group.append(svg("clipPath", { id }, svg("path", { d })), stripes);
   }

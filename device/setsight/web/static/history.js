@@ -2,59 +2,61 @@
 
 import { askJson, reasonFor } from "./api.js";
 import { byId, html, onPress, say } from "./dom.js";
-import { outcome, seconds, showRecap, updateRecap, when } from "./recap.js";
+import { outcome, seconds, showRecap, when } from "./recap.js";
+import { on, state } from "./state.js";
 
-let oldest = null;
-let opened = null;
+const { games } = state;
 
-export function startHistory() {
-  onPress(byId("older-games"), () => attempt(() => addGames(`games/before/${oldest}`)));
-  addEventListener("edited", () => {
-    if (byId("recap").offsetParent) attempt(async () => updateRecap(await askJson(`games/${opened}`)));
-  });
-}
-
-/** `which` is a game's id, or "key-" and its key. With none, all are listed. */
+/** @param {string} [which] A game's id, or "key-" and its key. With none, all are listed. */
 export function showGames(which) {
-  opened = which;
+  games.opened = which;
   byId("history").hidden = byId("recap").hidden = true;
   attempt(async () => {
-    const game = which && (await askJson(`games/${which}`));
-    if (game) showRecap(game, which);
+    if (which) showRecap(await askJson(`games/${which}`), 0);
     else await addGames("games", true);
-    byId(game ? "recap" : "history").hidden = false;
-    if (game) byId("recap-turns").querySelector(".open")?.scrollIntoView({ block: "center" });
+    byId(which ? "recap" : "history").hidden = false;
+    if (which) byId("recap-turns").querySelector(".open")?.scrollIntoView({ block: "center" });
   });
 }
 
-async function attempt(action) {
-  byId("games-error").hidden = true;
-  try {
-    await action();
-  } catch (error) {
-    say(byId("games-error"), reasonFor(error));
-    byId("games-error").hidden = false;
-  }
+/** @param {string} words */
+function complain(words) {
+  say(byId("games-error"), words);
+  byId("games-error").hidden = !words;
 }
 
+/** @param {() => Promise<unknown>} action */
+function attempt(action) {
+  complain("");
+  action().catch((error) => complain(reasonFor(error)));
+}
+
+/** @param {string} path */
 async function addGames(path, first = false) {
-  const { players, games, more, warnings } = await askJson(path);
-  say(byId("games-error"), warnings.map((warning) => `Stored ${warning}.`).join(" "));
-  byId("games-error").hidden = !warnings.length;
-  const row = ({ name, games: played, wins, best_seconds }) => {
+  /** @type {Server.History} */
+  const history = await askJson(path);
+  complain(history.warnings.map((warning) => `Stored ${warning}.`).join(" "));
+  const rows = history.players.map(({ name, games: played, wins, best_seconds }) => {
     const cells = [played, wins, seconds(best_seconds)].map((figure) => html("td", {}, `${figure}`));
     return html("tr", {}, html("th", { scope: "row" }, name), ...cells);
-  };
-  byId("standings").replaceChildren(...players.map(row));
-  byId("standings-box").hidden = !players.length;
+  });
+  byId("standings").replaceChildren(...rows);
+  byId("standings-box").hidden = !rows.length;
   if (first) byId("game-list").replaceChildren();
-  byId("game-list").append(...games.map(gameItem));
-  byId("older-games").hidden = !more;
-  oldest = games.at(-1)?.id;
+  byId("game-list").append(...history.games.map(gameItem));
+  byId("older-games").hidden = !history.more;
+  games.oldest = history.games.at(-1)?.id;
 }
 
+/** @param {Server.ListedGame} game */
 function gameItem(game) {
   const scores = Object.entries(game.scores).map(([name, points]) => html("bdi", {}, `${name} ${points}`));
   const lines = [html("strong", {}, outcome(game)), html("span", { class: "quiet" }, when(game))];
   return html("li", {}, html("a", { href: `#games/${game.id}` }, ...lines, html("span", {}, ...scores)));
 }
+
+onPress(byId("older-games"), () => attempt(() => addGames(`games/before/${games.oldest}`)));
+on(
+  "edited",
+  () => byId("recap").offsetParent && attempt(async () => showRecap(await askJson(`games/${games.opened}`))),
+);

@@ -3,10 +3,12 @@
 import { ask, askJson, pictureIn, Refusal, sendFile } from "./api.js";
 import { showCards } from "./cards.js";
 import { correct } from "./correct.js";
-import { OfferBox } from "./decks.js";
-import { allow, byId, html, onFiles, onPress, say } from "./dom.js";
+import { allow, aria, button, byId, html, onFiles, onPress, saveAs, say } from "./dom.js";
 import { face } from "./faces.js";
+import { offerBox } from "./offers.js";
 import { Stage } from "./stage.js";
+import { onTable, present, state } from "./state.js";
+import { addPhotos } from "./teach-pictures.js";
 
 const A_SET = [
   { number: 1, color: "red", fill: "solid", shape: "diamond" },
@@ -14,150 +16,163 @@ const A_SET = [
   { number: 3, color: "purple", fill: "open", shape: "squiggle" },
 ];
 
-const page = byId("photo");
+const { photo } = state;
+const [page, hintsOnly] = [byId("photo"), byId("photo-hints")];
 const stage = new Stage(byId("photo-stage"), "Your photo");
 const invitation = byId("drop-title").textContent;
+const again = () => [present(photo.file)];
+const showOffer = offerBox(
+  byId("photo-offer"),
+  () => addPhotos(again()),
+  () => upload(again()),
+);
 
-let largestUpload = Infinity;
-let uploads = 0;
-let file = null;
-let offerBox = null;
-let photo = null;
-let chosen = 0;
-let tableMode = null;
-
-/** `teach` is given the photos that are meant for the deck that is being taught. */
-export function startPhoto(teach) {
-  const take = (files) => (byId("teach").offsetParent ? teach : upload)(files);
-  offerBox = new OfferBox(byId("photo-offer"), { teach: () => teach([file]), switched: () => upload([file]) });
-  byId("drop-cards").append(...A_SET.map((card) => face(card)));
-  onFiles("take", "camera-file", upload);
-  onFiles("choose", "file", upload);
-  addEventListener("dragover", (event) => (event.preventDefault(), page.classList.add("dropping")));
-  addEventListener("dragleave", () => page.classList.remove("dropping"));
-  addEventListener("drop", (event) => {
-    event.preventDefault();
-    page.classList.remove("dropping");
-    take(event.dataTransfer.files);
-  });
-  addEventListener("paste", (event) => take(event.clipboardData.files));
-  byId("photo-hints").addEventListener("change", ({ target }) => hideSets(target.checked));
-  onPress(byId("photo-hint"), () => reveal(photo.hints + 1));
-  onPress(byId("photo-reveal"), () => reveal("all"));
-  onPress(byId("photo-next"), () => choose((chosen + 1) % photo.sets.length));
-  onPress(byId("photo-save"), () => save().catch(complain));
-}
-
-export function setLargestUpload(bytes) {
-  largestUpload = bytes;
-}
-
-export const sendPhoto = (path, picture) => sendFile(path, picture, largestUpload);
-
-/** A family that plays with hints wants no more from a photo. Only this browser's own user can untick the box. */
-export function followTable(mode) {
+// A family that plays with hints wants no more from a photo. Only this browser's own user can untick the box.
+onTable(({ mode }) => {
   // Aiming is a detour from the mode before. If that is unknown, it may be a game of hints.
-  if (mode === tableMode || (mode === "aim" && tableMode)) return;
-  tableMode = mode;
-  if (mode !== "show") hideSets((byId("photo-hints").checked = true));
+  if (mode === photo.tableMode || (mode === "aim" && photo.tableMode)) return;
+  photo.tableMode = mode;
+  if (mode === "show") return;
+  hintsOnly.checked = true;
+  followBox();
+});
+
+function followBox() {
+  if (photo.read && hintsOnly.checked === (photo.read.hints === null)) reveal(hintsOnly.checked ? 0 : "all");
 }
 
-/** For the photo on show. */
-function hideSets(hidden) {
-  if (photo && hidden === (photo.hints === null)) reveal(hidden ? 0 : "all");
-}
+/**
+ * What is dropped or pasted goes to the deck that is being taught, if that shows.
+ * @param {DataTransfer | null} given
+ */
+const take = (given) => (byId("teach").offsetParent ? addPhotos : upload)([...(given?.files ?? [])]);
 
-async function upload([picture]) {
-  if (!picture) return;
-  const turn = ++uploads;
+/** @param {File[]} files */
+async function upload([file]) {
+  if (!file) return;
+  const turn = ++photo.uploads;
   location.hash = "photo";
-  [file, photo] = [picture, null];
+  photo.file = file;
   showPhoto();
   showBusy(true);
   try {
-    const hints = byId("photo-hints").checked ? 0 : "all";
-    let read = await sendPhoto(`photos?hints=${hints}`, picture);
+    /** @type {Server.Photo} */
+    let read = await sendFile(`photos?hints=${hintsOnly.checked ? 0 : "all"}`, file);
     const bitmap = await pictureIn(await ask(`photos/${read.id}/picture`, { seconds: 60 }));
     // The box may have been ticked meanwhile.
-    if (byId("photo-hints").checked && read.hints === null) read = await askJson(`photos/${read.id}?hints=0`);
-    if (turn !== uploads) return;
+    if (hintsOnly.checked && read.hints === null) read = await askJson(`photos/${read.id}?hints=0`);
+    if (turn !== photo.uploads) return;
     stage.paint(bitmap);
-    photo = read;
-    showPhoto();
+    showPhoto(read);
     scrollTo(0, 0);
   } catch (error) {
-    if (turn === uploads) complain(error);
+    if (turn === photo.uploads) complain(error);
   }
-  if (turn === uploads) showBusy(false);
+  if (turn === photo.uploads) showBusy(false);
 }
 
+/** @param {number | "all"} hints */
 async function reveal(hints) {
   try {
-    const read = await askJson(`photos/${photo.id}?hints=${hints}`);
-    if (read.id !== photo?.id) return;
-    photo = read;
-    showPhoto();
+    /** @type {Server.Photo} */
+    const read = await askJson(`photos/${photo.read?.id}?hints=${hints}`);
+    if (read.id === photo.read?.id) showPhoto(read);
   } catch (error) {
     complain(error);
   }
 }
 
-function correctCard(thing) {
-  correct(thing, `photos/${photo.id}/cards/${photo.board.things.indexOf(thing)}`, () => photo && reveal(photo.hints ?? "all"));
+/** @param {number} position */
+function correctCard(position) {
+  const { id, board } = present(photo.read);
+  correct(
+    board.things[position],
+    `photos/${id}/cards/${position}`,
+    () => photo.read && reveal(photo.read.hints ?? "all"),
+  );
 }
 
 async function save() {
-  const href = URL.createObjectURL(await (await ask(`photos/${photo.id}/annotated`, { seconds: 60 })).blob());
-  html("a", { href, download: `${file.name.replace(/\.[^.]*$/, "")}-sets.jpg` }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  const name = `${photo.file?.name.replace(/\.[^.]*$/, "")}-sets.jpg`;
+  await saveAs(await ask(`photos/${photo.read?.id}/annotated`, { seconds: 60 }), name);
 }
 
+/** @param {unknown} error */
 function complain(error) {
   const cause = error instanceof Refusal ? error.message : "it did not get through to setsight: try again";
   byId("photo-error").hidden = false;
-  say(byId("photo-error"), `${file.name}: ${cause}`);
+  say(byId("photo-error"), `${photo.file?.name}: ${cause}`);
   byId("photo-error").scrollIntoView({ block: "nearest" });
 }
 
+/** @param {boolean} busy */
 function showBusy(busy) {
-  byId("drop").setAttribute("aria-busy", busy);
-  say(byId("drop-title"), busy ? `Reading ${file.name}...` : photo ? "Read another" : invitation);
+  aria(byId("drop"), "busy", busy);
+  say(byId("drop-title"), busy ? `Reading ${photo.file?.name}...` : photo.read ? "Read another" : invitation);
 }
 
-function showPhoto() {
+/** @param {Server.Photo} [read] */
+function showPhoto(read) {
+  photo.read = read;
   byId("photo-error").hidden = true;
-  page.classList.toggle("with-result", !!photo);
-  byId("photo-result").hidden = !photo;
-  byId("photo-controls").hidden = byId("photo-cards-box").hidden = !photo?.board.things.length;
-  byId("photo-notes").hidden = !photo?.notes.length;
-  byId("photo-sets-box").hidden = !photo?.sets.length;
-  offerBox.show(photo?.offer);
-  if (!photo) return;
-  const { board, sets, hints, verdict } = photo;
+  page.classList.toggle("with-result", !!read);
+  byId("photo-result").hidden = !read;
+  byId("photo-controls").hidden = byId("photo-cards-box").hidden = !read?.board.things.length;
+  byId("photo-notes").hidden = !read?.notes.length;
+  byId("photo-sets-box").hidden = !read?.sets.length;
+  showOffer(read?.offer);
+  if (!read) return;
+  const { board, sets, hints, verdict } = read;
   const secret = verdict === "sets" && hints !== null;
-  say(byId("photo-answer"), photo.headline);
+  say(byId("photo-answer"), read.headline);
   byId("photo-answer").dataset.answer = verdict;
-  byId("photo-notes").replaceChildren(...photo.notes.map((note) => html("li", {}, note)));
+  byId("photo-notes").replaceChildren(...read.notes.map((note) => html("li", {}, note)));
   byId("photo-hint").hidden = byId("photo-reveal").hidden = !secret;
-  allow(byId("photo-hint"), hints < 3);
+  allow(byId("photo-hint"), hints !== 3);
   byId("photo-next").hidden = sets.length < 2;
   byId("photo-save").hidden = secret;
   byId("photo-sets").replaceChildren(...sets.map((set, number) => setButton(set, number, board.things)));
   choose(0);
 }
 
+/** @param {Server.NamedSet} set @param {number} number @param {Server.Thing[]} things */
 function setButton({ name, cards }, number, things) {
   const members = cards.map((position) => things[position]);
-  const words = `Set ${name}: ${members.map((card) => card.label).join(", ")}`;
-  const button = html("button", { "aria-label": words }, html("span", {}, name), ...members.map((card) => face(card)));
-  onPress(button, () => (choose(number), byId("photo-stage").scrollIntoView({ block: "nearest" })));
-  return button;
+  const made = button(html("span", {}, name), () => {
+    choose(number);
+    byId("photo-stage").scrollIntoView({ block: "nearest" });
+  });
+  made.setAttribute("aria-label", `Set ${name}: ${members.map((card) => card.label).join(", ")}`);
+  made.append(...members.map((card) => face(card)));
+  return made;
 }
 
+/** @param {number} number */
 function choose(number) {
-  chosen = number;
-  const lit = photo.sets[number]?.cards ?? photo.lit;
-  stage.mark(photo.board, lit);
-  showCards(byId("photo-cards"), photo.board, lit, { numbered: true, onPick: correctCard });
-  [...byId("photo-sets").children].forEach((button, at) => button.setAttribute("aria-pressed", at === number));
+  const { board, sets, lit: hinted } = present(photo.read);
+  const lit = sets[number]?.cards ?? hinted;
+  photo.chosen = number;
+  stage.mark(board, lit);
+  showCards(byId("photo-cards"), lit, board, { numbered: true, onPick: correctCard });
+  for (const [at, one] of [...byId("photo-sets").children].entries()) aria(one, "pressed", at === number);
 }
+
+byId("drop-cards").append(...A_SET.map((look) => face({ look })));
+onFiles(byId("take"), byId("camera-file"), upload);
+onFiles(byId("choose"), byId("file"), upload);
+addEventListener("dragover", (event) => {
+  event.preventDefault();
+  page.classList.add("dropping");
+});
+addEventListener("dragleave", () => page.classList.remove("dropping"));
+addEventListener("drop", (event) => {
+  event.preventDefault();
+  page.classList.remove("dropping");
+  take(event.dataTransfer);
+});
+addEventListener("paste", (event) => take(event.clipboardData));
+hintsOnly.addEventListener("change", followBox);
+onPress(byId("photo-hint"), () => reveal((photo.read?.hints ?? 0) + 1));
+onPress(byId("photo-reveal"), () => reveal("all"));
+onPress(byId("photo-next"), () => choose((photo.chosen + 1) % present(photo.read).sets.length));
+onPress(byId("photo-save"), () => save().catch(complain));

@@ -3,22 +3,21 @@
 import { byId } from "./dom.js";
 import { browserStorage } from "./storage.js";
 
-export function startPreferences() {
-  const root = document.documentElement;
-  remember(byId("letters"), "checked", (on) => root.classList.toggle("letters", on));
-  remember(byId("photo-hints"), "checked", () => {});
-  remember(byId("sound"), "checked", () => {});
-  remember(byId("theme"), "value", (theme) => (root.dataset.theme = theme));
+const [letters, theme] = [byId("letters"), byId("theme")];
+
+function apply() {
+  document.documentElement.classList.toggle("letters", letters.checked);
+  document.documentElement.dataset.theme = theme.value;
 }
 
-function remember(control, property, apply) {
+for (const control of [letters, byId("photo-hints"), byId("sound"), theme]) {
   const stored = browserStorage.get(control.id);
-  if (stored !== null) control[property] = stored;
+  if (stored !== null) Object.assign(control, { [control === theme ? "value" : "checked"]: stored });
   control.classList.toggle("chosen", stored !== null);
   control.addEventListener("change", () => {
-    browserStorage.set(control.id, control[property]);
+    browserStorage.set(control.id, "checked" in control ? control.checked : control.value);
     control.classList.add("chosen");
-    apply(control[property]);
+    apply();
   });
-  apply(control[property]);
 }
+apply();

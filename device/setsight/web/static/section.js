@@ -1,14 +1,22 @@
 // One box of the System page.
 
-import { askJson, pause, reasonFor } from "./api.js";
-import { allow, html, onPress, say } from "./dom.js";
+/** @import { Child } from "./dom.js" */
+import { askJson, pause, reasonFor, statusOf } from "./api.js";
+import { allow, button, html, redraw, say } from "./dom.js";
+import { announce } from "./state.js";
 
 const RESTART_SECONDS = 120;
 
+/** @template Answer */
 export class Section {
-  /** `draw(answer, section)` gives the box's content from the answer to GET api/`path`. Without that route there is no box. */
+  /**
+   * `draw` gives the box's content from the answer to GET api/`path`. Without that route there is no box.
+   * @param {string} title @param {string} path @param {(answer: Answer) => Child[]} draw
+   */
   constructor(title, path, draw) {
-    [this.path, this.draw] = [path, draw];
+    this.path = path;
+    this.draw = draw;
+    this.failed = false;
     this.content = html("div", { class: "content" });
     this.news = html("p", { role: "status" });
     this.problem = html("p", { class: "problem", role: "alert" });
@@ -18,19 +26,21 @@ export class Section {
 
   async refresh() {
     try {
-      const answer = await askJson(this.path, { seconds: 30 });
-      this.content.replaceChildren(...this.draw(answer, this).filter(Boolean));
+      redraw(this.content, this.draw(await askJson(this.path, { seconds: 30 })));
       this.element.hidden = false;
       if (this.failed) say(this.problem, "");
       this.failed = false;
     } catch (error) {
-      this.element.hidden = [403, 404].includes(error.status);
+      this.element.hidden = [403, 404].includes(statusOf(error));
       this.failed = true;
       say(this.problem, reasonFor(error));
     }
   }
 
-  /** Shows the sentence that `job` may give, or why it failed, and then draws the box again. */
+  /**
+   * Shows the sentence that `job` may give, or why it failed, and then draws the box again.
+   * @param {() => unknown} job
+   */
   async run(job) {
     this.tell("");
     try {
@@ -42,37 +52,35 @@ export class Section {
     await this.refresh();
   }
 
+  /** @param {string} news */
   tell(news, problem = "") {
     say(this.news, news);
     say(this.problem, problem);
   }
 
-  /** A button that runs `job`, after a `question` if there is one. */
-  button(words, job, { question, ...attributes } = {}) {
-    const button = html("button", attributes, words);
-    onPress(button, async () => {
+  /** A button that runs `job`, after a `question` if there is one. @param {string} words @param {() => unknown} job */
+  button(words, job, question = "") {
+    const made = button(words, async () => {
       if (question && !confirm(question)) return;
-      allow(button, false);
+      allow(made, false);
       await this.run(job);
-      allow(button, true);
+      allow(made, true);
     });
-    return button;
+    return made;
   }
 }
 
-export const actions = (...buttons) => html("div", { class: "actions" }, ...buttons.filter(Boolean));
-export const quiet = (...words) => html("p", { class: "quiet" }, ...words);
-
-/** Sends a request that makes setsight start again, and gives its answer once setsight is back. */
+/**
+ * Sends a request that makes setsight start again, and gives its answer once setsight is back.
+ * @template Answer @param {() => Promise<Answer>} request
+ */
 export async function restarting(request) {
-  const { run } = await askJson("about");
-  const answer = await request();
+  const run = async () => /** @type {Server.About} */ (await askJson("about")).run;
+  const [before, answer] = [await run(), await request()];
   for (const end = performance.now() + 1000 * RESTART_SECONDS; performance.now() < end; await pause(300)) {
-    const about = await askJson("about").catch(() => ({ run }));
-    if (about.run !== run) {
-      dispatchEvent(new Event("connected"));
-      return answer;
-    }
+    if ((await run().catch(() => before)) === before) continue;
+    announce("connected");
+    return answer;
   }
   throw new Error("setsight has not come back");
 }

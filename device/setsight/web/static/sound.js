@@ -1,42 +1,50 @@
 // Chimes, since the players watch the cards and not the screen.
 
 import { byId } from "./dom.js";
+import { onTable, state } from "./state.js";
 
-let audio = null;
-let played;
+const box = byId("sound");
 
-export function startSound() {
-  // A browser allows sound only once someone has touched the page.
-  for (const gesture of ["pointerup", "keydown"]) addEventListener(gesture, wakeAudio);
-  byId("sound").addEventListener("change", () => (chooseAudioSession(), wakeAudio(), play({ notes: [[880, 0.1]], rest: 0 })));
-}
-
-/** What had sounded before the page opened is not played. */
-export function hear({ sound, scores }) {
+// What had sounded before the page opened is not played.
+onTable(({ match: { sound, scores } }) => {
   // Until someone says otherwise, there is sound in a game with players.
-  if (!byId("sound").classList.contains("chosen")) byId("sound").checked = scores.length > 0;
+  if (!box.classList.contains("chosen")) box.checked = scores.length > 0;
   chooseAudioSession();
-  if (sound && played !== undefined && sound.id !== played) play(sound);
-  played = sound?.id ?? played ?? null;
-}
+  const { played } = state.sound;
+  if (sound && played !== undefined && sound.id !== played) play(sound.notes, sound.rest);
+  state.sound.played = sound?.id ?? played ?? "";
+});
 
 /** An iPhone's silent switch mutes a page unless it asks for playback, which also stops any music on that phone. */
 function chooseAudioSession() {
-  if (navigator.audioSession) navigator.audioSession.type = byId("sound").checked ? "playback" : "auto";
+  if ("audioSession" in navigator) Object(navigator.audioSession).type = box.checked ? "playback" : "auto";
 }
 
 function wakeAudio() {
-  (audio ??= new AudioContext()).resume();
+  state.sound.audio ??= new AudioContext();
+  state.sound.audio.resume();
 }
 
-function play({ notes, rest }) {
-  if (!audio || !byId("sound").checked) return;
+/** @param {Server.Sound["notes"]} notes */
+function play(notes, rest = 0) {
+  const { audio } = state.sound;
+  if (!audio || !box.checked) return;
   let start = audio.currentTime;
   for (const [frequency, seconds] of notes) {
     const [tone, volume] = [new OscillatorNode(audio, { type: "triangle", frequency }), new GainNode(audio)];
-    volume.gain.setValueAtTime(0.5, start).exponentialRampToValueAtTime(0.02, start + seconds + rest);
+    const end = start + seconds + rest;
+    volume.gain.setValueAtTime(0.5, start).exponentialRampToValueAtTime(0.02, end);
     tone.connect(volume).connect(audio.destination);
     tone.start(start);
-    tone.stop((start += seconds + rest));
+    tone.stop(end);
+    start = end;
   }
 }
+
+// A browser allows sound only once someone has touched the page.
+for (const gesture of ["pointerup", "keydown"]) addEventListener(gesture, wakeAudio);
+box.addEventListener("change", () => {
+  chooseAudioSession();
+  wakeAudio();
+  play([[880, 0.1]]);
+});

@@ -1,13 +1,16 @@
 // What the browser remembers. Where storage is blocked, it remembers nothing.
 
+/** @param {"localStorage" | "sessionStorage"} kind */
 const storage = (kind) => ({
+  /** @param {string} name */
   get(name) {
     try {
-      return JSON.parse(window[kind].getItem(name));
+      return JSON.parse(window[kind].getItem(name) ?? "null");
     } catch {
       return null;
     }
   },
+  /** @param {string} name @param {unknown} value */
   set(name, value) {
     try {
       window[kind].setItem(name, JSON.stringify(value));
@@ -17,4 +20,5 @@ const storage = (kind) => ({
   },
 });
 
-export const [browserStorage, tabStorage] = ["localStorage", "sessionStorage"].map(storage);
+export const browserStorage = storage("localStorage");
+export const tabStorage = storage("sessionStorage");

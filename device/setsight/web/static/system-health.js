@@ -6,22 +6,25 @@ import { Section } from "./section.js";
 
 // These outlive each drawing of the box.
 const findings = html("ul", { class: "findings" });
-const lines = html("pre", { tabindex: 0 });
+const lines = html("pre", { tabindex: 0, role: "region", "aria-label": "The log" });
 const log = html("details", {}, html("summary", {}, "The log, newest first"), lines);
 
-export const health = new Section("Health", "system/log", (answer, section) => {
+/** @type {Section<Server.Log>} */
+export const health = new Section("Health", "system/log", (answer) => {
   lines.textContent = answer.lines.reverse().join("\n");
-  return [section.button("Run the checks", check), findings, log];
+  return [health.button("Run the checks", check), findings, log];
 });
 log.addEventListener("toggle", () => log.open && health.refresh());
 
 async function check() {
   findings.replaceChildren();
   health.tell("Checking...");
+  /** @type {Server.Finding[]} */
   const found = await sendJson("system/doctor", "POST");
-  const item = ({ outcome, subject, text }) =>
-    html("li", { "data-outcome": outcome }, html("b", {}, outcome), html("span", {}, `${subject}: ${text}`));
-  findings.replaceChildren(...found.map(item));
+  const items = found.map(({ outcome, subject, text }) =>
+    html("li", { "data-outcome": outcome }, html("b", {}, outcome), html("span", {}, `${subject}: ${text}`)),
+  );
+  findings.replaceChildren(...items);
   const failures = found.filter(({ outcome }) => outcome === "FAIL").length;
   return failures ? `${failures} to mend.` : "No check failed.";
 }

@@ -1,20 +1,23 @@
 // The camera's switch, and the parts on the Pi's pins.
 
 import { ask, sendJson } from "./api.js";
-import { html } from "./dom.js";
-import { Section, actions, quiet, restarting } from "./section.js";
+import { actions, html, problem, quiet } from "./dom.js";
+import { restarting, Section } from "./section.js";
 
+/** @type {Record<string, string>} */
 const PARTS = { leds: "Green and red LEDs", buttons: "Buttons", lcd: "LCD", matrix: "LED matrix", buzzer: "Buzzer" };
 
-export const camera = new Section("Camera", "system/camera", ({ on, unsaved }, section) => [
+/** @type {Section<Server.Camera>} */
+export const camera = new Section("Camera", "system/camera", ({ on, unsaved }) => [
   html("p", {}, on ? "The camera is on." : "The camera is off, and stays off after a restart."),
-  unsaved && html("p", { class: "problem" }, `${unsaved}.`),
-  section.button(on ? "Turn the camera off" : "Turn the camera on", async () => {
+  unsaved && problem(`${unsaved}.`),
+  camera.button(on ? "Turn the camera off" : "Turn the camera on", async () => {
     await restarting(() => sendJson("system/camera", "PUT", { on: !on }));
   }),
 ]);
 
-export const parts = new Section("Parts", "system/parts", ({ parts: chosen, pattern, trouble }, section) => {
+/** @type {Section<Server.Parts>} */
+export const parts = new Section("Parts", "system/parts", ({ parts: chosen, pattern, trouble }) => {
   const boxes = Object.keys(PARTS).map((value) =>
     Object.assign(html("input", { type: "checkbox", value }), { checked: chosen.includes(value) }),
   );
@@ -24,15 +27,18 @@ export const parts = new Section("Parts", "system/parts", ({ parts: chosen, patt
     return "Saved.";
   };
   const showPattern = async () => {
-    section.tell("Watch the panel now.");
+    parts.tell("Watch the panel now.");
     await restarting(() => ask("system/pattern", { method: "POST" }));
     return "";
   };
   return [
     quiet("Tick what is wired to the Pi's pins."),
     html("div", { class: "ticks" }, ...boxes.map((box) => html("label", {}, box, PARTS[box.value]))),
-    actions(section.button("Save the parts", save), chosen.length > 0 && section.button("Show a test pattern", showPattern)),
+    actions(
+      parts.button("Save the parts", save),
+      chosen.length > 0 && parts.button("Show a test pattern", showPattern),
+    ),
     pattern && html("p", {}, `${pattern} If not, check that part's wires.`),
-    trouble && html("p", { class: "problem" }, trouble),
+    trouble && problem(trouble),
   ];
 });

@@ -1,36 +1,30 @@
 // Naming: the large card with the label that is being made for it, and the grid of all cards.
 
-import { allow, byId, html, onPress, say } from "./dom.js";
+import { allow, aria, button, byId, html, onPress, redraw, say } from "./dom.js";
+import { on, present, state } from "./state.js";
+import { attempt, cardOf, change, complain, goToNames, openDeck, pathOf } from "./teach.js";
 import { redoOutline } from "./teach-outlines.js";
-import { offerRenaming, resolve, TITLES } from "./teach-questions.js";
-import { attempt, cardOf, change, complain, deck, goToNames, onDeck, pathOf } from "./teach.js";
+import { offerRenaming, resolve } from "./teach-questions.js";
+import { TITLES } from "./words.js";
 
-const MARKS = [["!", "disputed"], ["\u2713", "named"], ["?", "doubtful"]];
+/** @typedef {Record<string, string>} Label */
+
+/** @type {Record<string, string>} */
+const MARKS = { disputed: "!", named: "\u2713", doubtful: "?" };
+const { teaching } = state;
+const { skipped, cardTiles: tiles } = teaching;
 const rows = Object.keys(TITLES).map(makeRow);
-// Kept between changes, since no picture may be cached.
-const tiles = new Map();
-const skipped = new Set();
 
-let current = null;
-let chosen = {};
-let history = []; // The card that was shown at each change, for Undo to go back to.
-
-const spoken = (label) => (label ? Object.keys(TITLES).map((name) => label[name] ?? "\u2026").join(" ") : "not a card");
+/** @param {Label | null} label */
+const spoken = (label) => (label ? rows.map(({ name }) => label[name] ?? "\u2026").join(" ") : "not a card");
 /** A typed word comes before its row's buttons. */
-const draft = () => Object.fromEntries(rows.map(({ name, box }) => [name, box?.value.trim() || chosen[name]]));
-const isGuess = (name, word) => deck.named_words[name]?.includes(word) === false;
+const draft = () => Object.fromEntries(rows.map(({ name, box }) => [name, box?.value.trim() || teaching.chosen[name]]));
+/** A word that nobody has used is only a guess. @param {string} name @param {string} word */
+const isGuess = (name, word) => openDeck().named_words[name]?.includes(word) === false;
+/** @param {Label} label */
+const withoutGuesses = (label) => Object.fromEntries(Object.entries(label).filter((entry) => !isGuess(...entry)));
 
-export function startLabels() {
-  byId("label-rows").append(...rows.map((row) => row.element));
-  onPress(byId("label-save"), saveDraft);
-  onPress(byId("label-reject"), () => save(null));
-  onPress(byId("label-skip"), () => (skipped.add(current), choose()));
-  onPress(byId("label-undo"), () => attempt(async () => (await change("undo"), choose(history.pop()))));
-  onPress(byId("label-rename"), () => offerRenaming(() => (history.push(current), choose(current))));
-  onPress(byId("label-outline"), () => redoOutline(current, choose));
-  onDeck(showDeck);
-}
-
+/** @param {string} id */
 export function nameCard(id) {
   choose(id);
   goToNames();
@@ -38,30 +32,33 @@ export function nameCard(id) {
 
 /** A picture may arrive while a card is being named. That card and its draft then stay. */
 function showDeck() {
+  const { deck, current } = teaching;
   if (!deck) {
-    [current, history] = [null, []];
+    [teaching.current, teaching.history] = ["", []];
     return tiles.clear();
   }
-  byId("label-grid").replaceChildren(...[...deck.cards].sort(byLikeness).map(gridItem));
+  redraw(byId("label-grid"), [...deck.cards].sort(byLikeness).map(gridItem));
   allow(byId("label-undo"), deck.can_undo);
   allow(byId("label-rename"), deck.named_words.color.length > 0);
   if (cardOf(current) && !byId("teach-names").hidden) showDraft();
   else choose();
 }
 
-/** Shows that card, or else the most doubtful. A word that nobody has used is only a guess, and is never chosen. */
-function choose(id) {
-  const card = cardOf(id) ?? nextCard();
-  if (!(current = card?.id)) return;
-  chosen = Object.fromEntries(Object.entries(card.label ?? {}).filter(([name, word]) => !isGuess(name, word)));
+/** Shows that card, or else the most doubtful. A guess is never chosen for it. */
+function choose(id = "") {
+  const [deck, card] = [openDeck(), cardOf(id) ?? nextCard()];
+  teaching.current = card?.id ?? "";
+  if (!card) return;
+  teaching.chosen = withoutGuesses(card.label ?? {});
   for (const { box } of rows) if (box) Object.assign(box, { value: "", maxLength: deck.longest_word });
-  byId("label-crop").src = pathOf(`crops/${current}`);
-  byId("label-outline").hidden = !deck.pictures.some(({ cards }) => cards.some((one) => one.id === current));
+  byId("label-crop").src = pathOf(`crops/${card.id}`);
+  byId("label-outline").hidden = !deck.pictures.some(({ cards }) => cards.some((one) => one.id === card.id));
   showDraft();
   byId("label-editor").scrollIntoView({ block: "nearest" });
 }
 
 function nextCard() {
+  const deck = openDeck();
   const open = [...deck.cards.filter((card) => card.disputed), ...deck.cards.filter((card) => !card.named)];
   const waiting = open.length ? open : deck.cards;
   if (waiting.every((card) => skipped.has(card.id))) skipped.clear();
@@ -71,23 +68,27 @@ function nextCard() {
 function showDraft() {
   const label = draft();
   for (const { name, buttons } of rows) {
-    buttons.forEach((button, place) => {
-      say(button, (button.value = deck.words[name][place]));
-      button.classList.toggle("guess", isGuess(name, button.value));
-      button.setAttribute("aria-pressed", button.value === label[name]);
-    });
+    for (const [place, choice] of buttons.entries()) {
+      choice.value = openDeck().words[name][place];
+      say(choice, choice.value);
+      choice.classList.toggle("guess", isGuess(name, choice.value));
+      aria(choice, "pressed", choice.value === label[name]);
+    }
   }
-  say(byId("label-question"), question(cardOf(current)));
+  say(byId("label-question"), question(present(cardOf(teaching.current))));
   say(byId("label-save"), `It is ${spoken(label)}`);
   byId("label-save").classList.toggle("primary", Object.values(label).every(Boolean));
-  for (const [id, tile] of tiles) tile.setAttribute("aria-current", id === current);
+  for (const [id, tile] of tiles) aria(tile, "current", id === teaching.current);
 }
 
+/** @param {Server.Crop} card */
 function question(card) {
   if (!card.label) return "You said that this is not a card";
   if (card.disputed) return "This name does not fit. Is it right?";
   if (card.named) return "You named this card";
-  return card.doubtful || Object.entries(card.label).some((entry) => isGuess(...entry)) ? "What is this card?" : "Is this right?";
+  return card.doubtful || Object.entries(card.label).some((entry) => isGuess(...entry))
+    ? "What is this card?"
+    : "Is this right?";
 }
 
 function saveDraft() {
@@ -96,69 +97,103 @@ function saveDraft() {
   return missing ? complain(`Choose or type its ${TITLES[missing].toLowerCase()} first.`) : save(label);
 }
 
+/** @param {Label | null} label */
 function save(label) {
-  const { id, disputed, label: before } = cardOf(current);
+  const { id, disputed, label: before } = present(cardOf(teaching.current));
   // A disputed card is a query itself, and to give it the same label answers it.
   const insist = disputed && spoken(label) === spoken(before);
   return attempt(async () => {
     const queries = await change("label", { id, label, insist, ask: !insist });
-    if (queries) {
+    if (queries && label) {
       const resolved = await resolve(queries, id, label);
       if (!resolved) return;
       for (const renaming of resolved.renamings) {
         await change("rename", renaming);
-        history.push(id);
+        teaching.history.push(id);
       }
       await change("label", { id, label: resolved.label, insist: resolved.insist });
     }
-    history.push(id);
+    teaching.history.push(id);
     choose();
   });
 }
 
+/** @param {string} name */
 function makeRow(name) {
-  const buttons = [0, 1, 2].map(() => html("button", {}));
   const box = name === "number" ? null : wordBox(name);
-  for (const button of buttons) {
-    onPress(button, () => {
-      chosen[name] = button.value;
+  const buttons = [0, 1, 2].map((place) =>
+    button("", () => {
+      teaching.chosen[name] = openDeck().words[name][place];
       if (box) box.value = "";
       showDraft();
-    });
-  }
+    }),
+  );
   const title = html("span", { class: "quiet", "aria-hidden": true }, TITLES[name]);
-  const element = html("div", { role: "group", "aria-label": TITLES[name] }, title, ...buttons, box ?? "");
+  const element = html("div", { role: "group", "aria-label": TITLES[name] }, title, ...buttons, box);
   return { name, element, buttons, box };
 }
 
+/** @param {string} name */
 function wordBox(name) {
   const typing = { autocomplete: "off", autocapitalize: "none", spellcheck: false, enterkeyhint: "done" };
-  const box = html("input", { type: "text", placeholder: "other", "aria-label": `Another ${TITLES[name].toLowerCase()}`, ...typing });
+  const box = html("input", {
+    type: "text",
+    placeholder: "other",
+    "aria-label": `Another ${TITLES[name].toLowerCase()}`,
+    ...typing,
+  });
   box.addEventListener("input", showDraft);
   // Enter ends the word and puts a phone's keyboard away. The other rows may not have been looked at yet.
   box.addEventListener("keydown", (event) => event.key === "Enter" && !event.isComposing && box.blur());
   return box;
 }
 
-/** Among like cards, a wrong one stands out. The doubtful keep the order that they came in. */
+/**
+ * Among like cards, a wrong one stands out. The doubtful keep the order that they came in.
+ * @param {Server.Crop} a @param {Server.Crop} b
+ */
 function byLikeness(a, b) {
+  /** @param {Server.Crop} card */
   const rank = (card) => (card.disputed ? -1 : card.doubtful ? 0 : card.label ? 1 : 2);
-  const kind = ({ label }) => [label.shape, label.color, label.fill, label.number].join(" ");
+  /** @param {Server.Crop} card */
+  const kind = ({ label }) => [label?.shape, label?.color, label?.fill, label?.number].join(" ");
   return rank(a) - rank(b) || (rank(a) === 1 ? kind(a).localeCompare(kind(b)) : 0);
 }
 
+/** @param {string} id */
+function makeTile(id) {
+  const picture = html("img", { loading: "lazy", src: pathOf(`crops/${id}`), alt: "" });
+  const tile = button(picture, () => choose(id), { "data-id": id });
+  tile.append(html("span", { class: "mark" }), html("span"));
+  tiles.set(id, tile);
+  return tile;
+}
+
+/** @param {Server.Crop} card */
 function gridItem(card) {
-  if (!tiles.has(card.id)) {
-    const picture = html("img", { loading: "lazy", src: pathOf(`crops/${card.id}`), alt: "" });
-    tiles.set(card.id, html("button", { "data-id": card.id }, picture, html("span", { class: "mark" }), html("span", {})));
-    onPress(tiles.get(card.id), () => choose(card.id));
-  }
-  const tile = tiles.get(card.id);
-  const [mark, state] = MARKS.find(([, flag]) => card[flag]) ?? ["", "proposed"];
-  const known = card.label && Object.fromEntries(Object.entries(card.label).filter((entry) => !isGuess(...entry)));
-  tile.className = card.label ? state : "rejected";
-  tile.setAttribute("aria-label", `${spoken(known)}, ${state}`);
-  say(tile.children[1], card.label ? mark : "\u2715");
-  say(tile.children[2], spoken(known));
+  const tile = tiles.get(card.id) ?? makeTile(card.id);
+  const standing = card.disputed ? "disputed" : card.named ? "named" : card.doubtful ? "doubtful" : "proposed";
+  const known = spoken(card.label && withoutGuesses(card.label));
+  tile.className = card.label ? standing : "rejected";
+  tile.setAttribute("aria-label", `${known}, ${standing}`);
+  say(tile.children[1], card.label ? MARKS[standing] : "\u2715");
+  say(tile.children[2], known);
   return html("li", {}, tile);
 }
+
+byId("label-rows").append(...rows.map((row) => row.element));
+onPress(byId("label-save"), saveDraft);
+onPress(byId("label-reject"), () => save(null));
+onPress(byId("label-skip"), () => {
+  skipped.add(teaching.current);
+  choose();
+});
+onPress(byId("label-undo"), () => attempt(() => change("undo").then(() => choose(teaching.history.pop()))));
+onPress(byId("label-rename"), () =>
+  offerRenaming(() => {
+    teaching.history.push(teaching.current);
+    choose(teaching.current);
+  }),
+);
+onPress(byId("label-outline"), () => redoOutline(teaching.current, choose));
+on("deck", showDeck);

@@ -1,35 +1,33 @@
 // Adding the cards under the camera or in photos, and the list of pictures with their cards outlined.
 
-import { reasonFor, sendJson } from "./api.js";
-import { byId, html, onFiles, onPress, say, svg } from "./dom.js";
-import { sendPhoto } from "./photo.js";
+import { reasonFor, sendFile, sendJson } from "./api.js";
+import { actions, button, byId, html, onFiles, onPress, quiet, say, svg } from "./dom.js";
+import { allowPointing, onPoint } from "./pointing.js";
+import { on, present, state } from "./state.js";
+import { adopt, attempt, cardOf, change, openDeck, pathOf } from "./teach.js";
 import { nameCard } from "./teach-labels.js";
 import { markCard, pointsOf } from "./teach-outlines.js";
-import { adopt, attempt, cardOf, change, counted, deck, onDeck, pathOf } from "./teach.js";
+import { counted } from "./words.js";
 
-// Kept between changes, since no picture may be cached.
-const tiles = new Map();
-const waiting = [];
-
-export function startPictures() {
-  onPress(byId("add-table"), addTable);
-  onFiles("teach-take", "teach-camera-file", addPhotos);
-  onFiles("teach-choose", "teach-files", addPhotos);
-  addEventListener("beforeunload", (event) => waiting.length && event.preventDefault());
-  onDeck(showPictures);
-}
+const { waiting, pictureTiles: tiles } = state.teaching;
 
 export function addTable() {
   const path = pathOf("table");
   add([{ name: "The camera's picture", send: () => sendJson(path, "POST") }]);
 }
 
+/** @param {File[]} files */
 export function addPhotos(files) {
   const path = pathOf("pictures");
-  add([...files].map((file) => ({ name: file.name, send: () => sendPhoto(`${path}?name=${encodeURIComponent(file.name)}`, file) })));
+  add(
+    files.map((file) => ({
+      name: file.name,
+      send: () => sendFile(`${path}?name=${encodeURIComponent(file.name)}`, file),
+    })),
+  );
 }
 
-/** One at a time. More may be chosen meanwhile. */
+/** One at a time. More may be chosen meanwhile. @param {typeof waiting} pictures */
 async function add(pictures) {
   if (waiting.push(...pictures) > pictures.length) return;
   byId("not-added").replaceChildren();
@@ -46,6 +44,7 @@ async function add(pictures) {
 }
 
 function showPictures() {
+  const { deck } = state.teaching;
   if (!deck?.pictures.length) {
     tiles.clear();
     byId("picture-list").replaceChildren();
@@ -53,33 +52,54 @@ function showPictures() {
   byId("teach-pictures").classList.toggle("of-an-app", !!deck?.command);
   for (const picture of deck?.pictures ?? []) {
     if (!tiles.has(picture.id)) tiles.set(picture.id, makeTile(picture));
-    tiles.get(picture.id)(picture);
+    tiles.get(picture.id)?.(picture);
   }
 }
 
-/** Gives the function that keeps it up to date. */
+/**
+ * Gives the function that keeps it up to date.
+ * @param {Server.Picture} picture @returns {(picture: Server.Picture) => void}
+ */
 function makeTile({ id, name, size }) {
-  const outlines = svg("svg", { viewBox: `0 0 ${size.join(" ")}` });
-  const figure = html("div", { class: "stage" }, html("img", { loading: "lazy", src: pathOf(`pictures/${id}`), alt: name }), outlines);
-  const [count, note, drop] = [html("h2", {}), html("p", { class: "quiet" }), html("button", {})];
-  const element = html("li", { class: "box" }, figure, html("div", { class: "actions" }, count, drop), note);
-  let shown;
-  figure.style.setProperty("--ratio", size[0] / size[1]);
+  const shown = () => present(openDeck().pictures.find((picture) => picture.id === id));
+  const outlines = svg("svg", { viewBox: `0 0 ${size.join(" ")}`, "aria-hidden": true });
+  const figure = html(
+    "div",
+    { class: "stage" },
+    html("img", { loading: "lazy", src: pathOf(`pictures/${id}`), alt: name }),
+    outlines,
+  );
+  const [count, note] = [html("h2"), quiet()];
+  const drop = button("", () =>
+    attempt(() => change(`pictures/${id}/dropped`, {}, shown().dropped ? "DELETE" : "PUT")),
+  );
+  const element = html("li", { class: "box" }, figure, actions(count, drop), note);
+  figure.style.setProperty("--ratio", `${size[0] / size[1]}`);
   byId("picture-list").prepend(element);
-  onPress(drop, () => attempt(() => change(`pictures/${id}/dropped`, {}, shown.dropped ? "DELETE" : "PUT")));
-  figure.addEventListener("click", ({ target, clientX, clientY }) => {
+  allowPointing(figure, `Point at a card in ${name}.`);
+  onPoint(figure, ([x, y]) => {
     const { left, top, width, height } = figure.getBoundingClientRect();
-    if (cardOf(target.dataset.id)) nameCard(target.dataset.id);
-    else if (!shown.dropped) markCard(shown, [(clientX - left) / width, (clientY - top) / height]);
+    const card = document.elementFromPoint(left + x * width, top + y * height)?.getAttribute("data-id");
+    if (card && cardOf(card)) nameCard(card);
+    else if (!shown().dropped) markCard(shown(), [x, y]);
   });
-  return (picture) => {
-    const { cards, dropped } = (shown = picture);
-    const outline = (card) =>
-      svg("polygon", { class: cardOf(card.id)?.label ? "sure" : "doubt", "data-id": card.id, points: pointsOf(card.corners, size) });
+  return ({ cards, dropped }) => {
+    const polygons = cards.map(({ id, corners }) =>
+      svg("polygon", { class: cardOf(id)?.label ? "sure" : "doubt", "data-id": id, points: pointsOf(corners, size) }),
+    );
     element.classList.toggle("dropped", dropped);
-    outlines.replaceChildren(...(dropped ? [] : cards).map(outline));
+    outlines.replaceChildren(...(dropped ? [] : polygons));
     say(count, dropped ? "Dropped" : counted(cards.length, "card"));
     say(drop, dropped ? "Bring it back" : "Drop picture");
-    say(note, dropped ? "" : cards.length ? "If a card has no outline, tap it." : `${deck.advice}, or tap a card.`);
+    say(
+      note,
+      dropped ? "" : cards.length ? "If a card has no outline, tap it." : `${openDeck().advice}, or tap a card.`,
+    );
   };
 }
+
+onPress(byId("add-table"), addTable);
+onFiles(byId("teach-take"), byId("teach-camera-file"), addPhotos);
+onFiles(byId("teach-choose"), byId("teach-files"), addPhotos);
+addEventListener("beforeunload", (event) => waiting.length && event.preventDefault());
+on("deck", showPictures);

@@ -2,41 +2,32 @@
 
 import { askJson, pause, reasonFor, sendJson } from "./api.js";
 import { deckPath, useDeck } from "./decks.js";
-import { byId, html, onPress, say } from "./dom.js";
+import { aria, byId, html, onPress, say } from "./dom.js";
+import { announce, changed, on, onTable, present, state } from "./state.js";
+import { counted } from "./words.js";
 
 // Longer than the gap between the two taps of a double tap, whose second would land on a card that nobody has seen.
 const SETTLE_MS = 400;
 const page = byId("teach");
-const viewer = byId("stage").closest(".viewer");
-const listeners = [];
+const { teaching } = state;
 
-let name = null;
-let naming = false;
-let version = null;
-/** As the server last described it, or null while it is being opened. */
-export let deck = null;
+/** @param {string} part */
+export const pathOf = (part) => `${deckPath(teaching.name ?? "")}/${part}`;
+export const openDeck = () => present(teaching.deck);
 
-export const pathOf = (part) => `${deckPath(name)}/${part}`;
-export const onDeck = (listener) => listeners.push(listener);
-export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
-
-export function startTeaching() {
-  onPress(byId("teach-play"), () => attempt(async () => (await useDeck(name, deck.in_use)) && (location.hash = "live")));
-  addEventListener("connected", () => (complain(""), load()));
-}
-
-/** Opens the deck of that name at a part, or with null closes it. */
-export function showTeaching(wanted, part) {
-  if (!wanted && !name) return;
-  naming = part === "names";
-  page.hidden = !wanted;
-  byId("deck-shelf").hidden = !!wanted;
+/** Opens the deck of that name at a part, or with null closes it. @param {string | null} name @param {string} [part] */
+export function showTeaching(name, part) {
+  if (!name && !teaching.name) return;
+  teaching.naming = part === "names";
+  page.hidden = !name;
+  byId("deck-shelf").hidden = !!name;
   // There is one camera, with its troubles and its filming, and it goes where it is needed.
-  if (wanted) byId("teach-camera").append(viewer);
-  else byId("offer").before(viewer);
-  byId(wanted ? "teach-adding" : "offer").after(byId("filming"));
+  if (name) byId("teach-camera").append(byId("viewer"));
+  else byId("offer").before(byId("viewer"));
+  byId(name ? "teach-adding" : "offer").after(byId("filming"));
   complain("");
-  if (name !== (name = wanted)) {
+  if (teaching.name !== name) {
+    teaching.name = name;
     adopt(null);
     load();
   }
@@ -44,39 +35,36 @@ export function showTeaching(wanted, part) {
   scrollTo(0, 0);
 }
 
-/** Another browser may have changed it. */
-export function followTeaching(state) {
-  if (version !== (version = state.decks) && version !== deck?.version) load();
-}
-
 async function load() {
-  if (!name) return;
+  if (!teaching.name) return;
   try {
-    adopt(await askJson(deckPath(name), { seconds: 300 }));
+    adopt(await askJson(deckPath(teaching.name), { seconds: 300 }));
   } catch (error) {
     complain(reasonFor(error));
   }
 }
 
-export function adopt(answer) {
-  if (answer && answer.name !== name) return;
-  if (!deck) complain("");
-  deck = answer;
-  for (const listener of listeners) listener();
+/** @param {Server.Teaching | null} deck */
+export function adopt(deck) {
+  if (deck && deck.name !== teaching.name) return;
+  if (!teaching.deck) complain("");
+  teaching.deck = deck;
+  announce("deck");
   showParts();
 }
 
-/** Asks for a change. Gives the server's queries if it has any, and then nothing has changed. */
+/** Asks for a change. Gives the server's queries if it has any, and then nothing has changed. @param {string} part */
 export async function change(part, content = {}, method = "POST") {
+  /** @type {Server.Teaching | Server.Queries} */
   const answer = await sendJson(pathOf(part), method, content);
-  if (!answer.queries) adopt(answer);
-  return answer.queries;
+  if ("queries" in answer) return answer.queries;
+  adopt(answer);
 }
 
-/** One at a time. A failure is shown. */
+/** One at a time. A failure is shown. @param {() => Promise<unknown>} job */
 export async function attempt(job) {
   if (page.hasAttribute("aria-busy")) return;
-  page.setAttribute("aria-busy", true);
+  aria(page, "busy", true);
   complain("");
   try {
     await job();
@@ -87,11 +75,12 @@ export async function attempt(job) {
   page.removeAttribute("aria-busy");
 }
 
+/** @param {string} message */
 export const complain = (message) => say(byId("teach-error"), message);
 
-/** The card that a crop shows. A repeat has the label of the card that it repeats. */
+/** The card that a crop shows. A repeat has the label of the card that it repeats. @param {string} id */
 export function cardOf(id) {
-  const card = deck?.cards.find((one) => one.id === id || one.repeats.includes(id));
+  const card = teaching.deck?.cards.find((one) => one.id === id || one.repeats.includes(id));
   return card && card.id !== id ? { ...card, id, named: false, disputed: false } : card;
 }
 
@@ -100,14 +89,15 @@ export function goToNames() {
 }
 
 function showParts() {
+  const { name, deck, naming } = teaching;
   if (!name) return;
   const cards = deck?.cards.length ?? 0;
   const enough = !!deck?.ready && !deck.to_do;
   say(byId("teach-title"), name);
   byId("to-pictures").href = `#${deckPath(name)}`;
   byId("to-names").href = byId("teach-name-cards").href = `#${pathOf("names")}`;
-  byId("to-pictures").setAttribute("aria-current", !naming);
-  byId("to-names").setAttribute("aria-current", naming);
+  aria(byId("to-pictures"), "current", !naming);
+  aria(byId("to-names"), "current", naming);
   byId("teach-pictures").hidden = naming || !deck;
   byId("teach-names").hidden = !naming || !cards;
   byId("teach-name-cards").hidden = naming || !cards || enough;
@@ -115,7 +105,25 @@ function showParts() {
   byId("teach-play").classList.toggle("primary", enough);
   byId("teach-bar").classList.toggle("enough", enough);
   const next = deck?.command ? ["That is enough. To play, run ", html("code", {}, deck.command)] : ["That is enough."];
-  const progress = html("strong", {}, `${counted(cards, "card")}, ${deck?.cards.filter((card) => card.named).length} named. `);
-  const words = !deck ? ["Opening the deck..."] : [...(cards ? [progress] : []), ...(enough ? next : [deck.to_do ?? ""])];
+  const progress = html(
+    "strong",
+    {},
+    `${counted(cards, "card")}, ${deck?.cards.filter((card) => card.named).length} named. `,
+  );
+  const words = !deck
+    ? ["Opening the deck..."]
+    : [...(cards ? [progress] : []), ...(enough ? next : [deck.to_do ?? ""])];
   byId("teach-next").replaceChildren(...words);
 }
+
+onPress(byId("teach-play"), () =>
+  attempt(async () => {
+    if (await useDeck(openDeck().name, openDeck().in_use)) location.hash = "live";
+  }),
+);
+on("connected", () => {
+  complain("");
+  load();
+});
+// Another browser may have changed it.
+onTable(({ decks }) => changed("teaching", decks) && decks !== teaching.deck?.version && load());

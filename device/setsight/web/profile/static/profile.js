@@ -74,7 +74,10 @@ function draw() {
   byId("clear-table").checked = shown.clear_table;
   for (const { name, state, point, forget } of rows) {
     const known = name in shown.buttons;
-    say(state, !known ? "" : shown.buttons[name] ? "Saved, and marked in the picture." : "Saved. It is not showing now.");
+    say(
+      state,
+      !known ? "" : shown.buttons[name] ? "Saved, and marked in the picture." : "Saved. It is not showing now.",
+    );
     point.setAttribute("aria-pressed", pointingAt === name);
     allow(point, Boolean(shown.package));
     forget.hidden = !known;
