@@ -16,11 +16,11 @@ from pathlib import Path
 
 from harness.cards import NO_SET
 from harness.stories import EXTRA, Story
+from harness.web.chromium import chromium, started
+from harness.web.served import NETWORK, connect, headers_for
 from setsight.sim.game import FPS, SimulatedGame
 from setsight.sources.frame import FrameLimiter
 from setsight.vision.saving import encode_jpeg
-from tests.web.chromium import chromium, started
-from tests.web.served import NETWORK, connect, headers_for
 
 SIZE, LAPS = (1600, 900), 21
 WATCH = ("watch", "--source", "browser", "--web", f"{NETWORK}:0", "--panel", "none", "--keep")

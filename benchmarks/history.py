@@ -14,12 +14,12 @@ from pathlib import Path
 from playwright.sync_api import Page
 
 from harness.evening import Evening
+from harness.web.chromium import chromium
+from harness.web.served import ask
 from setsight import Reader
 from setsight.config.settings import Settings, WebSettings
 from setsight.match.store import GameStore
 from setsight.web.view import open_web_view
-from tests.web.chromium import chromium
-from tests.web.served import ask
 
 LAPS = 11
 # From the tap on Games until the list has been painted.

@@ -21,8 +21,8 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.soak import SIZE, Carousel
+from harness.web.served import ask, eventually
 from setsight.sources.frame import Frame
-from tests.web.served import ask, eventually
 
 GAMES, PICTURES, RESTARTS = 200, 50, 10
 

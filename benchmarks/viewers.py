@@ -28,8 +28,8 @@ import cv2
 import numpy as np
 
 from benchmarks.soak import SIZE, Carousel, megabytes
+from harness.web.served import connect, headers_for, raw_request
 from setsight.sources.frame import Frame, FrameLimiter
-from tests.web.served import connect, headers_for, raw_request
 
 FPS, LAP, VIEWERS = 10, 100, 10
 FIRST_FRAME = 60  # The deal is nearly over.

@@ -7,9 +7,9 @@ from urllib.parse import urlsplit
 import numpy as np
 import pytest
 
+from harness.web.chromium import PHONE, chromium
 from setsight import Card, find_sets
 from setsight.game import is_set
-from tests.web.chromium import PHONE, chromium
 
 FOLDER = Path(__file__).parents[1] / "benchmarks" / "web_game"
 TRAITS = "mode:deck,fit:roomy,growth:shrink,tilt:3,panel:small,motion:none,dealDelay:0,ruling:none,ending:message"

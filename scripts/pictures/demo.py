@@ -8,13 +8,13 @@ from unittest.mock import patch
 from PIL import Image
 from playwright.sync_api import Page
 
+from harness.web.chromium import chromium
 from scripts.pictures import IMAGES
 from setsight.app.demo import serve_demo
 from setsight.config.settings import Settings, WebSettings
 from setsight.sim.game import FPS
 from setsight.sources.frame import Frame
 from setsight.sources.simulated import SimulatedSource
-from tests.web.chromium import chromium
 
 VIEWPORT, SIZE = {"width": 1100, "height": 640}, (715, 416)
 # Frames of the game: the LEDs have been found, and Ann's point has been shown.

@@ -11,10 +11,10 @@ from pathlib import Path
 from PIL import Image
 from playwright.sync_api import Page, expect
 
+from harness.web.chromium import PHONE, chromium
+from harness.web.night import Night
 from scripts.pictures import IMAGES
 from setsight import Reader
-from tests.web.chromium import PHONE, chromium
-from tests.web.night import Night
 
 GAP = 16
 

@@ -9,10 +9,10 @@ from pathlib import Path
 from PIL import Image
 from playwright.sync_api import expect
 
+from harness.web.chromium import PHONE, chromium, running
 from scripts.pictures.game_night import at_rest, save
 from setsight.sim.game import SimulatedGame
 from setsight.vision.saving import encode_jpeg
-from tests.web.chromium import PHONE, chromium, running
 
 
 def main(folder: Path) -> None:

@@ -11,10 +11,10 @@ from playwright.sync_api import Page, expect
 
 from harness.hearts import SKIN
 from harness.strange_decks import by_the_dozen, photo_of
+from harness.web.chromium import PHONE, chromium
+from harness.web.teaching import Home, enter, name_until_enough, shown, true_labels
 from scripts.pictures import IMAGES
 from setsight.sim.scene import deal
-from tests.web.chromium import PHONE, chromium
-from tests.web.teaching import Home, enter, name_until_enough, shown, true_labels
 
 SCREEN = {"width": 390, "height": 760}
 

@@ -2,8 +2,8 @@
 
 from playwright.sync_api import expect
 
+from harness.web.chromium import chromium, running
 from scripts.pictures import IMAGES
-from tests.web.chromium import chromium, running
 
 
 def main() -> None:

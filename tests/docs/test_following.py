@@ -7,9 +7,9 @@ from itertools import groupby
 
 import pytest
 
+from harness.web.chromium import running
+from harness.web.served import NETWORK, ask, eventually
 from tests.docs.pages import blocks, follows_a_game
-from tests.web.chromium import running
-from tests.web.served import NETWORK, ask, eventually
 
 pytestmark = pytest.mark.slow
 

@@ -12,11 +12,11 @@ from pydantic import ValidationError
 
 from harness.pi.panel import FakePi
 from harness.pi.spidev import Spi
+from harness.web.served import eventually
 from setsight.config.settings import STRIP_SPI, PanelSettings, StripSettings
 from setsight.panel.drivers.strip import Apa102, Wled
 from setsight.panel.strip.sender import Sender
 from tests.fakes.strings import Apa102Chain, WledController
-from tests.web.served import eventually
 
 
 def colors_of(length):

@@ -6,14 +6,14 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect
 
+from harness.web.chromium import PHONE, chromium, started
+from harness.web.served import ask
 from setsight.phone.profile import load_profile
 from setsight.sim.phone.app import PACKAGE
 from setsight.sim.phone.conditions import Rules
 from setsight.sim.phone.other_app import CONFIRM, DEAL
 from tests.phone.adb.rig import SMALL, assert_left_clean
 from tests.phone.test_other_apps import app_with, play
-from tests.web.chromium import PHONE, chromium, started
-from tests.web.served import ask
 
 BUTTONS = Rules(confirm_button=True, deal_button=True)
 

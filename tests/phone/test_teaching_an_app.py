@@ -12,10 +12,10 @@ import numpy as np
 import pytest
 
 from harness.strange_decks import APP
+from harness.web.served import ask
 from setsight.sim.figures import Figure
 from setsight.sim.phone.conditions import Conditions
 from tests.helpers import setsight
-from tests.web.served import ask
 
 SKIN = replace(APP[0], figures=(Figure("heart"), Figure("star"), Figure("moon")))
 WORDS = replace(APP[1], shape=("heart", "star", "moon"))

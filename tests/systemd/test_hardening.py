@@ -11,9 +11,9 @@ import cv2
 import pytest
 
 from harness.programs import program
+from harness.web.served import NETWORK
 from tests.systemd.test_unit import settings
 from tests.table.test_refereed_tables import A_SET, taking
-from tests.web.served import NETWORK
 
 pytestmark = pytest.mark.slow
 STATE = {"games.db", "page-settings.json", "web-certificate.pem", "web-token.json"}

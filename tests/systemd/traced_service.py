@@ -3,6 +3,7 @@
 import sys
 from pathlib import Path
 
+from harness.web.served import ask
 from setsight import Reader
 from setsight.cli import app
 from setsight.config.load import load_settings
@@ -10,7 +11,6 @@ from setsight.config.page_settings import PageSettings, settings_path
 from setsight.table.session import Session
 from setsight.web.address import lan_address
 from setsight.web.view import open_web_view
-from tests.web.served import ask
 
 
 def main(folder):

@@ -3,11 +3,11 @@ from contextlib import ExitStack, closing
 import pytest
 from playwright.sync_api import expect
 
+from harness.web.chromium import chromium
+from harness.web.served import PATIENCE, Served
+from harness.web.teaching import Home
 from setsight.teach import model_faults
-from tests.web.chromium import chromium
 from tests.web.running import Running
-from tests.web.served import PATIENCE, Served
-from tests.web.teaching import Home
 
 expect.set_options(timeout=1000 * PATIENCE)
 

@@ -9,11 +9,11 @@ from itertools import count
 
 import numpy as np
 
+from harness.web.served import PATIENCE, ask, eventually
 from setsight.app import appliance
 from setsight.app.signals import Stopped
 from setsight.config.settings import Settings
 from setsight.sources.frame import Frame
-from tests.web.served import PATIENCE, ask, eventually
 
 
 class Camera:

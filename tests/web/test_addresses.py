@@ -8,12 +8,12 @@ import pytest
 from starlette.responses import PlainTextResponse
 from starlette.routing import Route
 
+from harness.web.served import NETWORK, ask, eventually, token_in
 from setsight.errors import SetsightError
 from setsight.web import view
 from setsight.web.address import Address, lan_address
 from setsight.web.ports import listen, open_ports
 from setsight.web.server import WebServer
-from tests.web.served import NETWORK, ask, eventually, token_in
 
 
 @pytest.fixture

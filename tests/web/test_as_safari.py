@@ -4,8 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from harness.hearts import file_of
+from harness.web.chromium import PHONE
 from tests.panel.tables import FOUND
-from tests.web.chromium import PHONE
 from tests.web.safari import as_safari
 
 pytestmark = pytest.mark.slow

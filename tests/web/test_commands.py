@@ -10,6 +10,8 @@ import numpy as np
 import pytest
 import typer
 
+from harness.web.chromium import running
+from harness.web.served import NETWORK, PATIENCE, ask, eventually
 from setsight.app import appliance, demo
 from setsight.cli import invitation
 from setsight.cli.demo import run_demo
@@ -22,8 +24,6 @@ from setsight.sources.frame import Frame
 from setsight.web.token import load_token, load_tokens, token_path
 from tests.helpers import ROOT, setsight_process
 from tests.recordings.make import ONE_TURN
-from tests.web.chromium import running
-from tests.web.served import NETWORK, PATIENCE, ask, eventually
 
 
 @pytest.mark.parametrize(

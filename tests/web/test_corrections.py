@@ -9,6 +9,8 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from harness.web.chromium import PHONE
+from harness.web.teaching import Home
 from setsight.game import DECK
 from setsight.sim.scene import Setting, deal, draw_scene
 from setsight.sim.screenshot import draw_screenshot
@@ -19,8 +21,6 @@ from setsight.vision.model import own_folder, taught_model_path
 from setsight.web.token import load_tokens, token_path
 from tests.helpers import ROOT
 from tests.teach.test_corrections import BLUISH, MAGENTA
-from tests.web.chromium import PHONE
-from tests.web.teaching import Home
 
 
 @pytest.fixture

@@ -9,6 +9,9 @@ import numpy as np
 import pytest
 
 from harness.hearts import WORDS, file_of, scene, screenshot
+from harness.web.chromium import running, started
+from harness.web.served import ask, eventually
+from harness.web.teaching import true_labels
 from setsight.config.page_settings import settings_path
 from setsight.dataset.manifest import MANIFEST, load_manifest
 from setsight.errors import SetsightError
@@ -18,9 +21,6 @@ from setsight.teach.workflow import sole_workflow
 from setsight.vision.model import find_model, taught_model_path
 from setsight.vision.reader import Reader
 from tests.helpers import scene_of
-from tests.web.chromium import running, started
-from tests.web.served import ask, eventually
-from tests.web.teaching import true_labels
 
 TABLE = find_model("table").read_bytes()
 

@@ -9,15 +9,9 @@ import pytest
 from playwright.sync_api import expect
 
 from harness.hearts import WORDS, file_of, scene
-from setsight import find_sets
-from setsight.dataset.manifest import load_manifest
-from setsight.teach import collection
-from setsight.teach.decks import dataset_folder
-from setsight.vision.model import find_model, taught_model_path
-from tests.helpers import scene_of
-from tests.web.chromium import PHONE, running
-from tests.web.served import ask, eventually
-from tests.web.teaching import (
+from harness.web.chromium import PHONE, running
+from harness.web.served import ask, eventually
+from harness.web.teaching import (
     PHOTOS,
     choose_files,
     enter,
@@ -27,6 +21,12 @@ from tests.web.teaching import (
     true_labels,
     with_a_camera,
 )
+from setsight import find_sets
+from setsight.dataset.manifest import load_manifest
+from setsight.teach import collection
+from setsight.teach.decks import dataset_folder
+from setsight.vision.model import find_model, taught_model_path
+from tests.helpers import scene_of
 from tests.web.test_small_screens import misfits
 
 

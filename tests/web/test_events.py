@@ -1,11 +1,11 @@
 import json
 from contextlib import ExitStack, closing
 
+from harness.web.served import connect, eventually, token_in
 from setsight.match.loop import Edited, NewBoard
 from setsight.table.game import Game
 from setsight.web.routes.events import MOST_BEHIND, MOST_LISTENERS
 from tests.panel.tables import FOUND
-from tests.web.served import connect, eventually, token_in
 
 
 def listen(served):

@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 import pytest
 
+from harness.web.served import NETWORK, PATIENCE, eventually
 from setsight.cli.options import serving_at
 from setsight.config.settings import CameraSettings, Settings, WebSettings
 from setsight.errors import SetsightError
@@ -16,7 +17,6 @@ from setsight.sources.frame import Outage
 from setsight.web import server
 from setsight.web.address import Address
 from setsight.web.certificate import certificate_path, load_certificate
-from tests.web.served import NETWORK, PATIENCE, eventually
 
 HERE = Address("127.0.0.1", 1)
 

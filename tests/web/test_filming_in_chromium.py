@@ -7,10 +7,10 @@ import pytest
 from playwright.sync_api import expect
 
 from harness.programs import program
+from harness.web.chromium import FLAGS, NAMES, PHONE, running
+from harness.web.served import NETWORK, ask, eventually
 from setsight.sim.game import SimulatedGame
 from setsight.vision.saving import encode_jpeg
-from tests.web.chromium import FLAGS, NAMES, PHONE, running
-from tests.web.served import NETWORK, ask, eventually
 
 WATCH = ("watch", "--web", f"{NETWORK}:0", "--panel", "none", "--source")
 SECURE = {"ignore_https_errors": True}

@@ -6,12 +6,12 @@ from itertools import combinations
 import pytest
 from playwright.sync_api import expect
 
+from harness.web.chromium import PHONE
+from harness.web.night import Night
+from harness.web.served import NETWORK, eventually
 from setsight import find_sets
 from setsight.config.settings import Setup
 from setsight.game import third_card
-from tests.web.chromium import PHONE
-from tests.web.night import Night
-from tests.web.served import NETWORK, eventually
 
 MARKUP = "<b>Zo\u00eb</b> & 'co'"
 # Notes each tone that the page starts.

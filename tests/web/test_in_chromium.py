@@ -6,10 +6,10 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect
 
+from harness.web.chromium import PHONE, running
+from harness.web.served import eventually
 from setsight.vision.reading import Doubt, SeenCard
 from tests.panel.tables import AIM, FOUND, NONE, UNSURE, WRONG_CLAIM
-from tests.web.chromium import PHONE, running
-from tests.web.served import eventually
 
 MARKUP = "<img src=x onerror=alert(1)>"
 BLUE = "canvas => canvas.getContext('2d').getImageData(9, 9, 1, 1).data[2]"

@@ -12,6 +12,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from harness.web.served import NETWORK, PATIENCE, ask, token_in
 from setsight.cli import invitation
 from setsight.cli.watch import run_appliance
 from setsight.config.settings import CameraSettings, PanelSettings, Settings, WebSettings
@@ -19,7 +20,6 @@ from setsight.match.loop import Loop
 from setsight.web.token import load_token, token_path
 from tests.app.qr import scanned
 from tests.recordings.make import ONE_TURN
-from tests.web.served import NETWORK, PATIENCE, ask, token_in
 
 WATCH = [sys.executable, "-m", "setsight", "watch", "--source", ONE_TURN, "--json", "--web", f"{NETWORK}:0"]
 

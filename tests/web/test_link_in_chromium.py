@@ -6,9 +6,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from playwright.sync_api import expect
 
+from harness.web.served import NETWORK, token_in
 from setsight.web.token import token_path
 from tests.panel.tables import FOUND
-from tests.web.served import NETWORK, token_in
 
 pytestmark = pytest.mark.slow
 either_host = pytest.mark.parametrize("host", ["127.0.0.1", NETWORK])

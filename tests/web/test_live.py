@@ -6,13 +6,13 @@ import cv2
 import numpy as np
 import pytest
 
+from harness.web.served import PATIENCE, eventually, raw_request
 from setsight import Card
 from setsight.table.state import Button, Mode
 from setsight.web import live
 from setsight.web.describe import describe_state
 from tests.helpers import NO_SET
 from tests.panel.tables import AIM, EVERY_SCREEN, FOUND, HINT, table
-from tests.web.served import PATIENCE, eventually, raw_request
 
 
 @pytest.fixture

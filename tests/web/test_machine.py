@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from harness.web.chromium import PHONE
+from harness.web.served import NETWORK, ask, eventually, token_in
 from setsight.machine import HOTSPOT_ADDRESS
 from setsight.panel.lcd import LCD_SIZE, draw_lcd
 from setsight.web.address import Address
 from setsight.web.routes.machine import machine_routes
 from tests.fakes.machine import fake_machine
-from tests.web.chromium import PHONE
-from tests.web.served import NETWORK, ask, eventually, token_in
 
 MARKUP = "<img src=x onerror=alert(1)>"
 

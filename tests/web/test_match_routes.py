@@ -6,12 +6,12 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
 from harness.evening import FAMILY, Evening
+from harness.web.served import ask, eventually
 from setsight.config.settings import Settings, Setup, WebSettings
 from setsight.match.saver import Saver
 from setsight.match.store import GameStore
 from setsight.web.routes.games import GameRoutes
 from setsight.web.view import open_web_view
-from tests.web.served import ask, eventually
 
 
 @pytest.fixture

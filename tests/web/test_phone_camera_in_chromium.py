@@ -6,12 +6,12 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from harness.web.chromium import PHONE
+from harness.web.served import eventually
 from setsight.config.settings import TableSettings
 from setsight.match.loop import Loop
 from setsight.sources.browser import FROZEN, STOPPED, BrowserCamera
 from setsight.vision.reading import Reading
-from tests.web.chromium import PHONE
-from tests.web.served import eventually
 from tests.web.test_small_screens import misfits
 
 FILMING = "This device is filming. Prop it over the table."

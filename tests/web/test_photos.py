@@ -10,12 +10,12 @@ import pillow_heif
 import pytest
 from PIL import Image
 
+from harness.web.served import PATIENCE, eventually, raw_request
 from setsight.errors import PictureError
 from setsight.vision.load import load_picture, pillow_unguarded
 from setsight.vision.saving import is_annotated
 from setsight.web.routes import photos
 from tests.panel.tables import HINT
-from tests.web.served import PATIENCE, eventually, raw_request
 
 
 def half_an_upload(served):

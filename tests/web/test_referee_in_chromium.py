@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from harness.web.chromium import PHONE
 from setsight.game import DECK
 from setsight.vision.symbol_pictures import SYMBOL_SIZE, SymbolPicture
 from tests.panel.tables import AWKWARD, COUNTING, GAME_OVER, GOOD_CLAIM, HEARTS, JOINED_LATE, WRONG_CLAIM, taught
-from tests.web.chromium import PHONE
 
 pytestmark = pytest.mark.slow
 

@@ -5,12 +5,12 @@ from functools import partial
 
 import pytest
 
+from harness.web.served import NETWORK, ask, token_in
 from setsight.errors import SetsightError
 from setsight.web.address import local_name
 from setsight.web.routes.table import Viewers
 from setsight.web.token import load_token, token_path
 from tests.panel.tables import FOUND
-from tests.web.served import NETWORK, ask, token_in
 
 EVERYTHING = [
     ("GET", "/"),

@@ -4,9 +4,9 @@ import json
 
 import pytest
 
+from harness.web.chromium import running
+from harness.web.served import ask
 from tests.recordings.make import ONE_TURN
-from tests.web.chromium import running
-from tests.web.served import ask
 
 pytestmark = pytest.mark.slow
 

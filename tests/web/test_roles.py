@@ -6,11 +6,11 @@ from functools import partial
 from urllib.parse import urlencode
 
 from harness.released_home import furnish
+from harness.web.served import NETWORK, ask, connect, headers_for, token_in
 from setsight.machine.client import SOCKET_VARIABLE
 from setsight.web import card_password
 from setsight.web.token import load_tokens, token_path
 from tests.helpers import ROOT
-from tests.web.served import NETWORK, ask, connect, headers_for, token_in
 
 FOR_GUESTS = {
     *("GET /", "GET /static", "GET /api/about", "GET /api/state", "GET /api/picture", "GET /api/symbols"),

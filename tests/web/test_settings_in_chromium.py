@@ -4,11 +4,11 @@ import pytest
 from playwright.sync_api import expect
 
 from harness.stories import Story
+from harness.web.chromium import PHONE, running
+from harness.web.served import ask, eventually
 from setsight.config.page_settings import settings_path
 from setsight.vision.model import find_model, taught_model_path
 from setsight.vision.saving import encode_jpeg
-from tests.web.chromium import PHONE, running
-from tests.web.served import ask, eventually
 
 
 @pytest.fixture

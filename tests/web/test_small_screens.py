@@ -6,13 +6,13 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect
 
+from harness.web.chromium import PHONE
+from harness.web.night import Night
 from setsight.config.page_settings import PageSettings
 from setsight.config.settings import Settings
 from setsight.match.edits import Edit
 from setsight.table.state import Mode
 from setsight.web.view import open_web_view
-from tests.web.chromium import PHONE
-from tests.web.night import Night
 from tests.web.test_game_night_in_chromium import set_up
 
 SCREENS = [(320, 16), (390, 16), (320, 24), (390, 32)]
@@ -39,7 +39,7 @@ def night(reader, tmp_path, monkeypatch):
         settings = PageSettings(Settings(), lambda: ["table"], tmp_path / "page-settings.json")
         return open_web_view(*arguments, **options, page_settings=settings)
 
-    monkeypatch.setattr("tests.web.night.open_web_view", with_settings)
+    monkeypatch.setattr("harness.web.night.open_web_view", with_settings)
     with closing(Night(reader.read, tmp_path / "games.db")) as opened:
         yield opened
 

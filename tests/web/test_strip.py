@@ -5,8 +5,8 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import expect
 
+from harness.web.served import eventually
 from tests.fakes.strings import WledController
-from tests.web.served import eventually
 
 
 @pytest.fixture

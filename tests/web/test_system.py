@@ -5,6 +5,7 @@ import cv2
 import pytest
 
 from harness.released_home import furnish
+from harness.web.served import eventually, token_in
 from setsight.app import appliance
 from setsight.backup.unpack import prepare_restore
 from setsight.config.page_settings import PageSettings, read_stored, settings_path
@@ -14,7 +15,6 @@ from setsight.panel.wiring_pattern import draw_test_card, show_test_pattern
 from setsight.sources.by_name import open_source
 from tests.backup.stored import forged
 from tests.recordings.make import ONE_TURN
-from tests.web.served import eventually, token_in
 
 
 def owned(running):

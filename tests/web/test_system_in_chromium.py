@@ -3,9 +3,9 @@ import numpy as np
 from playwright.sync_api import expect
 
 from harness.released_home import furnish
+from harness.web.chromium import PHONE
+from harness.web.served import NETWORK, token_in
 from setsight.vision.model import taught_model_path
-from tests.web.chromium import PHONE
-from tests.web.served import NETWORK, token_in
 from tests.web.test_small_screens import misfits
 
 

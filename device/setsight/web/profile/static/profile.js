@@ -1,7 +1,7 @@
 // Shows the phone's screen, and sends the place of each button that the owner points at.
 
 import { askJson, keepAsking, pause, reasonFor } from "../static/api.js";
-import { startKeepingAwake } from "../static/awake.js";
+import "../static/awake.js";
 import { allow, byId, html, onPress, say } from "../static/dom.js";
 
 const BUTTONS = {
@@ -108,7 +108,6 @@ onPress(byId("done"), async () => {
   draw();
 });
 
-startKeepingAwake();
 let unreachable = false;
 keepAsking(
   async () => {

@@ -12,6 +12,7 @@ import numpy as np
 from playwright.sync_api import expect
 
 from harness.hearts import WORDS, file_of, scene
+from harness.web.served import PATIENCE, ask, eventually
 from setsight.app.rig import Rig
 from setsight.config.page_settings import PageSettings, settings_path
 from setsight.config.settings import CameraSettings, Settings, WebSettings
@@ -19,7 +20,6 @@ from setsight.sources.frame import Frame
 from setsight.table.session import Session
 from setsight.teach.decks import table_models
 from setsight.web.view import open_web_view
-from tests.web.served import PATIENCE, ask, eventually
 
 PHOTOS = ("1.jpg", "2.jpg", "3.jpg")
 

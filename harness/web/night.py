@@ -6,6 +6,7 @@ import threading
 from contextlib import ExitStack, closing
 
 from harness.stories import Story, cells, centre
+from harness.web.served import PATIENCE, port_for_the_same_link
 from setsight import find_sets
 from setsight.config.settings import CameraSettings, Settings, Setup, WebSettings
 from setsight.game.rules import JUNIOR_RULES
@@ -16,7 +17,6 @@ from setsight.match.store import GameStore
 from setsight.sources.frame import Frame
 from setsight.table.session import Session
 from setsight.web.view import open_web_view
-from tests.web.served import PATIENCE, port_for_the_same_link
 
 SHOULDERS = {"left": -8, "right": 8, "top": -6j, "bottom": 6j}
 

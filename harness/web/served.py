@@ -14,9 +14,9 @@ from setsight.config.settings import CameraSettings, Settings, WebSettings
 from setsight.sources.frame import Frame
 from setsight.table.session import Session
 from setsight.web.view import open_web_view
-from tests.panel.tables import HEIGHT, WIDTH
 
 PATIENCE = 60
+WIDTH, HEIGHT = 1600, 900
 NETWORK = "127.0.0.2"
 """setsight treats this as an address on the network, though nothing leaves this computer."""
 

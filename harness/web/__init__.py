@@ -1,0 +1,1 @@
+"""A browser, a client and whole evenings, for driving the web view."""
