@@ -13,7 +13,6 @@ from setsight.sim.scene import deal
 from setsight.sim.screenshot import compress, draw_screenshot
 from setsight.sim.skin import random_skin
 from setsight.vision.geometry import contains, stack
-from setsight.vision.model import FIGURES
 from setsight.vision.screen.boxes import centres
 
 # Training draws from seeds of three numbers or more, so it never saw these.
@@ -66,7 +65,7 @@ def main(model="phone"):
     reader, counts = Reader(model), defaultdict(Counter)
     for quirks, seed in product((False, True), range(SCREENS)):
         skin, shot, selected, picture = screenshot_of(seed, quirks)
-        named = all(figure.kind in FIGURES[:-1] for figure in skin.figures)
+        named = all(figure.named for figure in skin.figures)
         kind = f"{'with quirks' if quirks else 'plain'}, {'named' if named else 'unnamed'} shapes"
         counts[kind].update(
             {"screens": 1, **{k: int(v) for k, v in judge(reader.read(picture), shot, selected).items()}}

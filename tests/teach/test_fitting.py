@@ -11,11 +11,12 @@ from setsight.game.card import COLOR
 from setsight.sim.camera import photograph
 from setsight.sim.faces import draw_face
 from setsight.sim.skin import hsv
-from setsight.teach.embedding import Embeddings, embedder, see_views
+from setsight.teach.embedding import see_views
 from setsight.teach.fitting import SYMBOLS, fit_deck, fit_means, model_file
 from setsight.teach.labelling import Labelling
 from setsight.teach.upload import check_model
-from setsight.vision.classifier import Classifier
+from setsight.vision.classifier import Classifier, embedder
+from setsight.vision.embedding import Embeddings
 from setsight.vision.medium import PHOTOS, SCREENS
 from setsight.vision.model import DIMENSIONS, OTHER_GAME, ModelInfo
 
@@ -28,7 +29,7 @@ def painted(seed):
 
 
 def embedded(crops):
-    return Embeddings.of(embedder(PHOTOS).classify(crops).embeddings)
+    return Embeddings.of(embedder(screens=False).classify(crops).embeddings)
 
 
 def model_of(fit, folder):
@@ -91,4 +92,4 @@ def test_inks_that_the_means_leave_in_doubt_are_told_apart(tmp_path):
 
 
 def test_no_card_is_strange_to_the_embedder_itself_so_that_every_deck_is_cut_out():
-    assert embedder(PHOTOS).classify(painted(0)).views[:, OTHER_GAME].max() < 0.05
+    assert embedder(screens=False).classify(painted(0)).views[:, OTHER_GAME].max() < 0.05

@@ -1,6 +1,5 @@
 """An uploaded model is data."""
 
-import base64
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +10,7 @@ from onnx import TensorProto, helper, numpy_helper
 from setsight.errors import ModelError
 from setsight.teach.upload import LARGEST_UPLOAD, check_model
 from setsight.vision.classifier import Classifier
-from setsight.vision.model import BOARD_KEY, METADATA_KEY, find_model, shipped_models
+from setsight.vision.model import METADATA_KEY, find_model, shipped_models
 
 STORED = Path(__file__).parents[1] / "release/stored"
 OURS = [*sorted(shipped_models().values()), *sorted(STORED.rglob("*.onnx"))]
@@ -80,15 +79,7 @@ def test_answers_that_are_no_numbers_are_refused():
     assert "not usable numbers" in refusal(model)
 
 
-def with_board(change):
-    model = onnx.load(find_model("phone"))
-    (entry,) = (entry for entry in model.metadata_props if entry.key == BOARD_KEY)
-    change(board := onnx.load_from_string(base64.b64decode(entry.value)))
-    entry.value = base64.b64encode(board.SerializeToString())
-    return model
-
-
-@pytest.mark.parametrize("place", ["initializer", "attribute", "sparse", "subgraph", "function", "training", "board"])
+@pytest.mark.parametrize("place", ["initializer", "attribute", "sparse", "subgraph", "function", "training"])
 def test_a_reference_to_another_file_is_found_anywhere(place, outside):
     model, constant = table(), node("Constant", [], ["read"], value=outside)
     inner = helper.make_graph([constant], "inner", [], [])
@@ -102,10 +93,8 @@ def test_a_reference_to_another_file_is_found_anywhere(place, outside):
         model.graph.node.append(node("If", ["papers"], ["chosen"], then_branch=inner, else_branch=inner))
     elif place == "function":
         model.functions.add(name="Read", node=[constant])
-    elif place == "training":
-        model.training_info.add(algorithm=inner)
     else:
-        model = with_board(lambda board: board.graph.initializer.append(outside))
+        model.training_info.add(algorithm=inner)
     assert "refers to another file" in refusal(model)
 
 
@@ -167,8 +156,3 @@ def test_a_size_that_depends_on_the_cards_is_refused(source):
 
 def test_a_vast_graph_is_refused():
     assert "too many parts" in refusal(table(*(node("Relu", ["papers"], [f"r{at}"]) for at in range(3000))))
-
-
-def test_the_board_network_is_checked_as_well():
-    assert "the operator Loop" in refusal(with_board(lambda board: board.graph.node.append(node("Loop", [], ["x"]))))
-    assert "not usable numbers" in refusal(with_board(lambda board: board.graph.output.reverse()))

@@ -13,7 +13,7 @@ from setsight.game import DECK
 from setsight.sim.screenshot import draw_screenshot
 from setsight.sim.skin import FIND_A_SET
 from setsight.vision.classifier import Classifier
-from setsight.vision.screen.comparison import MEASURES
+from setsight.vision.model import LIKENESS_WIDTH
 from setsight_training import export, fitting
 from setsight_training.calibration import calibrate
 from setsight_training.examples import ExampleMaker, Examples
@@ -123,9 +123,7 @@ def test_a_model_of_photos_is_retrained_for_screens(tmp_path):
     classifier = Classifier(tmp_path / "a.onnx")
     assert classifier.info.screens
     predicted = classifier.classify(np.zeros((2, 64, 96, 3), np.uint8))
-    assert predicted.figures.shape == (2, 6)
-    votes, _ = classifier.compare(predicted.features, np.zeros((2, MEASURES)))
-    assert np.allclose(np.exp(votes).sum(axis=2), np.ones((2, 4)))
+    assert predicted.embeddings.shape == (2, LIKENESS_WIDTH)
 
 
 def test_the_phone_model_taught_one_app_names_its_shapes_outright(tmp_path):
@@ -133,6 +131,6 @@ def test_the_phone_model_taught_one_app_names_its_shapes_outright(tmp_path):
     train(Recipe((dataset,), "phone", steps=4, force=True), tmp_path / "a.onnx")
     classifier = Classifier(tmp_path / "a.onnx")
     assert classifier.info.screens
-    assert classifier.classify(np.zeros((2, 64, 96, 3), np.uint8)).figures is None
+    assert classifier.classify(np.zeros((2, 64, 96, 3), np.uint8)).embeddings is None
     shot = draw_screenshot(DECK[::7], FIND_A_SET, np.random.default_rng(0))
     assert tuple(seen.card for seen in Reader(tmp_path / "a.onnx").read(shot.picture).cards) == shot.cards

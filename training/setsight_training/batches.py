@@ -18,9 +18,8 @@ class Batch:
     attributes: Tensor
     wholeness: Tensor
     corners: Tensor
-    figure: Tensor
     view: Tensor | None = None
-    """Of photos only, as `papers` is."""
+    """Of photos only."""
     papers: Tensor | None = None
 
     def to(self, device: torch.device) -> "Batch":
@@ -35,7 +34,7 @@ def network_inputs(crops: Pixels, medium: Medium) -> tuple[Tensor, Tensor]:
 def plain_batch(crops: Pixels, targets: Array, medium: Medium = PHOTOS) -> Batch:
     pixels, papers = network_inputs(crops, medium)
     batch = Batch(pixels, **{name: torch.from_numpy(targets[name].copy()) for name in TARGET.names or ()})
-    return replace(batch, view=None) if medium.exact else replace(batch, papers=papers)
+    return replace(batch, view=None if medium.exact else batch.view, papers=papers)
 
 
 def augmented_batch(crops: Pixels, targets: Array, rng: np.random.Generator, medium: Medium = PHOTOS) -> Batch:
@@ -46,8 +45,11 @@ def augmented_batch(crops: Pixels, targets: Array, rng: np.random.Generator, med
         crops[rows] = np.flip(crops[rows], axis=2 - axis)
         targets["corners"][rows] = targets["corners"][rows][:, order]
         targets["corners"][rows, :, axis] *= -1
-    batch = plain_batch(crops, targets, medium)
-    pixels = torch.bmm(batch.crops.flatten(2).mT, torch.from_numpy(recolouring(len(crops), rng)))
+    return recoloured(plain_batch(crops, targets, medium), recolouring(len(crops), rng))
+
+
+def recoloured(batch: Batch, matrices: Array) -> Batch:
+    pixels = torch.bmm(batch.crops.flatten(2).mT, torch.from_numpy(matrices))
     # The product has its channels last, as the network's layers do.
     return replace(batch, crops=pixels.mT.reshape(batch.crops.shape))
 

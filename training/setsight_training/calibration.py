@@ -10,7 +10,7 @@ from setsight.game import ATTRIBUTES
 from setsight.vision.model import CLEAR, WHOLE
 from setsight_training.batches import Batch, network_inputs, plain_batch
 from setsight_training.examples import Examples
-from setsight_training.loss import CORNERS_HEAD, choice_heads, negative_log_likelihood
+from setsight_training.loss import choice_heads, negative_log_likelihood
 from setsight_training.network import Network
 from setsight_training.targets import UNKNOWN
 
@@ -28,7 +28,7 @@ def calibrate(network: Network, held_out: Examples, only_soften: bool = False) -
     network.eval()
     parts = (network_inputs(held_out.crops[at : at + 256], network.medium) for at in range(0, len(held_out), 256))
     outputs = [torch.cat(heads) for heads in zip(*(network(*inputs) for inputs in parts), strict=True)]
-    for head in choice_heads(outputs):
+    for head in choice_heads(batch):
         layer = network.heads[head]
         assert isinstance(layer, nn.Linear)
         temperature = choices[
@@ -51,6 +51,4 @@ def _scores(outputs: Sequence[Tensor], batch: Batch) -> dict[str, float]:
     scores["whole"] = batch.wholeness.gather(1, outputs[len(ATTRIBUTES)].argmax(dim=1, keepdim=True)).float().mean()
     if batch.view is not None:
         scores["view"] = batch.view.gather(1, outputs[-1].argmax(dim=1, keepdim=True)).float().mean()
-    elif len(outputs) > CORNERS_HEAD + 1:
-        scores["figure"] = (outputs[-1].argmax(dim=1) == batch.figure)[batch.figure != UNKNOWN].float().mean()
     return {name: round(float(score), 4) for name, score in scores.items()}

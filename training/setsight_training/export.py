@@ -50,20 +50,22 @@ def disagreement(network: Network, classifier: Classifier, crops: Pixels) -> flo
         chances - torch.stack(logits, dim=1).softmax(dim=2).numpy(),
         predicted.corners - SQUARE - corners.view(-1, 4, 2).numpy(),
     ]
-    extras = (extra for extra in (predicted.figures, predicted.views) if extra is not None)
-    gaps += [extra - outputs[-1].softmax(dim=1).numpy() for extra in extras]
+    if predicted.views is not None:
+        gaps.append(predicted.views - outputs[-1].softmax(dim=1).numpy())
+    if predicted.embeddings is not None:
+        gaps.append(predicted.embeddings - outputs[-1].numpy())
     return float(np.abs(np.concatenate([gap.ravel() for gap in gaps])).max())
 
 
-def import_network(model: str | Path, medium: Medium = PHOTOS, figures: bool = False) -> Network:
-    """The parts that the model lacks, such as an output for figures or views, start untrained."""
+def import_network(model: str | Path, medium: Medium = PHOTOS, likeness: bool = False) -> Network:
+    """The parts that the model lacks, such as an output for likeness or views, start untrained."""
     classifier = Classifier(model)
     path = classifier.path
     stored = {
         tensor.name: onnx.numpy_helper.to_array(tensor)
         for tensor in onnx.load_from_string(path.read_bytes()).graph.initializer
     }
-    network = Network(medium, figures)
+    network = Network(medium, likeness)
     new_heads = tuple(f"heads.{at}." for at, output in enumerate(network.outputs) if output not in classifier.outputs)
     for name, weights in network.state_dict().items():
         is_new = name.startswith(new_heads) or (name.startswith("paper.") and name not in stored)
@@ -85,9 +87,7 @@ def with_biases(network: torch.nn.Module) -> torch.nn.Module:
 
 
 def _serialise(network: Network, info: ModelInfo) -> bytes:
-    inputs = {INPUT: torch.zeros(2, 3, CROP_HEIGHT, CROP_WIDTH)}
-    if network.paper is not None:
-        inputs[PAPER_INPUT] = torch.zeros(2, 3)
+    inputs = {INPUT: torch.zeros(2, 3, CROP_HEIGHT, CROP_WIDTH), PAPER_INPUT: torch.zeros(2, 3)}
     model = to_onnx(with_biases(network), inputs, list(network.outputs))
     onnx.helper.set_model_props(model, {METADATA_KEY: info.to_json()})
     return model.SerializeToString()

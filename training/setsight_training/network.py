@@ -5,7 +5,7 @@ from torch import Tensor, nn
 
 from setsight.vision.crop import CROP_HEIGHT, CROP_WIDTH
 from setsight.vision.medium import PHOTOS, Medium
-from setsight.vision.model import FEATURES, FIGURE_OUTPUT, FIGURES, OUTPUT_WIDTHS, VIEW_OUTPUT, VIEWS
+from setsight.vision.model import FEATURES, LIKENESS_OUTPUT, LIKENESS_WIDTH, OUTPUT_WIDTHS, VIEW_OUTPUT, VIEWS
 
 # Channels and stride. The early layers are thin because they cost the most time for the fewest weights.
 _LAYERS = ((16, 2), (32, 2), (48, 2), (48, 1), (80, 2), (80, 1))
@@ -35,10 +35,10 @@ class PaperBias(nn.Module):
 
 
 class Network(nn.Module):
-    def __init__(self, medium: Medium = PHOTOS, figures: bool = False) -> None:
+    def __init__(self, medium: Medium = PHOTOS, likeness: bool = False) -> None:
         super().__init__()
         self.medium = medium
-        extra = {FIGURE_OUTPUT: len(FIGURES)} if figures else {} if medium.exact else {VIEW_OUTPUT: len(VIEWS)}
+        extra = {LIKENESS_OUTPUT: LIKENESS_WIDTH} if likeness else {} if medium.exact else {VIEW_OUTPUT: len(VIEWS)}
         self.outputs = OUTPUT_WIDTHS | extra
         layers, channels, shrink = [], 3, 1
         for outputs, stride in _LAYERS:
@@ -50,23 +50,15 @@ class Network(nn.Module):
         mixer = nn.Linear(channels + _LAYOUT_CHANNELS * cells, FEATURES, bias=False)
         self.hidden = nn.Sequential(mixer, nn.BatchNorm1d(FEATURES), nn.ReLU(inplace=True))
         self.heads = nn.ModuleList(nn.Linear(FEATURES, width) for width in self.outputs.values())
-        self.paper = None if medium.exact else PaperBias(_LAYERS[_BEFORE_PAPER - 1][0])
+        self.paper = PaperBias(_LAYERS[_BEFORE_PAPER - 1][0])
 
     @property
     def device(self) -> torch.device:
         return next(self.parameters()).device
 
-    def forward(self, crops: Tensor, papers: Tensor | None = None) -> tuple[Tensor, ...]:
-        """Logits for each attribute and for wholeness, the corners' offsets, then logits for any figure or view."""
-        hidden = self.describe(crops, papers)
-        return tuple(head(hidden) for head in self.heads)
-
-    def describe(self, crops: Tensor, papers: Tensor | None = None) -> Tensor:
-        """The features of each crop that the heads read."""
-        features = self.features[:_BEFORE_PAPER](crops)
-        if self.paper is not None and papers is not None:
-            features = features + self.paper(papers)
-        features = self.features[_BEFORE_PAPER:](features)
+    def forward(self, crops: Tensor, papers: Tensor) -> tuple[Tensor, ...]:
+        """Logits for each attribute and for wholeness, the corners' offsets, then any view's logits or likeness."""
+        features = self.features[_BEFORE_PAPER:](self.features[:_BEFORE_PAPER](crops) + self.paper(papers))
         # Colour, fill and shape may show anywhere; number and wholeness depend on where things are.
-        hidden: Tensor = self.hidden(torch.cat([features.mean(dim=(2, 3)), self.layout(features).flatten(1)], dim=1))
-        return hidden
+        hidden = self.hidden(torch.cat([features.mean(dim=(2, 3)), self.layout(features).flatten(1)], dim=1))
+        return tuple(head(hidden) for head in self.heads)

@@ -18,7 +18,6 @@ TARGET = np.dtype(
         ("attributes", np.int64, 4),  # UNKNOWN where the crop does not show one
         ("wholeness", np.bool_, 3),  # the acceptable answers: a borderline crop has two
         ("corners", np.float32, (4, 2)),  # NaN where the crop does not tell
-        ("figure", np.int64),  # a place in FIGURES, for a drawn app's card
         ("view", np.bool_, len(VIEWS)),  # the acceptable answers
     ]
 )
@@ -105,7 +104,7 @@ def _misfit(corners: Array) -> float:
 
 def bare_target(acceptable: list[int]) -> Array:
     target = np.zeros((), TARGET)
-    target["attributes"], target["corners"], target["figure"] = UNKNOWN, np.nan, UNKNOWN
+    target["attributes"], target["corners"] = UNKNOWN, np.nan
     target["wholeness"][acceptable] = True
     target["view"] = np.arange(len(VIEWS)) != OTHER_GAME
     return target

@@ -55,7 +55,7 @@ class TaughtExampleMaker:
     def make(self, seed: Sequence[int]) -> Examples:
         rng = np.random.default_rng((*seed, 1))
         if self._medium == SCREENS:
-            drawn = self._as_standard(ScreenExampleMaker(standard=True).make(seed))
+            drawn = self._as_standard(ScreenExampleMaker().make(seed))
             real = [_screen_example(crop, rng) for crop in self._pick(_REAL_CROPS_PER_SCREEN, rng)]
         else:
             drawn = Examples.join([self._table(rng), self._standard_cards(rng)])

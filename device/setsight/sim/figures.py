@@ -22,13 +22,18 @@ _ROUND = np.linspace(0, 2 * np.pi, 72, endpoint=False)
 class Figure:
     kind: str
     """diamond, oval, squiggle, rectangle, triangle; heart, star, moon, drop, club, bolt, dome, trapezium, blob,
-    zigzag; or other."""
+    zigzag, parallelogram, clover; or other."""
     variant: int = 0
     """Seeds the details. 0 is the usual form."""
 
     @classmethod
     def random(cls, kind: str, rng: np.random.Generator) -> Self:
         return cls(kind, int(rng.integers(1, 2**31)))
+
+    @property
+    def named(self) -> bool:
+        """Whether apps commonly use it for one of the standard shapes."""
+        return self.kind in _NAMED
 
     def outline(self, width: float, height: float) -> Array:
         """Points in pixels from the centre of a symbol of this size."""
@@ -58,7 +63,7 @@ def are_distinct(figures: Sequence[Figure]) -> bool:
 
 
 def _distinct(first: Figure, second: Figure) -> bool:
-    if first.kind in _NAMED and second.kind in _NAMED:
+    if first.named and second.named:
         return True
     outlines = [np.rint(figure.outline(48, 48) + 25).astype(np.int32) for figure in (first, second)]
     one, other = (cv2.fillPoly(np.zeros((50, 50), np.uint8), [outline], (1,)) > 0 for outline in outlines)
@@ -121,6 +126,13 @@ def _emblem(kind: str, rng: np.random.Generator) -> Array:
         case "trapezium":
             cut = rng.uniform(0.4, 0.8)
             return np.array([(cut - 1, -1), (1 - cut * rng.integers(2), -1), (1 - cut * rng.integers(2), 1), (-1, 1)])
+        case "parallelogram":
+            slant = rng.uniform(0.4, 1) * np.array([[1, 0], [0, 0]])
+            half = (np.array([(-1, -1), (1, -1)]) + slant) * (rng.choice([-1, 1]), 1)
+            return np.vstack([half, -half])[:, :: rng.choice([1, 1, -1])]
+        case "clover":
+            leaves = np.abs(np.cos(rng.choice([1.5, 2, 2]) * _ROUND + rng.choice([0, np.pi / 2])))
+            return _polar(rng.uniform(0.25, 1.5) + leaves ** rng.uniform(0.4, 1))
         case "blob":
             waves = [rng.normal(0, 0.16) * np.cos(tips * _ROUND + rng.uniform(0, 7)) for tips in range(2, 7)]
             return _polar(np.exp(np.sum(waves, axis=0)))

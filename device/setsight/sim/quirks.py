@@ -12,6 +12,8 @@ from setsight.sim.skin import WHITE, Skin, hsv, is_dark, mixed
 
 _RARE = ("moon", "drop", "club", "bolt", "dome", "trapezium")
 _UNNAMED = ("other",) * 5 + ("heart", "star") * 3 + ("blob", "zigzag") * 2 + _RARE
+_SIMPLE = {"oval": 8, "rectangle": 6, "diamond": 4, "triangle": 4, "parallelogram": 3, "squiggle": 2, "clover": 2}
+_SIMPLE |= {"star": 1, "heart": 1, "other": 2, "zigzag": 1}
 # In CIE Lab: between two inks, and between an ink and the paper.
 _LEAST_APART, _LEAST_CONTRAST = 32, 24
 # In pixels.
@@ -25,6 +27,28 @@ def with_quirks(skin: Skin, rng: np.random.Generator) -> Skin:
     for vary in (_paper, _inks, _figures, _layout, _fills, _frames):
         skin = vary(skin, rng)
     return skin
+
+
+def as_a_web_page(skin: Skin, rng: np.random.Generator) -> Skin:
+    """With what a style sheet makes easily: simple figures, either way round, in a row or a column on any card."""
+    kinds = rng.choice(list(_SIMPLE), 3, replace=False, p=np.array([*_SIMPLE.values()]) / sum(_SIMPLE.values()))
+    figures = tuple(Figure.random(str(kind), rng) for kind in kinds)
+    aspect = float(np.exp(rng.uniform(-0.6, 1.25)))
+    stacked, along = rng.random() < (0.75 if aspect < 1 else 0.1), rng.uniform(0.1, 0.27)
+    ratio = 1 / aspect if stacked else aspect
+    across = min(0.85, along * ratio * rng.choice([1, 1, rng.uniform(0.5, 1), rng.uniform(1, 2.8)]))
+    along = min(along, 1.8 * across / ratio, across / ratio * rng.choice([1, 2]))
+    stroke = min(along * max(1, ratio), across) * rng.uniform(0.02, 0.14)
+    return replace(
+        skin,
+        figures=figures if are_distinct(figures) else skin.figures,
+        aspect=aspect,
+        stacked=stacked,
+        symbol_size=(along, across),
+        pitch=min(along * rng.uniform(1.2, 1.8), max(1.2 * along, (0.9 - along) / 2)),
+        spacing=str(rng.choice(["centred", "centred", "even", "outer"])),
+        stroke=stroke,
+    )
 
 
 def least_length(skin: Skin) -> int:

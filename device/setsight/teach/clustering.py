@@ -8,8 +8,9 @@ import numpy as np
 from setsight.arrays import Array
 from setsight.game import ATTRIBUTES, DECK
 from setsight.game.card import NUMBER
-from setsight.teach.embedding import Embeddings, Looks
+from setsight.teach.embedding import Looks
 from setsight.teach.fitting import SYMBOLS, fit_means
+from setsight.vision.embedding import Embeddings
 from setsight.vision.model import EMBEDDED
 from setsight.vision.photo.assignment import exclusive
 

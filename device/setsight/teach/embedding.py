@@ -1,58 +1,18 @@
-"""The embedder gives a card a point for each of its colour, fill and shape. A deck is the mean point of each value."""
+"""Shows cards to the embedder, as they are and as play may show them."""
 
-from dataclasses import dataclass, replace
-from functools import cache
+from dataclasses import dataclass
 from itertools import cycle, islice
-from typing import Self
 
 import cv2
 import numpy as np
 
 from setsight.arrays import Array, Pixels, Rows
-from setsight.vision.classifier import Classifier, Predictions
+from setsight.vision.classifier import Predictions, embedder
 from setsight.vision.crop import CROP_HEIGHT, CROP_WIDTH, crop_card, paper_white, whole_picture
+from setsight.vision.embedding import Embeddings
 from setsight.vision.medium import Medium
-from setsight.vision.model import DIMENSIONS, EMBEDDED, SHIPPED_EMBEDDER, WHOLE
+from setsight.vision.model import LIKENESS_WIDTH, WHOLE
 from setsight.vision.pyramid import Pyramid
-
-TAIL = 12
-"""The odds of a value fall with this power of the squared distance: slowly enough for glare or a smudge."""
-LEVEL_SCALE = 3
-_WIDTH = EMBEDDED * (DIMENSIONS + 2)
-NOWHERE = 1000
-"""So far from every point that a value which the deck lacks is never chosen."""
-
-
-@dataclass(frozen=True)
-class Embeddings(Rows):
-    """Of each card, for one attribute or for each of the three."""
-
-    points: Array
-    precisions: Array
-    """Low for a card that is blurred or badly lit."""
-    levels: Array
-    """The log odds of a value whose mean is the card's own point."""
-
-    @classmethod
-    def of(cls, output: Array) -> Self:
-        rows = output[:, :_WIDTH].reshape(-1, EMBEDDED, DIMENSIONS + 2).astype(float)
-        return cls(rows[..., :DIMENSIONS], np.exp(rows[..., DIMENSIONS]), LEVEL_SCALE * rows[..., DIMENSIONS + 1])
-
-    def attribute(self, index: int) -> Self:
-        return type(self)(*(column[:, index] for column in vars(self).values()))
-
-    def means(self, shares: Array) -> Array:
-        """Of each value of one attribute, from each card's share in it."""
-        weights = shares.T * self.precisions
-        totals = weights.sum(axis=1, keepdims=True)
-        return np.where(totals > 0, weights @ self.points / np.maximum(totals, 1e-12), NOWHERE)
-
-    def log_odds(self, means: Array) -> Array:
-        """That each card has the value of each mean, as the embedder learned them from many decks."""
-        points = np.moveaxis(self.points, 0, -2)
-        lengths = (points**2).sum(axis=-1)[..., None] + (means**2).sum(axis=-1)[..., None, :]
-        distances = np.moveaxis(lengths - 2 * points @ means.swapaxes(-1, -2), -2, 0)
-        return np.asarray(self.levels[..., None] - TAIL * np.log1p(self.precisions[..., None] * distances))
 
 
 @dataclass(frozen=True)
@@ -69,17 +29,9 @@ class Looks(Rows):
         return Embeddings.of(self.outputs)
 
 
-@cache
-def embedder(medium: Medium) -> Classifier:
-    """One network serves photos and screens. Only its crops differ."""
-    classifier = Classifier(SHIPPED_EMBEDDER)
-    classifier.info = replace(classifier.info, screens=medium.exact, tells_standard=True)
-    return classifier
-
-
 def look_at(card: Pixels, medium: Medium) -> Looks:
     seen = see_views(card, medium, 2)
-    parts = np.asarray(seen.embeddings)[:, :_WIDTH], seen.attributes, seen.wholeness[:, WHOLE]
+    parts = np.asarray(seen.embeddings)[:, :LIKENESS_WIDTH], seen.attributes, seen.wholeness[:, WHOLE]
     return Looks(*(part.mean(axis=0)[None] for part in parts))
 
 
@@ -89,7 +41,7 @@ def see_views(card: Pixels, medium: Medium, count: int) -> Predictions:
     views = [card] if medium.exact else [card, np.ascontiguousarray(card[::-1, ::-1])]
     vary = _in_a_video if medium.exact else _in_another_photo
     views += [vary(view, rng) for view in islice(cycle(views), count - len(views))]
-    return embedder(medium).classify(np.array([medium.model_input(view) for view in views]))
+    return embedder(medium.exact).classify(np.array([medium.model_input(view) for view in views]))
 
 
 def _in_a_video(card: Pixels, rng: np.random.Generator) -> Pixels:

@@ -7,11 +7,11 @@ import numpy as np
 
 from setsight.arrays import Array, Corners, Pixels, Quad
 from setsight.errors import DatasetError
-from setsight.teach.embedding import embedder
+from setsight.vision.classifier import embedder
 from setsight.vision.crop import crop_card
 from setsight.vision.geometry import axes, clockwise, contains, stack
 from setsight.vision.load import Picture
-from setsight.vision.medium import PHOTOS, Medium
+from setsight.vision.medium import Medium
 from setsight.vision.model import CLEAR
 from setsight.vision.order import reading_order
 from setsight.vision.photo.candidates import classify_places
@@ -19,8 +19,9 @@ from setsight.vision.photo.locator import shipped_locator
 from setsight.vision.photo.reader import find_cards
 from setsight.vision.photo.thresholds import Locating
 from setsight.vision.pyramid import Pyramid
-from setsight.vision.screen.boxes import corners, inside, sizes
+from setsight.vision.screen.boxes import corners, sizes, upright
 from setsight.vision.screen.face import cut_face
+from setsight.vision.screen.grid import in_line
 from setsight.vision.screen.rectangles import find_rectangles, size_groups
 
 _CROP = (288, 184)
@@ -40,7 +41,7 @@ class Cut:
 def cut_photo(picture: Pixels) -> list[Cut]:
     """Those whose symbols all show, in reading order."""
     pyramid = Pyramid(picture)
-    found = find_cards(pyramid, Picture(picture, pyramid.width, pyramid.height), stack([]), embedder(PHOTOS))
+    found = find_cards(pyramid, Picture(picture, pyramid.width, pyramid.height), stack([]), embedder(screens=False))
     quads = found.quads[found.whole * found.views[:, CLEAR] > 0.5]
     return [Cut(crop_card(pyramid, quad, _CROP), _shares(quad, picture)) for quad in quads[reading_order(quads)]]
 
@@ -51,7 +52,7 @@ def cut_screen(picture: Pixels) -> list[Cut]:
     plain = np.abs(papers - np.median(papers, axis=0)).max(axis=1) <= _TINTED if len(papers) else []
     quads = corners(boxes)
     return [
-        Cut(_limited(inside(picture, boxes[place])), _shares(quads[place], picture))
+        Cut(_limited(upright(picture, boxes[place])), _shares(quads[place], picture))
         for place in reading_order(quads)
         if plain[place]
     ]
@@ -62,14 +63,14 @@ def cut_at(picture: Pixels, point: tuple[float, float], medium: Medium) -> Cut |
     pyramid, size = Pyramid(picture), np.array(picture.shape[1::-1])
     if not medium.exact:
         places = shipped_locator(any_deck=True).locate(pyramid, Locating.FAINTEST).cards.quads
-        found = classify_places(pyramid, places[contains(places, (size * point)[None])[:, 0]], embedder(PHOTOS))
+        found = classify_places(pyramid, places[contains(places, (size * point)[None])[:, 0]], embedder(screens=False))
         if not (found.cardlike > 0.5).any():
             return None
         quad = found.quads[found.whole.argmax()]
         return Cut(crop_card(pyramid, quad, _CROP), _shares(quad, picture))
     for group in size_groups(find_rectangles(pyramid)):
         for box in group[contains(corners(group), (size * point)[None])[:, 0]]:
-            if not cut_face(crop := inside(picture, box)).blank:
+            if not cut_face(crop := upright(picture, box)).blank:
                 return Cut(_limited(crop), _shares(corners(box[None])[0], picture))
     return None
 
@@ -80,8 +81,8 @@ def cut_within(picture: Pixels, points: Corners, medium: Medium) -> Cut:
     if len(hull) != len(points) or min(cv2.minAreaRect(hull)[1]) < _SHORTEST_SIDE:
         raise DatasetError("those are not the four corners of a card")
     if medium.exact:
-        box = np.rint([*hull.min(axis=0), *hull.max(axis=0)]).astype(int)
-        return Cut(_limited(inside(picture, box)), _shares(corners(box[None])[0], picture))
+        box = np.rint([*hull.min(axis=0), *hull.max(axis=0), 0])
+        return Cut(_limited(upright(picture, box)), _shares(corners(box[None])[0], picture))
     along, across = np.linalg.norm(axes(hull), axis=1)
     quad = clockwise(hull if along >= across else np.roll(hull, 1, axis=0))
     return Cut(crop_card(Pyramid(picture), quad, _CROP), _shares(quad, picture))
@@ -92,22 +93,22 @@ def is_screenshot(picture: Pixels) -> bool:
     boxes, papers = _board(picture)
     if not len(boxes):
         return False
-    in_line = np.abs(boxes[:, None, 1] - boxes[:, 1]) < 0.02 * sizes(boxes[0]).min()
+    in_a_row = np.abs(boxes[:, None, 1] - boxes[:, 1]) < 0.02 * sizes(boxes[0]).min()
     same_paper = np.abs(papers - np.median(papers, axis=0)).max(axis=1) <= 1
-    return bool(np.mean(in_line.sum(axis=1) > 1) > 0.7 and same_paper.mean() > 0.7)
+    return bool(np.mean(in_a_row.sum(axis=1) > 1) > 0.7 and same_paper.mean() > 0.7)
 
 
 def _board(picture: Pixels) -> tuple[Array, Array]:
     for group in size_groups(find_rectangles(Pyramid(picture))):
         if len(group) >= _FEWEST_ON_A_SCREEN:
-            faces = [cut_face(inside(picture, box)) for box in group]
+            faces = [cut_face(upright(picture, box)) for box in group]
             # A button of a card's size lies in no column of them.
-            in_column = (np.abs(group[:, None, 0] - group[:, 0]) < 0.05 * sizes(group[0]).min()).sum(axis=1) > 1
+            in_column = in_line(group, group)[:, 0]
             inked = np.array([not face.blank for face in faces]) & in_column
             if inked.sum() >= _FEWEST_ON_A_SCREEN:
                 return group[inked], np.array([face.paper for face in faces])[inked]
             break
-    return np.zeros((0, 4)), np.zeros((0, 3))
+    return np.zeros((0, 5)), np.zeros((0, 3))
 
 
 def _limited(crop: Pixels) -> Pixels:

@@ -8,8 +8,8 @@ import numpy as np
 
 from setsight.arrays import Array
 from setsight.game.card import ATTRIBUTES, NUMBER, Card
-from setsight.teach.embedding import NOWHERE, Embeddings
 from setsight.vision.classifier import Predictions
+from setsight.vision.embedding import NOWHERE, Embeddings
 from setsight.vision.model import EMBEDDED, LAST_LAYER, METADATA_KEY, SHIPPED_EMBEDDER, ModelInfo
 
 SYMBOLS = np.array(list(product(range(3), repeat=EMBEDDED)))

@@ -3,7 +3,6 @@
 An ONNX file is a program: it can name other files, loop, and ask for any amount of memory. Ours do none of that.
 """
 
-import base64
 import tempfile
 from collections.abc import Iterator
 from itertools import islice
@@ -18,12 +17,10 @@ from onnx.reference import ReferenceEvaluator
 
 from setsight.errors import ModelError
 from setsight.files import printable, write_atomically
-from setsight.game import ATTRIBUTES
 from setsight.teach.decks import LARGEST_UPLOAD
 from setsight.vision.classifier import Classifier
 from setsight.vision.crop import CROP_HEIGHT, CROP_WIDTH
-from setsight.vision.model import BOARD_INPUTS, BOARD_KEY, FEATURES, INPUT, METADATA_KEY, PAPER_INPUT, ModelInfo
-from setsight.vision.screen.comparison import MEASURES
+from setsight.vision.model import INPUT, METADATA_KEY, PAPER_INPUT, ModelInfo
 
 # These only move numbers about. The exporter puts the shapes of tensors together with them.
 _ARRANGING = {"Cast", "Concat", "Constant", "Gather", "Identity", "Reshape", "Slice", "Squeeze", "Unsqueeze"}
@@ -51,13 +48,13 @@ def check_model(content: bytes) -> ModelInfo:
         model = onnx.load_from_string(content)
         if model.graph.node and all(entry.key != METADATA_KEY for entry in model.metadata_props):
             raise ModelError(_NOT_OURS)
-        boards = [entry.value for entry in model.metadata_props if entry.key == BOARD_KEY]
-        for network in (model, *(onnx.load_from_string(base64.b64decode(board)) for board in boards[-1:])):
-            _check_parts(network)
-            onnx.checker.check_model(network)
-            _check_cost(network, 1)
-            _check_cost(network, _MANY_CARDS)
-        return _try_out(content, bool(boards))
+        _check_parts(model)
+        onnx.checker.check_model(model)
+        _check_cost(model, 1)
+        _check_cost(model, _MANY_CARDS)
+        with tempfile.TemporaryDirectory() as folder:
+            write_atomically(path := Path(folder) / "upload.onnx", content)
+            return Classifier(path).info
     except ModelError as error:
         raise ModelError(error.cause) from error
     except Exception as error:  # The errors of onnx and onnxruntime share no base class.
@@ -91,7 +88,6 @@ def _check_cost(model: onnx.ModelProto, cards: int) -> None:
     """Follows the shapes from node to node. onnx's own pass loses them at a Reshape, and has no limit on its memory."""
     graph, (opset,) = model.graph, [entry.version for entry in model.opset_import if entry.domain in ("", "ai.onnx")]
     given = {INPUT: (cards, 3, CROP_HEIGHT, CROP_WIDTH), PAPER_INPUT: (cards, 3)}
-    given |= dict(zip(BOARD_INPUTS, ((1, cards, FEATURES), (1, cards, MEASURES)), strict=True))
     given = {entry.name: given[entry.name] for entry in graph.input}
     types = {name: helper.make_tensor_type_proto(TensorProto.FLOAT, shape) for name, shape in given.items()}
     stored = [tensor for tensor in graph.initializer if tensor.name not in given]
@@ -145,17 +141,3 @@ def _products(node: onnx.NodeProto, inputs: list[list[int]], output: list[int]) 
         return prod(output) * inputs[0][0 if turned else -1]
     window = prod(prod(attribute.ints) for attribute in node.attribute if attribute.name == "kernel_shape")
     return 8 * (prod(output) * window + sum(map(prod, inputs)))
-
-
-def _try_out(content: bytes, has_board: bool) -> ModelInfo:
-    with tempfile.TemporaryDirectory() as folder:
-        write_atomically(path := Path(folder) / "upload.onnx", content)
-        classifier = Classifier(path)
-    if has_board:
-        features = classifier.classify(np.full((3, CROP_HEIGHT, CROP_WIDTH, 3), 200, np.uint8)).features
-        assert features is not None
-        votes, embeddings = classifier.compare(features, np.zeros((3, MEASURES)))
-        usable = np.isfinite(votes).all() and np.isfinite(embeddings).all()
-        if not usable or votes.shape != (3, len(ATTRIBUTES), 3) or embeddings.shape[:-1] != votes.shape[:-1]:
-            raise ModelError("the model is damaged: its answers are not usable numbers")
-    return classifier.info

@@ -1,9 +1,9 @@
 """Runs the ONNX classifier over a batch of crops."""
 
-import base64
 import logging
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 from os import PathLike
 from pathlib import Path
 
@@ -16,17 +16,16 @@ from setsight.game import ATTRIBUTES, DECK
 from setsight.vision.crop import CROP_HEIGHT, CROP_WIDTH, normalise, paper_white
 from setsight.vision.geometry import SQUARE
 from setsight.vision.model import (
-    BOARD_INPUTS,
-    BOARD_KEY,
     EMBEDDING_OUTPUT,
     EMBEDDING_WIDTH,
-    FEATURE_OUTPUT,
-    FEATURES,
     FIGURE_OUTPUT,
     FIGURES,
     INPUT,
+    LIKENESS_OUTPUT,
+    LIKENESS_WIDTH,
     OUTPUT_WIDTHS,
     PAPER_INPUT,
+    SHIPPED_EMBEDDER,
     VIEW_OUTPUT,
     VIEWS,
     ModelInfo,
@@ -38,6 +37,12 @@ log = logging.getLogger(__name__)
 _DECK_DIGITS = np.array([card.digits for card in DECK])
 _LARGEST_MODEL = 100_000_000
 _FATAL_ONLY = 4
+_EXTRAS = {
+    VIEW_OUTPUT: len(VIEWS),
+    LIKENESS_OUTPUT: LIKENESS_WIDTH,
+    EMBEDDING_OUTPUT: EMBEDDING_WIDTH,
+    FIGURE_OUTPUT: FIGURES,
+}
 
 
 @dataclass(frozen=True)
@@ -50,13 +55,10 @@ class Predictions:
     """Probabilities of WHOLE, PART and OTHER: count x 3."""
     corners: Array
     """Where the card's real corners are, in the crop's card coordinates: count x 4 x 2."""
-    figures: Array | None = None
-    """Probabilities of FIGURES, from a model that has that output."""
     views: Array | None = None
     """Probabilities of VIEWS, from a model that has that output."""
-    features: Array | None = None
-    """What `compare` takes, from a model that has a board network."""
     embeddings: Array | None = None
+    """What `Embeddings.of` takes, from the embedder or a model for apps in general."""
 
 
 def card_probabilities(attributes: Array) -> Array:
@@ -64,8 +66,7 @@ def card_probabilities(attributes: Array) -> Array:
     return attributes[:, np.arange(len(ATTRIBUTES)), _DECK_DIGITS].prod(axis=2)
 
 
-def open_session(path: Path, threads: int, embedded: str | None = None) -> onnxruntime.InferenceSession:
-    """Of a model file, or of a second network that the file holds in base 64."""
+def open_session(path: Path, threads: int) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     options.log_severity_level = _FATAL_ONLY
@@ -76,8 +77,7 @@ def open_session(path: Path, threads: int, embedded: str | None = None) -> onnxr
     try:
         if path.stat().st_size > _LARGEST_MODEL:
             raise ModelError("far too large to be a setsight model", path)
-        content = path.read_bytes() if embedded is None else base64.b64decode(embedded)
-        return onnxruntime.InferenceSession(content, options, providers=["CPUExecutionProvider"])
+        return onnxruntime.InferenceSession(path.read_bytes(), options, providers=["CPUExecutionProvider"])
     except OSError as error:
         raise ModelError(os_cause(error), path) from error
     except ModelError:
@@ -92,13 +92,10 @@ class Classifier:
             raise ValueError(f"threads must be at least 1, not {threads}")
         self.path = find_model(model)
         self.threads, self._session = threads, open_session(self.path, threads)
-        metadata = self._session.get_modelmeta().custom_metadata_map
-        if BOARD_KEY in metadata:
-            self._board = open_session(self.path, threads, metadata[BOARD_KEY])
-        self.info = ModelInfo.from_metadata(metadata, self.path)
-        extras = {FIGURE_OUTPUT: len(FIGURES), VIEW_OUTPUT: len(VIEWS), EMBEDDING_OUTPUT: EMBEDDING_WIDTH}
-        extras |= {FEATURE_OUTPUT: FEATURES} if BOARD_KEY in metadata else {}
-        self.outputs = OUTPUT_WIDTHS | {o.name: extras[o.name] for o in self._session.get_outputs() if o.name in extras}
+        self.info = ModelInfo.from_metadata(self._session.get_modelmeta().custom_metadata_map, self.path)
+        self.outputs = OUTPUT_WIDTHS | {
+            o.name: _EXTRAS[o.name] for o in self._session.get_outputs() if o.name in _EXTRAS
+        }
         self._takes_papers = any(given.name == PAPER_INPUT for given in self._session.get_inputs())
         self._check_outputs()
         log.debug("model %s", self.path)
@@ -106,21 +103,13 @@ class Classifier:
     def classify(self, crops: Pixels, papers: Array | None = None) -> Predictions:
         papers = paper_white(crops) if papers is None and self._takes_papers and len(crops) else papers
         outputs = dict(zip(self.outputs, self._run(normalise(crops, self.info.screens, papers), papers), strict=True))
-        figures, views = (_softmax(outputs[name]) if name in outputs else None for name in (FIGURE_OUTPUT, VIEW_OUTPUT))
         return Predictions(
             _softmax(np.stack([outputs[name] for name in ATTRIBUTES], axis=1)),
             _softmax(outputs["whole"]),
             SQUARE + outputs["corners"].reshape(-1, 4, 2),
-            figures,
-            views,
-            outputs.get(FEATURE_OUTPUT),
-            outputs.get(EMBEDDING_OUTPUT),
+            _softmax(outputs[VIEW_OUTPUT]) if VIEW_OUTPUT in outputs else None,
+            outputs.get(EMBEDDING_OUTPUT, outputs.get(LIKENESS_OUTPUT)),
         )
-
-    def compare(self, features: Array, measures: Array) -> list[Array]:
-        """The board network's outputs for the cards of one board."""
-        inputs = {name: np.float32(given[None]) for name, given in zip(BOARD_INPUTS, (features, measures), strict=True)}
-        return [output[0] for output in self._board.run(None, inputs)]
 
     def _run(self, batch: Array, papers: Array | None) -> list[Array]:
         if not len(batch):
@@ -138,6 +127,14 @@ class Classifier:
         for output, width in zip(outputs, self.outputs.values(), strict=True):
             if output.shape != (2, width) or not np.isfinite(output).all():
                 raise ModelError("the model is damaged: its answers are not usable numbers", self.path)
+
+
+@cache
+def embedder(screens: bool) -> Classifier:
+    """One network serves photos and screens. Only its crops differ."""
+    classifier = Classifier(SHIPPED_EMBEDDER)
+    classifier.info = replace(classifier.info, screens=screens, tells_standard=True)
+    return classifier
 
 
 def _softmax(logits: Array) -> Array:

@@ -28,21 +28,20 @@ PAPER_INPUT = "papers"
 WHOLE, PART, OTHER = range(3)
 LABELS = {**{name: list(values) for name, values in ATTRIBUTES.items()}, "whole": ["whole", "part", "other"]}
 OUTPUT_WIDTHS = {**{name: len(values) for name, values in LABELS.items()}, "corners": 8}
-# An extra output of models for apps in general, whose three shapes may be any of these.
-FIGURE_OUTPUT = "figure"
-FIGURES = ("diamond", "oval", "squiggle", "rectangle", "triangle", "other")
-# Such a model may also hold a board network, which compares cards by an extra output: the classifier's last layer.
-BOARD_KEY, BOARD_INPUTS = "setsight.board", ("features", "measures")
-FEATURE_OUTPUT, FEATURES = "features", 128
+FEATURES = 128
+# Earlier models for apps in general have this extra output, which tells them from those that were taught one app.
+FIGURE_OUTPUT, FIGURES = "figure", 6
 # From format 2, an extra output of models for photos: whether every symbol shows, and if not, why.
 VIEW_OUTPUT = "view"
 VIEWS = ("clear", "covered", "glare", "shadow", "other game")
 CLEAR, COVERED, GLARE, SHADOW, OTHER_GAME = range(len(VIEWS))
-# An extra output of the embedder: for colour, fill and shape, a point, the log of its precision, and its level.
-EMBEDDING_OUTPUT, EMBEDDED, DIMENSIONS = "embeddings", 3, 24
-# The network's last layer follows them.
-LAST_LAYER = 256
-EMBEDDING_WIDTH = EMBEDDED * (DIMENSIONS + 2) + LAST_LAYER
+# An extra output of models for apps in general: for colour, fill and shape, a point, the log of its precision, and
+# its level.
+LIKENESS_OUTPUT, EMBEDDED, DIMENSIONS = "likeness", 3, 24
+LIKENESS_WIDTH = EMBEDDED * (DIMENSIONS + 2)
+# An extra output of the embedder: the same, and then the network's last layer.
+EMBEDDING_OUTPUT, LAST_LAYER = "embeddings", 256
+EMBEDDING_WIDTH = LIKENESS_WIDTH + LAST_LAYER
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 # Beside the sources in a checkout, and inside the package in a wheel.

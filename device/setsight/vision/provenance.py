@@ -29,6 +29,11 @@ def is_screenshot(pixels: Pixels) -> bool | None:
     return None if flat > _ALL_BUT_BLANK else False
 
 
+def is_flat(pixels: Pixels) -> bool:
+    """Whether most of it is without a camera's noise."""
+    return _flat_share(pixels) > 0.5
+
+
 def _flat_share(pixels: Pixels) -> float:
     step, apart = max(1, int((pixels.size / 3 / _PROBES) ** 0.5)), max(1, max(pixels.shape) // 500)
     same = (pixels[:-apart:step, :-apart:step] == pixels[apart::step, apart::step]).all(axis=2)

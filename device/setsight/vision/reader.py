@@ -18,7 +18,7 @@ from setsight.vision.classifier import Classifier
 from setsight.vision.geometry import axes, stack
 from setsight.vision.load import GREYSCALE, Picture, convert_image, decode_picture, decode_stream, load_picture
 from setsight.vision.medium import PHOTOS, SCREENS, Medium, medium_of
-from setsight.vision.provenance import is_screenshot
+from setsight.vision.provenance import is_flat, is_screenshot
 from setsight.vision.reading import Doubt, Reading
 from setsight.vision.screen.reader import UNKNOWN_APP
 from setsight.vision.symbol_pictures import Symbols
@@ -81,12 +81,13 @@ def _shows_a_screen(picture: Picture, reading: Reading) -> bool | None:
     if len(reading.cards) < _FEWEST_TO_GO_BY:
         return is_screenshot(picture.pixels)
     quads = stack([seen.corners for seen in reading.cards])
-    if median(np.abs(np.sin(2 * np.arctan2(*axes(quads)[0].T))).tolist()) > _DEALT_BY_HAND:
-        return False
     points = quads.reshape(-1, 2) * picture.pixels.shape[1] / picture.width
     margin = _MARGIN * np.ptp(points, axis=0)
     (left, top), (right, bottom) = np.maximum([points.min(axis=0) - margin, points.max(axis=0) + margin], 0).astype(int)
-    return is_screenshot(picture.pixels[top : bottom + 1, left : right + 1])
+    board = picture.pixels[top : bottom + 1, left : right + 1]
+    if median(np.abs(np.sin(2 * np.arctan2(*axes(quads)[0].T))).tolist()) > _DEALT_BY_HAND:
+        return None if is_flat(board) else False  # An app may tilt its cards too.
+    return is_screenshot(board)
 
 
 def _doubted(reading: Reading, medium: Medium) -> Reading:

@@ -1,5 +1,6 @@
 from collections import Counter
 from dataclasses import replace
+from itertools import combinations
 from pathlib import Path
 
 import cv2
@@ -16,15 +17,15 @@ from setsight.sim.screenshot import draw_screenshot
 from setsight.sim.skin import FIND_A_SET, Skin, hsv
 from setsight.vision.classifier import Classifier
 from setsight.vision.screen.boxes import inside
-from setsight.vision.screen.pipeline import BoardFinder
 from setsight.vision.screen.reader import ScreenFollower
-from setsight.vision.screen.rectangles import size_groups
 from tests.helpers import NO_SET
 
-RELEASED_MODEL = Path(__file__).parents[2] / "release/stored/phone.onnx"
+STORED = Path(__file__).parents[2] / "release/stored"
 INKS = FIND_A_SET.inks
 SIMPLE = tuple(map(Figure, ("rectangle", "oval", "triangle")))
 UNNAMED = tuple(map(Figure, ("heart", "star", "moon")))
+CLOVERS = tuple(map(Figure, ("clover", "oval", "rectangle")))
+SLANTED = tuple(map(Figure, ("rectangle", "parallelogram", "oval")))
 BRIGHT = (hsv(4, 0.7, 0.95), hsv(36, 0.85, 1), hsv(207, 0.75, 0.95))
 SKINS = {
     "find a set": FIND_A_SET,
@@ -41,6 +42,18 @@ SKINS = {
     "pale solids beside paler tints": Skin((60, 90, 20), INKS, solid_opacity=0.6, shading="tint", stripe_cover=0.2),
     "two broad stripes": Skin((60, 90, 20), INKS, shading="bands", stroke=0.015),
     "three unnamed shapes": Skin((60, 90, 20), INKS, UNNAMED, symbol_size=(0.24, 0.42)),
+    "wide, with clovers": Skin(
+        (255, 255, 255),
+        INKS,
+        CLOVERS,
+        aspect=3.1,
+        border=0.02,
+        border_color=(228, 228, 228),
+        symbol_size=(0.17, 0.52),
+        shading="tint",
+        stripe_cover=0.2,
+    ),
+    "parallelograms and blue": Skin((60, 90, 20), BRIGHT, SLANTED, symbol_size=(0.2, 0.6)),
     "hairlines on white": Skin((255, 255, 255), INKS, border=0.008, border_color=(225, 225, 225), corner=0.08),
     "borders in each card's ink": Skin(
         (28, 28, 28), BRIGHT, paper=(28, 28, 28), border=0.02, ink_border=True, selection_color=(255, 255, 255)
@@ -141,9 +154,10 @@ def test_a_card_keeps_its_name_through_a_whole_deck(skin):
 
 
 @pytest.mark.parametrize("skin", ["find a set", "dark, orange beside red", "tint with no outline"])
-def test_the_first_releases_model_still_solves_what_it_did(skin):
+@pytest.mark.parametrize("model", ["phone.onnx", "34fcdbe/phone.onnx"])
+def test_a_released_model_still_solves_what_it_did(model, skin):
     shot = shot_of(15, SKINS[skin], {1, 7})
-    assert judge(Reader(RELEASED_MODEL).read(shot.picture), shot, {1, 7})["solved"]
+    assert judge(Reader(STORED / model).read(shot.picture), shot, {1, 7})["solved"]
 
 
 def test_no_set_is_said_only_of_a_board_that_is_all_there(phone_reader):
@@ -184,7 +198,9 @@ def test_a_greyscale_screen_gives_no_set(phone_reader):
 def test_following_classifies_only_what_changed_and_misses_no_change(phone_reader, monkeypatch):
     classifier, batches = Classifier("phone"), []
     classify = classifier.classify
-    monkeypatch.setattr(classifier, "classify", lambda crops: batches.append(len(crops)) or classify(crops))
+    monkeypatch.setattr(
+        classifier, "classify", lambda crops, papers: batches.append(len(crops)) or classify(crops, papers)
+    )
     follower, shot = ScreenFollower(classifier), shot_of(15)
     fewer = shot.picture.copy()
     for left, top, right, bottom in shot.boxes[12:]:
@@ -209,22 +225,36 @@ def test_a_short_row_that_is_centred_is_as_much_in_the_grid_as_any(phone_reader)
     screen = np.full((520, 1280, 3), skin.background, np.uint8)
     for card, (left, top) in zip(cards, [*((70 + 300 * n, 60) for n in range(4)), (260, 240), (780, 240)], strict=True):
         screen[top : top + 150, left : left + 234] = draw_face(card, skin, (234, 150))
-    tiles, _ = BoardFinder(screen, Classifier("phone"), []).find()
-    assert [tile.in_grid for tile in tiles] == [True] * 6
-    assert all("not-a-card" not in seen.doubts for seen in phone_reader.read(screen).cards)
+    assert [seen.sure for seen in phone_reader.read(screen).cards] == [True] * 6
 
 
-def test_cards_that_noise_has_joined_in_pairs_are_not_taken_for_larger_cards():
-    cards = np.array([(180 * x, 100 * y, 180 * x + 172, 100 * y + 92) for x in range(3) for y in range(4)], float)
-    pairs = np.hstack([cards[::2, :2], cards[1::2, 2:]])
-    assert [len(group) for group in size_groups(np.vstack([pairs, cards]))] == [12]
+def test_cards_that_touch_in_pairs_are_not_taken_for_larger_cards(phone_reader):
+    shot = shot_of(12)
+    for upper, lower in combinations(shot.boxes, 2):
+        if upper[0] == lower[0] == shot.boxes[0, 0] and lower[1] - upper[3] < 30 and upper[1] == shot.boxes[0, 1]:
+            shot.picture[upper[3] : lower[1], upper[0] : upper[0] + 20] = 255
+    assert tuple(seen.card for seen in phone_reader.read(shot.picture).cards) == shot.cards
 
 
-@pytest.mark.parametrize("single", range(7, 10))
-def test_cards_that_their_one_symbol_cuts_in_halves_are_not_taken_for_pairs(single):
-    cards = np.array([(254 * x, 126 * y, 254 * x + 245, 126 * y + 118) for x in range(4) for y in range(3)], float)
-    halves = [cards[:single] + insets for insets in ((4, 4, -125, -4), (125, 4, -4, -4))]
-    assert size_groups(np.vstack([*halves, cards]))[0].tolist() == cards.tolist()
+@pytest.mark.parametrize("skin", ["find a set", "hairlines on white", "portrait, white on white"])
+def test_tilted_cards_are_read_where_they_lie(phone_reader, skin):
+    rng, skin = np.random.default_rng(0), SKINS[skin]
+    cards, size = deal(15, rng), tuple(np.rint(np.multiply(skin.sides, 170)).astype(int).tolist())
+    screen, angles = np.full((1100, 660, 3), skin.background, np.uint8), rng.uniform(-7, 7, 15)
+    for place, (card, angle) in enumerate(zip(cards, angles, strict=True)):
+        warp = cv2.getRotationMatrix2D(np.divide(size, 2), -angle, 1)
+        warp[:, 2] += np.array([120 + 210 * (place % 3), 120 + 210 * (place // 3)]) - np.divide(size, 2)
+        cv2.warpAffine(draw_face(card, skin, size), warp, (660, 1100), screen, borderMode=cv2.BORDER_TRANSPARENT)
+    reading = phone_reader.read(screen)
+    assert [seen.card for seen in reading.cards if seen.sure] == cards and not reading.unread
+    tops = np.array([np.subtract(*seen.corners[1::-1]) for seen in reading.cards])
+    assert np.abs(np.degrees(np.arctan2(tops[:, 1], tops[:, 0])) - angles).max() < 1.5
+
+
+def test_a_card_that_a_list_of_found_sets_shows_again_puts_only_itself_in_doubt(phone_reader):
+    cards = deal(12, np.random.default_rng(0))
+    reading = phone_reader.read(shot_of(cards + cards[:3]).picture)
+    assert [seen.doubts for seen in reading.cards] == [("duplicate",)] * 3 + [()] * 9 + [("duplicate",)] * 3
 
 
 def test_a_card_sized_button_of_another_colour_beside_the_grid_is_no_card(phone_reader):

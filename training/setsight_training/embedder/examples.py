@@ -12,12 +12,14 @@ import numpy as np
 from setsight.arrays import Array, Pixels
 from setsight.dataset.folders import LabelledCrop
 from setsight.game import Card
-from setsight.game.card import SHAPE
+from setsight.game.card import NUMBER
 from setsight.sim.any_deck import AnyDeck
 from setsight.sim.deck import EUROPEAN, STANDARD, draw_card
 from setsight.sim.home_made import HomeMadeDeck
+from setsight.sim.quirks import with_quirks
 from setsight.sim.scene import deal, draw_scene, on_paper
 from setsight.sim.screenshot import compress
+from setsight.sim.skin import random_skin
 from setsight.vision.crop import paper_white
 from setsight.vision.model import CLEAR, OTHER, VIEWS
 from setsight.vision.screen.face import cut_face
@@ -30,8 +32,8 @@ from setsight_training.examples import (
     real_example,
     with_trouble,
 )
-from setsight_training.screens import BoardExampleMaker, screen_target
-from setsight_training.targets import TARGET, UNKNOWN
+from setsight_training.screens import draw_board, screen_target
+from setsight_training.targets import TARGET
 
 DECK_TARGET = np.dtype([*TARGET.descr, ("deck", np.int64), ("on_screen", np.bool_)])
 CARDS_PER_DECK = 18
@@ -53,7 +55,7 @@ class DeckMaker:
         rng = np.random.default_rng((*seed, 1))
         kind, cards = str(rng.choice(list(_KINDS), p=list(_KINDS.values()))), deal(CARDS_PER_DECK, rng)
         if kind == "app":
-            examples = _board(seed)
+            examples = _board(rng)
         elif kind == "any on a screen":
             draw = replace(AnyDeck.random(rng), unsteadiness=0).draw
             crops = [cut_face(compress(draw(card, rng), rng)).crop for card in cards]
@@ -103,9 +105,7 @@ def _table(face: Callable[[Card], Pixels | None], rng: np.random.Generator) -> E
     return cut_up(draw_scene(deal(int(rng.integers(6, 15)), rng), setting, rng, face), rng)
 
 
-def _board(seed: Sequence[int]) -> Examples:
-    board = BoardExampleMaker().make(seed)
-    targets = board.targets[0]
-    shapes, is_card = targets["values"][:, SHAPE], targets["attributes"][:, 0] != UNKNOWN
-    targets["attributes"][:, SHAPE] = np.where(is_card & (shapes < 3), shapes, UNKNOWN)
-    return Examples(board.crops[0], targets[list(TARGET.names or ())].astype(TARGET))
+def _board(rng: np.random.Generator) -> Examples:
+    board = draw_board(with_quirks(random_skin(rng), rng), rng)
+    board.targets["attributes"][:, NUMBER + 1 :] = board.targets["values"]
+    return Examples(board.crops, board.targets[list(TARGET.names or ())].astype(TARGET))

@@ -9,7 +9,6 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from setsight.game.card import NUMBER
-from setsight.teach.embedding import LEVEL_SCALE, TAIL
 from setsight.teach.fitting import Fit
 from setsight.vision.model import (
     CLEAR,
@@ -22,14 +21,13 @@ from setsight.vision.model import (
     WHOLE,
 )
 from setsight_training.batches import Batch
+from setsight_training.likeness import likeness_losses, log_odds
 from setsight_training.loss import loss
 from setsight_training.network import PaperBias, convolution
 from setsight_training.targets import UNKNOWN
 
 _LAYOUT_CHANNELS, _CELLS = 24, 24
 _DIRECT = (OUTPUT_WIDTHS["number"], OUTPUT_WIDTHS["whole"], OUTPUT_WIDTHS["corners"], len(VIEWS))
-# Naming a card matters more than telling that it is of another deck.
-_SAME_VALUE_WEIGHT = 0.4
 
 
 class Described(NamedTuple):
@@ -38,7 +36,7 @@ class Described(NamedTuple):
     corners: Tensor
     view: Tensor
     embeddings: Tensor
-    """Count x EMBEDDED x (DIMENSIONS, the log of the precision, and the level), as `teach.embedding` takes them."""
+    """Count x EMBEDDED x (DIMENSIONS, the log of the precision, and the level), as `vision.embedding` takes them."""
     features: Tensor
 
 
@@ -91,7 +89,7 @@ class DeckReader(nn.Module):
         """The outputs of a model for photos, then the embeddings and the features."""
         seen = self.embedder(crops, papers)
         offsets = seen.embeddings[:, :, None, :DIMENSIONS] - self.means
-        scores = _scores(seen.embeddings, offsets) - self.strangeness[:, None]
+        scores = log_odds(seen.embeddings, offsets) - self.strangeness[:, None]
         # The log of the odds plus a third: a value that the deck lacks could be named anything.
         larger = scores.clamp(min=-math.log(3))
         floored = larger + ((scores - larger).exp() + (-larger).exp() / 3).log()
@@ -107,25 +105,9 @@ class DeckReader(nn.Module):
         return *logits, seen.whole, seen.corners, views, torch.cat([seen.embeddings.flatten(1), seen.features], dim=1)
 
 
-def _scores(embeddings: Tensor, offsets: Tensor) -> Tensor:
-    """The log odds that a card has a value, from its offset to the value's mean."""
-    precision, level = embeddings[..., DIMENSIONS, None].exp(), embeddings[..., DIMENSIONS + 1, None]
-    return LEVEL_SCALE * level - TAIL * (1 + precision * (offsets * offsets).sum(dim=3)).log()
-
-
 def losses(seen: Described, batch: Batch, decks: Tensor) -> Tensor:
-    """Of the direct outputs, then of each attribute. A card is compared with the means of its deck's other cards."""
-    values, embeddings = batch.attributes[:, NUMBER + 1 :], seen.embeddings
-    has = values[..., None] == torch.arange(3, device=values.device)
-    others = (decks[:, None] == decks).float().fill_diagonal_(0)
-    weights = has * embeddings[..., DIMENSIONS, None].exp()
-    totals = torch.einsum("ij,jav->iav", others, weights)
-    sums = torch.einsum("ij,javd->iavd", others, weights[..., None] * embeddings[:, :, None, :DIMENSIONS])
-    scores = _scores(embeddings, embeddings[:, :, None, :DIMENSIONS] - sums / totals.clamp(min=1e-9)[..., None])
-    counted = (totals > 0) & (values != UNKNOWN)[..., None]
-    named = -(scores.masked_fill(~counted, -1e4).log_softmax(dim=2) * (has & counted))
-    same = functional.binary_cross_entropy_with_logits(scores, has.float(), reduction="none") * counted
+    """Of the direct outputs, then of each attribute."""
     unused = torch.zeros_like(seen.number)
     numbers = replace(batch, attributes=functional.pad(batch.attributes[:, : NUMBER + 1], (0, EMBEDDED), value=UNKNOWN))
     direct = loss([seen.number, unused, unused, unused, seen.whole, seen.corners, seen.view], numbers)
-    return torch.cat([direct[None], (named + _SAME_VALUE_WEIGHT * same).sum(dim=(0, 2)) / len(decks)])
+    return torch.cat([direct[None], likeness_losses(seen.embeddings, batch.attributes[:, NUMBER + 1 :], decks)])

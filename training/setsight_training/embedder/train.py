@@ -17,9 +17,9 @@ from setsight.dataset.folders import read_dataset
 from setsight.files import write_atomically
 from setsight.game import DECK
 from setsight.sim.deck import STANDARD, draw_card
-from setsight.teach.embedding import Embeddings
 from setsight.teach.fitting import SYMBOLS, fit_means
 from setsight.vision.crop import CROP_HEIGHT, CROP_WIDTH, paper_white
+from setsight.vision.embedding import Embeddings
 from setsight.vision.medium import PHOTOS, SCREENS
 from setsight.vision.model import (
     EMBEDDED,

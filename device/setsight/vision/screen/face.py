@@ -1,6 +1,6 @@
 """Cuts a card from a screen and redraws it on white paper, so that dark mode, frames and tints make no difference."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 import cv2
@@ -23,16 +23,17 @@ class Face:
     paper: Array
     ink: Array
     """How the symbols differ from the paper, summed. Blur and stripes shorten this, but do not turn it."""
-    strongest: Array
-    """How the most solid ink differs from the paper."""
-    evenness: float
-    """The share of the ink that is that solid."""
-    extent: tuple[float, float] = (1, 1)
-    """The shares of the card's length and breadth that its symbols span."""
+    tint: Array = field(default_factory=lambda: np.zeros(3))
+    """How the paper differs from that of the board's other cards, if that was taken out of the crop."""
 
     @property
     def blank(self) -> bool:
         return not self.ink.any()
+
+    @property
+    def paper_input(self) -> Array:
+        """For the classifier: white, but for the tint."""
+        return np.asarray(255 + self.tint, np.float32)
 
 
 def cut_face(card: Pixels) -> Face:
@@ -48,19 +49,30 @@ def cut_face(card: Pixels) -> Face:
     strength = cv2.bitwise_and(strength, within)
     peak = int(cv2.blur(strength, (2, 2)).max())
     if peak < Redraw.FAINTEST_INK:
-        return Face(np.full((CROP_HEIGHT, CROP_WIDTH, 3), 255, np.uint8), paper, np.zeros(3), np.zeros(3), 0)
+        return Face(np.full((CROP_HEIGHT, CROP_WIDTH, 3), 255, np.uint8), paper, np.zeros(3))
 
     inked = cv2.threshold(strength, 0.3 * peak, 255, cv2.THRESH_BINARY)[1]
     ink = np.array(cv2.mean(colors, cv2.dilate(inked, np.ones((3, 3), np.uint8)) & within)[:3]) - paper
-    core = cv2.threshold(strength, 0.8 * peak, 255, cv2.THRESH_BINARY)[1]
-    strongest = np.array(cv2.mean(colors, core)[:3]) - paper
     # Ink keeps its hue, and becomes as dark as it stands out: white on black, or yellow on white.
     redrawn = cv2.add(colors, np.append(_NEUTRAL - paper, 0))
     redrawn[..., 0] = cv2.bitwise_not(strength)
     crop = cv2.bitwise_not(cv2.copyTo(cv2.bitwise_not(cv2.cvtColor(redrawn, cv2.COLOR_YCrCb2BGR)), within))
-    evenness = cv2.countNonZero(core) / cv2.countNonZero(inked)
-    symbols = cv2.boundingRect(inked)
-    return Face(_zoomed(crop, symbols), paper, ink, strongest, evenness, (symbols[2] / _WIDTH, symbols[3] / _HEIGHT))
+    return Face(_zoomed(crop, cv2.boundingRect(inked)), paper, ink)
+
+
+def untinted(card: Pixels, face: Face, usual: Array) -> Face:
+    """The face as it would be on the usual paper. Against a selection's tint, ink shows in another hue."""
+    tint = face.paper - usual
+    if face.blank or np.abs(tint).max() <= Redraw.TINT:
+        return face
+    colors = cv2.cvtColor(card, cv2.COLOR_BGR2YCrCb).astype(np.float32)
+    strength = np.abs(colors - face.paper.astype(np.float32)).max(axis=2)
+    inset = round(Redraw.PAPER_DEPTH * min(strength.shape))
+    # The paper shows through ink that is paler than ink usually is.
+    peak = strength[inset : len(strength) - inset, inset : strength.shape[1] - inset].max(initial=Redraw.USUAL_INK)
+    bare = (1 - strength / peak).clip(0)
+    repainted = (colors - bare[..., None] * tint).round().clip(0, 255).astype(np.uint8)
+    return replace(cut_face(cv2.cvtColor(repainted, cv2.COLOR_YCrCb2BGR)), paper=face.paper, tint=tint)
 
 
 def _resized(picture: Pixels, size: tuple[int, int]) -> Pixels:

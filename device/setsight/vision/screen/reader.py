@@ -8,28 +8,19 @@ import numpy as np
 from setsight.arrays import Array, Corners, Pixels
 from setsight.errors import PictureError
 from setsight.game import DECK, Card
-from setsight.game.card import COLOR, FILL, SHAPE
 from setsight.vision.classifier import Classifier, card_probabilities
 from setsight.vision.crop import normalise
 from setsight.vision.geometry import as_corners
 from setsight.vision.load import GREYSCALE, Picture, is_greyscale
 from setsight.vision.order import reading_order
 from setsight.vision.reading import SURE, Doubt, Reading, SeenCard, attribute_losses, round_down, weightiest
+from setsight.vision.screen.board import Background, BoardFinder, Tile, places_of
 from setsight.vision.screen.boxes import corners, sizes
-from setsight.vision.screen.contrasts import ContrastNamer
 from setsight.vision.screen.face import cut_face
-from setsight.vision.screen.naming import (
-    SOLID,
-    colorless,
-    name_colors,
-    name_fills,
-    name_shapes,
-    tinted,
-    with_tinted_mended,
-)
-from setsight.vision.screen.pipeline import Background, BoardFinder, Tile, boxes_of
+from setsight.vision.screen.grouping import Namer
+from setsight.vision.screen.judge import Judge
 from setsight.vision.screen.selection import find_selected
-from setsight.vision.screen.thresholds import Cuts, Tiles
+from setsight.vision.screen.thresholds import Grid, Grouping, Tiles
 from setsight.vision.stages import note_stage
 
 UNKNOWN_APP = "the model does not know this app's cards: teach it with `setsight teach NAME --source phone`"
@@ -48,69 +39,60 @@ class ScreenFollower:
     """Reads one screen after another, and classifies only the cards that have changed."""
 
     def __init__(self, classifier: Classifier) -> None:
-        self._classifier = classifier
-        self._namer = ContrastNamer(classifier)
+        self._info, self._judge, self._namer = classifier.info, Judge(classifier), Namer()
+        self.forget()
+
+    def forget(self) -> None:
+        """The next read looks at everything afresh. The app's values keep their names."""
         self._known: list[Tile] = []
         self._background: Background | None = None
-        self._notable: list[SeenCard] = []
-        self._repeats = 0
 
     def read(self, pixels: Pixels) -> ScreenReading:
-        result = self.read_picture(Picture(pixels, pixels.shape[1], pixels.shape[0]))
-        notable = [seen for seen in result.reading.cards if seen.selected or not seen.sure]
-        self._repeats = self._repeats + 1 if notable and notable == self._notable else 0
-        self._notable = notable
-        # A doubt or a highlight that lasts may date from a frame that was still moving, or that the video had smeared.
-        if self._repeats == Tiles.REPEATS_BEFORE_A_FRESH_READ:
-            self._known = [tile for tile, seen in zip(self._known, result.reading.cards, strict=True) if seen.sure]
-            self._background, self._repeats = None, 0
-        return result
+        return self.read_picture(Picture(pixels, pixels.shape[1], pixels.shape[0]))
 
     def read_picture(self, picture: Picture) -> ScreenReading:
         pixels = picture.pixels
         tiles, unread = self._find_cards(pixels)
-        note_stage("cards", pixels, corners(boxes_of(tiles)))
-        papers = np.array([tile.face.paper for tile in tiles]).reshape(-1, 3)
+        places, papers = places_of(tiles), np.array([tile.face.paper for tile in tiles]).reshape(-1, 3)
+        note_stage("cards", pixels, corners(places))
         if not tiles:
             return ScreenReading(Reading(picture.width, picture.height, (), (), picture.warnings), papers)
-        scale = np.tile((picture.width / pixels.shape[1], picture.height / pixels.shape[0]), 2)
 
-        def full_size(box: Array) -> Corners:
-            return as_corners(corners(box * scale))
+        def full_size(rectangles: Array) -> tuple[Corners, ...]:
+            scale = picture.width / pixels.shape[1], picture.height / pixels.shape[0]
+            return tuple(map(as_corners, (corners(rectangles) + 0.5) * scale - 0.5))
 
-        named = _name(tiles, _by_rule(tiles) if tiles[0].features is None else self._by_contrast(tiles))
-        inks = np.array([tile.face.ink for tile in tiles])
-        selected = find_selected(pixels, boxes_of(tiles), papers, inks).tolist()
+        named = _name(tiles, self._attributes(tiles))
+        selected = find_selected(pixels, places, papers, np.array([tile.face.ink for tile in tiles])).tolist()
         cards = tuple(
-            SeenCard(card, full_size(tile.box), confidence, highlighted, self._classifier.info.label(card), doubts)
-            for tile, (card, confidence, doubts), highlighted in zip(tiles, named, selected, strict=True)
+            SeenCard(card, quad, confidence, highlighted, self._info.label(card), doubts)
+            for quad, (card, confidence, doubts), highlighted in zip(full_size(places), named, selected, strict=True)
         )
+        # A doubt may date from a frame that the video had smeared.
+        self._known = [tile for tile, seen in zip(tiles, cards, strict=True) if seen.sure]
+        self._background = self._background if len(self._known) == len(tiles) else None
         strange = len(cards) > 3 and sum(not seen.sure for seen in cards) > len(cards) / 4
         warnings = picture.warnings + (UNKNOWN_APP,) * strange
-        short = [(size < Cuts.SHOWN * sizes(tiles[0].box)).any() for size in sizes(unread)]
+        short = (sizes(unread) < Grid.SHOWN * sizes(places[0])).any(axis=1)
         reasons = tuple((Doubt.CUT_OFF if is_short else Doubt.NOT_A_CARD,) for is_short in short)
-        reading = Reading(picture.width, picture.height, cards, tuple(map(full_size, unread)), warnings, reasons)
-        return ScreenReading(reading, papers)
-
-    def _by_contrast(self, tiles: list[Tile]) -> Array:
-        attributes = self._namer.name(tiles).copy()
-        # The network is often unsure of ink on a strong tint. Measuring may bear out its answer, but not change it.
-        faces, colors = [tile.face for tile in tiles], attributes[:, COLOR]
-        attributes[:, COLOR] = np.maximum(colors, with_tinted_mended(faces, colors) * (colors > 0))
-        # Two inks can turn into one grey.
-        if colorless(faces) and len(faces) > 3:
-            attributes[:, COLOR] *= Tiles.DOUBTED
-        return attributes
+        return ScreenReading(
+            Reading(picture.width, picture.height, cards, full_size(unread), warnings, reasons), papers
+        )
 
     def _find_cards(self, pixels: Pixels) -> tuple[list[Tile], Array]:
-        finder = BoardFinder(pixels, self._classifier, self._known)
-        if self._background and self._background.shows_in(pixels) and (tiles := finder.recheck()):
-            self._known = tiles
-            return tiles, np.zeros((0, 4))
+        finder = BoardFinder(pixels, self._judge, self._known)
+        if (last := self._background) and last.shows_in(pixels) and (tiles := finder.recheck(last.places)):
+            return tiles, np.zeros((0, 5))
         tiles, unread = finder.find()
-        self._known = [tiles[place] for place in reading_order(corners(boxes_of(tiles)))]
-        self._background = Background(pixels, boxes_of(tiles)) if tiles and not len(unread) else None
-        return self._known, unread
+        tiles = [tiles[place] for place in reading_order(corners(places_of(tiles)))]
+        self._background = Background(pixels, places_of(tiles)) if tiles and not len(unread) else None
+        return tiles, unread
+
+    def _attributes(self, tiles: list[Tile]) -> Array:
+        """Their probabilities. A model that was taught this app names each card outright."""
+        votes = np.array([tile.judgement.attributes for tile in tiles])
+        likeness = np.array([tile.judgement.likeness for tile in tiles])
+        return self._namer.name(likeness, votes) if self._judge.groups else votes
 
 
 @dataclass(frozen=True)
@@ -132,34 +114,24 @@ class ScreenMedium:
         return normalise(crops, on_white=True)
 
 
-def _by_rule(tiles: list[Tile]) -> Array:
-    """The probabilities of each card's attributes, from a model that has no board network."""
-    attributes = np.array([tile.attributes for tile in tiles])
-    faces = [tile.face for tile in tiles]
-    if tiles[0].figures is None:  # It was taught this app.
-        attributes[:, COLOR] = with_tinted_mended(faces, attributes[:, COLOR])
-    else:
-        solid = attributes[:, FILL, SOLID] > 0.98
-        attributes[:, COLOR] = name_colors(faces, attributes[:, COLOR], solid)
-        attributes[:, FILL] = name_fills(faces, attributes[:, FILL], attributes[:, COLOR].argmax(axis=1))
-        attributes[:, SHAPE] = name_shapes(np.array([tile.figures for tile in tiles]))
-    return attributes
-
-
 def _name(tiles: list[Tile], attributes: Array) -> list[tuple[Card, float, tuple[Doubt, ...]]]:
     """Each card, the confidence in it, and any doubts."""
     chances = card_probabilities(attributes)
     indices, confidences = chances.argmax(axis=1), chances.max(axis=1) * [tile.whole for tile in tiles]
-    sure = indices[confidences >= SURE]
-    # A screen is sharp, so one card seen twice means that the model cannot tell two of the app's values apart.
-    # That does not follow from a card that a selection has tinted, which puts only itself and its twin in doubt.
-    plain = indices[(confidences >= SURE) & ~tinted([tile.face for tile in tiles])]
-    repeated = len(set(plain.tolist())) < len(plain)
+    twice = np.bincount(indices[confidences >= SURE], minlength=len(DECK))[indices] > 1
+    # A card that shows twice on a board that lacks a value means that two of the app's values are taken for one.
+    lacks_a_value = len(np.unique(attributes.argmax(axis=2) + np.arange(0, attributes[0].size, 3))) < attributes[0].size
+    confused = bool(twice.any() and lacks_a_value) or _colorless(tiles)
     named = []
-    for tile, row, index, chance in zip(tiles, attributes, indices.tolist(), confidences.tolist(), strict=True):
+    for tile, row, index, chance, twin in zip(tiles, attributes, indices, confidences.tolist(), twice, strict=True):
         losses = attribute_losses(row, DECK[index]) | {Doubt.NOT_A_CARD: 1 - tile.whole}
-        twice = np.count_nonzero(sure == index) > 1
-        losses |= {Doubt.DUPLICATE: float(twice), Doubt.UNKNOWN_DECK: repeated}
-        confidence = round_down(chance * Tiles.DOUBTED if repeated or twice else chance)
+        losses |= {Doubt.DUPLICATE: float(twin), Doubt.UNKNOWN_DECK: confused}
+        confidence = round_down(chance * Grouping.DOUBTED if confused or twin else chance)
         named.append((DECK[index], confidence, () if confidence >= SURE else weightiest(losses)))
     return named
+
+
+def _colorless(tiles: list[Tile]) -> bool:
+    """On a phone that is set to greyscale, two inks can turn into one grey."""
+    inks = np.abs([tile.face.ink for tile in tiles])
+    return len(tiles) > 3 and bool((inks[:, 1:] < Tiles.COLORLESS * inks[:, :1]).all())

@@ -1,0 +1,106 @@
+"""Names a board's cards by which of them are alike. A set needs values told apart, whatever they are called."""
+
+import math
+from itertools import permutations
+
+import numpy as np
+
+from setsight.arrays import Array
+from setsight.game.card import NUMBER
+from setsight.vision.embedding import Embeddings
+from setsight.vision.model import EMBEDDED
+from setsight.vision.reading import SURE
+from setsight.vision.screen.thresholds import Grouping
+
+_VALUES = 3
+_NAMINGS = np.array(list(permutations(range(_VALUES))))
+
+
+class Namer:
+    """Names one board after another. It remembers some cards, so that an app's values keep their names."""
+
+    def __init__(self) -> None:
+        self._remembered: dict[tuple[int, ...], Array] = {}
+        self._likeness, self._chances = np.zeros(0), np.zeros(0)
+
+    def name(self, likeness: Array, votes: Array) -> Array:
+        """Probabilities, as `votes` are: cards x 4 attributes x 3 values. What a row lacks of 1 is doubt."""
+        if np.array_equal(likeness, self._likeness):
+            self._remember()  # Only now, since a card that is fading in never looks the same twice.
+            return self._chances
+        pairs = likeness_of_pairs(np.array([*likeness, *self._remembered.values()]))
+        names = np.eye(_VALUES)[np.array(list(self._remembered), int).reshape(-1, EMBEDDED + 1)]
+        self._likeness, self._chances = likeness, votes.copy()
+        for at in range(NUMBER + 1, EMBEDDED + 1):
+            self._chances[:, at] = name_values(pairs[at - 1], votes[:, at], names[:, at])
+        return self._chances
+
+    def _remember(self) -> None:
+        for row, chances in zip(self._likeness, self._chances, strict=True):
+            if chances.max(axis=1).prod() >= SURE:
+                self._remembered.pop(digits := tuple(chances.argmax(axis=1).tolist()), None)
+                self._remembered[digits] = row
+        self._remembered = dict(list(self._remembered.items())[-Grouping.REMEMBERED :])
+
+
+def likeness_of_pairs(likeness: Array) -> Array:
+    """From cards x networks x numbers to the log odds that one card has another's value: EMBEDDED x cards x cards."""
+    networks = map(Embeddings.of, likeness.swapaxes(0, 1))
+    odds = np.mean([cards.log_odds(cards.points.swapaxes(0, 1)) for cards in networks], axis=0)
+    return np.asarray(odds.swapaxes(0, 1) + Grouping.ONE_CARD)
+
+
+def name_values(pairs: Array, votes: Array, names: Array) -> Array:
+    """One attribute's probabilities. `pairs` has the cards that vote, and then the remembered ones with `names`."""
+    count = len(votes)
+    chances = group(pairs)[:count]
+    # The remembered cards may be those of a menu, or of another app.
+    if len(names) and chances.max(axis=1).min() < SURE:
+        chances = max(chances, group(pairs[:count, :count]), key=lambda some: some.max(axis=1).sum())
+    members = np.eye(_VALUES)[chances.argmax(axis=1)]
+    shares = members / np.maximum(members.sum(axis=0), 1)
+    alike = pairs[count:, :count] @ shares > 0
+    support = shares.T @ np.log(votes + Grouping.LEAST_VOTE)
+    support += Grouping.MEMORY * (alike.T @ names) / np.maximum(names.sum(axis=0), 1)
+    naming = _NAMINGS[support[range(_VALUES), _NAMINGS].sum(axis=1).argmax()]
+    return np.asarray(chances[:, naming.argsort()])
+
+
+def group(pairs: Array) -> Array:
+    """Each card's chances of lying in each of three groups. A board may lack a value, and a group be empty."""
+    # The more cards there are, the likelier that they show every value.
+    full = min(Grouping.PER_CARD * len(pairs), Grouping.MOST_PRIOR)
+    members, confidence = _largest_groups((pairs + pairs.T) / 2, full)
+    others = members.sum(axis=0) - members
+    # A card that is alone in its group has only those odds for it.
+    alone = np.where(members > 0, full, -np.inf)
+    scores = np.where(others > 0, (pairs - np.diag(pairs.diagonal())) @ members / np.maximum(others, 1), alone)
+    odds = np.exp(Grouping.SHARPNESS * (scores - Grouping.STRANGENESS))
+    return np.asarray(odds / (odds.sum(axis=1, keepdims=True) + 1) * confidence[:, None])
+
+
+def _largest_groups(pairs: Array, full: float) -> tuple[Array, Array]:
+    """Joins the two groups that are most alike on average, while that is likely.
+
+    Gives cards x 3, and the confidence in the last decisions about each card's group. A fourth group is left out.
+    """
+    likeness, members = pairs.copy(), np.eye(len(pairs))
+    sizes, confidence = [1] * len(pairs), np.ones(len(pairs))
+    np.fill_diagonal(likeness, -np.inf)
+    for count in range(len(pairs), 1, -1):
+        first, second = divmod(int(likeness.argmax()), len(pairs))
+        odds = likeness[first, second] - (full if count <= _VALUES else Grouping.STRANGENESS)
+        if count <= _VALUES:
+            confidence[members[first] + members[second] > 0] *= (1 + math.tanh(Grouping.SHARPNESS2 * abs(odds) / 2)) / 2
+        if odds < 0:
+            break
+        share = sizes[first] / (sizes[first] + sizes[second])
+        likeness[first] = likeness[:, first] = share * likeness[first] + (1 - share) * likeness[second]
+        likeness[second] = likeness[:, second] = -np.inf
+        members[first] += members[second]
+        members[second], sizes[first] = 0, sizes[first] + sizes[second]
+    members = np.vstack([members, np.zeros((_VALUES, len(pairs)))])
+    largest = members[np.argsort(-members.sum(axis=1), kind="stable")[:_VALUES]].T
+    # With several odd cards, a value may have been split in two.
+    odd = len(pairs) - largest.sum()
+    return largest, confidence * (Grouping.DOUBTED if odd > Grouping.MOST_ODD else 1)

@@ -1,0 +1,56 @@
+"""Grouping cards by their likeness, and naming the groups."""
+
+import numpy as np
+import pytest
+
+from setsight.vision.reading import SURE
+from setsight.vision.screen.grouping import name_values
+
+PLACES = np.eye(8)
+VALUES = [0, 1, 2] * 4
+NOBODY = np.zeros((0, 3))
+
+
+def votes_for(values):
+    return 0.1 + 0.7 * np.eye(3)[values]
+
+
+def sure_names(points, votes, names=NOBODY, alike=6, unlike=-12):
+    pairs = alike + (unlike - alike) * ((points[:, None] - points) ** 2).sum(axis=2) / 2
+    return [int(row.argmax()) if row.max() >= SURE else None for row in name_values(pairs, votes, names)]
+
+
+def test_a_group_takes_the_name_that_most_of_it_votes_for():
+    assert sure_names(PLACES[VALUES], votes_for([1, *VALUES[1:]])) == VALUES
+
+
+def test_groups_that_vote_for_one_name_are_still_told_apart():
+    names = sure_names(PLACES[VALUES], votes_for([0] * 12))
+    assert names == names[:3] * 4 and set(names) == {0, 1, 2}
+
+
+@pytest.mark.parametrize("odd", [PLACES[3], PLACES[:2].mean(axis=0)], ids=["a fourth value", "between two values"])
+def test_one_odd_card_is_the_only_unsure_one(odd):
+    assert sure_names(np.vstack([PLACES[VALUES], odd]), votes_for([*VALUES, 0])) == [*VALUES, None]
+
+
+def test_with_four_large_groups_nothing_is_sure():
+    assert set(sure_names(PLACES[[0, 1, 2, 3] * 3], votes_for(VALUES))) == {None}
+
+
+def test_a_board_may_lack_a_value():
+    assert sure_names(PLACES[[0, 1, 0]], votes_for([2, 1, 2])) == [2, 1, 2]
+    assert sure_names(PLACES[:1], votes_for([2])) == [2]
+
+
+def test_two_groups_that_may_be_one_value_are_unsure_and_the_third_is_not():
+    points = np.array([PLACES[0], PLACES[0] + 0.7 * PLACES[3], PLACES[2]])[VALUES]
+    assert sure_names(points, votes_for(VALUES)) == [None, None, 2] * 4
+
+
+def test_a_value_keeps_the_name_that_remembered_cards_gave_it_against_the_votes():
+    assert sure_names(PLACES[[0, 1, 2, 0, 1, 2]], votes_for([0, 1, 2]), np.eye(3)[[1, 2, 0]]) == [1, 2, 0]
+
+
+def test_remembered_cards_of_another_app_do_not_spoil_a_board():
+    assert sure_names(PLACES[VALUES + [3, 4, 5] * 4], votes_for(VALUES), np.eye(3)[VALUES]) == VALUES
