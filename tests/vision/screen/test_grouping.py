@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from setsight.vision.reading import SURE
-from setsight.vision.screen.grouping import name_values
+from setsight.vision.screen.grouping import name_values, weigh_numbers
 
 PLACES = np.eye(8)
 VALUES = [0, 1, 2] * 4
@@ -54,3 +54,10 @@ def test_a_value_keeps_the_name_that_remembered_cards_gave_it_against_the_votes(
 
 def test_remembered_cards_of_another_app_do_not_spoil_a_board():
     assert sure_names(PLACES[VALUES + [3, 4, 5] * 4], votes_for(VALUES), np.eye(3)[VALUES]) == VALUES
+
+
+@pytest.mark.parametrize(("widths", "number"), [((30, 90, 30), 0), ((30, 90, 90), 2), ((90, 90, 90), None)])
+def test_a_doubtful_number_is_settled_by_the_cards_whose_symbols_take_the_same_room(widths, number):
+    chances = np.array([(1, 0, 0), (0, 0, 1), (0.5, 0, 0.5)])
+    weighed = weigh_numbers(chances, np.array([(width, 70) for width in widths]))[2]
+    assert (weighed.argmax() if weighed.max() >= SURE else None) == number

@@ -53,6 +53,7 @@ SKINS = {
         shading="tint",
         stripe_cover=0.2,
     ),
+    "square": Skin((60, 90, 20), INKS, SIMPLE, aspect=1.0, symbol_size=(0.22, 0.22)),
     "parallelograms and blue": Skin((60, 90, 20), BRIGHT, SLANTED, symbol_size=(0.2, 0.6)),
     "hairlines on white": Skin((255, 255, 255), INKS, border=0.008, border_color=(225, 225, 225), corner=0.08),
     "borders in each card's ink": Skin(

@@ -73,12 +73,11 @@ class BoardFinder:
         for group in size_groups(rectangles)[: Tiles.GROUPS_TRIED]:
             tiles = self._classify(group)
             note_stage("rectangles of one size", self._picture, corners(group), [f"card {t.whole:.0%}" for t in tiles])
-            if len(cards := _likely(tiles)) >= min(3, len(tiles) / 2):
+            if len(clear := [tile for tile in tiles if tile.whole > SURE]) >= min(3, len(tiles) / 2):
                 break
         else:
             return [], _NONE
-        clear = [card for card in cards if card.whole > SURE] or cards
-        cards = _likely(_placed(tiles, clear) if len(clear) > 3 else tiles) or cards
+        cards = _likely(_placed(tiles, clear) if len(clear) > 3 else tiles) or clear
         cards = [card for card, is_pile in zip(cards, piles(places_of(cards)), strict=True) if not is_pile]
         return self._with_missed(cards)
 

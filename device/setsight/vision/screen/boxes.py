@@ -48,9 +48,9 @@ def corners(rectangles: Array) -> Array:
 
 def upright(picture: Pixels, rectangle: Array) -> Pixels:
     """What the rectangle holds."""
-    if not rectangle[4]:
-        return inside(picture, rectangle)
     size, (x, y) = np.rint(sizes(rectangle)).astype(int), centres(rectangle) - 0.5
+    if not rectangle[4]:
+        return inside(picture, np.append(corner := np.rint(rectangle[:2]), corner + size))
     warp = cv2.getRotationMatrix2D((x, y), np.degrees(rectangle[4]), 1)
     warp[:, 2] = warp[:, 2] + (size - 1) / 2 - (x, y)
     return cv2.warpAffine(picture, warp, size.tolist(), borderMode=cv2.BORDER_REPLICATE)

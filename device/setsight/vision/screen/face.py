@@ -23,6 +23,8 @@ class Face:
     paper: Array
     ink: Array
     """How the symbols differ from the paper, summed. Blur and stripes shorten this, but do not turn it."""
+    extent: tuple[int, int] = (_WIDTH, _HEIGHT)
+    """How much of the card's length and breadth its symbols span."""
     tint: Array = field(default_factory=lambda: np.zeros(3))
     """How the paper differs from that of the board's other cards, if that was taken out of the crop."""
 
@@ -57,7 +59,8 @@ def cut_face(card: Pixels) -> Face:
     redrawn = cv2.add(colors, np.append(_NEUTRAL - paper, 0))
     redrawn[..., 0] = cv2.bitwise_not(strength)
     crop = cv2.bitwise_not(cv2.copyTo(cv2.bitwise_not(cv2.cvtColor(redrawn, cv2.COLOR_YCrCb2BGR)), within))
-    return Face(_zoomed(crop, cv2.boundingRect(inked)), paper, ink)
+    symbols = cv2.boundingRect(inked)
+    return Face(_zoomed(crop, symbols), paper, ink, (symbols[2], symbols[3]))
 
 
 def untinted(card: Pixels, face: Face, usual: Array) -> Face:

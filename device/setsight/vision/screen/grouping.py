@@ -43,6 +43,13 @@ class Namer:
         self._remembered = dict(list(self._remembered.items())[-Grouping.REMEMBERED :])
 
 
+def weigh_numbers(chances: Array, extents: Array) -> Array:
+    """By the numbers of the other cards whose symbols take the same room. The crop hides that room."""
+    alike = np.abs(np.log(extents[:, None] / extents)).max(axis=2) < Grouping.SAME_ROOM
+    weighed = chances * (alike @ chances - chances + Grouping.UNSEEN)
+    return np.asarray(weighed / weighed.sum(axis=1, keepdims=True))
+
+
 def likeness_of_pairs(likeness: Array) -> Array:
     """From cards x networks x numbers to the log odds that one card has another's value: EMBEDDED x cards x cards."""
     networks = map(Embeddings.of, likeness.swapaxes(0, 1))

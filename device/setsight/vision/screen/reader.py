@@ -8,6 +8,7 @@ import numpy as np
 from setsight.arrays import Array, Corners, Pixels
 from setsight.errors import PictureError
 from setsight.game import DECK, Card
+from setsight.game.card import NUMBER
 from setsight.vision.classifier import Classifier, card_probabilities
 from setsight.vision.crop import normalise
 from setsight.vision.geometry import as_corners
@@ -17,7 +18,7 @@ from setsight.vision.reading import SURE, Doubt, Reading, SeenCard, attribute_lo
 from setsight.vision.screen.board import Background, BoardFinder, Tile, places_of
 from setsight.vision.screen.boxes import corners, sizes
 from setsight.vision.screen.face import cut_face
-from setsight.vision.screen.grouping import Namer
+from setsight.vision.screen.grouping import Namer, weigh_numbers
 from setsight.vision.screen.judge import Judge
 from setsight.vision.screen.selection import find_selected
 from setsight.vision.screen.thresholds import Grid, Grouping, Tiles
@@ -91,8 +92,10 @@ class ScreenFollower:
     def _attributes(self, tiles: list[Tile]) -> Array:
         """Their probabilities. A model that was taught this app names each card outright."""
         votes = np.array([tile.judgement.attributes for tile in tiles])
-        likeness = np.array([tile.judgement.likeness for tile in tiles])
-        return self._namer.name(likeness, votes) if self._judge.groups else votes
+        if not self._judge.groups:
+            return votes
+        votes[:, NUMBER] = weigh_numbers(votes[:, NUMBER], np.array([tile.face.extent for tile in tiles]))
+        return self._namer.name(np.array([tile.judgement.likeness for tile in tiles]), votes)
 
 
 @dataclass(frozen=True)

@@ -57,6 +57,8 @@ def size_groups(rectangles: Array) -> list[Array]:
         members = free & (apart[usual] < Rectangles.SAME_SIZE)
         free &= ~members
         typical = np.median(sizes(rectangles[members & (apart[usual] < Rectangles.SAME_SIZE / 4)]), axis=0)
+        # A tall card is turned for reading, and a square one must not be so by a pixel's chance.
+        typical = typical[::-1] if 1 < typical[1] / typical[0] < Rectangles.SQUARE else typical
         # Of two in one place, the one nearer the usual size is the card.
         group = rectangles[members][np.argsort(apart[usual][members], kind="stable")]
         repeats = np.tril((np.abs(centres(group)[:, None] - centres(group)) < typical / 2).all(axis=2), -1).any(axis=1)

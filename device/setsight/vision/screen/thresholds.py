@@ -8,7 +8,7 @@ class Rectangles:  # rectangles.py
     # Out of 255: a white card's faint shadow, a plain edge, and an edge among compression noise.
     EDGE_STRENGTHS = (2, 9, 36)
     SHORTEST_SIDE = 18
-    MOST_ELONGATED = 4
+    SQUARE, MOST_ELONGATED = 1.04, 4
     # In radians.
     MOST_TILT = 0.3
     # Shares of a rectangle: what its paper fills at least, and its outline with the corners rounded.
@@ -77,3 +77,5 @@ class Grouping:  # grouping.py
     # A name that was given before outweighs any vote.
     LEAST_VOTE, MEMORY = 0.001, 8
     REMEMBERED = 12
+    # Symbols take the same room to within this logarithm. A number that none such has counts as this share of a card.
+    SAME_ROOM, UNSEEN = 0.15, 0.1
