@@ -3,10 +3,9 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from PIL import ImageFont
 
 from setsight.game import DECK
-from setsight.panel import canvas, faces, lcd
+from setsight.panel import faces, lcd
 from setsight.panel.lcd import BANNER_HEIGHT, card_boxes, draw_lcd
 from setsight.panel.leds import led_signals
 from setsight.panel.matrix import matrix_frames
@@ -14,7 +13,6 @@ from setsight.panel.spots import spots
 from setsight.panel.wording import caption
 from setsight.table.board import Board, Place
 from setsight.table.state import Button, Mode, TableState
-from setsight.vision import draw
 from tests.panel.tables import AIM, EVERY_SCREEN, FAULT, FOUND, HINT, LOOKING, NONE, UNSURE, WAITING, table
 
 SIZES = [(320, 240), (240, 320)]
@@ -49,18 +47,6 @@ def dots_of(*positions):
     return {(2 * (at % 4), 3 * (at // 4) + down) for at in positions for down in (0, 1)}
 
 
-@pytest.fixture(params=["scalable font", "Pillow 9.4"])
-def either_font(request, monkeypatch):
-    caches = (draw._font, canvas._lettering, faces.face)
-    if request.param == "Pillow 9.4":
-        monkeypatch.setattr(ImageFont, "load_default", lambda: None)
-    for cache in caches:
-        cache.cache_clear()
-    yield
-    for cache in caches:
-        cache.cache_clear()
-
-
 def test_each_answer_has_its_line_and_its_leds():
     assert {name: (caption(state), *led_signals(state)) for name, state in EVERY_SCREEN.items()} == {
         "set": ("Set 1 of 1", "on", "off"),
@@ -82,7 +68,7 @@ def test_each_answer_has_its_line_and_its_leds():
 
 
 @pytest.mark.parametrize("size", SIZES)
-def test_every_screen_has_its_own_line_whole_and_clear_of_the_edges(size, either_font):
+def test_every_screen_has_its_own_line_whole_and_clear_of_the_edges(size):
     lines = []
     for state in EVERY_SCREEN.values():
         picture = draw_lcd(state, size)
@@ -145,7 +131,7 @@ def test_the_old_layout_is_muted_while_looking():
 
 @pytest.mark.parametrize("size", SIZES)
 @pytest.mark.parametrize("message", ["no camera", "word " * 60, "W" * 3000, "caf\u00e9 \u65e5\u672c\n\x1b[2J\udcff\0"])
-def test_a_fault_shows_its_message_within_the_screen_and_no_cards(message, size, either_font):
+def test_a_fault_shows_its_message_within_the_screen_and_no_cards(message, size):
     stage = pixels(replace(FAULT, fault=message), size)[:-BANNER_HEIGHT]
     assert np.array_equal(stage, pixels(replace(NONE, fault=message, mode=Mode.AIM), size)[:-BANNER_HEIGHT])
     ink = stage.min(axis=2) > 128

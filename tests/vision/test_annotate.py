@@ -3,7 +3,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from setsight.vision import draw
 from setsight.vision.annotate import annotate
 from setsight.vision.wording import doubts, headline, set_name
 from tests.helpers import scene_of
@@ -47,13 +46,6 @@ def test_an_unread_card_is_placed_in_words(reading):
 def test_the_picture_stays_a_sensible_size(count, reader):
     picture = scene_of(count, size=(2304, 1296)).picture
     assert 900 < annotate(picture, reader.read(picture)).shape[0] < 1600
-
-
-def test_text_is_drawn_without_pillows_scalable_font(monkeypatch):
-    monkeypatch.setattr(draw, "_font", lambda size: None)
-    picture = np.zeros((60, 200, 3), np.uint8)
-    draw.text(picture, (10, 30), "3 sets", (255, 255, 255), 30)
-    assert np.argwhere(picture)[:, 0].mean() == pytest.approx(30, abs=6)
 
 
 def test_sets_never_run_out_of_names():

@@ -51,24 +51,11 @@ def text(picture: Pixels, at: tuple[float, float], words: str, color: Color, siz
     region[:] = region * (1 - alpha) + alpha * color
 
 
-@cache
-def _font(size: int) -> ImageFont.FreeTypeFont | None:
-    """Pillow's own scalable font, which it has from version 10.1."""
-    try:
-        font = ImageFont.load_default(size)
-    except TypeError:
-        return None
-    return font if isinstance(font, ImageFont.FreeTypeFont) else None
+_font = cache(ImageFont.load_default)
 
 
 def _lettering(words: str, size: int) -> Pixels:
-    if (font := _font(size)) is None:
-        scale, weight = size / 32, max(1, size // 14)
-        width, height = cv2.getTextSize(words, cv2.FONT_HERSHEY_SIMPLEX, scale, weight)[0]
-        cover = np.zeros((2 * size, width + 2), np.uint8)
-        return cv2.putText(
-            cover, words, (1, size + height // 2), cv2.FONT_HERSHEY_SIMPLEX, scale, (255,), weight, cv2.LINE_AA
-        )
+    font = _font(size)
     image = Image.new("L", (round(font.getlength(words)) + 2, 2 * size))
     for x in (0.6, 1.4):  # Twice, for a bolder stroke.
         ImageDraw.Draw(image).text((x, 1.35 * size), words, fill=255, font=font, anchor="ls")
