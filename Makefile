@@ -50,7 +50,6 @@ bench: $(DEV)/installed
 	$(DEV)/bin/python -m benchmarks.referee_photos $(DATA) 2
 	$(DEV)/bin/python -m benchmarks.game_night
 	$(DEV)/bin/python -m benchmarks.history
-	$(DEV)/bin/python -m benchmarks.watch_cpu
 	$(DEV)/bin/python -m benchmarks.handheld $(DATA)
 	$(DEV)/bin/python -m benchmarks.browser_camera delay
 	$(DEV)/bin/python -m benchmarks.browser_camera memory
@@ -67,6 +66,7 @@ bench: $(DEV)/installed
 	$(DEV)/bin/python -m benchmarks.known_figures
 	$(DEV)/bin/python -m benchmarks.maths_speed
 	$(DEV)/bin/python -m benchmarks.search_methods
+	$(DEV)/bin/python -m benchmarks.size
 
 # The classifier learns from the locator's crops, so its checkpoint shows that the locator is done.
 model: export OMP_NUM_THREADS := 1
