@@ -1,83 +1,102 @@
-"""Simulated games over the real adb server. Timing needs a quiet machine. Give `speed` or `rough` to run one part."""
+"""Simulated games, in virtual time. Give `speed` or `rough` to run one part.
 
-import json
+The virtual clock is charged with the processor time that the player uses, so a busy machine changes little.
+"""
+
 import statistics
-import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+import time
 
-from benchmarks.rivals import play_with_fixed_waits, true_sight
+from harness.virtual_phone import VirtualPhone, player_of
 from setsight.app.play import screen_reader
-from setsight.phone.adb.connect import connect
-from setsight.phone.player import Player
-from setsight.phone.profile import known_profiles
-from tests.fakes.android.bench import AdbServer, SimulatedPhone
+from setsight.errors import PhoneError
+from setsight.phone.board import Board
+from setsight.phone.ledger import sets_among
+from setsight.phone.link import Screen
+from setsight.sim.phone.app import SLIDE_IN_SECONDS
 
-GAMES = 20
-ROUGH_RUNS, GAMES_A_RUN = 10, 10
-ROUGH = ("--lose-taps", "5", "--jitter", "30", "120", "--animate", "200")
-_COUNTS = ("finished", "wrong_triples", "lost_taps")
-
-
-def setsight_plays(link, phone):
-    Player(link, screen_reader("phone"), known_profiles()).play_game()
-
-
-def ideal_plays(link, phone):
-    Player(link, lambda screen: true_sight(phone.view_at(screen.time)), known_profiles()).play_game()
+GAMES, ROUGH_GAMES = 20, 100
+ROUGH = {"lost_tap_share": 0.05, "jitter": (0.03, 0.12), "animation": 0.2}
+SIZE = (540, 1200)
+# The known bot sleeps 20 ms before each click and 30 ms before it looks. This link is slower than its own was, and
+# with those waits it finishes no game, so they are tuned here as its author would have tuned them.
+BEFORE_A_TAP, BEFORE_A_LOOK, LONGEST_GAME = 0.024, 0.080, 8
 
 
-def known_bot_plays(link, phone):
-    play_with_fixed_waits(link, screen_reader("phone"), phone)
+class ChargedPhone:
+    """Time passes on the phone while the player thinks. Drawing the screens costs nothing."""
+
+    def __init__(self, phone):
+        self._phone, self._returned = phone, time.thread_time()
+        phone.screen_of = lambda view, moment: Screen(phone.painter.draw(view), moment)
+
+    def __getattr__(self, name):
+        def charged(*arguments):
+            self._phone.sleep(time.thread_time() - self._returned)
+            result = getattr(self._phone, name)(*arguments)
+            self._returned = time.thread_time()
+            return result
+
+        return charged
 
 
-def one_game(server, plays, seed, fast=True):
+def setsight_plays(phone):
+    read = screen_reader("phone")
+    player_of(ChargedPhone(phone), read).play_game()
+
+
+def ideal_plays(phone):
+    """It is told the cards, and takes no time to think."""
+    player_of(phone).play_game()
+
+
+def known_bot_plays(phone):
+    """It takes the newest picture, taps its first set, waits, and repeats."""
+    read = screen_reader("phone")
+    phone.app.start_game(-SLIDE_IN_SECONDS["board"])
+    link = ChargedPhone(phone)
+    screen = link.next_screen(1)
+    while phone.now < LONGEST_GAME and not phone.app.results[-1].finished:
+        screen = link.next_screen(0) or screen
+        board = Board.of(screen, read(screen, False), None)
+        for card in next(iter(sets_among(board.cards)), ()):
+            link.sleep(BEFORE_A_TAP)
+            link.tap(*board.by_card[card][0].centre)
+        link.sleep(BEFORE_A_LOOK)
+
+
+def one_game(plays, seed, **conditions):
     """On a fresh phone, so that no game gains from what an earlier one taught the player."""
-    with SimulatedPhone(server, seed) as phone:
-        link = connect(phone.serial, port=server.port, server_file=phone.server_file, fast=fast, notice=sys.exit)
-        with closing(link):
-            plays(link, phone)
-        return phone.results()[0]
+    phone = VirtualPhone(seed, size=SIZE, **conditions)
+    try:
+        plays(phone)
+    except PhoneError as error:
+        print(f"seed {seed}: {error}")
+    return phone.app.results[-1]
+
+
+def totals(games):
+    return (sum(getattr(game, count) for game in games) for count in ("finished", "sets", "wrong_triples", "lost_taps"))
 
 
 def speed():
     players = {"setsight": setsight_plays, "ideal": ideal_plays, "fixed waits": known_bot_plays}
-    results = {name: [] for name in players}
-    with AdbServer() as server:
-        for seed in range(GAMES):  # In turns, so that the machine's moods fall on all alike.
-            for name, plays in players.items():
-                results[name].append(one_game(server, plays, seed))
-        with ThreadPoolExecutor(4) as pool:  # These mostly wait.
-            results["plain link"] = list(
-                pool.map(lambda seed: one_game(server, setsight_plays, seed, False), range(GAMES))
-            )
+    results = {name: [one_game(plays, seed) for seed in range(GAMES)] for name, plays in players.items()}
+    results["plain link"] = [one_game(setsight_plays, seed, streams=False) for seed in range(GAMES)]
     medians = {name: statistics.median(game.seconds for game in games) for name, games in results.items()}
     print(f"{GAMES} simulated games each: finished, median seconds, times the ideal, wrong triples, lost taps")
     for name, games in results.items():
-        finished, wrong, lost = (sum(getattr(game, count) for game in games) for count in _COUNTS)
+        finished, _, wrong, lost = totals(games)
         print(
             f"{name:<14}{finished:>4}{medians[name]:>8.2f}{medians[name] / medians['ideal']:>7.2f}{wrong:>6}{lost:>6}"
         )
 
 
-def rough_run(seed):
-    command = [sys.executable, "-m", "setsight", "play", "--simulate", "--json", *ROUGH]
-    done = subprocess.run(
-        [*command, "--games", str(GAMES_A_RUN), "--seed", str(seed)], capture_output=True, text=True, check=False
-    )
-    if done.returncode:
-        print(f"from seed {seed}: {done.stderr.splitlines()[-1]}")
-    return [json.loads(line) for line in done.stdout.splitlines()]
-
-
 def rough():
-    with ThreadPoolExecutor(5) as pool:
-        games = [game for run in pool.map(rough_run, range(0, ROUGH_RUNS * GAMES_A_RUN, GAMES_A_RUN)) for game in run]
-    finished = sum(game["finished"] and not game["sets_left"] for game in games)
-    sets, wrong, lost = (sum(game[count] for game in games) for count in ("sets", "wrong_triples", "lost_taps"))
-    median = statistics.median(game["seconds"] for game in games)
-    print(f"With {' '.join(ROUGH)}: {finished} of {ROUGH_RUNS * GAMES_A_RUN} simulated games finished")
+    games = [one_game(setsight_plays, seed, **ROUGH) for seed in range(ROUGH_GAMES)]
+    finished, sets, wrong, lost = totals(games)
+    median = statistics.median(game.seconds for game in games)
+    print(f"With {ROUGH}: {finished} of {ROUGH_GAMES} simulated games finished")
     print(f"{sets} sets, {wrong} wrong triples, {lost} lost taps, median {median:.1f} s")
 
 

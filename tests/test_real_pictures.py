@@ -12,8 +12,8 @@ import cv2
 import pytest
 
 from setsight import Card, find_sets
+from setsight.phone.buttons import find_button
 from setsight.phone.profile import known_profiles
-from setsight.phone.start import find_button
 from tests.helpers import ROOT, SHARED, needs_real_pictures, setsight
 
 SCORES = tomllib.loads((ROOT / "tests/real_scores.toml").read_text())

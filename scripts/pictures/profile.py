@@ -5,6 +5,7 @@ import tempfile
 
 from playwright.sync_api import expect
 
+from harness.virtual_phone import VirtualPhone
 from harness.web.chromium import chromium
 from scripts.pictures import IMAGES
 from setsight.phone.profile_editor import ProfileEditor
@@ -12,7 +13,6 @@ from setsight.sim.phone.conditions import Rules
 from setsight.web.profile.serve import edit_profile
 from setsight.web.server import WebServer
 from tests.phone.test_profile_page import point_out
-from tests.phone.virtual import VirtualPhone
 
 PHONE = VirtualPhone(streams=False, size=(720, 1600), rules=Rules(confirm_button=True, deal_button=True))
 PHONE.front = "org.example.set"

@@ -1,18 +1,22 @@
 """The player against made-up apps that behave as other people's do, in virtual time. The app keeps the score."""
 
+from dataclasses import replace
+
 import pytest
 
+from harness.virtual_phone import VirtualPhone, player_of
 from setsight.app.play import screen_reader
 from setsight.game import DECK
 from setsight.phone.buttons import button_at
+from setsight.phone.pace import GIVE_UP_AFTER
 from setsight.phone.profile import Profile
-from setsight.phone.stops import GIVE_UP_AFTER, Stop, StoppedError
+from setsight.phone.stops import Stop, StoppedError
+from setsight.phone.window import Window
 from setsight.sim.phone.app import PACKAGE, Position
 from setsight.sim.phone.conditions import Rules
 from setsight.sim.phone.other_app import CONFIRM, CONTINUE, DEAL
 from setsight.sim.phone.view import Bounds, View
 from tests.helpers import NO_SET
-from tests.phone.virtual import VirtualPhone, player_of
 
 SHORT = Position(Position.shuffled(5).board, Position.shuffled(5).deck[:9])
 NEEDS_A_DEAL = Position(tuple(NO_SET[:12]), tuple(card for card in DECK if card not in NO_SET[:12]))
@@ -94,20 +98,42 @@ def test_a_puzzle_whose_cards_stay_gets_each_set_once(rules):
 
 
 def test_a_refused_set_is_neither_counted_nor_tried_again():
-    _, game, _ = play(app_with(None, refuses=1, ends_after=6))
-    assert (game.sets, game.wrong_triples) == (6, 1)
+    _, game, _ = play(app_with(Position(DECK[:18], DECK[18:]), refuses=1, ends_after=3))
+    assert (game.sets, game.wrong_triples) == (3, 1)
 
 
 def test_a_few_refusals_end_the_run():
     report, game, error = play(app_with(Position(DECK[:12]), refuses=99))
-    assert (game.sets, game.wrong_triples, report.stopped) == (0, 3, Stop.REFUSED)
-    assert "refused 3 sets" in str(error)
+    assert (game.sets, game.wrong_triples, report.stopped) == (0, 6, Stop.REFUSED)
+    assert "refused 6 sets" in str(error)
 
 
-@pytest.mark.parametrize("ends_after", [1, 3])
-def test_a_set_that_an_early_ending_hides_is_reported_as_unconfirmed(ends_after):
-    report, *_ = play(app_with(Position(DECK[:18], DECK[18:]), ends_after=ends_after))
-    assert (report.stopped, report.sets, report.unconfirmed) == (Stop.COVERED, ends_after - 1, 1)
+def test_a_dialog_after_the_first_set_is_no_ending():
+    report, _, error = play(app_with(continue_button=True))
+    assert (report.stopped, report.sets, report.unconfirmed, error.lacks) == (Stop.COVERED, 0, 1, "continue")
+
+
+def test_a_game_to_three_sets_is_finished():
+    assert assert_finished(app_with(Position(DECK[:18], DECK[18:]), ends_after=3)).sets == 3
+
+
+@pytest.mark.parametrize(
+    ("button", "rules"),
+    [
+        ("confirm", {"confirm_button": True}),
+        ("continue", {"continue_button": True}),
+        ("deal", {"deal_button": True, "position": replace(NEEDS_A_DEAL, deck=NEEDS_A_DEAL.deck[:6])}),
+    ],
+)
+def test_a_watched_game_waits_for_its_button_to_be_pointed_out_and_goes_on(button, rules):
+    phone, seen = app_with(**rules), []
+    window, profile = Window(phone), pointed_out(phone)[PACKAGE]
+    phone.at(50, lambda: (seen.append(window.look()), window.offer(profile)))
+    report, game, error = play(phone, window=window)
+    assert (seen[0].lacks, seen[0].screen is None, "`setsight profile`" in seen[0].status) == (button, False, False)
+    assert next(time for time, _ in phone.taps if time > 50) < 52
+    assert (error, report.finished, game.finished, game.wrong_triples) == (None, True, True, 0)
+    assert window.look().sets == game.sets
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 from typer.testing import CliRunner
 
+from harness.virtual_phone import VirtualPhone, player_of
 from setsight.app import play
 from setsight.cli import app
 from setsight.game import DECK
@@ -26,7 +27,6 @@ from setsight.sources.folder import FolderSource
 from setsight.teach.pictures import gather
 from setsight.teach.workflow import Workflow
 from tests.phone.adb.rig import SMALL, eventually
-from tests.phone.virtual import VirtualPhone, player_of
 from tests.vision.screen.test_reader import SKINS, shot_of
 
 BANK = "org.example.bank"
@@ -83,7 +83,7 @@ def test_play_saves_no_screen_when_another_app_has_stopped_it(when, package, str
     phone = VirtualPhone(streams=streams, animation=0.3)
     phone.at(when, lambda: phone.leave(package, blank=True))
     phone.sleep(0)
-    monkeypatch.setattr(play, "Player", lambda *_: player_of(phone))
+    monkeypatch.setattr(play, "Player", lambda *_, **__: player_of(phone))
     with pytest.raises(StoppedError):
         play.play_games(phone, None, known_profiles(), 1, Mock())
     assert list(tmp_path.iterdir()) == []

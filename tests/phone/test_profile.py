@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from harness.virtual_phone import VirtualPhone
 from setsight.errors import ConfigError
 from setsight.phone.buttons import button_at, find_button
 from setsight.phone.profile import SHIPPED, known_profiles, load_profile, save_profile
@@ -11,7 +12,6 @@ from setsight.sim.phone.app import PACKAGE, App
 from setsight.sim.phone.conditions import Conditions
 from setsight.sim.phone.draw import Painter
 from setsight.sim.phone.view import View
-from tests.phone.virtual import VirtualPhone
 
 
 @pytest.mark.parametrize("size", [(308, 480), (540, 1200), (1080, 1920), (800, 1280)])

@@ -6,18 +6,17 @@ import cv2
 import numpy as np
 import pytest
 
-from benchmarks.rivals import true_sight
+from harness.virtual_phone import VirtualPhone, player_of, true_sight
 from setsight.app.play import screen_reader
 from setsight.game import DECK
-from setsight.phone.board import ScreenBoard
-from setsight.phone.changes import card_change, changed_for_good
+from setsight.phone.board import Board, Sighting
 from setsight.phone.link import Screen
+from setsight.phone.looks import change, scored
 from setsight.sim.figures import Figure
 from setsight.sim.phone.app import App, Position
 from setsight.sim.phone.draw import Painter
 from setsight.sim.skin import FIND_A_SET, hsv
 from setsight.vision.reading import Reading
-from tests.phone.virtual import VirtualPhone, player_of
 
 OTHER_APP = replace(
     FIND_A_SET,
@@ -57,10 +56,11 @@ def test_one_small_digit_of_a_score_is_seen_to_change(size, score):
     def showing(number):
         pixels = np.zeros((size[1], size[0], 3), np.uint8)
         cv2.putText(pixels, str(number), (400, 120), cv2.FONT_HERSHEY_SIMPLEX, 0.55, (255, 255, 255), 1, cv2.LINE_AA)
-        return ScreenBoard(Reading(*size, ()), (), 0, Screen(pixels, 0))
+        return Board(Screen(pixels, 0), Reading(*size, ()), (), None)
 
-    assert changed_for_good(showing(score), [showing(score + 1)] * 2)
-    assert not changed_for_good(showing(score), [showing(score)] * 2)
+    assert scored(showing(score), showing(score + 1), showing(score + 1))
+    assert not scored(showing(score), showing(score), showing(score))
+    assert not scored(showing(score), showing(score + 1), showing(score + 2)), "that is a clock"
 
 
 def test_the_frames_of_its_neighbours_do_not_make_a_card_look_selected():
@@ -68,7 +68,6 @@ def test_the_frames_of_its_neighbours_do_not_make_a_card_look_selected():
     app.start_game(0)
     plain = app.view(1)
     framed = replace(plain, cards=tuple(c._replace(selected=i in (0, 2)) for i, c in enumerate(plain.cards)))
-    before, after = (ScreenBoard.of(true_sight(view), 0, Screen(painter.draw(view), 0)) for view in (plain, framed))
+    before, after = (Board.of(Screen(painter.draw(view), 0), true_sight(view), None) for view in (plain, framed))
     row = before.places[:3]
-    changes = [card_change(before, after, place, {other.card for other in row}) for place in row]
-    assert [change > 5 for change in changes] == [True, False, True]
+    assert [change(Sighting(before, place), after, row) > 5 for place in row] == [True, False, True]

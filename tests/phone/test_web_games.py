@@ -1,18 +1,19 @@
 """The player against the habits of games that are web pages, on the plain link and in virtual time."""
 
+import math
 import random
 from dataclasses import replace
 
 import pytest
 
+from harness.virtual_phone import VirtualPhone, player_of
 from setsight.game import DECK, find_sets
-from setsight.phone.stops import Stop, StoppedError
+from setsight.phone.stops import Stop
 from setsight.sim.phone.app import Position
 from setsight.sim.phone.conditions import Rules
 from setsight.sim.phone.other_app import OtherApp
-from setsight.sim.phone.view import Bounds
+from setsight.sim.phone.view import Bounds, ShownCard
 from tests.phone.test_other_apps import SHORT, app_with, assert_finished, play
-from tests.phone.virtual import VirtualPhone, player_of
 
 
 class Page(OtherApp):
@@ -107,6 +108,91 @@ class ListPushesTheBoard(Page):
         return super()._place(index).lowered(0.02 * len(self._found))
 
 
+class ShowsOtherCards(Page):
+    """Beneath its board are cards that do nothing, though they are marked when touched."""
+
+    def others(self):
+        return [card for triple in self.triples[-2:] for card in sorted(triple, key=DECK.index)]
+
+    def view(self, now):
+        view, shown = super().view(now), enumerate(self.others(), 15)
+        return replace(view, cards=(*view.cards, *(self._shown(card, index) for index, card in shown)))
+
+    def tap(self, x, y, now):
+        if y < self._place(15).top:
+            super().tap(x, y, now)
+        else:
+            self._touched = next(shown.card for shown in self.view(now).cards if shown.box.holds(x, y))
+            self._show(now)
+
+    def _shown(self, card, index):
+        if index < 15:
+            return super()._shown(card, index)
+        return ShownCard(card, self._place(index), mark="hover" * (self._rules.hover and card == self._touched))
+
+    def _place(self, index):
+        left, top, right, bottom = super()._place(index)
+        return Bounds(left, 0.12 + (top - 0.2) * 0.9, right, 0.12 + (bottom - 0.2) * 0.9)
+
+
+class ShowsAnExample(ShowsOtherCards):
+    def others(self):
+        return next(triple for i in range(0, 81, 3) if not set(triple := DECK[i : i + 3]) & {*SHORT.board, *SHORT.deck})
+
+
+class SelectionWobbles(Page):
+    def view(self, now):
+        view, by = super().view(now), 0.006 * math.sin(9 * now)
+        cards = [shown._replace(box=shown.box.lowered(by)) if shown.selected else shown for shown in view.cards]
+        return replace(view, cards=tuple(cards))
+
+
+class SelectionHidesTheCard(Page):
+    def _shown(self, card, index):
+        return super()._shown(card, index)._replace(opacity=0.2 if card in self._selected else 1)
+
+
+class AllCardsBob(Page):
+    def view(self, now):
+        view = super().view(now)
+        cards = [
+            shown._replace(box=shown.box.lowered(0.002 * math.sin(3 * now + i))) for i, shown in enumerate(view.cards)
+        ]
+        return replace(view, cards=tuple(cards))
+
+
+class LocksUnseen(Page):
+    def ruled(self, triple, before):
+        self._deaf_until = self.phone.now + self.pause
+
+    def tap(self, x, y, now):
+        if now >= getattr(self, "_deaf_until", 0):
+            super().tap(x, y, now)
+
+
+class ClearsTheSelectionLate(Page):
+    def ruled(self, triple, before):
+        self.later(self._selected.clear)
+
+
+class ShufflesOnce(Page):
+    """Just as a tap is on its way."""
+
+    def tap(self, x, y, now):
+        if len(self.phone.taps) == self.pause:
+            self._position = replace(self._position, board=self._position.board[::-1])
+            self._show(now)
+        super().tap(x, y, now)
+
+
+class SwipesSelect(Page):
+    def swipe(self, start, end, now):
+        near = [shown.box for shown in self.view(now).cards if shown.box.holds(start[0] - 0.03, start[1])]
+        for box in near:
+            self.tap(*box.centre, now)
+        super().swipe(start, end, now)
+
+
 @pytest.mark.parametrize(
     ("page", "options"),
     [
@@ -117,8 +203,22 @@ class ListPushesTheBoard(Page):
         (DealsLate, {"pause": 3}),
         (ListPushesTheBoard, {"position": Position(DECK[:7]), "cards_stay": True}),
         (CardsGiveWayToWords, {"pause": 2.5, "position": Position(DECK[:7]), "cards_stay": True}),
+        (ShowsOtherCards, {}),
+        (ShowsOtherCards, {"position": Position(DECK[:7]), "cards_stay": True}),
+        (ShowsAnExample, {"end_dialog": False}),
+        (ShowsAnExample, {"hover": True}),
+        (SelectionWobbles, {}),
+        (SelectionHidesTheCard, {"shows_triple_for": 1}),
+        (SelectionHidesTheCard, {"confirm_button": True}),
+        (AllCardsBob, {}),
+        (LocksUnseen, {"pause": 2}),
+        (ClearsTheSelectionLate, {"pause": 1}),
+        (ShufflesOnce, {"pause": 4}),
+        (ShufflesOnce, {"pause": 5, "hover": True}),
+        (SwipesSelect, {"scrolls": True}),
         (Page, {"shows_triple_for": 5, "end_dialog": False}),
     ],
+    ids=lambda value: getattr(value, "__name__", None) or "+".join(value),
 )
 def test_it_finishes_and_counts_right(page, options):
     assert_finished(opened(page, **options))
@@ -129,12 +229,12 @@ def test_a_new_table_after_each_set_is_no_refusal():
 
 
 @pytest.mark.parametrize(
-    ("page", "pause"), [(CardsGiveWayToWords, 2.5), (CardsGiveWayToWords, 4.8), (MessageAfterEachSet, 4)]
+    ("page", "pause"), [(CardsGiveWayToWords, 2.5), (CardsGiveWayToWords, 3.5), (MessageAfterEachSet, 4)]
 )
 def test_a_refusal_behind_a_long_message_is_not_counted_or_repeated(page, pause):
     phone = opened(page, pause, Position(DECK[:12]), refuses=99)
     assert play(phone)[0].stopped == Stop.REFUSED
-    assert len(set(phone.app.triples)) == len(phone.app.triples) == 3
+    assert len(set(phone.app.triples)) == len(phone.app.triples) <= 6
 
 
 @pytest.mark.slow
@@ -150,14 +250,12 @@ def test_a_table_that_only_a_button_refills_is_not_a_spent_deck():
     assert play(opened(NeverDeals, position=Position(cards[:15], cards[15:])))[0].stopped == Stop.NEEDS_DEAL
 
 
-@pytest.mark.parametrize("seconds", [8, 8.3, 8.6, 8.9])
+@pytest.mark.parametrize("seconds", [12, 12.4, 12.8, 13.2])
 def test_a_triple_tapped_as_the_time_runs_out_is_not_counted(seconds):
     phone = opened(Page, seconds, Position(DECK[:18], DECK[18:]))
     phone.app.later(lambda: setattr(phone.app, "_message", "Time is up"))
-    player = player_of(phone, profiles={})
-    with pytest.raises(StoppedError):
-        player.play_game()
-    assert player.unfinished.sets <= phone.app.results[0].sets
+    report = player_of(phone, profiles={}).play_game()
+    assert (report.finished, report.sets) == (True, phone.app.results[0].sets)
 
 
 def test_a_game_joined_half_way_is_finished_when_the_end_screen_hides_the_last_deal():

@@ -1,10 +1,9 @@
 """Wires a phone, the reader and the player together."""
 
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
-from itertools import count
 from pathlib import Path
 from typing import Protocol
 
@@ -13,14 +12,14 @@ import cv2
 from setsight.app.simulated_link import SimulatedLink
 from setsight.errors import ModelError, SetsightError
 from setsight.files import PRIVATE, state_folder
-from setsight.phone.board import ScreenBoard, Triple
-from setsight.phone.capture import Capture, ReadScreen
-from setsight.phone.dry_run import DryRun
+from setsight.phone.board import Board
 from setsight.phone.link import Link, Screen
-from setsight.phone.player import Player
-from setsight.phone.privacy import GameFilter
+from setsight.phone.machine import step
+from setsight.phone.pace import BEAT, STILL
+from setsight.phone.player import Player, ReadScreen
 from setsight.phone.profile import Profile
 from setsight.phone.report import GameReport
+from setsight.phone.state import Phase, Propose, State
 from setsight.phone.stops import StoppedError
 from setsight.phone.window import Progress, Window
 from setsight.sim.phone.conditions import Conditions
@@ -31,17 +30,15 @@ from setsight.vision.classifier import Classifier
 from setsight.vision.saving import save_picture
 from setsight.vision.screen.reader import ScreenFollower, ScreenReading
 
-_SILENCE = 0.5
-_Numbered = tuple[int, str | None, ScreenBoard]
-"""A frame's number, its file if it has one, and what it shows."""
+_SAVED = "saved.screens"
 
 
 class PlayListener(Protocol):
     def status(self, text: str) -> None: ...
     def notice(self, text: str) -> None: ...
     def game(self, report: GameReport, simulated: dict[str, int]) -> None: ...
-    def proposal(self, frame: int, file: str | None, board: ScreenBoard, chosen: Triple) -> None: ...
-    def dry_game(self, finished: bool, seconds: float, simulated: dict[str, int]) -> None: ...
+    def proposal(self, frame: int, file: str | None, proposal: Propose) -> None: ...
+    def dry_game(self, finished: bool, simulated: dict[str, int]) -> None: ...
 
 
 def screen_reader(model: str) -> ReadScreen:
@@ -50,7 +47,13 @@ def screen_reader(model: str) -> ReadScreen:
         raise ModelError("this model reads photos, not screens: use `phone`, or one trained from it", model)
     cv2.setNumThreads(1)  # The pictures are small, and adb needs a core at once for each tap.
     follower = ScreenFollower(classifier)
-    return lambda screen: follower.read(screen.pixels)
+
+    def read(screen: Screen, afresh: bool) -> ScreenReading:
+        if afresh:
+            follower.forget()
+        return follower.read(screen.pixels)
+
+    return read
 
 
 def simulated_link(
@@ -61,28 +64,6 @@ def simulated_link(
     return SimulatedLink(seed, conditions, streams=not plain)
 
 
-def _publishing(link: Link, read: ReadScreen, profiles: Mapping[str, Profile], window: Window) -> ReadScreen:
-    game, known = GameFilter(link, profiles), dict(profiles)
-
-    def read_and_publish(screen: Screen) -> ScreenReading:
-        result = read(screen)
-        if offered := window.take_offer():
-            known[offered.package] = offered
-        if game.package or game.admits(screen):
-            package = game.package or ""
-            window.publish(Progress(screen, result.reading, known.get(package) or Profile(package=package)))
-        return result
-
-    return read_and_publish
-
-
-def show_only(link: Link, read: ReadScreen, profiles: Mapping[str, Profile], window: Window) -> None:
-    """Follows the game with taps off, until the window is closed."""
-    capture = Capture(link, _publishing(link, read, profiles, window), time)
-    while not window.closed:
-        capture.read(capture.wait(_SILENCE))
-
-
 def play_games(
     link: Link,
     read: ReadScreen,
@@ -91,30 +72,38 @@ def play_games(
     output: PlayListener,
     window: Window | None = None,
 ) -> None:
-    player = Player(link, _publishing(link, read, profiles, window) if window else read, profiles, output.status)
+    player = Player(link, read, profiles, output.status, window=window)
     try:
         for _ in range(games):
-            output.game(player.play_game(), _counts(link))
+            if (report := player.play_game()).finished:
+                output.game(report, _counts(link))
     except StoppedError:
-        output.notice(_save_last_screen(player.last_board()))
+        output.notice(_save_last_screen(player.window.look()))
         raise
     finally:
-        if report := player.unfinished:
-            output.game(report, _counts(link))
+        if unfinished := player.unfinished:
+            output.game(unfinished, _counts(link))
 
 
-def _save_last_screen(board: ScreenBoard | None) -> str:
+def _save_last_screen(last: Progress) -> str:
     """What to tell the user. A failure here must not hide why the game stopped."""
     path = state_folder() / "last-screen.png"
-    if board is None:
+    if not (last.screen and last.reading):
         with suppress(OSError):
             path.unlink()  # That of an earlier run would mislead.
         return "the last screen was not saved, since it may not be the game's"
     try:
-        save_picture(annotate(board.pixels, board.reading), path, PRIVATE)
+        save_picture(annotate(last.screen.pixels, last.reading), path, PRIVATE)
     except SetsightError as error:
         return f"the last screen could not be saved: {error}"
     return f"the last screen, with the cards as they were read, is in {path}"
+
+
+def show_only(link: Link, read: ReadScreen, profiles: Mapping[str, Profile], window: Window) -> None:
+    """Follows the game with taps off, until the window is closed."""
+    player = Player(link, read, profiles, window=window, taps_on=False)
+    while not window.closed:
+        player.play_game()
 
 
 def advise(
@@ -126,66 +115,53 @@ def advise(
     window: Window | None = None,
 ) -> None:
     """Follows games that someone plays by hand. Nobody plays a simulated one, so its first board is all of it."""
-    capture = Capture(link, _publishing(link, read, profiles, window) if window else read, time)
-    boards = ((number, None, capture.read(capture.wait(_SILENCE))) for number in count())
+    player = Player(link, read, profiles, output.status, window=window, taps_on=False)
     for _ in range(games):
-        output.status("dry run: waiting for a new board")
         if isinstance(link, SimulatedLink):
             link.app.start_game(time.monotonic())
-            time.sleep(link.conditions.latency_range[1] + _SILENCE)
-        _follow(boards, output, link)
+        try:
+            for proposal in player.follow_game():
+                output.proposal(player.screens_read - 1, None, proposal)
+                if isinstance(link, SimulatedLink):
+                    break
+        finally:
+            output.dry_game(player.report.finished, _counts(link))
+        if player.window.closed:
+            return
 
 
 def replay(name: str, read: ReadScreen, output: PlayListener) -> None:
-    source = FolderSource(Path(name))
-
-    def boards() -> Iterator[_Numbered]:
-        last: _Numbered | None = None
-        for item in source.frames():
-            if not isinstance(item, Frame):
-                output.notice(f"warning: {item.cause}")
-                continue
-            # `record` saves a screen only when it changes, so a pause means that the last one lay still.
-            if last and item.time - last[2].time >= _SILENCE:
-                yield *last[:2], replace(last[2], time=item.time)
-            result = read(Screen(item.pixels, item.time))
-            last = item.number, str(source.files[item.number]), ScreenBoard.of(result, item.time)
-            yield last
-
-    remaining = boards()
-    dry_run = _follow(remaining, output)
-    if not dry_run.sets:
+    """A dry run on saved screens. They need no loop that waits, and are all one app's."""
+    source, state, games, proposed = FolderSource(Path(name)), State({}, taps_on=False), 0, False
+    last: list[tuple[int, Board]] = []
+    for frame in source.frames():
+        if not isinstance(frame, Frame):
+            output.notice(f"warning: {frame.cause}")
+            continue
+        # `record` saves a screen only when it changes, so a pause means that the last one lay still.
+        still = [
+            (number, replace(board, screen=Screen(board.screen.pixels, frame.time - STILL)))
+            for number, board in last
+            if frame.time - board.time >= BEAT / 2
+        ]
+        last = [(frame.number, Board.of(screen := Screen(frame.pixels, frame.time), read(screen, False), _SAVED))]
+        for number, board in still + last:
+            state, actions = step(state, board)
+            for proposal in (action for action in actions if isinstance(action, Propose)):
+                output.proposal(number, str(source.files[number]), proposal)
+                proposed = True
+            if state.phase is Phase.OVER:
+                output.dry_game(True, {})
+                state, games, proposed = state.next_game(), games + 1, False
+    if proposed or not games:
+        output.dry_game(False, {})
+    if not (proposed or games):
         output.notice(
             "no board with a set lay still for two frames; for separate screenshots, use `solve --model phone`"
         )
-    while dry_run.finished:
-        dry_run = _follow(remaining, output, optional=True)
 
 
-def _follow(
-    boards: Iterator[_Numbered],
-    output: PlayListener,
-    link: Link | None = None,
-    optional: bool = False,
-) -> DryRun:
-    """Proposes sets until a game ends. An `optional` game is reported only if it had a board."""
-    dry_run, warned = DryRun(), set[str]()
-    try:
-        for number, file, board in boards:
-            if chosen := dry_run.see(board):
-                output.proposal(number, file, board, chosen)
-            for warning in set(dry_run.last.reading.warnings if dry_run.last else ()) - warned:
-                warned.add(warning)
-                output.notice(f"warning: {warning}")
-            if dry_run.finished or (isinstance(link, SimulatedLink) and dry_run.sets):
-                break
-    finally:
-        if dry_run.sets or not optional:
-            output.dry_game(dry_run.finished, dry_run.seconds, _counts(link))
-    return dry_run
-
-
-def _counts(link: Link | None) -> dict[str, int]:
+def _counts(link: Link) -> dict[str, int]:
     if not isinstance(link, SimulatedLink):
         return {}
     result = link.app.results[-1]

@@ -46,7 +46,7 @@ class SimulatedLink:
 
     def next_screen(self, timeout: float) -> Screen | None:
         if not self.streams:
-            return self.screenshot()
+            return self.screenshot() if timeout > 0 else None
         end, frames = self._clock.monotonic() + timeout, self._under_way
         while True:
             self.film(now := self._clock.monotonic())

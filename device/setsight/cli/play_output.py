@@ -9,9 +9,9 @@ from rich.text import Text
 
 from setsight.cli.terminal import complain, plain_console
 from setsight.files import printable
-from setsight.phone.board import ScreenBoard, Triple
 from setsight.phone.report import GameReport, Task
-from setsight.phone.start import STARTING
+from setsight.phone.state import Propose
+from setsight.phone.stops import STARTING
 from setsight.vision.wording import counted
 
 
@@ -20,6 +20,8 @@ class PlayOutput:
         self._as_json = as_json
         self._reports: list[GameReport] = []
         self._proposals: list[dict[str, Any]] = []
+        self._times: list[float] = []
+        self._warned: set[str] = set()
         self._dry_games = 0
         self._status = ""
         self._console = plain_console(stderr=True)
@@ -72,7 +74,12 @@ class PlayOutput:
         spent = (f"{task} {report.spent[task]:.2f} s" for task in Task if report.spent[task] >= 0.005)
         self._print(f"Game {len(self._reports)}: {', '.join(facts)}\n  {', '.join(spent)}".rstrip())
 
-    def proposal(self, frame: int, file: str | None, board: ScreenBoard, chosen: Triple) -> None:
+    def proposal(self, frame: int, file: str | None, proposal: Propose) -> None:
+        board, chosen = proposal.board, proposal.places
+        for warning in set(board.reading.warnings) - self._warned:
+            self._warned.add(warning)
+            self.notice(f"warning: {warning}")
+        self._times.append(board.time)
         places = [board.places.index(place) for place in chosen]
         cards = [board.reading.cards[place].to_dict() for place in places]
         self._proposals.append({"frame": frame, "file": file, "set": places, "cards": cards})
@@ -81,8 +88,9 @@ class PlayOutput:
             words = ", ".join(str(place.card) for place in chosen)
             self._print(f"{printable(file or f'frame {frame}')}: {numbers:<12} {words}")
 
-    def dry_game(self, finished: bool, seconds: float, simulated: dict[str, int]) -> None:
-        proposals, self._proposals = self._proposals, []
+    def dry_game(self, finished: bool, simulated: dict[str, int]) -> None:
+        seconds = max(self._times, default=0) - min(self._times, default=0)
+        proposals, self._proposals, self._times = self._proposals, [], []
         self._dry_games += 1
         if self._as_json:
             summary = {"finished": finished, "sets": len(proposals), "seconds": round(seconds, 3)}

@@ -1,120 +1,149 @@
 """The cards on a phone's screen, in shares of its width and height, so that pictures of any size compare."""
 
+import math
 import statistics
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
-from setsight.arrays import Pixels
-from setsight.game import Card, find_sets
+from setsight.game import Card
 from setsight.phone.link import Point, Screen
-from setsight.vision.reading import Doubt, Reading
+from setsight.vision.reading import Doubt, Reading, SeenCard
 from setsight.vision.screen.reader import ScreenReading
 
-# Out of 255.
+# As shares of a card: how far it may be off and still lie on a place, and how far it may bob and still be at rest.
+SAME_PLACE, AT_REST = 0.3, 0.06
+# Out of 255. A card that fades changes by more.
 _SAME_PAPER = 5
-# As a share of a card. Less is the reader's own unsteadiness.
-_LEAST_SHIFT = 0.025
 
 
 @dataclass(frozen=True)
-class ScreenCard:
+class Place:
     card: Card
     x: float
     y: float
     width: float
     height: float
     paper: tuple[float, ...]
-    sure: bool = True
-    selected: bool = False
+    sure: bool
+    highlighted: bool
+    """The reader's guess, from one picture, that it is selected."""
 
-    def lies_on(self, other: "ScreenCard", slack: float) -> bool:
-        """`slack` is a share of the card's size."""
-        across = max(abs(self.x - other.x), abs(self.width - other.width) / 2) / other.width
-        down = max(abs(self.y - other.y), abs(self.height - other.height) / 2) / other.height
-        return max(across, down) < slack
+    @classmethod
+    def of(cls, seen: SeenCard, paper: list[float], reading: Reading) -> Self:
+        xs, ys = [x / reading.width for x, _ in seen.corners], [y / reading.height for _, y in seen.corners]
+        sure = seen.sure or seen.doubts == (Doubt.DUPLICATE,)
+        size = max(xs) - min(xs), max(ys) - min(ys)
+        return cls(seen.card, sum(xs) / 4, sum(ys) / 4, *size, tuple(paper), sure, seen.selected)
 
-    def has_paper_of(self, other: "ScreenCard", slack: float = _SAME_PAPER) -> bool:
-        return all(abs(mine - theirs) <= slack for mine, theirs in zip(self.paper, other.paper, strict=True))
-
-    def holds(self, point: Point) -> bool:
-        return abs(point[0] - self.x) < self.width / 2 and abs(point[1] - self.y) < self.height / 2
-
-    def shifted(self, down: float) -> "ScreenCard":
-        return replace(self, y=self.y + down)
+    @property
+    def centre(self) -> Point:
+        return self.x, self.y
 
     @property
     def on_screen(self) -> bool:
-        return abs(self.y - 0.5) < 0.5 - 0.45 * self.height
+        return self.height / 2 < self.y < 1 - self.height / 2
+
+    def distance(self, point: Point) -> float:
+        """From its middle, in cards. Its edge is at 0.5."""
+        return max(abs(point[0] - self.x) / self.width, abs(point[1] - self.y) / self.height)
+
+    def lies_on(self, other: "Place", slack: float = SAME_PLACE) -> bool:
+        return other.distance(self.centre) < slack and abs(self.width / other.width - 1) < SAME_PLACE
+
+    def is_in_line_with(self, other: "Place") -> bool:
+        """Whether it is as wide, and lies in the same column."""
+        return max(abs(self.x - other.x), abs(self.width - other.width)) < SAME_PLACE * other.width
+
+    def has_paper_of(self, other: "Place", slack: float = _SAME_PAPER) -> bool:
+        return all(abs(mine - theirs) <= slack for mine, theirs in zip(self.paper, other.paper, strict=True))
+
+    def moved(self, across: float, down: float) -> "Place":
+        return replace(self, x=self.x + across, y=self.y + down) if across or down else self
 
 
-Triple = tuple[ScreenCard, ScreenCard, ScreenCard]
+@dataclass(frozen=True, eq=False)
+class Board:
+    """One screen as it was read, with all else that the machine is told of the world."""
 
-
-@dataclass(frozen=True)
-class ScreenBoard:
+    screen: Screen
     reading: Reading
-    places: tuple[ScreenCard, ...]
+    places: tuple[Place, ...]
     """In reading order."""
-    time: float
-    screen: Screen | None = field(default=None, compare=False, repr=False)
+    front: str | None
+    """The app in front."""
+    touched_at: float = -math.inf
+    """When the player's last tap or swipe was made. That may be later than the picture."""
+    scrolled: float = 0.0
+    """How far down the player has scrolled. The machine fills it in."""
 
     @classmethod
-    def of(cls, result: ScreenReading, time: float, screen: Screen | None = None) -> Self:
-        reading, places = result.reading, []
-        for seen, paper in zip(reading.cards, result.papers.tolist(), strict=True):
-            (left, top), (right, bottom) = ((x / reading.width, y / reading.height) for x, y in seen.corners[::2])
-            centre, size = ((left + right) / 2, (top + bottom) / 2), (right - left, bottom - top)
-            places.append(ScreenCard(seen.card, *centre, *size, tuple(paper), seen.sure, seen.selected))
-        return cls(reading, tuple(places), time, screen)
+    def of(cls, screen: Screen, result: ScreenReading, front: str | None) -> Self:
+        pairs = zip(result.reading.cards, result.papers.tolist(), strict=True)
+        return cls(screen, result.reading, tuple(Place.of(*pair, result.reading) for pair in pairs), front)
 
-    def __len__(self) -> int:
-        return len(self.places)
+    @property
+    def time(self) -> float:
+        return self.screen.time
 
-    @cached_property
-    def pixels(self) -> Pixels:
-        assert self.screen is not None
-        return self.screen.pixels
+    @property
+    def since_touch(self) -> float:
+        return self.time - self.touched_at
 
     @cached_property
-    def cut_off(self) -> list[float]:
-        """How far down the screen each card is that runs off its edge, or under a bar."""
-        unread = self.reading.why_unread.items()
-        cut = [corners for corners, doubts in unread if Doubt.CUT_OFF in doubts]
-        return [(corners[0][1] + corners[2][1]) / 2 / self.reading.height for corners in cut]
+    def sure(self) -> tuple[Place, ...]:
+        return tuple(place for place in self.places if place.sure)
 
     @cached_property
     def cards(self) -> frozenset[Card]:
-        return frozenset(place.card for place in self.places)
+        return frozenset(place.card for place in self.sure)
+
+    @cached_property
+    def by_card(self) -> dict[Card, list[Place]]:
+        found: dict[Card, list[Place]] = {}
+        for place in self.places:
+            found.setdefault(place.card, []).append(place)
+        return found
 
     @property
-    def selected(self) -> list[ScreenCard]:
-        return [place for place in self.places if place.selected]
+    def cut_off(self) -> list[float]:
+        """How far down each thing lies that seems to run off the screen. That is a mere hint."""
+        cut = [corners for corners, doubts in self.reading.why_unread.items() if Doubt.CUT_OFF in doubts]
+        return [sum(y for _, y in corners) / 4 / self.reading.height for corners in cut]
 
-    @property
-    def sure(self) -> bool:
-        return not self.reading.unread and all(place.sure for place in self.places)
-
-    def sets(self, without: frozenset[Card] = frozenset()) -> list[Triple]:
-        """Among the sure cards."""
-        free = [place for place in self.places if place.sure and place.card not in without]
-        return [(free[i], free[j], free[k]) for i, j, k in find_sets(place.card for place in free)]
-
-    def at(self, place: ScreenCard, slack: float = 0.2) -> ScreenCard | None:
+    def at(self, place: Place, slack: float = SAME_PLACE) -> Place | None:
         """What now lies there."""
         return next((mine for mine in self.places if mine.lies_on(place, slack)), None)
 
-    def find(self, card: Card) -> ScreenCard | None:
-        return next((place for place in self.places if place.card == card), None)
+    def shows(self, place: Place) -> bool:
+        """Whether the same card lies there."""
+        return any(mine.lies_on(place) for mine in self.by_card.get(place.card, ()))
 
-    def shift_from(self, earlier: "ScreenBoard") -> float:
-        """How far the board has moved down as a whole, by scrolling or because a message has made room for itself."""
-        pairs = [(now, then) for then in earlier.places if (now := self.find(then.card))]
-        shift = statistics.median([now.y - then.y for now, then in pairs] or [0])
-        # Cards that close up go different ways.
-        together = sum(now.lies_on(then.shifted(shift), 0.2) for now, then in pairs) > 0.75 * len(pairs)
-        return shift if together and abs(shift) > _LEAST_SHIFT * pairs[0][0].height else 0
+    def agrees_on(self, place: Place) -> bool:
+        """Whether the same card lies just there, and is neither moving nor fading."""
+        twins = (mine for mine in self.by_card.get(place.card, ()) if mine.sure)
+        return any(mine.lies_on(place, AT_REST) and mine.has_paper_of(place) for mine in twins)
+
+    def shift_from(self, earlier: "Board") -> Point:
+        """How far the cards have moved together, by scrolling or because a message has made room for itself."""
+        pairs = [(now, then) for now in self.sure for then in earlier.by_card.get(now.card, ())]
+        if pairs:
+            across = statistics.median(now.x - then.x for now, then in pairs)
+            down = statistics.median(now.y - then.y for now, then in pairs)
+            # Cards that close up go different ways.
+            if 2 * sum(then.distance((now.x - across, now.y - down)) < SAME_PLACE for now, then in pairs) > len(pairs):
+                return across, down
+        return 0.0, earlier.scrolled - self.scrolled
 
 
-def cards_of(*triples: Triple) -> frozenset[Card]:
-    return frozenset(place.card for triple in triples for place in triple)
+@dataclass(frozen=True)
+class Sighting:
+    """A card on one board. It is followed by its place, since a selection may keep it from being read."""
+
+    board: Board
+    place: Place
+
+    def on(self, later: Board) -> Place | None:
+        """None if it has been scrolled out of view."""
+        place = self.place.moved(*later.shift_from(self.board))
+        return place if place.on_screen or later.scrolled == self.board.scrolled else None

@@ -32,7 +32,10 @@ class Link(Protocol):
         """The screen as it is after this call begins. Slow, and perhaps of another size than `next_screen`'s."""
 
     def tap(self, x: float, y: float) -> None:
-        """Tap at these shares of the screen's width and height. It may return before the tap lands."""
+        """Tap at these shares of the screen's width and height. It may return before the tap lands.
+
+        A tap or a swipe is dropped if another app has been seen in front since `app_in_front` last answered.
+        """
 
     def swipe(self, start: Point, end: Point) -> bool:
         """Drag a finger, slowly enough that a list glides little further. False if the phone has no way to."""

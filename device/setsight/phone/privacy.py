@@ -6,6 +6,7 @@ from functools import cached_property
 
 from setsight.phone.link import Link, Screen
 from setsight.vision.classifier import Classifier
+from setsight.vision.reading import Reading
 from setsight.vision.screen.reader import ScreenFollower, ScreenMedium
 
 SETTLING_SECONDS = 1.0
@@ -13,6 +14,12 @@ SETTLING_SECONDS = 1.0
 # A keypad or a grid of icons is read as cards too, but as the same few over and over.
 _FEWEST_DIFFERENT_CARDS, _SHARE_DIFFERENT = 6, 2 / 3
 log = logging.getLogger("setsight.progress")
+
+
+def shows_a_board(reading: Reading) -> bool:
+    """The cards need not be sure, since the app may be one that has yet to be taught."""
+    cards = [seen.card for seen in reading.cards]
+    return len(set(cards)) >= max(_FEWEST_DIFFERENT_CARDS, _SHARE_DIFFERENT * len(cards))
 
 
 class GameFilter:
@@ -29,9 +36,7 @@ class GameFilter:
         return front is not None and front == self.package
 
     def _shows_a_board(self, screen: Screen) -> bool:
-        """The cards need not be sure, since the app may be one that has yet to be taught."""
-        cards = [seen.card for seen in self._reader.read(screen.pixels).reading.cards]
-        return len(set(cards)) >= max(_FEWEST_DIFFERENT_CARDS, _SHARE_DIFFERENT * len(cards))
+        return shows_a_board(self._reader.read(screen.pixels).reading)
 
     @cached_property
     def _reader(self) -> ScreenFollower:

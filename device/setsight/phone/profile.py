@@ -124,10 +124,10 @@ def known_profiles() -> dict[str, Profile]:
     }
 
 
-def save_profile(profile: Profile) -> Path:
-    """Into the user's own file for that app, which is first copied if someone wrote it by hand."""
+def save_profile(profile: Profile, path: Path | None = None) -> Path:
+    """By default into the user's own file for that app. A file that someone wrote by hand is first copied."""
     own = [path for path, other in _profiles_in(_own_folder()).items() if other.package == profile.package]
-    path = own[-1] if own else _own_folder() / f"{profile.package}.toml"
+    path = path or (own[-1] if own else _own_folder() / f"{profile.package}.toml")
     if path.exists() and (old := path.read_bytes()) != _as_toml(load_profile(path)):
         copies = (path.with_name(f"{path.name}{f'.{number}' * (number > 1)}.bak") for number in count(1))
         write_atomically(next(copy for copy in copies if not copy.exists()), old, PRIVATE)

@@ -1,13 +1,12 @@
 """Which cards the app has selected, learned from what the player's own taps change."""
 
-import statistics
-from collections import deque
-from collections.abc import Collection
-from dataclasses import dataclass
+import math
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
 
 from setsight.game import Card
-from setsight.phone.board import ScreenBoard, ScreenCard
-from setsight.phone.changes import card_change
+from setsight.phone.board import Board, Place, Sighting
+from setsight.phone.looks import change, oddness
 
 # Out of 255.
 _FAINTEST = 5
@@ -16,85 +15,81 @@ _SHARE_OF_USUAL = 0.25
 
 
 @dataclass(frozen=True)
-class _Sighting:
-    board: ScreenBoard
-    place: ScreenCard
+class Mark:
+    """A card that has been tapped."""
+
+    seen: Sighting
+    """Just before its last tap."""
+    plain: tuple[Sighting, ...]
+    """How it has looked when it was not selected. A suspect has no such look."""
     selected: bool = False
-
-
-class Selection:
-    """A tapped card is selected while it looks different from before, be it by a border, a lift, a shadow or a tint.
-
-    A web page also marks whatever was touched last, selected or not. For that one card, a change since its last tap
-    counts as a toggle.
-    """
-
-    def __init__(self) -> None:
-        self.cards: set[Card] = set()
-        self.presumed: set[Card] = set()
-        """Those of `cards` that only the reader calls selected. They were never seen plain."""
-        self._plain: dict[Card, _Sighting] = {}
-        self._last_tap: _Sighting | None = None
-        self._changes: deque[float] = deque(maxlen=9)
-        self._reader_errs = False
+    hovered: bool = False
+    """A web page marks what was touched last. Such a card may look selected although it has been let go."""
 
     @property
-    def ever_shown(self) -> bool:
-        return bool(self._changes)
+    def card(self) -> Card:
+        return self.seen.place.card
 
-    def presume(self, board: ScreenBoard) -> None:
-        """Takes the reader's word for cards that were not tapped here: someone may have left a selection."""
-        highlighted = {place.card for place in board.selected} - self._plain.keys()
-        self.cards -= self.presumed
-        self.presumed = set() if self._reader_errs or len(highlighted | self.cards) > 3 else highlighted
-        self.cards |= self.presumed
 
-    def tapping(self, board: ScreenBoard, place: ScreenCard) -> None:
-        self._last_tap = _Sighting(board, place, place.card in self.cards)
-        if place.card not in self.cards:
-            self._plain.setdefault(place.card, self._last_tap)
+@dataclass(frozen=True)
+class Selection:
+    """A tapped card is selected while it looks different from before, in whatever way."""
 
-    def touched_elsewhere(self) -> None:
-        self._last_tap = None
+    marks: tuple[Mark, ...] = ()
+    """The card that was tapped last comes last."""
+    suspects: tuple[Sighting, ...] = ()
+    """Cards that may be selected, but were never seen plain. A tap tells: a selected card is the odd one out."""
+    usual: float = math.inf
+    """The least that a selection has changed a card."""
 
-    def see(self, board: ScreenBoard) -> None:
-        tapped = self._last_tap
-        for card, plain in self._plain.items():
-            if not (tapped and tapped.place.card == card) and (change := self._change(plain, board)) is not None:
-                if self._is_selection(change) and card not in self.cards:
-                    self._changes.append(change)
-                self._set(card, self._is_selection(change))
-        if tapped and (change := self._change(tapped, board)) is not None:
-            card, toggled = tapped.place.card, self._is_selection(change)
-            if toggled and card in self.presumed and (now := board.find(card)) and now.selected:
-                # It is still highlighted, so it was plain before the tap, and the others are too.
-                self._plain[card] = self._last_tap = tapped = _Sighting(tapped.board, tapped.place)
-                self.cards, self.presumed, self._reader_errs = self.cards - self.presumed, set(), True
-            self._set(card, tapped.selected != toggled)
+    @property
+    def cards(self) -> list[Card]:
+        return [mark.card for mark in self.marks if mark.selected]
 
-    def find_unread(self, card: Card, board: ScreenBoard) -> ScreenCard | None:
-        """Where a tapped card lies on `board`, if its selection keeps it from being read."""
-        plain = self._plain.get(card)
-        place = plain.place.shifted(board.shift_from(plain.board)) if plain else None
-        return place if place and place.on_screen and not ((now := board.at(place)) and now.sure) else None
+    def mark_of(self, card: Card) -> Mark | None:
+        return next((mark for mark in self.marks if mark.card == card), None)
 
-    def keep(self, cards: Collection[Card]) -> None:
-        """Forgets all others."""
-        self.cards, self.presumed = self.cards.intersection(cards), self.presumed.intersection(cards)
-        self._plain = {card: plain for card, plain in self._plain.items() if card in cards}
-        if self._last_tap and self._last_tap.place.card not in cards:
-            self._last_tap = None
+    def tapping(self, seen: Sighting, plain: Iterable[Sighting] = (), letting_go: bool = False) -> "Selection":
+        old = self.mark_of(seen.place.card)
+        others = (replace(mark, hovered=False) for mark in self.marks if mark is not old)
+        return replace(self, marks=(*others, Mark(seen, old.plain if old else tuple(plain), hovered=letting_go)))
 
-    def _set(self, card: Card, selected: bool) -> None:
-        self.cards = self.cards | {card} if selected else self.cards - {card}
-        self.presumed &= self.cards
+    def seeing(self, board: Board) -> "Selection":
+        marks, suspects = [], self.suspects
+        for mark in self.marks:
+            place = mark.seen.on(board)
+            if mark.hovered or place is None:
+                marks.append(mark)
+            elif mark.plain:
+                marks.append(replace(mark, selected=all(self.differs(plain, board) for plain in mark.plain)))
+            elif self.differs(mark.seen, board):
+                suspects = tuple(other for other in suspects if other.place.card != mark.card)
+                if oddness(Sighting(board, place)) >= oddness(mark.seen):
+                    marks.append(Mark(mark.seen, (mark.seen,), selected=True))
+        return replace(self, marks=tuple(marks), suspects=suspects)
 
-    def _change(self, since: _Sighting, board: ScreenBoard) -> float | None:
-        """None if the card has been scrolled out of view."""
-        scrolled = board.shift_from(since.board) or not board.cards & since.board.cards
-        if scrolled and not (board.find(since.place.card) or self.find_unread(since.place.card, board)):
-            return None
-        return card_change(since.board, board, since.place, {since.place.card, *self._plain, *self.cards})
+    def differs(self, before: Sighting, board: Board) -> bool:
+        least = _FAINTEST if self.usual == math.inf else max(_FAINTEST, _SHARE_OF_USUAL * self.usual)
+        return change(before, board, [before.on(board) or before.place, *self.places_on(board)]) > least
 
-    def _is_selection(self, change: float) -> bool:
-        return change > max(_FAINTEST, _SHARE_OF_USUAL * statistics.median(self._changes or [0]))
+    def places_on(self, board: Board) -> list[Place]:
+        return [place for mark in self.marks if (place := mark.seen.on(board))]
+
+    def learning(self, board: Board) -> "Selection":
+        """From a selected card that the finger has left."""
+        first = next((mark for mark in self.marks[:-1] if mark.selected and mark.seen.on(board)), None)
+        if not first:
+            return self
+        return replace(self, usual=min(self.usual, change(first.seen, board, self.places_on(board))))
+
+    def suspecting(self, board: Board, places: Iterable[Place]) -> "Selection":
+        """The oddest is tried first, so that no third card joins two. Each is listed twice, in case a tap is lost."""
+        suspects = sorted((Sighting(board, place) for place in places), key=oddness, reverse=True)
+        return replace(self, suspects=(*self.suspects, *(seen for seen in suspects for _ in range(2))))
+
+    def keeping(self, cards: Collection[Card]) -> "Selection":
+        return replace(self, marks=tuple(mark for mark in self.marks if mark.card in cards))
+
+    def let_go(self) -> "Selection":
+        """The app has cleared it. Whether that is so of the last card shows once another has been tapped."""
+        return replace(self, marks=(replace(self.marks[-1], selected=False, hovered=True),))

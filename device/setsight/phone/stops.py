@@ -3,16 +3,16 @@
 from enum import StrEnum
 
 from setsight.errors import PhoneError
+from setsight.phone.profile import ButtonName
 from setsight.vision.screen.reader import UNKNOWN_APP
 
-GIVE_UP_AFTER = 30.0
-"""Seconds. No wait is longer."""
+STARTING = "starting"
 NO_SET_HERE = "no set here: deal more cards in the app"
 NO_EFFECT = (
     "taps have no effect: clear any selection by hand, and check that the phone allows them "
     '("USB debugging (Security settings)" on some phones)'
 )
-_POINT_IT_OUT = "point it out with `setsight profile`"
+_POINT_IT_OUT = "point it out {where}"
 
 
 class Stop(StrEnum):
@@ -48,7 +48,7 @@ _CAUSES = {
     "it is a puzzle that is now solved, or it has failed to draw its new cards",
     Stop.NEEDS_CONFIRM: "a set is selected, but the app does not take it. It may be waiting for a button that "
     f"setsight does not know: {_POINT_IT_OUT}",
-    Stop.NEEDS_DEAL: f"{NO_SET_HERE}, and run this again. If the app has a button for that, {_POINT_IT_OUT}",
+    Stop.NEEDS_DEAL: f"{NO_SET_HERE}. If the app has a button for that, {_POINT_IT_OUT}",
     Stop.BUTTON_NOT_SEEN: f"the profile's {{}} button is not on the screen: {_POINT_IT_OUT} again",
     Stop.DEAL_IGNORED: "no set here, and the deal button brings no more cards",
     Stop.OFF_SCREEN: "no set is in view, and more cards lie beyond the edge of the screen, which does not scroll: "
@@ -56,11 +56,31 @@ _CAUSES = {
     Stop.COVERED: "the board has gone before the deck was spent: the game has ended, or a dialog covers it. "
     f"If a button closes the dialog, {_POINT_IT_OUT}",
 }
+WAITS = {
+    Stop.NO_BOARD: "waiting for a board: start a game on the phone",
+    Stop.NO_APP: "waiting for {} to be in front",
+    Stop.OTHER_APP: "waiting for {} to be in front",
+    Stop.COVERED: "waiting for the board to come back",
+    Stop.MOVING: "waiting for the cards to lie still",
+    Stop.UNSURE: "no set among the cards that are sure",
+    Stop.NEEDS_DEAL: NO_SET_HERE,
+}
+"""What the player says meanwhile."""
+_MENDED_BY: dict[Stop | str, ButtonName] = {
+    Stop.NO_BOARD: "start",
+    Stop.COVERED: "continue",
+    Stop.NEEDS_CONFIRM: "confirm",
+    Stop.NEEDS_DEAL: "deal",
+    "confirm": "confirm",
+    "deal": "deal",
+}
 
 
 class StoppedError(PhoneError):
     """The phone works, but what its screen shows cannot be played."""
 
-    def __init__(self, stop: Stop, detail: str = "") -> None:
-        super().__init__(_CAUSES[stop].format(detail))
+    def __init__(self, stop: Stop, detail: str = "", watched: bool = False) -> None:
+        super().__init__(_CAUSES[stop].format(detail, where="on the page" if watched else "with `setsight profile`"))
         self.stop = stop
+        self.lacks = _MENDED_BY.get(detail if stop is Stop.BUTTON_NOT_SEEN else stop)
+        """The button that would mend it."""

@@ -2,14 +2,21 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import cached_property
 
-from benchmarks.rivals import true_sight
+import numpy as np
+
 from setsight.app.simulated_link import SimulatedLink
 from setsight.phone.player import Player
 from setsight.phone.profile import known_profiles
 from setsight.sim.phone.app import PACKAGE
 from setsight.sim.phone.conditions import Conditions
-from setsight.sim.phone.draw import Painter
+from setsight.sim.phone.draw import DIALOG, DIMMED, Painter
+from setsight.vision.reading import Doubt, Reading, SeenCard
+from setsight.vision.screen.reader import ScreenReading
+
+_SIZE = 1000
+_PAPER, _BACKGROUND = 255, 48
 
 
 class OutOfTime(Exception):
@@ -22,7 +29,7 @@ class DrawnScreen:
     time: float
     painter: Painter
 
-    @property
+    @cached_property
     def pixels(self):
         return self.painter.draw(self.view)
 
@@ -99,6 +106,24 @@ class VirtualPhone(SimulatedLink):
         self.front, self.cover, self.front_since = PACKAGE, None, self.now
 
 
-def player_of(phone, read=None, profiles=None, status=lambda text: None):
-    read = read or (lambda screen: true_sight(screen.view))
-    return Player(phone, read, known_profiles() if profiles is None else profiles, status, clock=phone)
+def true_sight(view):
+    """What a reader that is free and never wrong would make of a view."""
+    shown = [card for card in view.cards if card.opacity * view.progress > 0.3]
+    cut = tuple(_corners(card.box) for card in shown if any(card.box.top < edge < card.box.bottom for edge in (0, 1)))
+    shown = [card for card in shown if card.box.top >= 0 and card.box.bottom <= 1]
+    shown = [card for card in shown if not (view.message and DIALOG.holds(*card.box.centre))]
+    cards = tuple(SeenCard(card.card, _corners(card.box), 1.0, card.selected) for card in shown)
+    lightness = [_BACKGROUND + (_PAPER - _BACKGROUND) * card.opacity * view.progress for card in shown]
+    lightness = [light * (DIMMED if view.message else 1) for light in lightness]
+    reading = Reading(_SIZE, _SIZE, cards, cut, unread_doubts=((Doubt.CUT_OFF,),) * len(cut))
+    return ScreenReading(reading, np.array([(light, 128, 128) for light in lightness]).reshape(-1, 3))
+
+
+def _corners(box):
+    left, top, right, bottom = (edge * _SIZE for edge in box)
+    return (left, top), (right, top), (right, bottom), (left, bottom)
+
+
+def player_of(phone, read=None, profiles=None, status=lambda text: None, **options):
+    read = read or (lambda screen, afresh: true_sight(screen.view))
+    return Player(phone, read, known_profiles() if profiles is None else profiles, status, clock=phone, **options)

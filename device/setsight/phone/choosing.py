@@ -1,0 +1,194 @@
+"""Chooses the next set. Where none shows it scrolls, deals, or decides that the game is over."""
+
+import math
+from dataclasses import replace
+
+from setsight.game import Card
+from setsight.phone.board import Sighting
+from setsight.phone.buttons import find_button
+from setsight.phone.ledger import FULL_DEAL, Cards, sets_among
+from setsight.phone.pace import LATE, LONG
+from setsight.phone.scrolling import explore
+from setsight.phone.state import Claim, Phase, Propose, Reread, State, Step, finish, tap, wait
+from setsight.phone.stops import Stop
+
+_MOST_REFUSALS, _MOST_FUTILE_DEALS, _MOST_DEALS_IN_A_ROW = 3, 3, 40
+
+
+def choose(state: State) -> Step:
+    if not state.taps_on:
+        return _propose(state)
+    view, ledger = state.view, state.ledger
+    if is_next_game(state):
+        return finish(state)
+    if not view:
+        return wait(state, Stop.MOVING if state.board.sure else Stop.UNSURE)
+    # A triple that is back where it was tapped had only given way to a message.
+    for cards in ledger.taken[-2:]:
+        if cards <= view.keys() and sum(state.page.is_live(view[card]) for card in cards) > 1:
+            state = replace(state, ledger=(ledger := ledger.returning(cards)))
+    if ledger.played_out:  # Whatever else shows is the next game's.
+        return _without_a_set(state)
+    if state.page.cards and len(view.keys() - state.page.cards.keys()) >= 3:
+        state = replace(state, page=state.page.changed(), since=state.board.time, forgiven=False)
+    state = replace(state, page=state.page.seeing(view), table=state.board)
+    sets = ledger.untried(state.page.cards)
+    if state.profile.clear_table and _may_deal(state):
+        sets = ledger.clearing(sets)
+    # A puzzle that keeps no score on the screen seems to refuse its sets, until it ends.
+    if not sets or len(ledger.refused) >= _MOST_REFUSALS * (1 if ledger.taken else 2):
+        return wait(state, Stop.REFUSED, limit=0) if sets else _without_a_set(state)
+    return _prepare(state, best(state, sets))
+
+
+def _prepare(state: State, cards: Cards) -> Step:
+    """No other card may be selected."""
+    board, selection = state.board, state.selection
+    if state.shaken:
+        if board.since_touch < state.patience:  # A tap may still be on its way.
+            return state, ()
+        odd = [place for place in board.places if place.highlighted and not selection.mark_of(place.card)]
+        state = replace(state, selection=(selection := selection.suspecting(board, odd[:3])), shaken=False)
+    unverified = any(mark.hovered for mark in selection.marks)
+    if selection.suspects or (selection.cards and (unverified or not cards.issuperset(selection.cards))):
+        return replace(state, phase=Phase.CLEARING), ()
+    return begin(state, cards), ()
+
+
+def best(state: State, sets: list[Cards]) -> Cards:
+    ledger, view = state.ledger, state.view
+    twins = {card for card, places in state.board.by_card.items() if len(places) > 1}
+
+    def rank(cards: Cards) -> tuple[int, ...]:
+        doubts = len(cards & ledger.doubted), len(cards & twins), len(cards & ledger.used)
+        untested = sum(not state.page.is_live(view[card]) for card in cards & view.keys())
+        # The set that leaves most others whole lets the next be tapped without waiting.
+        spoiled = sum(bool(cards & other) for other in sets)
+        return *doubts, -len(cards.intersection(state.selection.cards)), len(cards - view.keys()), untested, spoiled
+
+    return min(sets, key=rank)
+
+
+def begin(state: State, cards: Cards) -> State:
+    view, ledger, page = state.view, state.ledger, state.page
+
+    def turn(card: Card) -> tuple[bool, bool, bool, float]:
+        """What was touched last is not plain, so it comes last. What may not be in play comes first."""
+        if not (place := view.get(card)):
+            return False, True, False, card.index
+        remoteness = sum(math.dist(place.centre, other.centre) for other in view.values())
+        return place.distance(state.finger) < 0.5, False, page.is_live(place), -remoteness
+
+    if ledger.taken and not state.deals and not state.claims:
+        dealt = view.keys() - state.leftovers
+        repeats = ledger.repeats or bool(dealt & ledger.used) or _is_renewed(state)
+        ledger = replace(ledger, refills=ledger.refills or len(dealt) >= 3, repeats=repeats)
+    wary = not state.claims and (state.setbacks or state.selection.marks)
+    trusted = state.pace.trusted and all(card in view and page.is_live(view[card]) for card in cards)
+    together = 1 if wary else 3 if state.profile.quick else 2 if trusted else 1
+    claims = *state.claims, Claim(tuple(sorted(cards, key=turn)), state.board, together)
+    leftovers = frozenset(state.in_play(state.board.sure)) - cards
+    return replace(state, phase=Phase.SELECTING, claims=claims, ledger=ledger, leftovers=leftovers)
+
+
+def is_next_game(state: State) -> bool:
+    """Whether the app has dealt from a fresh deck, with no end screen."""
+    ledger = state.ledger
+    if ledger.repeats or state.deals or ledger.sets + len(state.claims) < 2 or not _is_renewed(state):
+        return False
+    return not ledger.taken or bool(ledger.used & state.view.keys())
+
+
+def _is_renewed(state: State) -> bool:
+    cards, old = state.view.keys(), state.leftovers
+    return len(cards - old) > FULL_DEAL / 2 and 2 * len(cards & old) <= len(old)
+
+
+def _propose(state: State) -> Step:
+    view = state.view
+    state = replace(state, since=state.board.time, table=state.board if view or not state.table else state.table)
+    if len(view) < len(state.board.cards) or view.keys() == set(*state.deals) or not (sets := sets_among(view)):
+        return state, ()
+    cards = best(state, sets)
+    places = tuple(place for place in state.board.places if place.card in cards and view[place.card] == place)
+    return replace(state, deals=(frozenset(view),)), (Propose(state.board, places),)
+
+
+def _without_a_set(state: State) -> Step:
+    board, ledger, page = state.board, state.ledger, state.page
+    obstacle, idle = _obstacle(state), board.time - state.since
+    # The app may deal by itself, unless it is known to need a swipe or a button.
+    if (idle < LATE and not (page.scrolls or state.deals)) or (state.deals and board.since_touch < state.patience):
+        return wait(state, obstacle)
+    if not ledger.played_out and (swipe := explore(state, "cards")):
+        return swipe
+    if _may_deal(state) and (obstacle is not Stop.TAPS_IGNORED or state.forgiven) and (deal := _deal(state)):
+        return deal
+    if ledger.played_out or (ledger.is_puzzle and obstacle is Stop.CARDS_STAY):
+        return finish(state) if idle >= LATE else (state, ())
+    if idle >= LONG and _has_run_out(state) and obstacle not in (Stop.TAPS_IGNORED, Stop.MOVING, Stop.UNSURE):
+        return finish(state)
+    if idle >= LONG and not state.forgiven:
+        return _look_again(state)
+    return wait(state, obstacle, limit=LONG)
+
+
+def _has_run_out(state: State) -> bool:
+    """For a deck that cannot be counted: an app which used to fill its table has ceased to."""
+    assert state.first
+    count, dealt = len(state.page.cards), state.ledger.refills or (state.ledger.taken and state.profile.deal)
+    return (
+        bool(dealt)
+        and (not count % 3 or bool(state.page.dead))
+        and count < (FULL_DEAL if state.page.scrolls else min(FULL_DEAL, len(state.first.places)))
+    )
+
+
+def _may_deal(state: State) -> bool:
+    tries = 1 if state.ledger.played_out or _has_run_out(state) else _MOST_FUTILE_DEALS
+    futile = state.deals[-tries:] == (frozenset(state.page.cards),) * tries
+    return bool(state.profile.deal) and not futile and len(state.deals) < _MOST_DEALS_IN_A_ROW
+
+
+def _deal(state: State) -> Step | None:
+    assert state.profile.deal
+    table = frozenset(state.page.cards)
+    if state.deals[-1:] == (table,) and state.quiet < LATE:
+        return state, ()
+    if point := find_button(state.board.screen.pixels, state.profile.deal):
+        return tap(replace(state, deals=(*state.deals, table), page=state.page.changed()), point)
+    if state.ledger.played_out or _has_run_out(state):  # An app may hide the button once its deck is spent.
+        return None
+    return explore(state, "deal") or wait(state, Stop.BUTTON_NOT_SEEN, "deal", LATE)
+
+
+def _look_again(state: State) -> Step:
+    """Before giving up, it forgets what it has concluded, and takes the finger off a card that may be tinted by it."""
+    state = replace(state, forgiven=True, page=replace(state.page.changed(), dead=()))
+    doubtful = any(not place.sure and place.distance(state.finger) < 0.5 for place in state.board.places)
+    if other := doubtful and next(filter(state.page.is_live, state.view.values()), None):
+        seen = Sighting(state.board, other)
+        return tap(replace(state, phase=Phase.CLEARING, selection=state.selection.tapping(seen, [seen])), other.centre)
+    return state, (Reread(),)
+
+
+def _obstacle(state: State) -> Stop:
+    board, ledger, page = state.board, state.ledger, state.page
+    if any(page.is_live(place) and page.is_dead(place) for place in board.sure):
+        return Stop.TAPS_IGNORED
+    if page.dead and not page.live:
+        return Stop.NO_EFFECT
+    if any(cards <= page.cards.keys() for cards in ledger.refused):
+        return Stop.REFUSED
+    if ledger.untried({*page.cards, *(place.card for place in board.sure if place not in state.steady)}):
+        return Stop.MOVING
+    # What is unread for good may be an ornament. Cards come in threes.
+    if ledger.untried({*page.cards, *(place.card for place in board.places if not place.sure)}):
+        return Stop.UNSURE
+    if board.cut_off and not page.scrolls:
+        return Stop.OFF_SCREEN
+    if len(page.cards) % 3 and len(board.sure) < len(board.places) + len(board.reading.unread):
+        return Stop.UNSURE
+    if ledger.kept:
+        return Stop.CARDS_STAY
+    return Stop.DEAL_IGNORED if state.profile.deal else Stop.NEEDS_DEAL

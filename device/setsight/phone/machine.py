@@ -1,0 +1,129 @@
+"""The player, as one pure function. docs/reference/player.md has the diagram of its states."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+
+from setsight.phone import choosing, clearing, ruling, scrolling, selecting
+from setsight.phone.board import AT_REST, Board
+from setsight.phone.buttons import find_button
+from setsight.phone.ledger import sets_among
+from setsight.phone.pace import BEAT, GIVE_UP_AFTER, LATE
+from setsight.phone.privacy import shows_a_board
+from setsight.phone.profile import Profile
+from setsight.phone.state import Phase, State, Step, finish, tap, wait
+from setsight.phone.stops import Stop
+
+# Out of 255. A dialog dims what lies behind it by more.
+_DIMMED = 24
+_MOST_SETBACKS = 12
+
+
+def step(state: State, board: Board) -> Step:
+    """The state after this screen, and what to do before the next. It touches the screen once at most."""
+    was_hidden = state.waits_for in (Stop.COVERED, Stop.OTHER_APP)
+    state = state.seeing(board)
+    if state.package is None and board.front in state.profiles:
+        state = replace(state, package=board.front)
+    if board.front is None or state.package not in (None, board.front):
+        return wait(state, Stop.OTHER_APP if state.package else Stop.NO_APP)
+    covered = state.phase is not Phase.STARTING and _is_covered(state)
+    if state.setbacks >= _MOST_SETBACKS and state.taps_on:
+        worked = state.page.live or state.ledger.sets
+        return wait(state, Stop.COVERED if covered else Stop.TAPS_IGNORED if worked else Stop.NO_EFFECT, limit=0)
+    if covered:
+        return _without_a_board(state)
+    if was_hidden:
+        state = replace(state, since=board.time, setbacks=state.setbacks + (state.phase is not Phase.STARTING))
+    # A state that has nothing to do hands the same screen to the next.
+    for _ in Phase:
+        phase = state.phase
+        state, actions = _PHASES[phase](state)
+        if actions or state.phase in (phase, Phase.OVER):
+            break
+    return state, actions
+
+
+def _start(state: State) -> Step:
+    board, steady, package = state.board, state.steady, state.board.front or ""
+    # A menu may show three cards, and they may well form a set. The last game's cards may stay on the screen.
+    if len({place.card for place in board.places} - state.leftovers) <= 3:
+        return _press_start(state) or wait(state, Stop.NO_BOARD)
+    at_rest = all(len(old.places) == len(board.places) for old in state.recent) and 2 * len(steady) > len(board.sure)
+    playable = at_rest and (sets_among({place.card for place in steady}) or 2 * len(steady) > len(board.places) > 5)
+    if state.package is None and (playable or (len(state.recent) > 1 and shows_a_board(board.reading))):
+        state = replace(state.with_profile(Profile(package=package)), package=package)
+    if not playable:
+        moving = bool(sets_among(board.cards))
+        return wait(state, Stop.MOVING if moving else Stop.UNSURE if state.package else Stop.NO_BOARD)
+    started = state.setbacks > 0
+    state = replace(state, first=board, table=board, started=started, setbacks=0, since=board.time)
+    return replace(state, phase=Phase.CHOOSING, leftovers=board.cards, shaken=not started), ()
+
+
+def _press_start(state: State) -> Step | None:
+    if not (state.package and state.taps_on and len(state.recent) > 1) or state.board.since_touch < 2 * BEAT:
+        return None
+    for button in filter(None, (state.profile.start, state.profile.restart)):
+        now = find_button(state.board.screen.pixels, button)
+        then = now and find_button(state.recent[0].screen.pixels, button)
+        if now and then and math.dist(now, then) < AT_REST * (button.box[3] - button.box[1]):
+            return tap(replace(state, setbacks=state.setbacks + 1), now)
+    return None
+
+
+def _is_covered(state: State) -> bool:
+    """Whether the board has gone, or a dialog dims it or hides a part of it."""
+    board, first, table = state.board, state.first, state.table
+    assert first and table
+    touched = state.selection.places_on(board)
+    if board.places and len(table.places) <= len(touched):  # A selection may look like anything.
+        return False
+    lit = [place for place in board.places if any(place.has_paper_of(other, _DIMMED) for other in first.places)]
+    if not lit or 2 * len(lit) < len(board.places) - len(touched):
+        return True
+    if state.phase is Phase.SCROLLING:
+        return False
+    if len(board.places) <= 3 and not all(place.card in table.cards or table.at(place) for place in lit):
+        return True
+    played = state.ledger.used | {mark.card for mark in state.selection.marks}
+    hidden = [place for place in table.sure if place.card not in played | board.cards and not board.at(place)]
+    return state.taps_on and len(hidden) > 1 and all(board.shows(p) for p in table.sure if p.card in board.cards)
+
+
+def _without_a_board(state: State) -> Step:
+    """Tells the end of a game from a pause in it."""
+    assert state.first and state.table
+    profile, pixels, ended = state.profile, state.board.screen.pixels, finish(state)
+    ledger, table = ended[0].ledger, state.table.cards
+    if not state.taps_on:
+        # The board after the last move may have been too brief to be seen.
+        over = not (sets := sets_among(table)) or any(not sets_among(table - cards) for cards in sets)
+        return ended if over and state.quiet >= BEAT / 2 else wait(state, Stop.COVERED)
+    # A button that shows during play too is no sign of the end.
+    if (
+        (button := profile.restart)
+        and find_button(pixels, button)
+        and not find_button(state.first.screen.pixels, button)
+    ):
+        return ended
+    if profile.continue_ and state.board.since_touch >= BEAT and (point := find_button(pixels, profile.continue_)):
+        return tap(replace(state, setbacks=state.setbacks + 1, waits_for=Stop.COVERED), point)
+    solved = state.ledger.kept and not ledger.taken and not ledger.untried(table)
+    if (ledger.played_out or solved) and state.quiet >= LATE:
+        return ended
+    # A dialog that wants a button follows the first set too. One that comes later ends a game on time or on points.
+    if ledger.sets > 1 and not profile.restart and state.quiet >= GIVE_UP_AFTER:
+        return ended
+    return wait(state, Stop.COVERED)
+
+
+_PHASES: dict[Phase, Callable[[State], Step]] = {
+    Phase.STARTING: _start,
+    Phase.CHOOSING: choosing.choose,
+    Phase.SELECTING: selecting.select,
+    Phase.RULING: ruling.await_ruling,
+    Phase.SETTLING: ruling.settle,
+    Phase.CLEARING: clearing.clear,
+    Phase.SCROLLING: scrolling.await_scroll,
+}

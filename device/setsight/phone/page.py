@@ -1,0 +1,83 @@
+"""What taps and swipes have shown of where the cards in play lie, on the screen and beyond its edge."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import combinations
+
+from setsight.game import Card
+from setsight.phone.board import AT_REST, SAME_PLACE, Board, Place
+from setsight.phone.link import Point
+
+UP, DOWN = -1, 1
+# As shares of the screen. Views must overlap by more than a card, and Android keeps the edges for its own gestures.
+_STEP, _EDGE = 0.35, 0.08
+
+
+@dataclass(frozen=True)
+class Page:
+    """Its places are measured from where the screen's top was before any swipe."""
+
+    scrolled: float = 0.0
+    cards: Mapping[Card, Place] = field(default_factory=dict)
+    """Those seen since the table last changed."""
+    ends: frozenset[tuple[str, int]] = frozenset()
+    """What has been looked for since, with each direction in which a swipe showed nothing more."""
+    live: tuple[Place, ...] = ()
+    """Where a tap has selected a card."""
+    dead: tuple[Place, ...] = ()
+    """Where taps have not."""
+    scrolls: bool = False
+    """Whether a swipe has ever shown more cards."""
+    touchy: bool = False
+    """Whether a swipe that began between the cards has selected one."""
+
+    def spot(self, place: Place) -> Place:
+        return place.moved(0, self.scrolled)
+
+    def is_live(self, place: Place) -> bool:
+        """Whether taps have worked in its row, and in its column."""
+        spot = self.spot(place)
+        in_row = any(abs(spot.y - other.y) < SAME_PLACE * other.height for other in self.live)
+        return in_row and any(spot.is_in_line_with(other) for other in self.live)
+
+    def is_dead(self, place: Place) -> bool:
+        return any(map(self.spot(place).lies_on, self.dead))
+
+    def answered(self, places: Iterable[Place]) -> "Page":
+        return replace(self, live=(*self.live, *(self.spot(place) for place in places if not self.is_live(place))))
+
+    def unanswered(self, place: Place) -> "Page":
+        return replace(self.changed(), dead=(*self.dead, self.spot(place)))
+
+    def seeing(self, view: Mapping[Card, Place]) -> "Page":
+        return replace(self, cards={**self.cards, **{card: self.spot(place) for card, place in view.items()}})
+
+    def changed(self) -> "Page":
+        return replace(self, cards={}, ends=frozenset())
+
+    def stroke(self, board: Board, way: int) -> tuple[Point, Point]:
+        """A swipe that keeps the last row in view, and touches no card."""
+        last = max(board.places, key=lambda place: way * place.y)
+        # A list may scroll inside a page that does not, so the finger goes down between two of its cards if it can.
+        near = [(a, b) for a, b in combinations(board.places, 2) if a.distance(b.centre) < 1.5 and not self.touchy]
+        middles = [((a.x + b.x) / 2, (a.y + b.y) / 2) for a, b in near]
+        gaps = [point for point in middles if all(place.distance(point) > 0.5 for place in board.places)]
+        left = min(place.x - place.width / 2 for place in board.places)
+        right = max(place.x + place.width / 2 for place in board.places)
+        beside = (left / 2 if left > 1 - right else (1 + right) / 2), last.y
+        x, y = max(gaps, key=lambda point: way * point[1], default=beside)
+        y = min(max(y, _EDGE), 1 - _EDGE)
+        room = (last.y if way == DOWN else 1 - last.y) - last.height / 2 - _EDGE
+        return (x, y), (x, min(max(y - way * min(_STEP, max(room, _EDGE)), 0), 1))
+
+    def swiped(self, before: Board, after: Board, goal: str, way: int) -> "Page":
+        down = -after.shift_from(before)[1] if after.cards & before.cards else way * _STEP
+        moved = abs(down) > AT_REST * before.places[0].height
+        more = bool(after.cards - before.cards) and moved
+        scrolled = self.scrolled + down * moved
+        # The top is where a swipe up stops, or within a little of where the player began.
+        if way == UP and (not moved or scrolled < SAME_PLACE * before.places[0].height):
+            scrolled = 0.0
+        ended = not more and (way == DOWN or not scrolled)
+        ends = self.ends | {(goal, way)} if ended else self.ends
+        return replace(self, scrolled=scrolled, ends=ends, scrolls=self.scrolls or more)

@@ -1,0 +1,239 @@
+"""All that the player knows at one moment, and the actions that it can ask for."""
+
+import math
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from functools import cached_property
+
+from setsight.game import Card
+from setsight.phone.board import AT_REST, Board, Place
+from setsight.phone.ledger import Cards, Ledger
+from setsight.phone.link import Point
+from setsight.phone.pace import BEAT, GIVE_UP_AFTER, STILL, Pace
+from setsight.phone.page import Page
+from setsight.phone.profile import Profile
+from setsight.phone.selection import Selection
+from setsight.phone.stops import Stop
+from setsight.vision.wording import counted
+
+
+class Phase(StrEnum):
+    STARTING = "starting"
+    CHOOSING = "choosing"
+    SELECTING = "selecting"
+    RULING = "ruling"
+    SETTLING = "settling"
+    CLEARING = "clearing"
+    SCROLLING = "scrolling"
+    OVER = "over"
+
+
+@dataclass(frozen=True)
+class Tap:
+    point: Point
+    hurry: bool = False
+    """Whether the next step is due at once, with or without a new picture."""
+
+
+@dataclass(frozen=True)
+class Swipe:
+    start: Point
+    end: Point
+    way: int
+    goal: str
+    """What is being looked for."""
+    phase: Phase
+    """That which goes on afterwards."""
+
+
+@dataclass(frozen=True)
+class Reread:
+    """The next screen is to be read afresh."""
+
+
+@dataclass(frozen=True)
+class Propose:
+    """The set that a dry run would tap."""
+
+    board: Board
+    places: tuple[Place, ...]
+
+
+@dataclass(frozen=True)
+class GiveUp:
+    """It is asked for again at each step while the cause lasts. So a loop that waits instead loses nothing."""
+
+    stop: Stop
+    detail: str = ""
+
+
+Action = Tap | Swipe | Reread | Propose | GiveUp
+
+
+@dataclass(frozen=True)
+class Claim:
+    """A set that is being played."""
+
+    order: tuple[Card, ...]
+    board: Board
+    """On which it was chosen."""
+    together: int
+    """How many of its cards are tapped without a look."""
+    tapped: tuple[Card, ...] = ()
+    """A card whose tap did not show is here again."""
+    pressed: tuple[str, ...] = ()
+    armed: Board | None = None
+    """Showed the other cards selected, just before the last tap."""
+    left_at: float | None = None
+    lately: Board | None = None
+    """From a clock's tick before a verdict on cards that stay."""
+
+    @property
+    def cards(self) -> Cards:
+        return frozenset(self.order)
+
+
+@dataclass(frozen=True)
+class State:
+    profiles: Mapping[str, Profile]
+    taps_on: bool = True
+    package: str | None = None
+    """The first app in front that has a profile or shows a board. No other is ever tapped."""
+    pace: Pace = field(default_factory=Pace)
+    phase: Phase = Phase.STARTING
+    recent: tuple[Board, ...] = ()
+    """The newest board comes last. The oldest is just old enough to tell what is at rest."""
+    since: float = math.inf
+    """When the game last moved on by itself."""
+    ruled_at: float = -math.inf
+    """When the last set's last tap was made."""
+    waits_for: Stop | None = None
+    first: Board | None = None
+    table: Board | None = None
+    """The last on which the player looked for a set."""
+    leftovers: Cards = frozenset()
+    """The cards that the last set, or the last game, left in view."""
+    claims: tuple[Claim, ...] = ()
+    """There are two while the player runs ahead of the picture."""
+    ledger: Ledger = field(default_factory=Ledger)
+    selection: Selection = field(default_factory=Selection)
+    page: Page = field(default_factory=Page)
+    swipe: Swipe | None = None
+    finger: Point = (math.inf, math.inf)
+    started: bool = False
+    """Whether the player began the game itself, and so knows how many cards are undealt."""
+    deals: tuple[Cards, ...] = ()
+    """The table at each press of the deal button since the last set."""
+    setbacks: int = 0
+    """Touches and plans that have come to nothing since the last set."""
+    shaken: bool = False
+    """Whether a card may be selected unseen: by someone's hand, or by a tap that came late."""
+    forgiven: bool = False
+    repairs: int = 0
+
+    @property
+    def board(self) -> Board:
+        return self.recent[-1]
+
+    @property
+    def profile(self) -> Profile:
+        assert self.package is not None
+        return self.profiles[self.package]
+
+    @property
+    def quiet(self) -> float:
+        """For how long nothing has happened."""
+        return self.board.time - max(self.since, self.board.touched_at)
+
+    @property
+    def patience(self) -> float:
+        """It grows with each repeat of a tap, to outlast an app that has frozen or locked its input."""
+        repeats = max((claim.tapped.count(card) - 1 for claim in self.claims for card in claim.tapped), default=0)
+        least = BEAT * (repeats + (not (self.package and self.profile.quick)))
+        return max(least, self.pace.patience(self.phase is Phase.RULING))
+
+    @property
+    def unconfirmed(self) -> list[Cards]:
+        """Triples that have been tapped and submitted, and await their ruling."""
+        whole = [claim for claim in self.claims if claim.armed or claim.cards <= set(claim.tapped)]
+        return [claim.cards for claim in whole if claim.pressed or not self.profile.confirm]
+
+    @property
+    def instant(self) -> bool:
+        """Whether one picture will do: the app is known to be quick, and has drawn nothing between two boards."""
+        return (not self.taps_on or self.profile.quick) and all(map(self.fills_the_table, self.recent[-2:]))
+
+    def fills_the_table(self, board: Board) -> bool:
+        """Whether whole, clean cards lie on the table's places, or on its first ones, or on all and some more."""
+        if not self.table or not board.places or len(board.places) % 3 or board.reading.unread:
+            return False
+        return all(
+            now.lies_on(then, AT_REST) and (now.highlighted or then.highlighted or now.has_paper_of(then))
+            for now, then in zip(board.places, self.table.places, strict=False)
+        )
+
+    @cached_property
+    def steady(self) -> tuple[Place, ...]:
+        """The sure cards that are at rest. What else moves on the screen does not matter."""
+        if self.table and self.instant:
+            return self.board.sure
+        if self.board.time - self.recent[0].time < STILL:
+            return ()
+        return tuple(place for place in self.board.sure if all(old.agrees_on(place) for old in self.recent[:-1]))
+
+    @cached_property
+    def view(self) -> dict[Card, Place]:
+        """The steady cards that may be in play."""
+        return self.in_play(self.steady)
+
+    def in_play(self, places: Collection[Place]) -> dict[Card, Place]:
+        """A used card outside the table's columns is in a list of found sets."""
+        used, first = self.ledger.used, self.first
+        columns = [*(first.places if first else ()), *(place for place in places if place.card not in used)]
+        found = [place for place in places if place.card not in used or any(map(place.is_in_line_with, columns))]
+        if len({place.card for place in found}) < len(found):
+            # Of two that show the same card, the last is kept: that which has answered, or was there from the start.
+            found.sort(key=lambda place: (self.page.is_live(place), bool(first and first.shows(place))))
+        return {place.card: place for place in found if not self.page.is_dead(place)}
+
+    def seeing(self, board: Board) -> "State":
+        board = replace(board, scrolled=self.page.scrolled)
+        older = [old for old in self.recent if old.time < board.time and old.front == board.front]
+        while len(older) > 1 and board.time - older[1].time >= STILL:
+            del older[0]
+        return replace(self, recent=(*older, board), since=min(self.since, board.time), waits_for=None)
+
+    def with_profile(self, profile: Profile) -> "State":
+        return replace(self, profiles={**self.profiles, profile.package: profile}, deals=(), setbacks=0)
+
+    def with_claim(self, old: Claim, new: Claim) -> "State":
+        return replace(self, claims=tuple(new if claim is old else claim for claim in self.claims))
+
+    def next_game(self) -> "State":
+        return State(self.profiles, self.taps_on, self.package, self.pace, leftovers=self.leftovers)
+
+
+Step = tuple[State, tuple[Action, ...]]
+
+
+def wait(state: State, stop: Stop, detail: str = "", limit: float = GIVE_UP_AFTER) -> Step:
+    """A dry run waits for ever."""
+    overdue = state.taps_on and state.quiet >= limit
+    detail = {Stop.OTHER_APP: state.package or "", Stop.REFUSED: counted(len(state.ledger.refused), "set")}.get(
+        stop, detail
+    )
+    return replace(state, waits_for=stop), (GiveUp(stop, detail),) * overdue
+
+
+def finish(state: State) -> Step:
+    """The end of the game confirms the last triple, unless time ran out before the app could remove it."""
+    ledger, leftovers = state.ledger.ending_with(state.unconfirmed), state.table.cards if state.table else frozenset()
+    stayed = sum(map(state.board.shows, state.selection.places_on(state.board))) > 1
+    if state.unconfirmed and state.ledger.taken and stayed and not ledger.played_out:
+        return replace(state, phase=Phase.OVER, leftovers=leftovers), ()
+    return replace(state, phase=Phase.OVER, claims=(), ledger=ledger, leftovers=leftovers), ()
+
+
+def tap(state: State, point: Point, hurry: bool = False) -> Step:
+    return replace(state, finger=point), (Tap(point, hurry),)
