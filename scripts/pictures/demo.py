@@ -1,4 +1,4 @@
-"""Films demo.webp, the README's animation of the demo, in the system's Chromium: python -m scripts.pictures.demo"""
+"""Films demo.webp, the README's animation of the demo."""
 
 import io
 from collections.abc import Iterator
@@ -8,8 +8,8 @@ from unittest.mock import patch
 from PIL import Image
 from playwright.sync_api import Page
 
-from harness.web.chromium import chromium
 from scripts.pictures import IMAGES
+from scripts.pictures.browser import new_page
 from setsight.app.demo import serve_demo
 from setsight.config.settings import Settings, WebSettings
 from setsight.sim.game import FPS
@@ -39,8 +39,8 @@ def film(page: Page) -> list[Image.Image]:
 
 
 def main() -> None:
-    with chromium() as browser:
-        first, *rest = film(browser.new_page(viewport=VIEWPORT))
+    with new_page(viewport=VIEWPORT) as page:
+        first, *rest = film(page)
     path = IMAGES / "demo.webp"
     # At a lower quality, the encoder takes the dimming of a card for no change, and leaves blocks behind.
     first.save(path, append_images=rest, save_all=True, duration=1000 * EVERY // FPS, loop=0, quality=85, kmax=0)

@@ -1,40 +1,23 @@
-"""Takes phone-as-camera.jpg for game-night.md, in the system's Chromium: python -m scripts.pictures.phone_as_camera"""
+"""Takes phone-as-camera.jpg."""
 
-import io
-import os
-import tempfile
-from itertools import islice
-from pathlib import Path
-
-from PIL import Image
 from playwright.sync_api import expect
 
-from harness.web.chromium import PHONE, chromium, running
-from scripts.pictures.game_night import at_rest, save
+from scripts.pictures.browser import phone_over, save, screen_of, tap
 from setsight.sim.game import SimulatedGame
-from setsight.vision.saving import encode_jpeg
 
 
-def main(folder: Path) -> None:
-    dealt = (shot for shot in SimulatedGame(7, surface="wood").shots() if len(shot.layout) == 12 and not shot.hands)
-    (film := folder / "table.mjpeg").write_bytes(b"".join(encode_jpeg(s.picture, 1280, 90) for s in islice(dealt, 3)))
-    camera = ("--use-fake-device-for-media-stream", f"--use-file-for-fake-video-capture={film}")
-    watch = ("watch", "--source", "browser", "--web", "127.0.0.1:0", "--panel", "none")
-    with chromium(*camera) as browser, running(*watch) as link:
-        page = browser.new_page(ignore_https_errors=True, permissions=["camera"], **PHONE)
-        page.goto(link)
-        page.locator("#film").wait_for()
-        shots = [at_rest(page)]
-        page.locator("#film").tap()
-        expect(page.locator("#stage .lit")).to_have_count(3, timeout=60_000)
-        shots.append(at_rest(page))
-        page.locator("#open-settings").tap()
-        page.get_by_label("Mains frequency").select_option(label="60 Hz")
-        shots.append(at_rest(page))
-    save("phone-as-camera.jpg", [Image.open(io.BytesIO(shot)) for shot in shots])
+def main() -> None:
+    dealt = next(shot for shot in SimulatedGame(7, surface="wood").shots() if len(shot.layout) == 12 and not shot.hands)
+    with phone_over(dealt.picture) as (page, _):
+        expect(page.locator("#film")).to_be_visible()
+        before = screen_of(page)
+        tap(page, "Use this device's camera")
+        expect(page.locator("#stage .lit")).to_have_count(3)
+        filming = screen_of(page)
+        tap(page, "Aim camera")
+        expect(page.get_by_text("The camera's view")).to_be_visible()
+        save("phone-as-camera.jpg", before, filming, screen_of(page, "#stage"))
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as state:
-        os.environ["STATE_DIRECTORY"] = state
-        main(Path(state))
+    main()

@@ -1,4 +1,4 @@
-"""Draws the pictures in lights.md and hardware/README.md: python -m scripts.pictures.screens"""
+"""Draws screens*.png, the pictures of the panel."""
 
 from dataclasses import replace
 from itertools import groupby

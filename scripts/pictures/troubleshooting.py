@@ -1,4 +1,4 @@
-"""Draws the picture in troubleshooting.md: python -m scripts.pictures.troubleshooting"""
+"""Draws unsure.jpg."""
 
 from itertools import count
 
