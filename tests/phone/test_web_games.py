@@ -3,17 +3,30 @@
 import math
 import random
 from dataclasses import replace
+from itertools import combinations
 
 import pytest
 
 from harness.virtual_phone import VirtualPhone, player_of
 from setsight.game import DECK, find_sets
+from setsight.phone.ledger import sets_among
 from setsight.phone.stops import Stop
 from setsight.sim.phone.app import Position
 from setsight.sim.phone.conditions import Rules
 from setsight.sim.phone.other_app import OtherApp
 from setsight.sim.phone.view import Bounds, ShownCard
+from tests.helpers import NO_SET
 from tests.phone.test_other_apps import SHORT, app_with, assert_finished, play
+
+_OTHERS = [card for card in DECK if card not in NO_SET[:12]]
+_TWO_SETS = next(
+    a + b
+    for a, b in combinations((tuple(sorted(cards, key=DECK.index)) for cards in sets_among(_OTHERS)), 2)
+    if len({*a, *b}) == 6
+)
+NO_SET_AFTER_TWO = Position(
+    (*_TWO_SETS, *NO_SET[:6]), (*NO_SET[6:12], *sorted({*_OTHERS} - {*_TWO_SETS}, key=DECK.index)[:3])
+)
 
 
 class Page(OtherApp):
@@ -132,7 +145,7 @@ class ShowsOtherCards(Page):
 
     def _place(self, index):
         left, top, right, bottom = super()._place(index)
-        return Bounds(left, 0.12 + (top - 0.2) * 0.9, right, 0.12 + (bottom - 0.2) * 0.9)
+        return Bounds(left, 0.2 + (top - 0.2) * 0.9, right, 0.2 + (bottom - 0.2) * 0.9)
 
 
 class ShowsAnExample(ShowsOtherCards):
@@ -205,6 +218,7 @@ class SwipesSelect(Page):
         (CardsGiveWayToWords, {"pause": 2.5, "position": Position(DECK[:7]), "cards_stay": True}),
         (ShowsOtherCards, {}),
         (ShowsOtherCards, {"position": Position(DECK[:7]), "cards_stay": True}),
+        (ShowsOtherCards, {"position": NO_SET_AFTER_TWO, "deal_button": True, "hover": True}),
         (ShowsAnExample, {"end_dialog": False}),
         (ShowsAnExample, {"hover": True}),
         (SelectionWobbles, {}),

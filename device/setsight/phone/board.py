@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
+import numpy as np
+
 from setsight.game import Card
 from setsight.phone.link import Point, Screen
 from setsight.vision.reading import Doubt, Reading, SeenCard
@@ -15,6 +17,8 @@ from setsight.vision.screen.reader import ScreenReading
 SAME_PLACE, AT_REST = 0.3, 0.06
 # Out of 255. A card that fades changes by more.
 _SAME_PAPER = 5
+# A list of found sets may move while the table does not, so only so many cards tell how a place has moved.
+_NEIGHBOURS = 9
 
 
 @dataclass(frozen=True)
@@ -105,11 +109,12 @@ class Board:
             found.setdefault(place.card, []).append(place)
         return found
 
-    @property
-    def cut_off(self) -> list[float]:
-        """How far down each thing lies that seems to run off the screen. That is a mere hint."""
-        cut = [corners for corners, doubts in self.reading.why_unread.items() if Doubt.CUT_OFF in doubts]
-        return [sum(y for _, y in corners) / 4 / self.reading.height for corners in cut]
+    @cached_property
+    def unread(self) -> dict[Point, bool]:
+        """The middle of each thing that could not be read, and whether it seems to run off the screen."""
+        size = self.reading.width, self.reading.height
+        things = self.reading.why_unread.items()
+        return {tuple(np.mean(corners, axis=0) / size): Doubt.CUT_OFF in doubts for corners, doubts in things}
 
     def at(self, place: Place, slack: float = SAME_PLACE) -> Place | None:
         """What now lies there."""
@@ -124,9 +129,11 @@ class Board:
         twins = (mine for mine in self.by_card.get(place.card, ()) if mine.sure)
         return any(mine.lies_on(place, AT_REST) and mine.has_paper_of(place) for mine in twins)
 
-    def shift_from(self, earlier: "Board") -> Point:
-        """How far the cards have moved together, by scrolling or because a message has made room for itself."""
-        pairs = [(now, then) for now in self.sure for then in earlier.by_card.get(now.card, ())]
+    def shift_from(self, earlier: "Board", around: Place) -> Point:
+        """How far the cards near a place have moved together, by scrolling or because a message has made room."""
+        still_here = (then for then in earlier.sure if then.card in self.cards)
+        near = sorted(still_here, key=lambda then: around.distance(then.centre))[:_NEIGHBOURS]
+        pairs = [(min(self.by_card[then.card], key=lambda now: then.distance(now.centre)), then) for then in near]
         if pairs:
             across = statistics.median(now.x - then.x for now, then in pairs)
             down = statistics.median(now.y - then.y for now, then in pairs)
@@ -145,5 +152,5 @@ class Sighting:
 
     def on(self, later: Board) -> Place | None:
         """None if it has been scrolled out of view."""
-        place = self.place.moved(*later.shift_from(self.board))
+        place = self.place.moved(*later.shift_from(self.board, self.place))
         return place if place.on_screen or later.scrolled == self.board.scrolled else None

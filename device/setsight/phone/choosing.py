@@ -21,12 +21,8 @@ def choose(state: State) -> Step:
     view, ledger = state.view, state.ledger
     if is_next_game(state):
         return finish(state)
-    if not view:
+    if not state.steady:
         return wait(state, Stop.MOVING if state.board.sure else Stop.UNSURE)
-    # A triple that is back where it was tapped had only given way to a message.
-    for cards in ledger.taken[-2:]:
-        if cards <= view.keys() and sum(state.page.is_live(view[card]) for card in cards) > 1:
-            state = replace(state, ledger=(ledger := ledger.returning(cards)))
     if ledger.played_out:  # Whatever else shows is the next game's.
         return _without_a_set(state)
     if state.page.cards and len(view.keys() - state.page.cards.keys()) >= 3:
@@ -86,7 +82,7 @@ def begin(state: State, cards: Cards) -> State:
     wary = not state.claims and (state.setbacks or state.selection.marks)
     trusted = state.pace.trusted and all(card in view and page.is_live(view[card]) for card in cards)
     together = 1 if wary else 3 if state.profile.quick else 2 if trusted else 1
-    claims = *state.claims, Claim(tuple(sorted(cards, key=turn)), state.board, together)
+    claims = *state.claims, Claim(tuple(sorted(cards, key=turn)), state.board, state.finger, together)
     leftovers = frozenset(state.in_play(state.board.sure)) - cards
     return replace(state, phase=Phase.SELECTING, claims=claims, ledger=ledger, leftovers=leftovers)
 
@@ -96,7 +92,8 @@ def is_next_game(state: State) -> bool:
     ledger = state.ledger
     if ledger.repeats or state.deals or ledger.sets + len(state.claims) < 2 or not _is_renewed(state):
         return False
-    return not ledger.taken or bool(ledger.used & state.view.keys())
+    had_run_out = len(state.leftovers) < FULL_DEAL - 3 and not state.page.scrolls
+    return had_run_out or not ledger.taken or bool(ledger.used & state.view.keys())
 
 
 def _is_renewed(state: State) -> bool:
@@ -130,7 +127,7 @@ def _without_a_set(state: State) -> Step:
         return finish(state)
     if idle >= LONG and not state.forgiven:
         return _look_again(state)
-    return wait(state, obstacle, limit=LONG)
+    return wait(state, obstacle, limit=2 * LONG)
 
 
 def _has_run_out(state: State) -> bool:
@@ -174,21 +171,18 @@ def _look_again(state: State) -> Step:
 
 def _obstacle(state: State) -> Stop:
     board, ledger, page = state.board, state.ledger, state.page
-    if any(page.is_live(place) and page.is_dead(place) for place in board.sure):
-        return Stop.TAPS_IGNORED
-    if page.dead and not page.live:
-        return Stop.NO_EFFECT
-    if any(cards <= page.cards.keys() for cards in ledger.refused):
-        return Stop.REFUSED
-    if ledger.untried({*page.cards, *(place.card for place in board.sure if place not in state.steady)}):
-        return Stop.MOVING
-    # What is unread for good may be an ornament. Cards come in threes.
-    if ledger.untried({*page.cards, *(place.card for place in board.places if not place.sure)}):
-        return Stop.UNSURE
-    if board.cut_off and not page.scrolls:
-        return Stop.OFF_SCREEN
-    if len(page.cards) % 3 and len(board.sure) < len(board.places) + len(board.reading.unread):
-        return Stop.UNSURE
-    if ledger.kept:
-        return Stop.CARDS_STAY
-    return Stop.DEAL_IGNORED if state.profile.deal else Stop.NEEDS_DEAL
+    playable = state.in_play(board.places)
+    ignored = any(place.card not in ledger.used and page.is_live(place.moved(0, -page.scrolled)) for place in page.dead)
+    unread = len(board.sure) < len(board.places) or not all(board.unread.values())
+    causes = {
+        Stop.TAPS_IGNORED: ignored,
+        Stop.NO_EFFECT: page.dead and not page.live,
+        Stop.REFUSED: any(cards <= page.cards.keys() for cards in ledger.refused),
+        Stop.MOVING: ledger.untried({*page.cards, *(card for card, place in playable.items() if place.sure)}),
+        # What is unread for good may be an ornament. Cards come in threes.
+        Stop.UNSURE: ledger.untried({*page.cards, *playable}) or (unread and len(page.cards) % 3),
+        Stop.CARDS_STAY: ledger.kept,
+        Stop.DEAL_IGNORED: state.profile.deal,
+        Stop.OFF_SCREEN: any(board.unread.values()) and not page.scrolls,
+    }
+    return next((stop for stop, applies in causes.items() if applies), Stop.NEEDS_DEAL)

@@ -53,8 +53,9 @@ def _is_disturbed(state: State) -> bool:
     """Whether other cards have come to rest on places that were not tapped."""
     if not state.selection.marks:
         return False
-    before, board = state.selection.marks[0].seen.board, state.board
-    shift, tapped = board.shift_from(before), {mark.card for mark in state.selection.marks}
+    first, board = state.selection.marks[0].seen, state.board
+    before = first.board
+    shift, tapped = board.shift_from(before, first.place), {mark.card for mark in state.selection.marks}
     places = [place.moved(*shift) for place in before.sure if place.card not in tapped | state.ledger.used]
     gone = [place for place in places if place.on_screen and not board.shows(place)]
     return sum(any(now.card == p.card or now.lies_on(p) for now in state.steady) for p in gone) > 1
@@ -66,5 +67,10 @@ def has_strays(state: State) -> bool:
 
 
 def abandon(state: State) -> State:
+    """A stray's plain look may be out of date, so it becomes a suspect."""
+    selection, wanted = state.selection, state.claims[0].cards if state.claims else frozenset()
+    strays = [place for place in selection.places_on(state.board) if place.card in set(selection.cards) - wanted]
+    selection = selection.keeping({mark.card for mark in selection.marks} - {place.card for place in strays})
+    state = replace(state, selection=selection.suspecting(state.board, strays))
     state = replace(state, phase=Phase.CHOOSING, claims=(), page=state.page.changed(), since=state.board.time)
     return replace(state, setbacks=state.setbacks + 1, shaken=True)

@@ -58,10 +58,6 @@ class Ledger:
     def leaving(self, cards: Cards, scored: bool) -> "Ledger":
         return replace(self, kept=(*self.kept, cards)) if scored else replace(self, refused=(*self.refused, cards))
 
-    def returning(self, cards: Cards) -> "Ledger":
-        taken = tuple(other for other in self.taken if other != cards)
-        return replace(self, taken=taken, refused=(*self.refused, cards))
-
     def ending_with(self, last: Collection[Cards]) -> "Ledger":
         """The game is over. If no triple was ever removed, it was a puzzle that wanted them all."""
         if self.taken:
@@ -69,7 +65,7 @@ class Ledger:
         return replace(self, kept=(*self.kept, *self.refused, *last), refused=())
 
     def untried(self, cards: Collection[Card]) -> list[Cards]:
-        """The sets among these cards on which the app has not ruled."""
+        """The sets among these cards on which the app has not ruled. The last may only have hidden for a while."""
         ruled = {*self.kept, *self.refused, *self.taken[-1:]}
         return [triple for triple in sets_among(cards) if triple not in ruled]
 

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from setsight.arrays import Array
-from setsight.phone.board import AT_REST, Board, Place, Sighting
+from setsight.phone.board import Board, Place, Sighting
 
 # A card and a margin around it, where a shadow or a glow falls, are compared in this many cells each way.
 _CELLS, _MARGIN = 60, 5
@@ -28,7 +28,7 @@ _A_WORD = 0.04
 
 def change(before: Sighting, board: Board, touched: Collection[Place]) -> float:
     """How much more a card has changed than some that were not `touched`, out of 255."""
-    shift = board.shift_from(before.board)
+    shift = board.shift_from(before.board, before.place)
 
     def measure(place: Place) -> Array:
         return _differences(before.board, board, place, place.moved(*shift), touched)
@@ -87,7 +87,7 @@ def _cells(board: Board, place: Place) -> Array:
 
 def scored(before: Board, lately: Board, now: Board) -> bool:
     """Whether something beside the cards, such as a score, may have changed for good. A clock ticks on `lately`."""
-    if abs(now.shift_from(before)[1]) > AT_REST * _A_WORD:  # A list of the sets found has pushed the board down.
+    if 2 * sum(map(now.agrees_on, before.sure)) < len(before.sure):  # A list of found sets has pushed the board down.
         return True
     size = min((board.screen.pixels.shape[1::-1] for board in (before, lately, now)), key=sum)
     first, second, last = (

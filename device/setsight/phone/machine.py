@@ -87,7 +87,9 @@ def _is_covered(state: State) -> bool:
     if len(board.places) <= 3 and not all(place.card in table.cards or table.at(place) for place in lit):
         return True
     played = state.ledger.used | {mark.card for mark in state.selection.marks}
-    hidden = [place for place in table.sure if place.card not in played | board.cards and not board.at(place)]
+    things = [*board.unread, *(place.centre for place in board.places)]
+    missing = [place for place in table.sure if place.card not in played | board.cards]
+    hidden = [place for place in missing if all(place.distance(thing) > 0.5 for thing in things)]
     return state.taps_on and len(hidden) > 1 and all(board.shows(p) for p in table.sure if p.card in board.cards)
 
 

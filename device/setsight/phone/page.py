@@ -6,6 +6,7 @@ from itertools import combinations
 
 from setsight.game import Card
 from setsight.phone.board import AT_REST, SAME_PLACE, Board, Place
+from setsight.phone.ledger import Cards
 from setsight.phone.link import Point
 
 UP, DOWN = -1, 1
@@ -40,8 +41,9 @@ class Page:
         in_row = any(abs(spot.y - other.y) < SAME_PLACE * other.height for other in self.live)
         return in_row and any(spot.is_in_line_with(other) for other in self.live)
 
-    def is_dead(self, place: Place) -> bool:
-        return any(map(self.spot(place).lies_on, self.dead))
+    def is_dead(self, place: Place, used: Cards) -> bool:
+        """A table may grow into the place of a list of found sets."""
+        return any(self.spot(place).lies_on(dead) and (place.card in used) >= (dead.card in used) for dead in self.dead)
 
     def answered(self, places: Iterable[Place]) -> "Page":
         return replace(self, live=(*self.live, *(self.spot(place) for place in places if not self.is_live(place))))
@@ -70,14 +72,10 @@ class Page:
         room = (last.y if way == DOWN else 1 - last.y) - last.height / 2 - _EDGE
         return (x, y), (x, min(max(y - way * min(_STEP, max(room, _EDGE)), 0), 1))
 
-    def swiped(self, before: Board, after: Board, goal: str, way: int) -> "Page":
-        down = -after.shift_from(before)[1] if after.cards & before.cards else way * _STEP
-        moved = abs(down) > AT_REST * before.places[0].height
-        more = bool(after.cards - before.cards) and moved
-        scrolled = self.scrolled + down * moved
+    def swiped(self, before: Board, after: Board, way: int) -> "Page":
+        last = max(before.places, key=lambda place: way * place.y)
+        down = -after.shift_from(before, last)[1] if after.cards & before.cards else way * _STEP
+        moved = abs(down) > AT_REST * last.height
         # The top is where a swipe up stops, or within a little of where the player began.
-        if way == UP and (not moved or scrolled < SAME_PLACE * before.places[0].height):
-            scrolled = 0.0
-        ended = not more and (way == DOWN or not scrolled)
-        ends = self.ends | {(goal, way)} if ended else self.ends
-        return replace(self, scrolled=scrolled, ends=ends, scrolls=self.scrolls or more)
+        at_top = way == UP and (not moved or self.scrolled + down < SAME_PLACE * last.height)
+        return replace(self, scrolled=0.0 if at_top else self.scrolled + down * moved)

@@ -10,7 +10,7 @@ from setsight.phone.clearing import abandon, has_strays, look
 from setsight.phone.link import Point
 from setsight.phone.looks import scored
 from setsight.phone.pace import BEAT, GIVE_UP_AFTER, LATE, LONG
-from setsight.phone.scrolling import explore
+from setsight.phone.scrolling import explore, reach
 from setsight.phone.selecting import tap_again
 from setsight.phone.state import Claim, Phase, Reread, State, Step, finish, tap, wait
 from setsight.phone.stops import Stop
@@ -29,6 +29,13 @@ def await_ruling(state: State) -> Step:
                 return state, ()
             if point := find_button(board.screen.pixels, profile.continue_):
                 return _press(state, claim, "continue", point)
+        last = state.selection.marks[-1].seen
+        if (
+            claim.pressed
+            and not _places(state, claim)
+            and (swipe := reach(state, last.place.moved(0, last.board.scrolled)))
+        ):
+            return swipe
         if _has_left(state, claim) and (submitted or _is_refilled(state, claim)):
             return _await_deal(state, claim)
     if ahead := _run_ahead(state):

@@ -14,14 +14,14 @@ def explore(state: State, goal: str) -> Step | None:
     It goes above where it began only for a card that is cut off there, since a pull at the top makes a browser reload.
     """
     board = state.board
-    above = state.page.scrolled > 0 or any(y < board.places[0].y for y in board.cut_off)
+    above = state.page.scrolled > 0 or any(y < board.places[0].y for (_, y), cut in board.unread.items() if cut)
     return _swipe(state, goal, DOWN) or (_swipe(state, goal, UP) if above else None)
 
 
 def reach(state: State, spot: Place) -> Step | None:
     """A swipe towards a place on the page. None if it should be in view, or swipes do not lead there."""
     place = spot.moved(0, -state.page.scrolled)
-    if not state.page.scrolls and not state.page.scrolled:
+    if state.board.at(place) or not (state.page.scrolls or state.page.scrolled):
         return None
     middle = sum(other.y for other in state.board.places) / len(state.board.places)
     return _swipe(
@@ -42,10 +42,15 @@ def await_scroll(state: State) -> Step:
     glided = state.recent[0].since_touch >= 0 and 2 * len(state.steady) > len(board.sure)
     if board.since_touch < state.pace.patience(for_ruling=False) or not (glided or state.quiet >= LATE):
         return state, ()
-    page = state.page.swiped(before, board, swipe.goal, swipe.way)
+    page = state.page.swiped(before, board, swipe.way)
     recent = tuple(replace(old, scrolled=page.scrolled) for old in state.recent)
     state = replace(state, phase=swipe.phase, page=page, recent=recent, table=recent[-1])
     claimed = {card for claim in state.claims for card in claim.order}
+    more = bool(state.view.keys() - before.cards)
+    # A button may lie well below the last card.
+    goes_on = more or (page.scrolled != before.scrolled and (swipe.way == UP or swipe.goal != "cards"))
+    ends = page.ends if goes_on else page.ends | {(swipe.goal, swipe.way)}
+    page = replace(page, ends=ends, scrolls=page.scrolls or more)
     state = replace(state, page=page.seeing(state.view), leftovers=frozenset(state.view) - claimed)
     if page.touchy or state.selection.marks:
         return state, ()

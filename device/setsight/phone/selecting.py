@@ -52,8 +52,9 @@ def _tap_card(state: State, claim: Claim, card: Card) -> Step:
             return swipe
         return (abandon(state), (Reread(),)) if state.quiet >= LATE else wait(state, Stop.MOVING)
     plain = [Sighting(board, place)]
-    if card != claim.order[-1]:  # A neighbour's border may have nudged it since the set was chosen.
-        plain += [Sighting(claim.board, old) for old in claim.board.by_card.get(card, ())]
+    if place.distance(claim.finger) > 0.5:  # A neighbour's border or glow may have reached it since the set was chosen.
+        twins = sorted(claim.board.by_card.get(card, ()), key=lambda old: place.distance(old.centre))
+        plain += [Sighting(claim.board, old) for old in twins[:1]]
     tapped = replace(claim, tapped=(*claim.tapped, card))
     if len(selection.cards) == 2:
         tapped, selection = replace(tapped, armed=board), selection.learning(board)

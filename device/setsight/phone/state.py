@@ -78,6 +78,8 @@ class Claim:
     order: tuple[Card, ...]
     board: Board
     """On which it was chosen."""
+    finger: Point
+    """What had been touched last."""
     together: int
     """How many of its cards are tapped without a look."""
     tapped: tuple[Card, ...] = ()
@@ -188,14 +190,19 @@ class State:
         return self.in_play(self.steady)
 
     def in_play(self, places: Collection[Place]) -> dict[Card, Place]:
-        """A used card outside the table's columns is in a list of found sets."""
-        used, first = self.ledger.used, self.first
+        """Taken cards are in a list of found sets if they lie outside the table's columns, or one has not answered."""
+        used, first, page = self.ledger.used, self.first, self.page
         columns = [*(first.places if first else ()), *(place for place in places if place.card not in used)]
-        found = [place for place in places if place.card not in used or any(map(place.is_in_line_with, columns))]
+        listed = self.ledger.taken and any(place.card in used for place in page.dead)
+        found = [
+            place
+            for place in places
+            if place.card not in used or (page.is_live(place) if listed else any(map(place.is_in_line_with, columns)))
+        ]
         if len({place.card for place in found}) < len(found):
             # Of two that show the same card, the last is kept: that which has answered, or was there from the start.
-            found.sort(key=lambda place: (self.page.is_live(place), bool(first and first.shows(place))))
-        return {place.card: place for place in found if not self.page.is_dead(place)}
+            found.sort(key=lambda place: (page.is_live(place), bool(first and first.shows(place))))
+        return {place.card: place for place in found if not page.is_dead(place, used)}
 
     def seeing(self, board: Board) -> "State":
         board = replace(board, scrolled=self.page.scrolled)
