@@ -22,14 +22,14 @@ lint: $(DEV)/installed
 
 # The tests of training import PyTorch as they are collected.
 quick: lint
-	$(DEV)/bin/pytest --numprocesses=2 -q -m "not slow" --ignore=tests/training
+	$(DEV)/bin/pytest --numprocesses=2 --dist=worksteal -q -m "not slow" --ignore=tests/training
 
 # Side by side, since mypy keeps only one core busy.
 test: $(DEV)/installed
 	$(MAKE) --no-print-directory --jobs=2 lint pytest
 
 # Otherwise glibc gives back the memory of each large array, and the next must be faulted in again.
-pytest: export GLIBC_TUNABLES := glibc.malloc.mmap_threshold=33554432:glibc.malloc.trim_threshold=536870912
+quick pytest: export GLIBC_TUNABLES := glibc.malloc.mmap_threshold=33554432:glibc.malloc.trim_threshold=536870912
 pytest: $(DEV)/installed
 	$(DEV)/bin/pytest --numprocesses=2 --dist=worksteal
 

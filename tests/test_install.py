@@ -178,6 +178,7 @@ def test_a_missing_system_library_gets_one_plain_line(command, module, words, ad
     assert advice in line
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="it takes the words of Linux's loader")
 def test_any_missing_library_is_named_and_another_failed_import_is_not_hidden(tmp_path):
     with pytest.raises(OSError, match="libabsent") as refusal:

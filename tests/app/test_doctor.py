@@ -48,6 +48,7 @@ def test_one_failure_does_not_hide_the_next(tmp_path):
     assert outcomes(result) == {"config": "ok", "model": "FAIL", "camera": "FAIL", "phone": "skip", "panel": "skip"}
 
 
+@pytest.mark.slow
 def test_a_bad_config_drives_no_pins(tmp_path):
     (tmp_path / "c.toml").write_text("[panel.leds]\ngreen = 23")
     result = setsight_process("doctor", "--config", tmp_path / "c.toml", "--panel", "gpio")

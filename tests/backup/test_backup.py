@@ -52,6 +52,7 @@ def cards():
     return {path: content for path, content in everything_in(home.in_use().data / "datasets").items() if content}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("database", ["games.db", "awkward-games.db"])
 def test_a_backup_brings_everything_to_a_new_computer(database):
     here = home.in_use()
@@ -75,6 +76,7 @@ def test_each_restore_keeps_what_it_replaced():
     assert files_in(backup_of(home.replaced()[1])) == before
 
 
+@pytest.mark.slow
 def test_a_backup_that_a_mac_has_unpacked_and_packed_again():
     files = {f"setsight 2/{name}": content for name, content in files_in(backup_of()).items()}
     clutter = ["setsight 2/", "setsight 2/models/", "setsight 2/.DS_Store", "__MACOSX/setsight 2/._models"]
@@ -174,6 +176,7 @@ def spoilt_backups(outside):
     yield forged(files | {"models/hearts.onnx": looping_model()}), "models/hearts.onnx: .* the operator Loop"
 
 
+@pytest.mark.slow
 def test_a_damaged_or_hostile_backup_is_refused_in_little_memory_and_changes_nothing(tmp_path):
     before = everything_in(tmp_path)
     for backup, cause in spoilt_backups(tmp_path / "outside"):
@@ -187,6 +190,7 @@ def test_a_damaged_or_hostile_backup_is_refused_in_little_memory_and_changes_not
         assert everything_in(tmp_path) == before, cause
 
 
+@pytest.mark.slow
 def test_a_changed_byte_is_refused_or_harmless():
     here, choice = home.in_use(), random.Random(0)
     shutil.rmtree(here.data)
@@ -199,6 +203,7 @@ def test_a_changed_byte_is_refused_or_harmless():
             assert (games(), here.settings.read_bytes()) == before, position
 
 
+@pytest.mark.slow
 def test_models_are_checked_in_a_process_of_their_own(tmp_path):
     (bad := tmp_path / "b\u00e4d.onnx").write_bytes(looping_model())
     good, looping = faults_apart([RELEASE / "hearts.onnx", bad])

@@ -144,6 +144,7 @@ def test_a_signal_leaves_a_recording_that_replays(number, tmp_path):
         assert (process.returncode, output.split()[:2]) == (0, ["Saved", str(len(frames))])
 
 
+@pytest.mark.slow
 def test_the_pi_camera_is_tuned_to_the_cards(tmp_path, monkeypatch):
     scene = scene_of(surface="dark", zoom=0.5, harshness=0.05, size=(1456, 1088))
     rig = Rig(scene.picture, "imx296").install(monkeypatch)

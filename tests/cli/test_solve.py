@@ -15,6 +15,8 @@ from setsight.cli import app
 from setsight.vision.saving import save_picture
 from tests.helpers import NO_SET, modules_loaded_by, scene_of, setsight, setsight_process
 
+pytestmark = pytest.mark.slow
+
 
 def test_json_follows_the_contract(photo, scene):
     result = setsight_process("solve", "--json", photo)
@@ -28,7 +30,6 @@ def test_json_follows_the_contract(photo, scene):
         assert 0.9 < card["confidence"] <= 1
 
 
-@pytest.mark.slow
 def test_the_table_lists_each_card_and_keeps_the_file_name_as_text(photo, scene):
     odd = photo.rename(photo.with_name("[red]:smile: ü\x1b[2J.jpg"))
     output = setsight("solve", odd.name, cwd=odd.parent).stdout
@@ -37,7 +38,6 @@ def test_the_table_lists_each_card_and_keeps_the_file_name_as_text(photo, scene)
     assert "among 12 cards" in output
 
 
-@pytest.mark.slow
 def test_a_terminal_without_unicode_still_gets_the_answer(photo):
     result = setsight_process(
         "solve", photo.rename(photo.with_name("桌.jpg")), env={**os.environ, "PYTHONIOENCODING": "ascii"}
@@ -45,7 +45,6 @@ def test_a_terminal_without_unicode_still_gets_the_answer(photo):
     assert "among 12 cards" in result.stdout
 
 
-@pytest.mark.slow
 def test_bad_files_are_named_and_the_rest_are_read(photo, tmp_path):
     (tmp_path / "empty.png").touch()
     (tmp_path / "bare").mkdir()
@@ -73,7 +72,6 @@ def test_a_broken_model_is_one_line(photo):
     assert (result.returncode, result.stderr) == (1, f"setsight: {photo}: not an ONNX model, or a damaged one\n")
 
 
-@pytest.mark.slow
 def test_out_saves_one_file_or_fills_a_folder(photo, tmp_path):
     twin = shutil.copy(photo, tmp_path / "table.png")
     assert setsight("solve", photo, "--out", tmp_path / "one.PNG").returncode == 0
@@ -82,7 +80,6 @@ def test_out_saves_one_file_or_fills_a_folder(photo, tmp_path):
     assert sorted(path.name for path in (tmp_path / "new").iterdir()) == ["table-sets-2.jpg", "table-sets.jpg"]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("arguments", [["--out", "./table.jpg"], ["--out", "a.txt"], ["table.jpg", "--out", "a.jpg"]])
 def test_a_misused_out_writes_nothing(arguments, photo, tmp_path):
     before = photo.read_bytes()
@@ -91,7 +88,6 @@ def test_a_misused_out_writes_nothing(arguments, photo, tmp_path):
     assert photo.read_bytes() == before
 
 
-@pytest.mark.slow
 def test_out_never_replaces_a_photo(photo, tmp_path):
     others = [Path(shutil.copy(photo, tmp_path / name)) for name in ("other.jpg", "table-sets.jpg")]
     assert setsight("solve", "--out", others[0], photo).returncode == 2
@@ -100,7 +96,6 @@ def test_out_never_replaces_a_photo(photo, tmp_path):
     assert {other.read_bytes() for other in others} == {photo.read_bytes()}
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("out", [".", "a.png", "a.webp"])
 def test_its_own_results_are_replaced_and_not_read(out, photo, tmp_path):
     for _ in range(2):
@@ -109,7 +104,6 @@ def test_its_own_results_are_replaced_and_not_read(out, photo, tmp_path):
     assert len(list(tmp_path.iterdir())) == 2
 
 
-@pytest.mark.slow
 def test_an_unwritable_out_still_gives_the_reading(photo):
     result = setsight("solve", photo, "--out", photo / "a.jpg")
     assert result.returncode == 1
@@ -117,7 +111,6 @@ def test_an_unwritable_out_still_gives_the_reading(photo):
     assert "table.jpg is not a folder" in result.stderr
 
 
-@pytest.mark.slow
 def test_the_demo_reads_a_drawn_table(tmp_path):
     result = setsight("demo", "--out", "demo.jpg", cwd=tmp_path)
     assert "among 12 cards" in result.stdout
@@ -131,7 +124,6 @@ def test_json_loads_only_what_reading_needs(photo):
     assert not loaded & {"rich", "starlette", *(f"setsight.{name}" for name in others)}
 
 
-@pytest.mark.slow
 def test_an_unsure_card_says_why_in_the_table_and_the_json(tmp_path):
     cv2.imwrite(str(twice := tmp_path / "twice.jpg"), scene_of([*NO_SET[:11], NO_SET[0]]).picture)
     output = setsight("solve", twice).stdout
@@ -140,7 +132,6 @@ def test_an_unsure_card_says_why_in_the_table_and_the_json(tmp_path):
     assert {(card["sure"], *card["doubts"]) for card in cards} == {(True,), (False, "duplicate")}
 
 
-@pytest.mark.slow
 def test_debug_saves_each_stage_and_a_report(photo, tmp_path):
     twin = shutil.copy(photo, tmp_path / "table.png")
     (folder := tmp_path / "debug/table-debug").mkdir(parents=True)
@@ -155,13 +146,11 @@ def test_debug_saves_each_stage_and_a_report(photo, tmp_path):
     assert (report["format"], report["model"], report["cards"]) == (1, "automatic", line["cards"])
 
 
-@pytest.mark.slow
 def test_an_unwritable_debug_folder_still_gives_the_reading(photo):
     result = setsight("solve", photo, "--debug", photo)
     assert (result.returncode, "among 12 cards" in result.stdout, "cannot write" in result.stderr) == (1, True, True)
 
 
-@pytest.mark.slow
 def test_verbose_logs_each_stage_on_stderr_alone(photo):
     quiet, verbose = (setsight_process("solve", "--json", photo, *flags) for flags in ((), ("-v",)))
     assert (quiet.stderr, verbose.stdout) == ("", quiet.stdout)
@@ -190,7 +179,6 @@ def test_it_does_not_wait_for_a_picture_to_be_typed(run, monkeypatch):
         assert "nothing is piped in" in run("solve -").stderr
 
 
-@pytest.mark.slow
 def test_out_never_replaces_the_photo_on_stdin(photo):
     with photo.open("rb") as stdin:
         assert "overwrite the picture being read" in setsight_process("solve", "-", "--out", photo, stdin=stdin).stderr

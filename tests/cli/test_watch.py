@@ -28,6 +28,8 @@ from tests.fakes.pi_camera import Rig
 from tests.helpers import NO_SET, setsight
 from tests.recordings.make import ONE_TURN
 
+pytestmark = pytest.mark.slow
+
 OFF, GREEN, RED = (False, False), (True, False), (False, True)
 
 
@@ -35,7 +37,6 @@ def events(result):
     return [json.loads(line) for line in result.stdout.splitlines()]
 
 
-@pytest.mark.slow
 def test_json_follows_a_recording():
     result = setsight("watch", "--source", ONE_TURN, "--json")
     boards = events(result)
@@ -49,13 +50,11 @@ def test_json_follows_a_recording():
     assert (last["row"], last["column"], last["number"], last["color"], last["sure"]) == (2, 4, 1, "red", True)
 
 
-@pytest.mark.slow
 def test_the_terminal_panel_is_the_default():
     shown = setsight("watch", "--source", ONE_TURN).stdout
     assert shown.index("No set: deal 3 more") < shown.index("Set 1 of")
 
 
-@pytest.mark.slow
 def test_a_line_of_text_counts_the_cards_outside_the_play_area(tmp_path):
     (tmp_path / "config.toml").write_text("[table]\narea = [0, 0, 0.1, 0.1]")
     shown = setsight("watch", "--source", ONE_TURN, "--panel", "none", "--config", tmp_path / "config.toml").stdout
@@ -63,7 +62,6 @@ def test_a_line_of_text_counts_the_cards_outside_the_play_area(tmp_path):
     assert shown.splitlines()[0] == "frame 1: No cards found. Not in play: 13 cards outside the play area."
 
 
-@pytest.mark.slow
 def test_a_corrupt_frame_is_named_and_passed_over(tmp_path):
     frames = sorted(shutil.copytree(ONE_TURN, tmp_path / "copy").glob("*.jpg"))
     frames[2].write_bytes(b"\xff\xd8\xff junk")
@@ -72,7 +70,6 @@ def test_a_corrupt_frame_is_named_and_passed_over(tmp_path):
     assert frames[2].name in result.stderr
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "status", "complaint"),
     [
@@ -88,7 +85,6 @@ def test_bad_input(arguments, status, complaint):
     assert complaint in result.stderr
 
 
-@pytest.mark.slow
 def test_sigterm_is_a_clean_exit_and_systemd_hears_all(monkeypatch):
     with tempfile.TemporaryDirectory() as folder, socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
         systemd.bind(f"{folder}/notify")
@@ -225,7 +221,6 @@ def test_under_systemd_a_missing_camera_is_on_the_lcd_before_the_exit(fake_pi, m
     assert fake_pi.dark
 
 
-@pytest.mark.slow
 def test_the_end_of_a_game_is_printed_once(monkeypatch, capsys):
     shots = GameWithFaults(2001, surface="wood", hurried=True, rules=JUNIOR_RULES).shots()
     frames = (Frame(shot.picture, number, number / 10) for number, shot in enumerate(shots))

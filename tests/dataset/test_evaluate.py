@@ -106,6 +106,7 @@ def test_without_mistakes_there_is_no_sheet(flawless, tmp_path):
     assert not (tmp_path / "sheet.jpg").exists()
 
 
+@pytest.mark.slow
 def test_a_capped_sheet_says_so(tmp_path):
     write_dataset(tmp_path / "crops", DECK, lambda card: folder_name(DECK[card.index - 1]))
     result = run(tmp_path / "crops", "--json", "--out", tmp_path / "sheet.jpg")

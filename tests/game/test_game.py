@@ -49,6 +49,7 @@ def test_the_deck_holds_the_known_number_of_each_kind_of_set():
     assert kinds == {1: 108, 2: 324, 3: 432, 4: 216}
 
 
+@pytest.mark.slow
 @given(st.lists(st.sampled_from(DECK), max_size=21))
 def test_the_solver_agrees_with_the_rule_book_even_on_repeated_cards(cards):
     triples = combinations(range(len(cards)), 3)

@@ -17,6 +17,7 @@ def as_cards(tables):
     return [[CARD_OF[code] for code in table] for table in tables.T.tolist()]
 
 
+@pytest.mark.slow
 @settings(deadline=None, max_examples=30)
 @given(st.integers(3, 21) | st.just(81), st.integers(0))
 def test_a_batch_agrees_with_the_solver(size, seed):
@@ -38,6 +39,7 @@ def test_every_card_is_as_likely_in_every_place():
     assert ((times - 100) ** 2 / 100).mean() == pytest.approx(80 / 81, abs=0.08)
 
 
+@pytest.mark.slow
 def test_games_agree_with_playing_them_one_card_at_a_time():
     decks = batch.deal(81, 300, np.random.default_rng(0))
     plain = GameTally()
@@ -83,6 +85,7 @@ def test_a_long_run_reports_its_progress():
     assert reports[0] == 0 and 0.5 < reports[-1] < 1
 
 
+@pytest.mark.slow
 def test_the_seed_decides_the_figures():
     assert simulate_games(50, "random", seed=1) == simulate_games(50, "random", seed=1)
     assert simulate_games(50, "random", seed=1) != simulate_games(50, "random", seed=2)

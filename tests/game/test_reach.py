@@ -42,6 +42,7 @@ def check(expression, target, numbers):
         assert evaluate(expression[:start] + expression[start + 1 : end] + expression[end + 1 :]) != target
 
 
+@pytest.mark.slow
 @settings(deadline=None, max_examples=40)
 @given(st.lists(st.integers(0, 13), min_size=1, max_size=4))
 @example([0, 0, 0, 5])
@@ -57,6 +58,7 @@ def test_the_search_agrees_with_brute_force(numbers):
             check(expression, target, numbers)
 
 
+@pytest.mark.slow
 @settings(deadline=None, max_examples=40)
 @given(st.lists(st.integers(0, 13), min_size=5, max_size=7), st.data())
 def test_a_target_made_from_a_large_hand_is_reached(numbers, data):

@@ -37,6 +37,7 @@ def test_which_clocks_are_trusted(make):
         assert bool(dates.trusted_now()) == trusted
 
 
+@pytest.mark.slow
 def test_dates_are_unknown_until_the_clock_is_set_and_are_then_counted_back(make, tmp_path, monkeypatch):
     make("proc/device-tree/model")
     store, since_boot = GameStore(tmp_path / "games.db"), 100

@@ -33,6 +33,7 @@ def test_a_missed_set_and_a_refused_one_give_the_right_winner():
     assert [step["player"] for step in recap(evening.game)["steps"]] == ["Ben", "Ann", "Ben", "Ann", "Ann", None]
 
 
+@pytest.mark.slow
 def test_added_sets_do_not_hide_the_next_deal():
     evening = Evening(PAIR)
     for _ in range(4):
@@ -69,6 +70,7 @@ def test_undo_and_redo_say_what_they_changed_and_act_once_however_many_ask():
     assert evening.state.scores == {"Ann": 1, "Ben": 1}
 
 
+@pytest.mark.slow
 def test_a_game_that_was_ended_by_mistake_goes_on():
     evening = Evening(PAIR)
     evening.turn("left")
@@ -120,6 +122,7 @@ def test_a_correction_after_the_game_was_ended_does_not_reopen_it():
     assert (recap(evening.game), evening.state.answer, before["winners"]) == (before, Answer.GAME_OVER, ["Ann"])
 
 
+@pytest.mark.slow
 def test_a_correction_while_the_next_game_is_dealt_does_not_reopen_the_last():
     evening = Evening(PAIR)
     evening.play_out()
@@ -129,6 +132,7 @@ def test_a_correction_while_the_next_game_is_dealt_does_not_reopen_the_last():
     assert recap(evening.game) == before
 
 
+@pytest.mark.slow
 def test_the_set_up_of_the_next_game_waits_for_its_deal():
     evening = Evening(PAIR)
     turns = evening.play_out()
@@ -169,6 +173,7 @@ def edited(log, action, turn=0, player=None):
     return log.plus(Edit(action=action, id=target, player=player).event_for(log))
 
 
+@pytest.mark.slow
 @settings(max_examples=150, deadline=None, derandomize=True)
 @given(EDITS)
 def test_any_sequence_of_edits_can_be_undone_and_redone(edits):
@@ -206,6 +211,7 @@ SETUPS = st.builds(
 )
 
 
+@pytest.mark.slow
 @settings(max_examples=40, deadline=None, derandomize=True)
 @given(st.sampled_from(list(ENDINGS)), st.sampled_from(Mode), st.lists(SETUPS, min_size=1, max_size=3))
 def test_no_set_up_changes_a_finished_game(ending, mode, setups):

@@ -19,6 +19,7 @@ def without(cards, gone):
     return [card for card in cards if card not in gone]
 
 
+@pytest.mark.slow
 def test_a_set_with_a_card_just_dealt_is_asked_about_and_the_answer_gives_the_point():
     evening = Evening(PAIR)
     evening.take(evening.sets[0], "left")
@@ -81,6 +82,7 @@ def test_a_set_whose_third_card_goes_later_counts_once(answered):
     assert [claim.valid for claim in evening.game.claims] == [True]
 
 
+@pytest.mark.slow
 def test_the_last_set_is_asked_about_when_it_is_swept_up_with_the_rest():
     evening = Evening(PAIR)
     while evening.deck:

@@ -1,3 +1,5 @@
+import pytest
+
 from harness.evening import Evening
 from setsight import Card, find_sets
 from setsight.match.recap import recap, standings, summarise
@@ -9,6 +11,7 @@ def sets_on(step):
     return {frozenset(str(cards[position]) for position in members) for members in find_sets(cards)}
 
 
+@pytest.mark.slow
 def test_every_set_that_lay_there_is_taken_or_unseen_once():
     evening = Evening()
     turns = evening.play_out(lambda turn: "right" if turn % 3 else "left")
@@ -41,6 +44,7 @@ def test_a_board_with_no_set_and_a_set_taken_one_by_one_are_whole_steps():
     assert [(len(step["cards"]), step["valid"]) for step in steps] == [(12, None), (15, True)]
 
 
+@pytest.mark.slow
 def test_the_history_counts_wins_and_best_times():
     won, unfinished = Evening(), Evening()
     won.play_out()

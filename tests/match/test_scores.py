@@ -41,6 +41,7 @@ def test_a_wrong_claim_may_cost_a_point(penalty, points):
     assert evening.state.scores["Ben"] == points
 
 
+@pytest.mark.slow
 def test_the_winner_is_named_once_no_open_credit_could_change_it():
     evening = Evening()
     turns = evening.play_out(lambda turn: "left" if turn < 3 else "right" if turn < 5 else "top")
@@ -51,6 +52,7 @@ def test_the_winner_is_named_once_no_open_credit_could_change_it():
     assert result(evening.game) == "Winner: Di"
 
 
+@pytest.mark.slow
 def test_hidden_scores_come_out_at_the_end():
     evening = Evening(changed(hide_scores=True))
     evening.turn("right")
@@ -59,6 +61,7 @@ def test_hidden_scores_come_out_at_the_end():
     assert evening.state.scores == {"Ann": turns, "Ben": 1, "Cy": 0, "Di": 0}
 
 
+@pytest.mark.slow
 def test_the_referee_counts_on_from_what_was_undone():
     evening = Evening(changed(penalty=True))
     evening.turn("left")
@@ -89,6 +92,7 @@ def test_a_new_game_keeps_the_players_and_counts_from_the_cards_that_lie_there()
     assert evening.turn("right") == "Ben"
 
 
+@pytest.mark.slow
 def test_the_next_deal_begins_at_nought():
     evening = Evening()
     evening.play_out()

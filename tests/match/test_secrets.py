@@ -136,6 +136,7 @@ def test_a_stuck_table_is_told_so_and_a_wrong_claim_does_not_put_that_off():
     assert caption(evening.state) == "No set: deal 3 more"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ending", [lambda evening: evening.wait(HINT_AFTER), lambda evening: evening.lay([])])
 def test_the_end_is_kept_back_until_a_hint_is_due_or_the_table_is_cleared(ending):
     evening = Evening(mode=Mode.REFEREE)

@@ -43,6 +43,7 @@ def test_a_game_with_no_claim_is_not_stored(store):
     assert not store.path.exists()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("turns_unseen", [0, 1])
 @pytest.mark.parametrize("rules", ["standard", "junior"])
 def test_a_game_is_picked_up_where_the_same_cards_lie(store, turns_unseen, rules):
@@ -121,6 +122,7 @@ def test_what_the_page_changed_comes_back_with_the_game(store):
     assert (board.setup, board.scores) == (on_the_page, {"Ann": 0, "Gran": 1})
 
 
+@pytest.mark.slow
 def test_a_game_that_was_left_stays_so_and_a_secret_end_comes_back(store):
     for finish, comes_back in ((lambda one: one.host.new_game(), False), (Evening.play_out, True)):
         with closing(Saver(store)) as saver:
@@ -132,6 +134,7 @@ def test_a_game_that_was_left_stays_so_and_a_secret_end_comes_back(store):
         assert (after.scores["Ann"] > 0, after.end_is_known) == (comes_back, comes_back)
 
 
+@pytest.mark.slow
 def test_no_fresh_junior_deal_is_taken_for_the_stored_game(store):
     stored = played(store, 1, junior := Setup(players=["Ann"], rules="junior")).host.log
     with closing(Saver(store)) as saver:
@@ -214,6 +217,7 @@ def overwritten(start):
     return overwrite
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("harm", "cause"),
     [
@@ -236,6 +240,7 @@ def test_a_damaged_store_stops_no_game_and_is_left_as_it_is(store, harm, cause, 
     assert cause in trouble_lines(evening.state)[0] and len(caplog.records) == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("limit", "cause"), [("max_page_count = 1", "full"), ("query_only = ON", "readonly")])
 def test_what_a_full_or_read_only_store_refused_is_stored_once_it_can_be(store, monkeypatch, limit, cause):
     first, connect = played(store, 2).host.log, sqlite3.connect

@@ -40,6 +40,7 @@ def showing(pi, state):
 ALL = {"leds", "matrix", "lcd"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("revision", [PI_5, PI_4, ZERO_2_W])
 def test_every_screen_reaches_the_wires(revision):
     with FakePi(revision=revision) as pi:
@@ -145,6 +146,7 @@ def test_single_pins_can_be_left_out():
         assert pi.dark
 
 
+@pytest.mark.slow
 def test_previews_are_copied_limited_and_forgotten(fake_pi):
     area = (0.1, 0, 0.9, 1)
     panel = fake_pi.open_panel(area=area)

@@ -114,6 +114,7 @@ def usual_map():
     return table.strip.map
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("optics", [Optics(0, 0, 0.3, 0), Optics(7, 0.3, 3, 1)], ids=["quick", "slow and bright"])
 def test_each_led_that_shows_is_found_in_a_few_seconds_and_no_other(optics):
     table = Table(optics, dead=[3, 11], places=np.append(PLACES, [CENTRES[0], 9]), found=False, length=150)
@@ -125,6 +126,7 @@ def test_each_led_that_shows_is_found_in_a_few_seconds_and_no_other(optics):
     assert all(frame.pixels is frames[0].pixels for frame in frames[:-1])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("surface", ["wood", "dark"])
 def test_a_hand_is_seen_before_it_reaches_a_card_and_stops_the_flashing_which_begins_again_later(surface):
     table = Table(found=False, on=surface)
@@ -140,6 +142,7 @@ def test_a_hand_is_seen_before_it_reaches_a_card_and_stops_the_flashing_which_be
     assert len(table.errors) == len(PLACES)
 
 
+@pytest.mark.slow
 def test_a_string_that_does_not_light_is_reported_and_tried_ever_less_often():
     table = Table(dead=range(len(PLACES)), found=False)
     table.string.reconnect = Mock()
@@ -150,6 +153,7 @@ def test_a_string_that_does_not_light_is_reported_and_tried_ever_less_often():
     assert len(table.until("finding")) > 1.5 * first
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("upset", ["hand", "outage"])
 def test_flashing_that_is_always_cut_short_does_not_go_on_and_on(upset):
     table, searches = Table(found=False), 0
@@ -163,6 +167,7 @@ def test_flashing_that_is_always_cut_short_does_not_go_on_and_on(upset):
     assert searches == 2
 
 
+@pytest.mark.slow
 def test_a_string_that_was_unplugged_all_night_rests_and_is_found_when_people_come():
     table, phases = Table(dead=range(len(PLACES)), found=False), []
     table.step = 60
@@ -176,6 +181,7 @@ def test_a_string_that_was_unplugged_all_night_rests_and_is_found_when_people_co
     assert len(table.until("ready")) < 70
 
 
+@pytest.mark.slow
 def test_the_map_outlasts_a_controller_that_is_away():
     table = Table()
     table.string.trouble, table.string.works[:] = "it is away", False
@@ -187,6 +193,7 @@ def test_the_map_outlasts_a_controller_that_is_away():
     assert table.lit_cards == {0, 1, 2}
 
 
+@pytest.mark.slow
 def test_flashes_that_slip_a_step_give_no_map():
     table = Table(found=False)
     table.until("finding")
@@ -198,6 +205,7 @@ def test_flashes_that_slip_a_step_give_no_map():
     assert "could not be told apart" in table.strip.trouble
 
 
+@pytest.mark.slow
 def test_a_glow_that_would_cover_the_cards_is_dimmed():
     table = Table(Optics(glare=40), found=False)
     table.until("ready")
@@ -224,6 +232,7 @@ def test_a_set_turns_the_string_green_and_a_wrong_claim_blinks_it_red():
     assert shown == {(level, 0, 0), (0, 0, 0)}
 
 
+@pytest.mark.slow
 def test_the_light_is_in_no_frame_however_it_changes_and_however_late_a_frame_is():
     table, filmed = Table(), 0
     changes = [lambda: table.change(mode=Mode.SHOW), lambda: table.rule(0, 1, 3), lambda: table.change(ruling=None)]
@@ -248,6 +257,7 @@ def test_the_light_is_taken_out_with_no_copy_of_the_frame_and_people_still_see_i
     assert (frame.shown == picture).all()
 
 
+@pytest.mark.slow
 def test_leds_go_out_ahead_of_a_hand_which_shows_whole_and_then_they_come_back():
     table = Table()
     table.rule(0, 1, 2)
@@ -272,6 +282,7 @@ def test_a_hand_that_outruns_the_camera_is_not_hidden_and_leaves_no_light_behind
     assert not any(table.shows_light(table.run(1)[0]) for _ in range(8))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("shift", [0.4 + 0.5j, 0.07j], ids=["beyond the glow", "within it"])
 def test_after_a_bump_of_the_camera_the_leds_are_found_again(shift):
     table = Table(found=usual_map().model_copy(update={"glow": 22}))
@@ -313,6 +324,7 @@ def test_a_card_that_is_dealt_as_the_string_lights_is_not_taken_for_stray_light(
     assert table.strip.phase == "ready"
 
 
+@pytest.mark.slow
 def test_a_reflection_is_no_led_and_is_kept_out_of_the_frames_too():
     class Mirrored(SimulatedStrip):
         def drawn_over(self, *shot):
@@ -382,6 +394,7 @@ def test_the_checks_tell_how_the_string_stands():
     assert outcomes() == []
 
 
+@pytest.mark.slow
 def test_the_map_outlasts_a_restart_but_not_another_length(tmp_path):
     table = Table(path=(path := tmp_path / "led-map.json"), found=False)
     table.until("ready")

@@ -143,6 +143,7 @@ def test_piped_output_leaves_the_keyboard_alone(terminal):
     panel.close()
 
 
+@pytest.mark.slow
 def test_a_program_that_dies_without_closing_restores_the_terminal(terminal):
     _, screen = terminal
     before = termios.tcgetattr(screen)

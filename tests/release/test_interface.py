@@ -30,6 +30,7 @@ def json_lines(*arguments):
     return [json.loads(line) for line in setsight_process(*arguments, "--json").stdout.splitlines()]
 
 
+@pytest.mark.slow
 def test_a_program_that_uses_each_documented_name_runs(photo, tmp_path):
     command = [sys.executable, HERE / "program.py", photo, tmp_path]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
@@ -47,12 +48,14 @@ def test_flags(line):
     assert set(flags) <= {flag for option in options for flag in (*option.opts, *option.secondary_opts)}
 
 
+@pytest.mark.slow
 def test_the_json_of_solve(photo):
     read, failed = json_lines("solve", photo, photo.with_name("missing.jpg"))
     assert not missing_keys(f"file {READING}", read) | missing_keys(CARD, read["cards"][0])
     assert not missing_keys("file error", failed)
 
 
+@pytest.mark.slow
 def test_the_json_of_watch(tmp_path):
     for number, picture in enumerate(taking(A_SET).pictures):
         cv2.imwrite(str(tmp_path / f"{number:03}.jpg"), picture)
@@ -64,6 +67,7 @@ def test_the_json_of_watch(tmp_path):
     assert not missing_keys(f"row column {CARD}", taken["cards"][0])
 
 
+@pytest.mark.slow
 def test_the_json_of_a_dry_run(tmp_path):
     game = App()
     game.start_game(1)
@@ -74,6 +78,7 @@ def test_the_json_of_a_dry_run(tmp_path):
     assert not missing_keys("frame file set cards", played["proposals"][0])
 
 
+@pytest.mark.slow
 def test_the_json_of_evaluate_and_stats(tmp_path):
     (scores,) = json_lines("evaluate", write_dataset(tmp_path, DECK[:2]))
     assert not missing_keys("cards right sure_wrong unsure_right attributes per_card confusion mistakes", scores)

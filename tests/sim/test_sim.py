@@ -9,6 +9,7 @@ from setsight.sim.layout import LAYOUTS
 from tests.helpers import scene_of
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("style", [STANDARD, EUROPEAN])
 def test_each_card_is_distinct_and_shows_its_number(style):
     faces = [draw_card(card, style) for card in DECK]
@@ -25,6 +26,7 @@ def test_the_european_diamond_is_a_rectangle(style, filled):
     assert ink.sum() / (width * height) == pytest.approx(filled, abs=0.06)
 
 
+@pytest.mark.slow
 def test_a_seed_fixes_the_scene():
     assert np.array_equal(scene_of(seed=3).picture, scene_of(seed=3).picture)
     assert not np.array_equal(scene_of(seed=3).picture, scene_of(seed=4).picture)

@@ -19,6 +19,7 @@ import setsight.vision.reader
 """
 
 
+@pytest.mark.slow
 def test_the_slow_start_of_windows_webcams_is_switched_off_before_opencv_loads():
     environment = {name: value for name, value in os.environ.items() if "MSMF" not in name}
     assert subprocess.check_output([sys.executable, "-c", BEFORE_OPENCV], env=environment, text=True) == "0\n"

@@ -85,6 +85,7 @@ def test_record_waits_for_the_owners_answer(mac, run):
     assert run("record out --source 0 --frames 1").stdout.startswith("Saved 1 frame")
 
 
+@pytest.mark.slow
 def test_doctor_waits_for_the_owners_answer(mac, run):
     assert "webcam 0, 640x480" in run("doctor --source 0 --panel none").stdout
 

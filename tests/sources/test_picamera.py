@@ -99,6 +99,7 @@ def test_every_sensor_shows_the_whole_table_in_bgr_and_locks(model, description,
     assert camera.paper(frame) == pytest.approx([200] * 3, abs=14)
 
 
+@pytest.mark.slow
 def test_burnt_out_cards_are_brought_back_until_the_reader_is_sure(bench, dark, reader):
     camera = bench(world={"distance_mm": 300})
     first = camera.frame()
@@ -112,6 +113,7 @@ def test_burnt_out_cards_are_brought_back_until_the_reader_is_sure(bench, dark, 
     assert camera.rig.shutter.lens == pytest.approx(1000 / 300)
 
 
+@pytest.mark.slow
 def test_a_lock_holds_under_a_sleeve_and_a_still_table_changes_nothing(bench, dark):
     camera = bench()
     camera.tune()
@@ -124,6 +126,7 @@ def test_a_lock_holds_under_a_sleeve_and_a_still_table_changes_nothing(bench, da
     assert (camera.rig.shutter, len(camera.rig.changes)) == (locked, changes)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "world", [{"light": 2.5}, {"light": 60}, {"light": 0.4}, {"light": 0.05}, {"tint": (0.6, 1, 1.35)}], ids=str
 )
@@ -159,6 +162,7 @@ def test_the_lamps_flicker_is_cancelled_before_and_after_the_lock(mains, setting
     assert (max(automatic, flicker()) <= 3) == steady
 
 
+@pytest.mark.slow
 def test_it_goes_back_to_automatic_when_the_cards_go_and_locks_on_the_next_deal(bench, dark, bare):
     camera = bench()
     camera.tune()
@@ -171,6 +175,7 @@ def test_it_goes_back_to_automatic_when_the_cards_go_and_locks_on_the_next_deal(
     assert camera.rig.shutter.lens == pytest.approx(1000 / 600)
 
 
+@pytest.mark.slow
 def test_it_recovers_from_light_that_hides_every_card(bench):
     camera = bench("imx219")
     camera.tune()
@@ -180,6 +185,7 @@ def test_it_recovers_from_light_that_hides_every_card(bench):
     assert camera.paper(camera.tune()[0]) == pytest.approx([200] * 3, abs=14)
 
 
+@pytest.mark.slow
 def test_no_frame_of_a_sweep_or_of_a_change_is_handed_on(bench):
     camera = bench()
     frame = camera.frame()
@@ -189,6 +195,7 @@ def test_no_frame_of_a_sweep_or_of_a_change_is_handed_on(bench):
     assert [shutter.lens for shutter in shutters] == pytest.approx([2, *[1000 / 420] * 5])
 
 
+@pytest.mark.slow
 def test_a_frame_from_before_a_change_is_not_metered(bench):
     camera = bench()
     burnt = camera.frame()
@@ -199,6 +206,7 @@ def test_a_frame_from_before_a_change_is_not_metered(bench):
     assert len(camera.rig.changes) == changes
 
 
+@pytest.mark.slow
 def test_it_focuses_on_cards_that_lie_off_centre(bench, dark):
     camera = bench()
     picture = np.full_like(dark.picture, 40)
@@ -210,6 +218,7 @@ def test_it_focuses_on_cards_that_lie_off_centre(bench, dark):
     assert camera.rig.shutter.lens == pytest.approx(1000 / 420)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("model", "focus_mm", "lens"), [("imx708", 250, 4), ("imx708_wide", 1, 15)])
 def test_a_set_focus_is_never_swept(model, focus_mm, lens, bench):
     camera = bench(model, focus_mm=focus_mm)
@@ -224,6 +233,7 @@ def test_a_motor_with_no_autofocus_is_a_warning_and_the_cards_are_still_metered(
     assert ("cannot focus this camera" in caplog.text) == warned
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sweep", ["fails", "never ends"])
 def test_a_failed_sweep_puts_the_lens_back_and_gives_signs_of_life(sweep, bench):
     camera = bench(world={"sweep": sweep})
@@ -284,6 +294,7 @@ def test_closing_gives_up_on_a_stuck_driver(bench, monkeypatch):
             thread.join()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("world", "message"),
     [
@@ -305,6 +316,7 @@ def test_a_camera_that_cannot_start_gives_the_remedy_and_is_let_go(version, worl
     assert rig.device is None or not rig.device.acquired
 
 
+@pytest.mark.slow
 def test_trying_a_busy_camera_again_and_again_leaks_nothing_and_it_opens_once_free(version, bare, monkeypatch):
     def open_files_after(tries):
         for _ in range(tries):

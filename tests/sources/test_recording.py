@@ -43,6 +43,7 @@ def test_frames_may_be_deleted_or_added(recording):
     assert times(recording) == [0, 3, 3.5, 3.6]
 
 
+@pytest.mark.slow
 def test_a_manifest_cut_off_anywhere_after_its_first_line_still_replays(recording):
     content = (recording / MANIFEST).read_bytes()
     for length in range(content.index(b"\n"), len(content)):

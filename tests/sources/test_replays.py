@@ -174,6 +174,7 @@ def test_each_source_describes_itself(tmp_path):
             assert (source.live, source.description) == expected
 
 
+@pytest.mark.slow
 def test_the_simulated_table_keeps_to_real_time_and_to_the_frame_rate():
     clock = FakeClock()
     seen = [(frame.number, frame.time, clock.now) for frame in islice(SimulatedSource(5, clock).frames(), 4)]

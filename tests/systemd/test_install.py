@@ -16,6 +16,8 @@ from setsight.config.settings import Settings
 from tests.app.qr import scanned
 from tests.helpers import ROOT
 
+pytestmark = pytest.mark.slow
+
 REAL = "cat chmod cmp cp dirname flock git grep install ln mkdir mktemp mv readlink rm sed sort tr"
 FAKE = "apt-get chown dpkg dpkg-query getent groupadd id nmcli runuser sleep sync systemctl useradd"
 FAKE_PI = Path(__file__).with_name("fake_pi.sh")
@@ -135,7 +137,6 @@ def test_a_new_config_is_the_defaults_with_the_web_view_and_the_builds_panel(pi,
     assert Settings.model_validate(tomllib.loads(pi.config.read_text())) == Settings(panel=panel, web=WEB)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("trouble", [None, "camera"])
 def test_a_first_install_ends_with_the_link_and_its_qr_code(pi, trouble):
     pi.runs_the_real_link_command()
@@ -151,7 +152,6 @@ def test_a_first_install_ends_with_the_link_and_its_qr_code(pi, trouble):
     assert token not in pi.install("--no-link").stdout
 
 
-@pytest.mark.slow
 def test_an_existing_config_keeps_its_web_view_off_and_its_panel(used_pi):
     before = used_pi.files()
     used_pi.runs_the_real_link_command()
@@ -224,7 +224,6 @@ def test_an_upgrade_keeps_the_users_files(used_pi):
     assert users_files(used_pi) == before
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     "step", ["venv", "pip", "interrupt", "import", "enable", "version-2", "fault-in-2", "root-side-of-2"]
 )

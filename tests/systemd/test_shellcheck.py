@@ -3,6 +3,8 @@ import re
 import subprocess
 from pathlib import Path
 
+import pytest
+
 from harness.programs import program
 from tests.helpers import ROOT
 
@@ -19,6 +21,7 @@ def shellcheck(*paths):
     return subprocess.run([program("shellcheck"), *paths], capture_output=True, text=True)
 
 
+@pytest.mark.slow
 def test_every_shell_script_passes():
     scripts = set(shell_scripts())
     assert {ROOT / "systemd/install.sh", ROOT / ".ci/run"} <= scripts
@@ -26,6 +29,7 @@ def test_every_shell_script_passes():
     assert result.returncode == 0, result.stdout
 
 
+@pytest.mark.slow
 def test_the_check_can_fail(tmp_path):
     (tmp_path / "install.sh").write_text((ROOT / "systemd/install.sh").read_text().replace('-rf "$venv"', "-rf $venv"))
     result = shellcheck(tmp_path / "install.sh")

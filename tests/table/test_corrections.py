@@ -18,6 +18,8 @@ from tests.helpers import NO_SET
 from tests.panel.tables import HEARTS
 from tests.table.test_refereed_tables import A_SET, LAYOUT
 
+pytestmark = pytest.mark.slow
+
 TRUE, MISREAD = EXTRA[0], replace(EXTRA[0], color="green")
 CELL = (2, 3)
 
@@ -74,7 +76,6 @@ class Table:
         return {seen.card for seen in self.session.state.board.cards if seen.sure}
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("how", [0.99, 0.6, "unread"])
 def test_a_correction_outlasts_a_hand_and_decides_the_ruling(reader, how):
     table = Table(misreading(reader, how))

@@ -17,12 +17,13 @@ from setsight.table.watcher import State
 from setsight.vision.reading import Doubt
 from tests.helpers import NO_SET, ROOT
 
+pytestmark = pytest.mark.slow
+
 
 def changes(values):
     return [value for value, _ in groupby(values)]
 
 
-@pytest.mark.slow
 def test_a_simulated_game(reader):
     score = play(islice(SimulatedGame(1, size=(1280, 720)).shots(), 450), reader.read)
     assert score.mistakes == []
@@ -39,7 +40,6 @@ def test_a_still_table_is_hardly_read(reader):
     assert replay.tuned[0] == (1, 12)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("surface", ["floral", "cloth"])
 def test_a_trembling_camera_and_a_flickering_lamp_are_no_motion(reader, surface):
     story, rng = Story(surface=surface), np.random.default_rng(0)
@@ -49,7 +49,6 @@ def test_a_trembling_camera_and_a_flickering_lamp_are_no_motion(reader, surface)
     assert "looking" not in replay.answers[1:] and replay.answers[-1] == "no-set"
 
 
-@pytest.mark.slow
 def test_dusk_neither_flickers_nor_blinds(reader):
     story = Story()
     story.film(40)
@@ -100,7 +99,6 @@ def test_a_fidget_away_from_the_layout_changes_nothing(reader):
     assert changes(Replay(story.pictures, reader.read).answers) == ["looking", "no-set"]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("surface", ["wood", "dark", "white", "floral"])
 def test_an_arm_that_hides_the_only_sets_gives_no_false_no_set(reader, surface):
     story = Story(NO_SET + EXTRA, surface=surface)

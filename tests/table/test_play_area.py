@@ -18,6 +18,7 @@ from tests.helpers import NO_SET
 from tests.panel.tables import EMPTY, WAITING
 
 
+@pytest.mark.slow
 def test_cards_that_are_dealt_outside_it_are_counted(reader):
     story = Story([])
     story.film(3)

@@ -19,6 +19,8 @@ from setsight.vision.load import load_picture
 from tests.helpers import NO_SET, SHARED, needs_real_pictures, setsight
 from tests.panel.tables import HEARTS
 
+pytestmark = pytest.mark.slow
+
 # Its first column is no set, and its cards at (0, 0), (2, 2) and (2, 3) are one.
 LAYOUT = [*NO_SET[:11], EXTRA[0]]
 A_SET, A_COLUMN = [(0, 0), (2, 2), (2, 3)], [(row, 0) for row in range(3)]
@@ -38,7 +40,6 @@ def rulings(replay):
     return [event.ruling for event in replay.events if isinstance(event, Taken)]
 
 
-@pytest.mark.slow
 def test_a_short_unruly_game(reader):
     game = GameWithFaults(2, size=(1280, 720), wrong_claims=0.5, hurried=True)
     score = play(game, islice(game.shots(), 150), reader.read)
@@ -48,7 +49,6 @@ def test_a_short_unruly_game(reader):
     assert score.counts["decks_known"] == score.counts["turns"] > 2
 
 
-@pytest.mark.slow
 def test_watch_prints_the_taken_event(tmp_path):
     for number, picture in enumerate(taking(A_COLUMN).pictures):
         cv2.imwrite(str(tmp_path / f"{number:03}.jpg"), picture)
@@ -85,7 +85,6 @@ def test_three_cards_under_a_sleeve_that_stays_are_not_taken(reader):
     assert (len(replay.boards[-1].cards), replay.verdicts[-1], rulings(replay)) == (12, "unsure", [])
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("start", "deck"), [("bare", 69), ("black", None), ("blurred", None), ("elsewhere", None)])
 def test_only_a_table_that_was_seen_bare_gives_a_count(reader, start, deck):
     story, bare = Story(LAYOUT), Story([], surface="floral" if start == "elsewhere" else "wood")

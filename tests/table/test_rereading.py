@@ -1,8 +1,12 @@
 """`watch` classifies only what has changed or is in doubt, and hides no doubt."""
 
+import pytest
+
 from harness.stories import EXTRA, Replay, Story, centre
 from setsight.panel.wording import doubt_lines
 from tests.helpers import NO_SET
+
+pytestmark = pytest.mark.slow
 
 
 def known_at_each_read(story, reader):

@@ -103,6 +103,7 @@ def test_forgetting_deletes_the_crops_and_the_model_even_if_the_dataset_is_damag
     assert kept() == [{}, {}]
 
 
+@pytest.mark.slow
 def test_the_model_changes_only_what_was_corrected_and_only_in_that_light(tmp_path):
     for index in range(0, 81, 7):
         correct(index, look=(BLUISH, MAGENTA))
@@ -121,6 +122,7 @@ def test_the_model_changes_only_what_was_corrected_and_only_in_that_light(tmp_pa
     assert np.allclose(answers("table"), answers(path), atol=0.005)
 
 
+@pytest.mark.slow
 def test_correcting_one_table_mends_the_next_ones(reader):
     def tables(rng):
         while True:

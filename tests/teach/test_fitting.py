@@ -20,6 +20,8 @@ from setsight.vision.embedding import Embeddings
 from setsight.vision.medium import PHOTOS, SCREENS
 from setsight.vision.model import DIMENSIONS, OTHER_GAME, ModelInfo
 
+pytestmark = pytest.mark.slow
+
 PLACES = np.arange(len(DECK)) % len(SYMBOLS)
 
 

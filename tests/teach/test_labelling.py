@@ -69,6 +69,7 @@ def test_a_few_labels_name_the_whole_deck_in_its_own_words(hearts, dataset):
     assert labels_of(lesson_in(dataset)) == labels_of(lesson)
 
 
+@pytest.mark.slow
 def test_a_fourth_word_changes_nothing(hearts, dataset):
     lesson = lesson_in(dataset)
     name_the_most_doubtful(lesson, hearts[1], 6)
@@ -132,6 +133,7 @@ def test_a_bad_manifest_is_named_and_left_alone(dataset, content, message):
         Store(dataset)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_crops_that_share_a_file_name_can_be_relabelled_and_each_keeps_its_label(tmp_path, seed):
     cards, rng = [DECK[at] for at in (0, 13, 26, 40)], np.random.default_rng(seed)

@@ -33,6 +33,7 @@ def home(tmp_path):
 WITHOUT_PYTORCH = "import sys; sys.modules['torch'] = None; from setsight.cli import main; main()"
 
 
+@pytest.mark.slow
 def test_from_photos_to_a_model_in_use_by_name_with_no_pytorch(hearts, home, tmp_path):
     (skin, words), rng = DECKS["hearts"], np.random.default_rng(5)
     scene = photo_of(deal(12, rng), skin, rng, surfaces=["dark"])
@@ -71,6 +72,7 @@ def test_from_photos_to_a_model_in_use_by_name_with_no_pytorch(hearts, home, tmp
     assert model.with_stem("mine-previous").read_bytes() == b"an earlier model"
 
 
+@pytest.mark.slow
 def test_labels_that_do_not_fit_their_cards_stop_the_run(hearts, home, tmp_path):
     lines = [line.split(maxsplit=3) for line in (hearts[0] / "labels.txt").read_text().splitlines()]
     shifted = [" ".join([*line[:3], other[3]]) for line, other in zip(lines, lines[1:] + lines[:1], strict=True)]

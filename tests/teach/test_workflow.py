@@ -22,6 +22,7 @@ from tests.fakes.pi_camera import Rig
 from tests.helpers import scene_of
 
 
+@pytest.mark.slow
 def test_the_pi_camera_is_tuned_to_the_cards_before_any_is_learned(monkeypatch):
     table = scene_of(surface="dark", zoom=0.5, harshness=0.05, size=(1456, 1088))
     rig = Rig(table.picture, "imx296").install(monkeypatch)

@@ -42,6 +42,7 @@ def test_an_unread_card_is_placed_in_words(reading):
     assert doubts(unread) == ["Cannot read 1 possible card (top left)."]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("count", [0, 81])
 def test_the_picture_stays_a_sensible_size(count, reader):
     picture = scene_of(count, size=(2304, 1296)).picture

@@ -99,6 +99,7 @@ def test_a_heic_is_turned_once(image, tmp_path):
     assert np.abs(picture.pixels[..., ::-1] - np.rot90(turned, -1).astype(int)).mean() < 6
 
 
+@pytest.mark.slow
 def test_a_large_jpeg_is_decoded_reduced_and_reported_at_full_size(scene, reader, tmp_path):
     path = tmp_path / "large.jpg"
     cv2.imwrite(str(path), cv2.resize(scene.picture, None, fx=8, fy=8))

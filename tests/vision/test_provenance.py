@@ -30,6 +30,7 @@ def test_a_blank_picture_of_any_size_is_neither(size):
     assert is_screenshot(np.full((*size, 3), 90, np.uint8)) is None
 
 
+@pytest.mark.slow
 def test_with_no_model_named_a_screenshot_is_read_by_the_phone_model():
     shot = screenshot()
     reading = Reader().read(shot.picture)

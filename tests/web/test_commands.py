@@ -41,6 +41,7 @@ def test_a_bad_address(address):
         serving_at(Settings(), address)
 
 
+@pytest.mark.slow
 def test_a_stray_argument_is_misuse():
     assert setsight_process("watch", "video.mp4").returncode == 2
 
@@ -86,6 +87,7 @@ def test_a_missing_file_is_not_waited_for(tmp_path):
         run_appliance(serving(tmp_path / "nowhere"), as_json=True)
 
 
+@pytest.mark.slow
 def test_a_camera_that_comes_late_is_used(monkeypatch, capsys):
     outcomes = [SourceError("unplugged"), SourceError("unplugged"), appliance.open_source(serving(ONE_TURN).camera)]
 
@@ -153,6 +155,7 @@ def test_the_demo_needs_no_token_while_it_serves_only_this_computer(host, status
     assert statuses == [status, status]
 
 
+@pytest.mark.slow
 def test_the_page_ships_in_the_wheel(tmp_path):
     build = [sys.executable, "-m", "hatchling", "build", "--target", "wheel", "--directory", tmp_path]
     subprocess.run(build, cwd=ROOT, check=True)

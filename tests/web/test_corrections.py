@@ -91,12 +91,14 @@ def test_a_guests_correction_is_heeded_but_not_kept(home, scene):
     assert not corrections_folder().exists()
 
 
+@pytest.mark.slow
 def test_the_same_photo_again_adds_nothing(home, scene):
     for card in DECK[:2]:
         say(home, upload(home, scene.picture), 0, card)
     assert [crop.card for crop in kept_crops()[0]] == [DECK[1]]
 
 
+@pytest.mark.slow
 def test_nothing_is_kept_of_a_screenshot_or_of_another_deck(home, scene):
     shot = draw_screenshot(DECK[::7], FIND_A_SET, np.random.default_rng(0))
     assert say(home, upload(home, shot.picture), 0, DECK[1]).status == 204
@@ -109,6 +111,7 @@ def test_nothing_is_kept_of_a_screenshot_or_of_another_deck(home, scene):
     assert (refusal.status, refusal.text) == (422, "there are no corrections to learn from")
 
 
+@pytest.mark.slow
 def test_a_screenshot_is_read_as_one_after_learning_and_a_photo_by_what_was_learned(home):
     shot, (picture, truth) = draw_screenshot(DECK[::7], FIND_A_SET, np.random.default_rng(0)).picture, table(0)
     before, photo = upload(home, shot), upload(home, picture)

@@ -22,6 +22,8 @@ from setsight.vision.model import find_model, taught_model_path
 from setsight.vision.reader import Reader
 from tests.helpers import scene_of
 
+pytestmark = pytest.mark.slow
+
 TABLE = find_model("table").read_bytes()
 
 
@@ -98,7 +100,6 @@ def test_all_of_it_needs_the_token_and_is_closed_to_other_sites(home):
     assert {home.ask(path, method, Sec_Fetch_Site="cross-site").status for method, path in asked} == {403}
 
 
-@pytest.mark.slow
 def test_the_demo_has_decks_of_its_own_and_keeps_none(home):
     upload(home, "mine.onnx")
     with started("demo", "--web", 0, "--no-browser") as (process, link):
@@ -151,7 +152,6 @@ def test_a_label_that_cannot_be_saved_is_not_shown(home):
     assert not any(card["named"] for card in home.deck["cards"])
 
 
-@pytest.mark.slow
 def test_whatever_word_is_accepted_can_be_read_back(home):
     home.add(file_of("1.jpg"))
     crop, label = true_labels(home.link).popitem()
@@ -160,7 +160,6 @@ def test_whatever_word_is_accepted_can_be_read_back(home):
         assert load_manifest(dataset_folder("hearts")).labels.popitem()[1].shape == word.lower()
 
 
-@pytest.mark.slow
 def test_once_a_screenshot_is_dropped_the_deck_takes_photos_and_not_it(home):
     deck = home.add(screenshot()).json
     dropped = f"/api/decks/hearts/pictures/{deck['pictures'][0]['id']}/dropped"
@@ -171,7 +170,6 @@ def test_once_a_screenshot_is_dropped_the_deck_takes_photos_and_not_it(home):
     assert "this is a screenshot" in home.ask(dropped, "DELETE").text
 
 
-@pytest.mark.slow
 def test_corners_replace_the_outline_of_a_card_on_a_screen(home):
     picture = home.add(screenshot()).json["pictures"][0]
     old = picture["cards"][3]
@@ -180,13 +178,11 @@ def test_corners_replace_the_outline_of_a_card_on_a_screen(home):
     assert np.allclose(cards[3]["corners"], old["corners"], atol=0.003)
 
 
-@pytest.mark.slow
 def test_a_dozen_right_labels_are_enough_and_none_is_queried(home):
     assert home.teach() == []
     assert sum(card["named"] for card in home.deck["cards"]) <= 12
 
 
-@pytest.mark.slow
 def test_a_rename_reaches_the_model_in_use_at_once(home):
     home.teach()
     choose(home, "hearts")
@@ -203,7 +199,6 @@ def test_a_rename_reaches_the_model_in_use_at_once(home):
     assert "moon" in Reader("hearts").words.shape
 
 
-@pytest.mark.slow
 def test_a_deck_that_is_opened_again_is_ready_and_unchanged_and_is_removed_whole(open_home):
     (home := open_home()).teach()
     home.close()
@@ -224,7 +219,6 @@ def test_a_browser_at_another_deck_takes_away_no_undo(home):
     assert _is_free("hearts") and not _is_free("a")
 
 
-@pytest.mark.slow
 def test_the_earlier_model_is_not_replaced_while_it_is_in_use(open_home):
     (home := open_home()).teach()
     first = taught_model_path("hearts").read_bytes()
@@ -236,7 +230,6 @@ def test_the_earlier_model_is_not_replaced_while_it_is_in_use(open_home):
     assert {"banana", "bolt"} < set(Reader("hearts-previous-2").words.shape)
 
 
-@pytest.mark.slow
 def test_a_dataset_that_was_changed_by_hand_reaches_the_model_in_use_when_it_is_opened(open_home):
     (home := open_home()).teach()
     home.close()
@@ -273,7 +266,6 @@ def _is_free(name):
         return False
 
 
-@pytest.mark.slow
 def test_the_table_is_offered_the_deck_that_reads_it(home, monkeypatch):
     def offer_for(picture):
         home.film(np.full_like(picture, 40))

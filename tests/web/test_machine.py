@@ -41,6 +41,7 @@ def test_the_routes_are_only_the_services(serve):
     assert [served.ask(f"/api/system/{name}").status for name in ("power", "update", "wifi")] == [404] * 3
 
 
+@pytest.mark.slow
 def test_a_guest_is_refused_on_every_route(machine, serve):
     server = serve(host=NETWORK).view.server
     asked = [(route.path, method) for route in machine_routes(server) for method in route.methods]

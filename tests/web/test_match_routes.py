@@ -69,6 +69,7 @@ def test_another_site_cannot_end_the_game(evening):
     assert evening.state.scores["Ann"] == 1
 
 
+@pytest.mark.slow
 def test_hidden_scores_are_in_no_answer_until_the_end(evening, store):
     assert evening.ask("/api/games").json["games"][0]["scores"]["Ann"] == 1
     evening.host.set_up(Setup(**dict(FAMILY) | {"hide_scores": True}))
@@ -90,6 +91,7 @@ def test_hidden_scores_stay_hidden_after_a_restart(store):
             recap(Request({"type": "http", "path_params": {"id": 1}}))
 
 
+@pytest.mark.slow
 def test_the_history_comes_twenty_games_at_a_time(evening, store):
     for _ in range(24):
         evening.host.new_game()
@@ -116,6 +118,7 @@ def test_a_question_can_be_answered_in_any_game_and_the_answer_is_stored_at_once
     assert store.history().summaries[1].scores == {"Ann": 1, "Ben": 0, "Cy": 0, "Di": 1}
 
 
+@pytest.mark.slow
 def test_the_page_is_led_to_the_last_games_questions_after_the_next_deal(evening, store):
     evening.turn("top")
     evening.play_out()

@@ -31,6 +31,7 @@ def saved(picture, kind, mode="RGB", **options):
     return content.getvalue()
 
 
+@pytest.mark.slow
 def test_an_upload_is_read_as_solve_reads_it(served, scene, reader, tmp_path):
     small = cv2.resize(scene.picture, None, fx=0.6, fy=0.6, interpolation=cv2.INTER_AREA)
     (turned := Image.Exif())[0x0112] = 6
@@ -62,6 +63,7 @@ def test_a_photo_with_no_cards_gets_advice(served):
     assert (told["headline"], told["notes"]) == ("No cards found", ["Too dark: turn on a lamp."])
 
 
+@pytest.mark.slow
 def test_in_hint_mode_a_photo_is_not_spoiled(served, photo, reader, tmp_path):
     served.show(HINT)
     told, first = served.upload(photo.read_bytes()).json, list(reader.read(photo).sets[0])
@@ -74,6 +76,7 @@ def test_in_hint_mode_a_photo_is_not_spoiled(served, photo, reader, tmp_path):
     assert is_annotated(tmp_path / "sets.jpg")
 
 
+@pytest.mark.slow
 def test_only_the_last_photos_are_kept(served):
     names = [served.upload(saved(np.zeros((8, 8, 3), np.uint8), "PNG")).json["id"] for _ in range(9)]
     assert [served.ask(f"/api/photos/{name}").status for name in names] == [404] + 8 * [200]
@@ -101,6 +104,7 @@ def test_a_silent_upload_is_dropped(served, monkeypatch):
         assert silent.recv(12) == b"HTTP/1.1 408"
 
 
+@pytest.mark.slow
 def test_an_upload_and_the_loop_share_the_reader(served, reader, scene, photo):
     other = scene.picture[::-1]
     alone = reader.read(other), served.upload(photo.read_bytes()).json["board"]

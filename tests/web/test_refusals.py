@@ -73,6 +73,7 @@ def test_a_browser_cannot_shut_the_pi_down(served):
     assert not served.session.power_off_asked
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("host", ["127.0.0.1", NETWORK])
 def test_everything_needs_the_token(serve, host):
     served, token = serve(host=host), load_token(token_path())

@@ -5,6 +5,8 @@ from contextlib import closing
 from functools import partial
 from urllib.parse import urlencode
 
+import pytest
+
 from harness.released_home import furnish
 from harness.web.served import NETWORK, ask, connect, headers_for, token_in
 from setsight.machine.client import SOCKET_VARIABLE
@@ -29,6 +31,7 @@ def cookie_from(link):
     return entry.headers["Location"], {"Authorization": None, "Cookie": entry.headers["Set-Cookie"].split(";")[0]}
 
 
+@pytest.mark.slow
 def test_a_guest_is_refused_on_every_route_but_those_for_playing(fake_pi, start, monkeypatch, tmp_path):
     monkeypatch.setenv(SOCKET_VARIABLE, str(tmp_path / "nobody"))  # The service has the most routes.
     running = start(panel={"kind": "gpio", "lcd": {"enabled": False}})

@@ -23,6 +23,7 @@ def owned(running):
     return [(game["id"], game["scores"]) for game in running.ask("/api/games").json["games"]], decks, settings
 
 
+@pytest.mark.slow
 def test_a_restore_takes_effect_and_can_be_taken_back(start):
     furnish()
     running = start()
@@ -48,6 +49,7 @@ def test_the_next_start_finishes_a_restore_even_one_that_takes_away_the_configs_
     assert read_stored(settings_path())["settings"] == {"model": "table"}
 
 
+@pytest.mark.slow
 def test_the_camera_is_closed_and_stays_off(start):
     running = start()
     eventually(lambda: running.ask("/api/picture").status == 200)
@@ -67,6 +69,7 @@ def test_the_camera_is_closed_and_stays_off(start):
     eventually(lambda: running.ask("/api/picture").status == 200)
 
 
+@pytest.mark.slow
 def test_a_game_goes_on_after_a_restart(start, a_set_taken):
     def claims():
         return running.ask("/api/state").json["host"]["turns"]["claims"]
@@ -77,6 +80,7 @@ def test_a_game_goes_on_after_a_restart(start, a_set_taken):
     assert eventually(claims) == [before] and len(running.cameras) == 2
 
 
+@pytest.mark.slow
 def test_no_phone_can_film_while_the_camera_is_off(start, photo):
     running = start(camera={"source": "browser"})
     assert eventually(lambda: running.ask("/api/camera", "POST", photo.read_bytes()).status == 204)
@@ -85,6 +89,7 @@ def test_no_phone_can_film_while_the_camera_is_off(start, photo):
     assert running.ask("/api/camera", "POST", photo.read_bytes()).status == 409
 
 
+@pytest.mark.slow
 def test_a_camera_build_gains_parts_and_shows_a_pattern(fake_pi, start, monkeypatch):
     seen = []
     monkeypatch.setattr(appliance.Supervisor, "present", True)
@@ -104,6 +109,7 @@ def test_a_camera_build_gains_parts_and_shows_a_pattern(fake_pi, start, monkeypa
     assert fake_pi.released
 
 
+@pytest.mark.slow
 def test_parts_that_share_a_pin_can_be_swapped_but_not_both_chosen(fake_pi, start):
     panel = {"kind": "gpio", "buzzer": {"pin": 22}}
     running = start(panel=panel)
@@ -121,6 +127,7 @@ def test_a_part_that_fails_leaves_the_page_and_is_named(fake_pi, start):
     assert "12" in start(panel={"kind": "gpio"}).ask("/api/system/parts").json["trouble"]
 
 
+@pytest.mark.slow
 def test_a_pis_parts_do_not_stop_a_laptop_that_serves_no_page(fake_pi, monkeypatch, caplog):
     fake_pi.chip.busy.add(fake_pi.settings.leds.green)
     PageSettings(Settings(), list, settings_path()).choose({"panel.kind": "gpio"})

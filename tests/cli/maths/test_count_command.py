@@ -61,6 +61,7 @@ def test_a_file_that_cannot_be_read_is_named(run):
     assert run("count .") == (1, "", "setsight: .: is a directory\n")
 
 
+@pytest.mark.slow
 def test_stdin_is_read_without_loading_a_heavy_library():
     result = setsight_process("count", input=SIX_SETS, env={**os.environ, "PYTHONPROFILEIMPORTTIME": "1"})
     loaded = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
@@ -68,6 +69,7 @@ def test_stdin_is_read_without_loading_a_heavy_library():
     assert loaded & {"typer", "numpy", "cv2", "matplotlib", "rich"} == {"typer"}
 
 
+@pytest.mark.slow
 def test_a_closed_pipe_is_no_error_message():
     reading, writing = os.pipe()
     os.close(reading)

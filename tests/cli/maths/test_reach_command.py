@@ -23,6 +23,7 @@ def test_a_negative_target_gets_through_but_no_unknown_option(run):
     assert run("reach 24 4 6 --tabel").status == 2
 
 
+@pytest.mark.slow
 def test_the_table_has_a_row_for_each_target(run):
     status, stdout, _ = run("reach --table --targets 24,36 --targets 24 --cards 4 --top 9,10")
     assert status == 0

@@ -69,6 +69,7 @@ def test_a_missing_extra_names_the_install_line(run, monkeypatch):
     assert run(SMALL).status == 0
 
 
+@pytest.mark.slow
 def test_a_plot_that_fails_late_keeps_the_figures(run, monkeypatch):
     figures = run(SMALL).stdout
     during_the_games(monkeypatch, Path("plots").touch)

@@ -374,6 +374,7 @@ def test_any_two_games_are_refereed_by_the_rules(rng, from_start):
     play_a_game(table, rng, from_start=True)
 
 
+@pytest.mark.slow
 @settings(max_examples=50, deadline=None, derandomize=True)
 @given(st.lists(st.tuples(st.sets(st.sampled_from(DECK[:20])), st.sets(st.sampled_from(DECK[:20]), max_size=3))))
 def test_whatever_it_sees_a_ruling_is_true_of_three_cards_that_came_and_went(sights):

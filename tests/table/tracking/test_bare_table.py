@@ -40,6 +40,7 @@ def unread_at_last(reader, place, first, last):
     return len(Replay([first] * 3 + [last] * 8, doubting(reader, place)).boards[-1].reading.unread)
 
 
+@pytest.mark.slow
 def test_a_doubt_is_dropped_only_where_the_table_looks_as_it_did_bare(reader, table):
     bare, dealt, vacated, place = table
     assert unread_at_last(reader, place, bare, vacated) == 0

@@ -8,6 +8,8 @@ from harness.stories import EXTRA, Replay, Story, cells, centre
 from tests.helpers import NO_SET
 from tests.table.test_refereed_tables import A_SET, LAYOUT, rulings
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_card_keeps_its_id_when_it_is_moved_taken_and_put_back(reader):
     story = Story()

@@ -88,6 +88,7 @@ def test_a_card_in_deep_shadow_is_not_lost(reader):
     assert reading.verdict == "unsure" and reasons_at(reading, card)
 
 
+@pytest.mark.slow
 def test_an_empty_place_or_a_face_down_card_does_not_block_no_set(reader):
     for seed in range(12):
         assert reader.read(scene_of(NO_SET[:11], seed, backs=1, gaps=1).picture).verdict == "no-set"

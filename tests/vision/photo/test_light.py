@@ -24,6 +24,7 @@ def picture_of(trouble):
     return cv2.transform(cv2.GaussianBlur(SCENE.picture, (0, 0), 1.0), gains)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("trouble", "advice", "on_the_lcd"),
     [

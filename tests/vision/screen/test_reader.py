@@ -161,6 +161,7 @@ def test_a_released_model_still_solves_what_it_did(model, skin):
     assert judge(Reader(STORED / model).read(shot.picture), shot, {1, 7})["solved"]
 
 
+@pytest.mark.slow
 def test_no_set_is_said_only_of_a_board_that_is_all_there(phone_reader):
     shot = shot_of(NO_SET)
     assert phone_reader.read(shot.picture).verdict == "no-set"
@@ -172,6 +173,7 @@ def test_no_set_is_said_only_of_a_board_that_is_all_there(phone_reader):
     assert phone_reader.read(shot.picture).verdict == "unsure"
 
 
+@pytest.mark.slow
 def test_a_discard_pile_and_a_list_of_found_sets_are_not_in_play(phone_reader):
     shot, others = shot_of(DECK[:72:6]), shot_of(DECK[1::2], length=110)
     (left, top, right, bottom), (x, y, *_) = shot_of(DECK[80:]).boxes[0], others.boxes[0]
@@ -196,6 +198,7 @@ def test_a_greyscale_screen_gives_no_set(phone_reader):
     assert ScreenFollower(Classifier("phone")).read(grey).reading.verdict == "unsure"
 
 
+@pytest.mark.slow
 def test_following_classifies_only_what_changed_and_misses_no_change(phone_reader, monkeypatch):
     classifier, batches = Classifier("phone"), []
     classify = classifier.classify
