@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 import pytest
 
-from benchmarks.skins import judge, screenshot_of
+from harness.scoring.skins import judge, screenshot_of
 from setsight import Reader, SetsightError
 from setsight.game import DECK
 from setsight.sim.faces import draw_face
