@@ -84,8 +84,9 @@ teach-locator:
 teach-embedder:
 	$(DEV)/bin/python -m setsight_training.embedder $(CROPS) --out models/teach/embedder.onnx
 
+phone-model: export OMP_NUM_THREADS := 1
 phone-model: $(DEV)/installed
-	$(DEV)/bin/setsight train --screens --from tests/release/stored/phone.onnx --steps 7000 --out models/phone.onnx
+	$(DEV)/bin/setsight train --screens --from table --steps 14400 --out models/phone.onnx
 
 $(RUN)/installed: pyproject.toml
 	$(PYTHON) -m venv $(RUN)

@@ -1,4 +1,4 @@
-"""Tells which cards an app has highlighted: those whose rim or paper is unlike most others', or that are lifted."""
+"""Tells which cards an app has highlighted: those whose rim, paper or shadow is unlike most others', or that are lifted."""
 
 import cv2
 import numpy as np
@@ -22,14 +22,16 @@ def find_selected(picture: Pixels, boxes: Array, papers: Array, inks: Array | No
     nearby = np.clip(np.arange(len(_DEPTHS)) + np.arange(-slack, slack + 1)[:, None], 0, len(_DEPTHS) - 1)
     shifted = rims[:, :, nearby]
     beyond = np.maximum(rims[:, None] - shifted.max(axis=2), shifted.min(axis=2) - rims[:, None])
-    unlike = beyond.reshape(len(boxes), len(boxes), len(OUTWARD), -1).max(axis=3).min(axis=2) > Selection.OTHER_RIM
+    sides = beyond.reshape(len(boxes), len(boxes), len(OUTWARD), -1).max(axis=3) > Selection.OTHER_RIM
     if inks is not None:
         own = _in_own_ink(colors, papers, inks)
-        unlike &= ~(own[:, None] & own)
-    unlike |= np.abs(papers[:, None] - papers).max(axis=2) > Selection.OTHER_PAPER
+        sides[own[:, None] & own] = False
+    unlike = sides.all(axis=2) | (np.abs(papers[:, None] - papers).max(axis=2) > Selection.OTHER_PAPER)
     if len(boxes) > 2 * Selection.MOST_SELECTED:
-        marked = (~unlike).sum(axis=1) <= max(Selection.MOST_SELECTED, len(boxes) // 3)
-        return np.asarray(marked if marked.any() else _lifted(boxes))
+        most = max(Selection.MOST_SELECTED, len(boxes) // 3)
+        # A frame shows on every side, and a shadow on the right and below.
+        framed, shadowed = ((~pairs).sum(axis=1) <= most for pairs in (unlike, sides[..., 2:].all(axis=2)))
+        return next((marked for marked in (framed, _lifted(boxes)) if marked.any()), shadowed)
     # Among so few the selected may be the most, but a highlight has more colour than a plain card.
     colorfulness = np.ptp(colors, axis=3).mean(axis=2).min(axis=1)
     return unlike[:, colorfulness.argmin()]
