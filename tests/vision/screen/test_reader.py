@@ -268,3 +268,9 @@ def test_a_card_sized_button_of_another_colour_beside_the_grid_is_no_card(phone_
         screen[top : top + 108, left : left + 168] = draw_face(card, FIND_A_SET, (168, 108))
     screen[420:528, 10:178] = draw_face(NO_SET[9], replace(FIND_A_SET, paper=(150, 220, 250)), (168, 108))
     assert len(phone_reader.read(screen).cards) == 9
+
+
+def test_two_tints_that_are_nearly_alike_are_told_apart_because_no_card_shows_twice(phone_reader):
+    cards = [card for card in DECK if card.shape == "oval" and card.color == "green"]
+    shot = shot_of(cards, Skin((60, 90, 20), INKS, solid_opacity=0.55, shading="tint", stripe_cover=0.3))
+    assert tuple(seen.card for seen in phone_reader.read(shot.picture).cards if seen.sure) == shot.cards

@@ -30,9 +30,7 @@ class Namer:
             return self._chances
         pairs = likeness_of_pairs(np.array([*likeness, *self._remembered.values()]))
         names = np.eye(_VALUES)[np.array(list(self._remembered), int).reshape(-1, EMBEDDED + 1)]
-        self._likeness, self._chances = likeness, votes.copy()
-        for at in range(NUMBER + 1, EMBEDDED + 1):
-            self._chances[:, at] = name_values(pairs[at - 1], votes[:, at], names[:, at])
+        self._likeness, self._chances = likeness, name_cards(pairs, votes, names)
         return self._chances
 
     def _remember(self) -> None:
@@ -41,6 +39,24 @@ class Namer:
                 self._remembered.pop(digits := tuple(chances.argmax(axis=1).tolist()), None)
                 self._remembered[digits] = row
         self._remembered = dict(list(self._remembered.items())[-Grouping.REMEMBERED :])
+
+
+def name_cards(pairs: Array, votes: Array, names: Array) -> Array:
+    """No card shows twice. So two that get one name, and are not the same picture, differ where they are least alike."""
+
+    def chances() -> Array:
+        symbols = [name_values(odds, votes[:, at], names[:, at]) for at, odds in enumerate(pairs, NUMBER + 1)]
+        return np.stack([votes[:, NUMBER], *symbols], axis=1)
+
+    values = (first := chances()).argmax(axis=2)
+    lacking = [len(set(column)) < _VALUES for column in values.T[NUMBER + 1 :].tolist()]
+    apart = []
+    for one, other in np.argwhere(np.triu((values[:, None] == values).all(axis=2), 1)).tolist():
+        gaps = (pairs[:, one, one] + pairs[:, other, other] - pairs[:, one, other] - pairs[:, other, one]) / 2 * lacking
+        apart += [(gaps.argmax(), one, other)] * bool(gaps.max() > Grouping.OTHER_PICTURE)
+    for at, one, other in apart:
+        pairs[at, one, other] = pairs[at, other, one] = Grouping.APART
+    return chances() if apart else first
 
 
 def weigh_numbers(chances: Array, extents: Array) -> Array:

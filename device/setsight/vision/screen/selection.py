@@ -30,7 +30,8 @@ def find_selected(picture: Pixels, boxes: Array, papers: Array, inks: Array | No
     if len(boxes) > 2 * Selection.MOST_SELECTED:
         most = max(Selection.MOST_SELECTED, len(boxes) // 3)
         # A frame shows on every side, and a shadow on the right and below.
-        framed, shadowed = ((~pairs).sum(axis=1) <= most for pairs in (unlike, sides[..., 2:].all(axis=2)))
+        shaded = sides[..., 2:].all(axis=2)
+        framed, shadowed = ((~pairs).sum(axis=1) <= most for pairs in (unlike, shaded | shaded.T))
         return next((marked for marked in (framed, _lifted(boxes)) if marked.any()), shadowed)
     # Among so few the selected may be the most, but a highlight has more colour than a plain card.
     colorfulness = np.ptp(colors, axis=3).mean(axis=2).min(axis=1)

@@ -71,6 +71,8 @@ class Grouping:  # grouping.py
     # As log odds: of the likeliest value at which a card is as likely to have none, and the most that a deal counts.
     STRANGENESS, MOST_PRIOR = -5, 2
     ONE_CARD, PER_CARD, SHARPNESS, SHARPNESS2 = 1, 0.15, 1.3, 1.3
+    # Also as log odds: how much less alike two pictures are than a picture and itself, and two values that must differ.
+    OTHER_PICTURE, APART = 1.5, -30
     # Cards with a fourth value.
     MOST_ODD = 2
     DOUBTED = 0.5
