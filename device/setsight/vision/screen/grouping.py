@@ -42,7 +42,7 @@ class Namer:
 
 
 def name_cards(pairs: Array, votes: Array, names: Array) -> Array:
-    """No card shows twice. So two that get one name, and are not the same picture, differ where they are least alike."""
+    """No card shows twice, so two different pictures that get one name must differ where they are least alike."""
 
     def chances() -> Array:
         symbols = [name_values(odds, votes[:, at], names[:, at]) for at, odds in enumerate(pairs, NUMBER + 1)]

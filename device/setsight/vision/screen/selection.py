@@ -1,4 +1,4 @@
-"""Tells which cards an app has highlighted: those whose rim, paper or shadow is unlike most others', or that are lifted."""
+"""Tells which cards an app has highlighted: by a rim, paper, shadow or height that is unlike most others'."""
 
 import cv2
 import numpy as np
