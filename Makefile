@@ -2,6 +2,7 @@ PYTHON ?= python3
 # Two environments, so that the demo never installs PyTorch.
 RUN := .venv-demo
 DEV := .venv
+JS := node_modules
 DATA ?= ../shared/data
 TORCH := $(shell grep -o 'torch==[0-9.]*' pyproject.toml)
 CROPS = $(DATA)/crops-train $(DATA)/crops-train-more
@@ -14,23 +15,27 @@ unexport PYTHONDONTWRITEBYTECODE
 demo: $(RUN)/installed
 	$(RUN)/bin/setsight demo
 
-lint: $(DEV)/installed
+lint: $(DEV)/installed $(JS)/installed
 	$(DEV)/bin/ruff check .
 	$(DEV)/bin/ruff format --check .
 	$(DEV)/bin/mypy
 	$(DEV)/bin/lint-imports
+	$(JS)/.bin/biome ci --error-on-warnings
+	mkdir -p build
+	$(DEV)/bin/python -m scripts.declare_page_types > build/page.d.ts
+	$(JS)/.bin/tsc
 
 # The tests of training import PyTorch as they are collected.
 quick: lint
 	$(DEV)/bin/pytest --numprocesses=2 --dist=worksteal -q -m "not slow" --ignore=tests/training
 
 # Side by side, since mypy keeps only one core busy.
-test: $(DEV)/installed
+test: $(DEV)/installed $(JS)/installed
 	$(MAKE) --no-print-directory --jobs=2 lint pytest
 
 # Otherwise glibc gives back the memory of each large array, and the next must be faulted in again.
 quick pytest: export GLIBC_TUNABLES := glibc.malloc.mmap_threshold=33554432:glibc.malloc.trim_threshold=536870912
-pytest: $(DEV)/installed
+pytest: $(DEV)/installed $(JS)/installed
 	$(DEV)/bin/pytest --numprocesses=2 --dist=worksteal
 
 appliance-test: $(DEV)/installed
@@ -87,6 +92,11 @@ teach-embedder:
 phone-model: export OMP_NUM_THREADS := 1
 phone-model: $(DEV)/installed
 	$(DEV)/bin/setsight train --screens --from table --steps 14400 --out models/phone.onnx
+
+# package.json gives exact versions, so there is no lock file.
+$(JS)/installed: package.json
+	npm install --silent --no-package-lock --no-audit --no-fund --ignore-scripts
+	touch $@
 
 $(RUN)/installed: pyproject.toml
 	$(PYTHON) -m venv $(RUN)

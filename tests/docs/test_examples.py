@@ -59,7 +59,7 @@ def unknown_names(words):
 def needs_hardware(name, options):
     source = options.get("source")
     if name == "play":
-        return not (options["simulate"] or source)
+        return options["web"] or not (options["simulate"] or source)  # With --web, it waits for a person.
     if options.get("serial") or options.get("panel") == "gpio" or str(options.get("config")).startswith("/etc/"):
         return True
     return source not in (None, "sim", "browser") and (is_phone(source) or is_live(CameraSettings(source=source)))

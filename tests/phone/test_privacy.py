@@ -19,8 +19,8 @@ from setsight.phone.adb.connect import connect
 from setsight.phone.link import Screen
 from setsight.phone.privacy import SETTLING_SECONDS, GameFilter
 from setsight.phone.profile import known_profiles
-from setsight.phone.profile_editor import ProfileEditor
 from setsight.phone.stops import StoppedError
+from setsight.phone.window import Window
 from setsight.sim.phone.app import PACKAGE
 from setsight.sim.skin import FIND_A_SET
 from setsight.sources.folder import FolderSource
@@ -149,9 +149,13 @@ def test_teach_keeps_only_the_game(restless, tmp_path):
 
 @pytest.mark.slow
 def test_the_profile_page_is_given_only_the_game(restless):
+    class Watched(Window):
+        def publish(self, progress):
+            super().publish(progress)
+            if (seen := self.look()).screen:
+                shown.append((seen.profile.package, is_the_banks(seen.screen.pixels)))
+
     shown = []
     with closing(connect(fast=False, notice=pytest.fail)) as link, suppress(KeyboardInterrupt):
-        editor = ProfileEditor(link)
-        while True:
-            shown += [(seen.package, is_the_banks(seen.pixels)) for seen in [editor.look()] if seen]
+        play.show_only(link, play.screen_reader("phone"), known_profiles(), Watched(link))
     assert set(shown) == {(PACKAGE, False)}

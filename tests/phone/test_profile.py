@@ -8,6 +8,7 @@ from setsight.errors import ConfigError
 from setsight.phone.buttons import button_at, find_button
 from setsight.phone.profile import SHIPPED, known_profiles, load_profile, save_profile
 from setsight.phone.profile_editor import ProfileEditor
+from setsight.phone.window import Window
 from setsight.sim.phone.app import PACKAGE, App
 from setsight.sim.phone.conditions import Conditions
 from setsight.sim.phone.draw import Painter
@@ -74,11 +75,11 @@ def test_a_released_profile_is_saved_whole_and_private_and_replaces_no_earlier_c
 
 def test_a_value_that_is_edited_by_hand_while_the_page_is_open_stays(tmp_path, monkeypatch):
     monkeypatch.setattr("setsight.phone.profile.user_folder", lambda: tmp_path)
-    editor = ProfileEditor(VirtualPhone())
-    editor.set_clear_table(screenshot := editor.look(), True)
-    path = editor.saved[PACKAGE]
-    path.write_text(path.read_text().replace("tap_gap_ms = 24", "tap_gap_ms = 75"))
-    editor.set_clear_table(screenshot, False)
+    editor, profile = ProfileEditor(window := Window(VirtualPhone())), known_profiles()[PACKAGE]
+    editor.change(profile, {"clear_table": True})
+    (path := editor.saved_in).write_text(path.read_text().replace("tap_gap_ms = 24", "tap_gap_ms = 75"))
+    editor.change(profile, {"clear_table": False})
+    assert window.take_offer().tap_gap_ms == 75
     assert (load_profile(path).tap_gap_ms, load_profile(path).clear_table) == (75, False)
 
 

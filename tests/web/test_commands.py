@@ -97,7 +97,7 @@ def test_a_camera_that_comes_late_is_used(monkeypatch, capsys):
         return outcome
 
     monkeypatch.setattr(appliance, "open_source", open_source)
-    monkeypatch.setattr(appliance, "_CAMERA_RETRY_SECONDS", 0)
+    monkeypatch.setattr(appliance, "CAMERA_RETRY_SECONDS", 0)
     run_appliance(serving("0"), as_json=True)
     printed = capsys.readouterr()
     assert (printed.err.count("unplugged"), printed.out.count('"board"')) == (1, 3)

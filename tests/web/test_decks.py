@@ -248,8 +248,7 @@ def test_the_command_lists_its_deck_though_the_config_names_it_and_its_cards_are
 
 
 def test_the_page_and_the_command_take_turns_at_a_deck(open_home, monkeypatch):
-    monkeypatch.setattr("setsight.web.view._IDLE_CHECK_SECONDS", 0.05)
-    monkeypatch.setattr("setsight.web.decks.IDLE_SECONDS", 0)
+    monkeypatch.setattr("setsight.web.decks.IDLE_SECONDS", 0.3)
     (home := open_home()).add(file_of("1.jpg"))
     eventually(lambda: _is_free("hearts"))
     with sole_workflow("hearts", None, None):
@@ -272,7 +271,7 @@ def test_the_table_is_offered_the_deck_that_reads_it(home, monkeypatch):
         home.film(picture)
         return eventually(lambda: home.ask("/api/offer").json)
 
-    monkeypatch.setattr("setsight.web.offers._SECONDS_FOR_NEW_CARDS", 0)
+    monkeypatch.setattr("setsight.web.offers.SECONDS_FOR_NEW_CARDS", 0)
     assert offer_for(scene("fresh.jpg").picture) == {"switch_to": None}
     home.teach()
     assert offer_for(scene("fresh.jpg").picture) == {"switch_to": "hearts"}

@@ -27,7 +27,7 @@ from setsight.teach import collection
 from setsight.teach.decks import dataset_folder
 from setsight.vision.model import find_model, taught_model_path
 from tests.helpers import scene_of
-from tests.web.test_small_screens import misfits
+from tests.web.screens import flaws
 
 
 @pytest.fixture
@@ -151,6 +151,7 @@ def test_a_new_word_for_a_named_value_and_a_label_that_does_not_fit_are_queried(
     enter(page, label._replace(number=label.number % 3 + 1))
     page.tap("#label-save")
     expect(page.locator("#query-words")).to_contain_text(f"It looks like {label.number}")
+    assert flaws(page, "#query") == {}
     tap(page, "Cancel")
     enter(page, label._replace(color="teal"))
     assert len(saved()) == before
@@ -253,16 +254,19 @@ def test_the_command_opens_the_page_at_its_deck_and_the_commands_that_it_gives_w
 def test_every_part_fits_a_narrow_phone_and_large_text(home, visit):
     home.film(scene("fresh.jpg").picture)
     page = visit(home.link, **PHONE)
-    found = misfits(page, "#offer")
+    found = flaws(page, "#offer")
     home.teach()
     page.get_by_role("link", name="Decks").click()
-    found |= misfits(page, "#deck-list li")
+    found |= flaws(page, "#deck-list li")
+    page.click("#teach-new")
+    found |= flaws(page, "#new-deck")
+    page.keyboard.press("Escape")
     page.get_by_role("link", name="Teach more").click()
-    found |= misfits(page, "#picture-list li")
+    found |= flaws(page, "#picture-list li")
     page.get_by_role("link", name="Names").click()
-    found |= misfits(page, "#label-grid li")
+    found |= flaws(page, "#label-grid li")
     for button, dialog in {"#label-outline": "#corners", "#label-rename": "#rename"}.items():
         page.locator(button).dispatch_event("click")
-        found |= misfits(page, dialog)
+        found |= flaws(page, dialog)
         page.keyboard.press("Escape")
     assert found == {}

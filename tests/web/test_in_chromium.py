@@ -10,6 +10,7 @@ from harness.web.chromium import PHONE, running
 from harness.web.served import eventually
 from setsight.vision.reading import Doubt, SeenCard
 from tests.panel.tables import AIM, FOUND, NONE, UNSURE, WRONG_CLAIM
+from tests.web.screens import flaws
 
 MARKUP = "<img src=x onerror=alert(1)>"
 BLUE = "canvas => canvas.getContext('2d').getImageData(9, 9, 1, 1).data[2]"
@@ -96,8 +97,10 @@ def test_on_a_phone_a_ruling_covers_no_card_and_a_long_fault_is_folded(served, c
     expect(page.locator("#ruling")).to_be_visible()
     picture, ruling = (page.locator(part).bounding_box() for part in ("#stage", "#ruling"))
     assert ruling["y"] >= picture["y"] + picture["height"]
+    found = flaws(page, "#ruling")
     served.show(replace(FOUND, fault="run sudo this and that; " * 9))
     expect(page.get_by_text("Why?")).to_be_visible()
+    assert found | flaws(page, "#trouble") == {}
     expect(page.get_by_text("run sudo")).to_be_hidden()
 
 
@@ -204,3 +207,4 @@ def test_the_demo_plays_a_game_beside_the_panel(visit):
         expect(page.get_by_label("The green LED is on")).to_be_visible()
         expect(page.locator("#lcd")).to_have_js_property("naturalWidth", 320)
         expect(page.locator("#matrix .on")).not_to_have_count(0)
+        assert flaws(page, "#panel") == {}

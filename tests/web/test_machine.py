@@ -14,6 +14,7 @@ from setsight.panel.lcd import LCD_SIZE, draw_lcd
 from setsight.web.address import Address
 from setsight.web.routes.machine import machine_routes
 from tests.fakes.machine import fake_machine
+from tests.web.screens import flaws
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
@@ -86,7 +87,7 @@ def test_a_networks_name_stays_text_on_the_page(machine, page):
         page.evaluate("dispatchEvent(new Event('connected'))")
         expect(box).to_contain_text(then.format(MARKUP))
     assert box.locator("img").count() == 0
-    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["viewport"]["width"]
+    assert flaws(page, ".hotspot") == {}
 
 
 def test_the_page_sets_the_country_updates_and_shuts_down(machine, page):

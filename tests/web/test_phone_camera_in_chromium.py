@@ -12,7 +12,7 @@ from setsight.config.settings import TableSettings
 from setsight.match.loop import Loop
 from setsight.sources.browser import FROZEN, STOPPED, BrowserCamera
 from setsight.vision.reading import Reading
-from tests.web.test_small_screens import misfits
+from tests.web.screens import flaws
 
 FILMING = "This device is filming. Prop it over the table."
 MAIN, ULTRA_WIDE, BROKEN = (f"camera2 {number}, facing back" for number in (0, 2, 3))
@@ -106,7 +106,7 @@ def test_the_exposure_is_set_and_remembered(page):
 
 
 def test_the_lens_and_the_exposure_fit_a_small_screen(page):
-    assert misfits(page, "#exposure") == {}
+    assert flaws(page, "#exposure") == {}
 
 
 def test_stopping_and_starting_at_once_sends_no_second_stream(page):

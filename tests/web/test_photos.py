@@ -98,7 +98,7 @@ def test_uploads_are_capped_in_number_and_abandoned_ones_make_room(served):
 
 
 def test_a_silent_upload_is_dropped(served, monkeypatch):
-    monkeypatch.setattr(photos, "_SILENCE_SECONDS", 0.05)
+    monkeypatch.setattr(photos, "SILENCE_SECONDS", 0.05)
     with socket.create_connection(("127.0.0.1", served.port), PATIENCE) as silent:
         silent.sendall(half_an_upload(served))
         assert silent.recv(12) == b"HTTP/1.1 408"

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from harness.web.served import eventually
 from tests.fakes.strings import WledController
+from tests.web.screens import flaws
 
 
 @pytest.fixture
@@ -42,4 +43,4 @@ def test_the_owner_names_a_wled_controller_and_its_leds_flash(start, visit, wled
     assert asked.value.status == 204
     eventually(lambda: wled.receive()[:, 1].all())
     expect(box).to_contain_text("Finding the LEDs")
-    assert page.evaluate("document.documentElement.scrollWidth") == 320
+    assert flaws(page, "#strip-address") == {}

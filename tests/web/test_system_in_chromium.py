@@ -6,7 +6,7 @@ from harness.released_home import furnish
 from harness.web.chromium import PHONE
 from harness.web.served import NETWORK, token_in
 from setsight.vision.model import taught_model_path
-from tests.web.test_small_screens import misfits
+from tests.web.screens import flaws
 
 
 def test_an_owner_who_came_in_as_a_guest_gets_in_with_a_link_for_an_old_address(served, visit):
@@ -75,7 +75,7 @@ def test_an_owner_and_a_guest_on_their_phones(fake_pi, start, visit, tmp_path):
     expect(box("Parts").get_by_label("LED matrix")).to_be_checked()
 
     assert owner.locator("nav").bounding_box()["height"] < 60
-    assert misfits(owner, "#system .row") == {}
+    assert flaws(owner, "#system .row") == {}
     press("Run the checks")
     expect(box("Health")).to_contain_text("camera: turned off")
     owner.get_by_text("The log, newest first").click()

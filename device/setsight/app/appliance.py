@@ -57,7 +57,7 @@ log = logging.getLogger(__name__)
 
 # Long enough to read, and to hold a button to power off. Then systemd tries again.
 _FAULT_SHOWN_SECONDS = 15
-_CAMERA_RETRY_SECONDS = 5
+CAMERA_RETRY_SECONDS = 5
 _MOST_BROWSER_FPS = 15
 
 
@@ -281,7 +281,7 @@ class Appliance:
             """Turning the camera off is left to the restart, so it must not look like a reason to open it again."""
             return page.current.camera.model_copy(update={"enabled": True})
 
-        return view, CameraOrBrowser(camera_settings, open_source, browser, offer_to_film, _CAMERA_RETRY_SECONDS)
+        return view, CameraOrBrowser(camera_settings, open_source, browser, offer_to_film, CAMERA_RETRY_SECONDS)
 
     def _system(self, rig: Rig, strip: Strip | None) -> "System":
         from setsight.app.doctor.running import check_running

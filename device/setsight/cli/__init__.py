@@ -75,7 +75,7 @@ app = typer.Typer(
 for heading, examples in _GROUPS.items():
     for command, arguments in examples.items():
         app.command(
-            cls=CommandWithWeb if command is watch else Command,
+            cls=CommandWithWeb if command in (watch, play) else Command,
             context_settings=CONTEXT_SETTINGS.get(command),
             epilog=f"setsight {command.__name__} {arguments}".rstrip(),
             rich_help_panel=heading,

@@ -2,7 +2,7 @@
 
 from contextlib import closing
 from functools import partial
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -12,6 +12,9 @@ from setsight.cli.options import SerialOption, serving_at
 from setsight.cli.terminal import complain, say
 from setsight.files import printable
 
+if TYPE_CHECKING:
+    from setsight.phone.profile_editor import ProfileEditor
+
 
 def profile(
     serial: SerialOption = None,
@@ -20,17 +23,26 @@ def profile(
     ] = None,
 ) -> None:
     """Point out an app's buttons once, in a browser, so that `play` can press them."""
+    from setsight.app.phone_page import phone_page
+    from setsight.app.play import screen_reader, show_only
     from setsight.config.settings import Settings
     from setsight.phone.adb.connect import connect
+    from setsight.phone.profile import known_profiles
     from setsight.phone.profile_editor import ProfileEditor
-    from setsight.web.profile.serve import edit_profile
+    from setsight.phone.window import Window
 
     announce = partial(invite, sentence="Open the game on the phone, and point out its buttons at {link}", browser=True)
-    where = serving_at(Settings(), web or "0").web
+    where, profiles = serving_at(Settings(), web or "0").web, known_profiles()
     with stop_on_signals(), closing(connect(serial, fast=False, notice=complain)) as link:
-        editor = ProfileEditor(link)
+        editor = ProfileEditor(window := Window(link))
         try:
-            edit_profile(editor, where.host, where.port, announce)
+            with phone_page(window, editor, "profile", where, announce, complain):
+                show_only(link, screen_reader("phone"), profiles, window)
         finally:
-            saved = [f"The profile of {package} is in {printable(str(path))}" for package, path in editor.saved.items()]
-            say("\n".join(saved) or "Nothing was changed.")
+            say(where_saved(editor) or "Nothing was changed.")
+
+
+def where_saved(editor: "ProfileEditor") -> str | None:
+    if editor.changed and editor.saved_in:
+        return f"The profile of {editor.changed.package} is in {printable(str(editor.saved_in))}"
+    return None

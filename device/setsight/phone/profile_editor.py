@@ -1,75 +1,28 @@
-"""Makes an app's profile from where its owner points on the screen. It never taps, and saves each change at once."""
+"""Changes an app's profile while the player runs. Each change is saved, and handed to the player, at once."""
 
-import threading
-from collections import deque
-from dataclasses import dataclass
-from itertools import count
 from pathlib import Path
 
-from setsight.arrays import Pixels
-from setsight.errors import PhoneError
-from setsight.phone.buttons import button_at, find_button
-from setsight.phone.link import Link, Point
-from setsight.phone.privacy import GameFilter
-from setsight.phone.profile import Profile, known_profiles, save_profile
-
-# The owner points at a picture that is a moment old.
-_SCREENSHOTS_KEPT = 4
-
-
-@dataclass(frozen=True, eq=False)
-class Screenshot:
-    number: int
-    pixels: Pixels
-    package: str
+from setsight.phone.profile import Profile, known_profiles, load_profile, save_profile
+from setsight.phone.window import Window
 
 
 class ProfileEditor:
-    """Any thread may call it."""
+    def __init__(self, window: Window, file: Path | None = None, saving: bool = True) -> None:
+        """`file` is the profile that was named on the command line."""
+        self._window, self._file, self.saving = window, file, saving
+        self.changed: Profile | None = None
+        self.saved_in: Path | None = None
 
-    def __init__(self, link: Link) -> None:
-        self.saved: dict[str, Path] = {}
-        """The files that it has written, by package."""
-        self._link, self._profiles = link, known_profiles()
-        self._game = GameFilter(link, self._profiles)
-        self._screenshots: deque[Screenshot] = deque(maxlen=_SCREENSHOTS_KEPT)
-        self._numbers, self._lock = count(1), threading.Lock()
-
-    def look(self) -> Screenshot | None:
-        """None while the game is not in front."""
-        with self._lock:
-            screen = self._link.screenshot()
-            if not (self._game.admits(screen) and self._game.package):
-                return None
-            screenshot = Screenshot(next(self._numbers), screen.pixels, self._game.package)
-            self._screenshots.append(screenshot)
-        return screenshot
-
-    def screenshot(self, number: int) -> Screenshot:
-        if found := next((kept for kept in tuple(self._screenshots) if kept.number == number), None):
-            self._screenshots.append(found)  # The page goes on showing one that has just been used.
-            return found
-        raise PhoneError("that picture is too old: try again on the new one")
-
-    def profile_for(self, screenshot: Screenshot) -> Profile:
-        return self._profiles.get(screenshot.package) or Profile(package=screenshot.package)
-
-    def buttons_on(self, screenshot: Screenshot) -> dict[str, Point | None]:
-        """The profile's buttons, each with where the player would tap it if it shows."""
-        buttons = self.profile_for(screenshot).buttons
-        return {name: find_button(screenshot.pixels, button) for name, button in buttons.items()}
-
-    def point_out(self, screenshot: Screenshot, name: str, point: Point | None) -> None:
-        """With no point, the button is forgotten."""
-        self._change(screenshot, {name: point and button_at(screenshot.pixels, point)})
-
-    def set_clear_table(self, screenshot: Screenshot, clear_table: bool) -> None:
-        self._change(screenshot, {"clear_table": clear_table})
-
-    def _change(self, screenshot: Screenshot, values: dict[str, object]) -> None:
-        with self._lock:
-            self._profiles |= known_profiles()  # The file may have been edited by hand meanwhile.
-            old = self.profile_for(screenshot).model_dump(by_alias=True, exclude_defaults=True)
-            profile = Profile.model_validate(old | values)
-            self.saved[profile.package] = save_profile(profile)
-            self._profiles[profile.package] = profile
+    def change(self, profile: Profile, values: dict[str, object]) -> None:
+        """`profile` is the player's, which may not have the last change yet. `values` go by their names in the file."""
+        profile, file = self.changed or profile, None
+        if self.saving:  # The file may have been edited by hand meanwhile.
+            if self._file and (named := load_profile(self._file)).package == profile.package:
+                profile, file = named, self._file
+            else:
+                profile = known_profiles().get(profile.package, profile)
+        profile = Profile.model_validate(profile.model_dump(by_alias=True, exclude_defaults=True) | values)
+        if self.saving:
+            self.saved_in = save_profile(profile, file)
+        self.changed = profile
+        self._window.offer(profile)

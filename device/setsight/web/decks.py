@@ -47,6 +47,8 @@ class Decks:
     def __init__(self, settings: PageSettings, given: Teaching | None = None) -> None:
         """The deck that `setsight teach` has `given` stays open."""
         self.settings, self.given, self.changes = settings, given, 0
+        self.check_seconds = IDLE_SECONDS / 10
+        """How often `close_idle` should be called."""
         self._worker = ThreadPoolExecutor(1, "web decks")
         self._open: dict[str, Teaching] = {}
         if given and given.workflow.is_ahead_of_model:

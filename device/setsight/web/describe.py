@@ -3,6 +3,8 @@
 from dataclasses import replace
 from itertools import chain, repeat
 
+import numpy as np
+
 from setsight.arrays import Corners
 from setsight.game.words import Label
 from setsight.panel.score_wording import credit_line
@@ -19,10 +21,20 @@ from setsight.panel.wording import (
 from setsight.table.aim import Check
 from setsight.table.board import Board
 from setsight.table.card_names import own_words, standard_look
+from setsight.table.layout.grid import assign_places, lie_upright
 from setsight.table.rulings import Ruling, Tally
 from setsight.table.state import QUIET_MODES, Answer, Mode, TableState
-from setsight.vision.reading import SeenCard
+from setsight.vision.geometry import stack
+from setsight.vision.reading import Reading, SeenCard
 from setsight.web import messages
+
+
+def board_of(reading: Reading) -> Board:
+    """Every card in a picture, in play or not."""
+    quads, count = Board(reading).quads, len(reading.cards)
+    sure = np.array([seen.sure for seen in reading.cards] + [False] * len(reading.unread), bool)
+    places = assign_places(quads, sure, "bottom", ())
+    return Board(reading, places[:count], places[count:], lie_upright(stack(quads), "bottom"))
 
 
 def describe_board(board: Board) -> messages.Board:

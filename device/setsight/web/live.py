@@ -28,6 +28,11 @@ _CHECK_SECONDS = 0.7
 Result = TypeVar("Result")
 
 
+def rest_after(start: float) -> float:
+    """When to begin on the next picture, if the last was begun at `start` and is done now."""
+    return start + max(1 / _MOST_PICTURES_A_SECOND, (time.monotonic() - start) / _SHARE_OF_A_CORE)
+
+
 @dataclass(frozen=True)
 class Snapshot:
     taken: float
@@ -88,7 +93,7 @@ class Live:
             await asyncio.sleep(max(0, rest))
             (taken, frame), start = self._newest, time.monotonic()
             self._snapshot = Snapshot(taken, await self.work(lambda: encode_jpeg(frame.shown, _LONGEST_SIDE, _QUALITY)))
-            self._encode_at = start + max(1 / _MOST_PICTURES_A_SECOND, (time.monotonic() - start) / _SHARE_OF_A_CORE)
+            self._encode_at = rest_after(start)
             return self._snapshot
 
     async def checks(self, state: TableState) -> list[Check]:

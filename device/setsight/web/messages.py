@@ -4,7 +4,7 @@ mypy checks that the server builds these. `make lint` turns them into TypeScript
 checks the page's scripts.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Literal, NotRequired, TypedDict
 
 from pydantic_core import to_json
@@ -34,6 +34,11 @@ def send(message: object, then: BackgroundTask | None = None) -> Response:
     return Response(to_json(message), media_type="application/json", background=then)
 
 
+def last_answer(finish: Callable[[], None]) -> Response:
+    """`finish` is called only once the answer has gone, since it stops the server."""
+    return send({}, BackgroundTask(finish))
+
+
 class About(TypedDict):
     run: str
     """It changes when setsight starts again."""
@@ -43,8 +48,8 @@ class About(TypedDict):
     """Whether this is `play` or `profile`, which have only that part of the page."""
     teach: str | None
     """The deck that `setsight teach` was given."""
-    largest_upload: int
     most_players: int
+    largest_upload: int
 
 
 # Cards
@@ -252,6 +257,37 @@ class Photo(TypedDict):
     """None if every set is given."""
     lit: Sequence[int]
     sets: list[NamedSet]
+
+
+# The phone
+
+Purpose = Literal["play", "dry-run", "profile"]
+
+
+class PhoneScreen(TypedDict):
+    shot: int
+    jpeg: str | None
+    """In base 64. None if the page has this shot already."""
+    package: str
+    board: Board
+    taps: list[int]
+    """The cards that are tapped next, by their positions in the board's `things`."""
+    buttons: dict[str, tuple[float, float] | None]
+    """Those of the profile, each with where it shows."""
+    clear_table: bool
+
+
+class Phone(TypedDict):
+    purpose: Purpose
+    saving: bool
+    screen: PhoneScreen | None
+    """None unless it is the game's."""
+    sets: int
+    status: str
+    stopped: bool
+    lacks: str | None
+    """The button that the player waits for."""
+    ended: bool
 
 
 # Stored games

@@ -18,7 +18,7 @@ from setsight.web.messages import Offer
 
 # A deck reads a picture if it is sure of this share of the cards. A hand or a glint may spoil one.
 _SURE_SHARE = 0.8
-_SECONDS_FOR_NEW_CARDS, _SECONDS_FOR_THE_SAME = 5, 60
+SECONDS_FOR_NEW_CARDS, _SECONDS_FOR_THE_SAME = 5, 60
 
 
 def offer_for(picture: Picture, reading: Reading) -> Offer | None:
@@ -63,7 +63,7 @@ class TableOffers:
         now = decks, tracks = self._decks(), frozenset(state.board.tracks)
         if decks != self._tried[0] or (tracks and tracks.isdisjoint(self._tried[1])):
             self._offer = None
-        rest = _SECONDS_FOR_THE_SAME if now == self._tried and self._offer else _SECONDS_FOR_NEW_CARDS
+        rest = _SECONDS_FOR_THE_SAME if now == self._tried and self._offer else SECONDS_FOR_NEW_CARDS
         if state.settled and not self._trial and self._clock() >= self._ended_at + rest:
             self._tried, self._trial = now, self._worker.submit(offer_for, frame.picture, state.board.reading)
             self._worker.submit(return_free_memory)

@@ -5,23 +5,20 @@ import io
 from dataclasses import dataclass, replace
 from typing import IO, Self
 
-import numpy as np
-
 from setsight.arrays import Corners
 from setsight.table.aim import check_aim
 from setsight.table.board import Board
-from setsight.table.layout.grid import assign_places, lie_upright
 from setsight.teach.corrections import Crop, cut_out
 from setsight.vision.annotate import annotate
 from setsight.vision.geometry import stack
 from setsight.vision.load import decode_picture
 from setsight.vision.provenance import is_screenshot
 from setsight.vision.reader import Read
-from setsight.vision.reading import Doubt, Reading, SeenCard, Verdict
+from setsight.vision.reading import Doubt, SeenCard, Verdict
 from setsight.vision.saving import encode_jpeg, encode_marked
 from setsight.vision.wording import counted, doubts, headline, set_name
 from setsight.web import messages
-from setsight.web.describe import describe_board
+from setsight.web.describe import board_of, describe_board
 from setsight.web.offers import offer_for
 
 _LONGEST_SIDE, _QUALITY = 1600, 85
@@ -43,7 +40,7 @@ class Photo:
     @classmethod
     def read(cls, file: IO[bytes], read: Read) -> Self:
         picture = decode_picture(file)
-        board = _as_board(read(picture))
+        board = board_of(read(picture))
         checks = check_aim(picture, board.quads) if board.doubts or not board.cards else []
         advice = tuple(check.advice for check in checks if check.advice)
         jpeg = encode_jpeg(picture.pixels, _LONGEST_SIDE, _QUALITY)
@@ -66,7 +63,7 @@ class Photo:
         cards[position : position + 1] = [said]
         unread = {corners: why for corners, why in reading.why_unread.items() if corners != said.corners}
         reading = replace(reading, cards=tuple(cards), unread=tuple(unread), unread_doubts=tuple(unread.values()))
-        board = _as_board(reading)
+        board = board_of(reading)
         return replace(self, board=board, advice=self.advice if board.doubts else ())
 
     def describe(self, name: str, hints: int | None) -> messages.Photo:
@@ -95,10 +92,3 @@ class Photo:
     def annotated(self) -> bytes:
         """What `solve --out` saves."""
         return encode_marked(annotate(decode_picture(io.BytesIO(self.jpeg)).pixels, self.board.reading), ".jpg")
-
-
-def _as_board(reading: Reading) -> Board:
-    quads, count = Board(reading).quads, len(reading.cards)
-    sure = np.array([seen.sure for seen in reading.cards] + [False] * len(reading.unread), bool)
-    places = assign_places(quads, sure, "bottom", ())
-    return Board(reading, places[:count], places[count:], lie_upright(stack(quads), "bottom"))

@@ -1,18 +1,14 @@
 """Puts the web view together."""
 
-import secrets
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, replace
 
-from starlette.requests import Request
-from starlette.responses import Response
 from starlette.routing import BaseRoute
 
 from setsight.config.page_settings import PageSettings
 from setsight.config.settings import Settings
-from setsight.game.players import MOST_PLAYERS
 from setsight.match.host import Host
 from setsight.match.loop import News
 from setsight.match.store import GameStore, store_path
@@ -24,10 +20,8 @@ from setsight.web.decks import Decks, Teaching
 from setsight.web.describe_match import describe_host
 from setsight.web.live import Live
 from setsight.web.malloc import share_one_heap
-from setsight.web.messages import send
 from setsight.web.offers import is_of_another_deck
 from setsight.web.ports import Ports, open_ports
-from setsight.web.roles import GuestRoute, Role
 from setsight.web.routes.backup import BackupRoutes
 from setsight.web.routes.camera import CameraRoutes
 from setsight.web.routes.corrections import CorrectionRoutes
@@ -39,7 +33,7 @@ from setsight.web.routes.links import LinkRoutes
 from setsight.web.routes.machine import machine_routes, open_hotspot
 from setsight.web.routes.match import MatchRoutes
 from setsight.web.routes.pages import page_routes
-from setsight.web.routes.photos import LARGEST_UPLOAD, PhotoRoutes
+from setsight.web.routes.photos import PhotoRoutes
 from setsight.web.routes.settings import SettingsRoutes
 from setsight.web.routes.system import System, SystemRoutes
 from setsight.web.routes.table import TableRoutes, Viewers
@@ -47,7 +41,6 @@ from setsight.web.routes.teach import TeachRoutes
 from setsight.web.server import WebServer
 
 _CONNECTIONS_PER_BROWSER, _SPARE_CONNECTIONS = 6, 32
-_IDLE_CHECK_SECONDS = 60
 LINK_SECONDS = 10
 """How often the link is worked out again, in case the computer has a new address."""
 
@@ -81,20 +74,6 @@ def open_web_view(
     `page_settings` it has no decks. It opens at the one that is given for `teaching`. Without a `system`, nothing is
     offered that needs a restart. It opens the settings' ports unless it is given `ports`.
     """
-    run = secrets.token_hex(4)  # It tells a page that setsight has started again.
-
-    async def about(request: Request) -> Response:
-        return send(
-            messages.About(
-                run=run,
-                owner=request.auth == Role.OWNER,
-                demo=demo_paused is not None,
-                phone=False,
-                teach=teaching.workflow.name if teaching else None,
-                largest_upload=LARGEST_UPLOAD,
-                most_players=MOST_PLAYERS,
-            )
-        )
 
     def more_state() -> messages.Extras:
         return {
@@ -119,9 +98,8 @@ def open_web_view(
         decks = opened.enter_context(closing(Decks(page_settings, teaching))) if page_settings else None
         photos = opened.enter_context(closing(PhotoRoutes(read, session)))
         routes = [
-            *page_routes(),
+            *page_routes(demo=demo_paused is not None, teach=teaching.workflow.name if teaching else None),
             *events.routes,
-            GuestRoute("/api/about", about),
             *TableRoutes(live, session, Viewers(web.viewers), settings.camera.fps, page_settings, more_state).routes,
             *photos.routes,
             *(CorrectionRoutes(host, live, photos, decks).routes if host else ()),
@@ -144,7 +122,7 @@ def open_web_view(
         if server.access:
             server.routes += LinkRoutes(server.access, server.address, show_link).routes
         if decks:
-            server.repeat(_IDLE_CHECK_SECONDS, decks.close_idle)
+            server.repeat(decks.check_seconds, decks.close_idle)
         if ports.secure:
             show_link()
             server.repeat(LINK_SECONDS, show_link)

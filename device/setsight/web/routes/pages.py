@@ -1,27 +1,48 @@
-"""A page, its styles and its scripts."""
+"""The page, its styles and its scripts, and what it asks first."""
 
 import mimetypes
+import secrets
 from pathlib import Path
 
 from starlette.requests import Request
 from starlette.responses import FileResponse, Response
-from starlette.routing import BaseRoute, Mount
+from starlette.routing import BaseRoute
 from starlette.staticfiles import StaticFiles
 
-from setsight.web.roles import GuestMount, GuestRoute
+from setsight.game.players import MOST_PLAYERS
+from setsight.web.messages import About, send
+from setsight.web.roles import GuestMount, GuestRoute, Role
+from setsight.web.routes.photos import LARGEST_UPLOAD
 
 STATIC = Path(__file__).parents[1] / "static"
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
 
-def page_routes(folder: Path = STATIC) -> list[BaseRoute]:
-    """The page in `folder`. It finds shared files in `static`, and its own under the name of the folder above."""
+def page_routes(demo: bool = False, phone: bool = False, teach: str | None = None) -> list[BaseRoute]:
+    run = secrets.token_hex(4)
     # Windows may call a script plain text, which a browser then refuses to run.
     for suffix, kind in _TYPES.items():
         mimetypes.add_type(kind, suffix)
 
     async def page(request: Request) -> Response:
-        return FileResponse(folder / "index.html")
+        return FileResponse(STATIC / "index.html")
 
-    own = [Mount(f"/{folder.parent.name}", StaticFiles(directory=folder))] if folder != STATIC else []
-    return [GuestRoute("/", page), GuestMount("/static", StaticFiles(directory=STATIC)), *own]
+    async def about(request: Request) -> Response:
+        owner = request.auth == Role.OWNER
+        return send(
+            About(
+                run=run,
+                owner=owner,
+                demo=demo,
+                phone=phone,
+                teach=teach,
+                largest_upload=LARGEST_UPLOAD,
+                most_players=MOST_PLAYERS,
+            )
+        )
+
+    return [
+        GuestRoute("/", page),
+        GuestMount("/static", StaticFiles(directory=STATIC)),
+        GuestRoute("/api/about", about),
+    ]

@@ -24,7 +24,7 @@ from setsight.web.roles import GuestRoute
 
 LARGEST_UPLOAD = 100_000_000
 MOST_UPLOADS = 3
-_SILENCE_SECONDS, _UPLOAD_SECONDS = 20, 300
+SILENCE_SECONDS, _UPLOAD_SECONDS = 20, 300
 _KEPT_PHOTOS, _KEPT_SECONDS = 8, 1800
 
 Result = TypeVar("Result")
@@ -116,11 +116,11 @@ async def uploaded(
 
 
 async def _receive(request: Request, file: IO[bytes], largest: int) -> None:
-    async with asyncio.timeout(_UPLOAD_SECONDS), asyncio.timeout(_SILENCE_SECONDS) as silence:
+    async with asyncio.timeout(_UPLOAD_SECONDS), asyncio.timeout(SILENCE_SECONDS) as silence:
         async for chunk in request.stream():
             _check_size(file.tell() + len(chunk), largest)
             file.write(chunk)
-            silence.reschedule(asyncio.get_running_loop().time() + _SILENCE_SECONDS)
+            silence.reschedule(asyncio.get_running_loop().time() + SILENCE_SECONDS)
     file.seek(0)
 
 

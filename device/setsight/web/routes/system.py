@@ -20,9 +20,8 @@ from setsight.web import messages
 from setsight.web.bodies import json_in
 from setsight.web.live import Live
 from setsight.web.malloc import return_free_memory
-from setsight.web.messages import send
+from setsight.web.messages import last_answer, send
 from setsight.web.routes.settings import attempt
-from setsight.web.task_page import last_answer
 
 # A token or a ticket in a link, and the password in a stream's address.
 _SECRETS = re.compile(r"(?i)(?<=token=)\S+|(?<=ticket=)\S+|(?<=://)[^/\s]+(?=@)")

@@ -15,6 +15,7 @@ import { deckPath, showDecks } from "./decks.js";
 import { all, aria, byId, say } from "./dom.js";
 import { showGames } from "./history.js";
 import { fetchTable, press, showAnswer } from "./live.js";
+import { followPhone, showPhone } from "./phone.js";
 import { announce, on, present, state } from "./state.js";
 import { showSystem } from "./system.js";
 import { showTeaching } from "./teach.js";
@@ -25,7 +26,8 @@ function showPage() {
   const link = links.find((one) => one.getAttribute("href") === page) ?? links[0];
   if (state.about?.owner === false && "owner" in link.dataset) return location.replace("#live");
   for (const one of links) aria(one, "current", one === link);
-  for (const main of all("main")) main.hidden = `#${main.id}` !== link.getAttribute("href");
+  const shown = state.about?.phone ? "#phone" : link.getAttribute("href");
+  for (const main of all("main")) main.hidden = `#${main.id}` !== shown;
   if (page === "#games") showGames(/^(\d+|key-\w+)$/.test(item) ? item : undefined);
   // Unlike decodeURIComponent, this takes whatever was typed.
   showTeaching(page === "#decks" && item ? new URLSearchParams(`name=${item}`).get("name") : null, part);
@@ -33,9 +35,22 @@ function showPage() {
   showSystem();
 }
 
+/** The same address may have been given to another command meanwhile. */
+async function askAbout() {
+  /** @type {Server.About} */
+  const about = await askJson("about");
+  const before = state.about;
+  state.about = about;
+  if (before && (before.phone || about.phone) && before.run !== about.run) location.reload();
+  document.documentElement.classList.toggle("guest", !about.owner);
+  document.documentElement.classList.toggle("phone", about.phone);
+  if (about.phone) showPage();
+}
+
 async function follow() {
-  const first = !state.table || state.failure !== null;
-  if (first) state.about = await askJson("about");
+  const first = !(state.table || state.phone.told) || state.failure !== null;
+  if (first) await askAbout();
+  if (state.about?.phone) return followPhone();
   if (!(await fetchTable(first))) return;
   state.failure = null;
   if (first) announce("connected");
@@ -56,7 +71,6 @@ function takeKey(event) {
 on("connected", () => {
   const { owner, teach } = present(state.about);
   state.seen.clear();
-  document.documentElement.classList.toggle("guest", !owner);
   for (const error of all("#refusal, #setup-error, #delete-error")) say(error, "");
   if (teach && !location.hash) location.replace(`#${deckPath(teach)}`);
   if (!owner || !byId("games-error").hidden) showPage();
@@ -67,6 +81,6 @@ showPage();
 keepAsking(follow, {
   failed(error) {
     state.failure = error;
-    showAnswer();
+    (state.about?.phone ? showPhone : showAnswer)();
   },
 });

@@ -1,7 +1,7 @@
 // Read a photo. With hints only, each card is asked for in turn, so the page never holds the answer.
 
 import { ask, askJson, pictureIn, Refusal, sendFile } from "./api.js";
-import { showCards } from "./cards.js";
+import { cardPicture, showCards } from "./cards.js";
 import { correct } from "./correct.js";
 import { allow, aria, button, byId, html, onFiles, onPress, saveAs, say } from "./dom.js";
 import { face } from "./faces.js";
@@ -137,13 +137,11 @@ function showPhoto(read) {
 
 /** @param {Server.NamedSet} set @param {number} number @param {Server.Thing[]} things */
 function setButton({ name, cards }, number, things) {
-  const members = cards.map((position) => things[position]);
   const made = button(html("span", {}, name), () => {
     choose(number);
     byId("photo-stage").scrollIntoView({ block: "nearest" });
   });
-  made.setAttribute("aria-label", `Set ${name}: ${members.map((card) => card.label).join(", ")}`);
-  made.append(...members.map((card) => face(card)));
+  made.append(...cards.map((position) => cardPicture(things[position])));
   return made;
 }
 

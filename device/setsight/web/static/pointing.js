@@ -23,7 +23,7 @@ export function pointOf(element, { clientX, clientY }) {
 export function onKeyPoint(element, take) {
   let [x, y] = [0.5, 0.5];
   element.addEventListener("keydown", (event) => {
-    if (event.key === "Enter") return take([x, y]);
+    if (event.key === "Enter" && !event.repeat) return take([x, y]);
     if (!ARROWS[event.key]) return;
     event.preventDefault();
     const [[right, down], step] = [ARROWS[event.key], event.shiftKey ? STRIDE : STEP];

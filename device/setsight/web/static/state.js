@@ -7,6 +7,8 @@ export const state = {
   about: null,
   /** @type {Server.State | null} It stays while the connection is lost. */
   table: null,
+  /** @type {{ told?: Server.Phone, pointingAt?: string, refusal?: string, changing?: boolean, done?: boolean }} */
+  phone: {},
   /** @type {unknown} Why the last request for news failed. */
   failure: null,
   /** @type {Map<string, string | undefined>} What `changed` was last given, by name. */

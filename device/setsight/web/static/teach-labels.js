@@ -164,7 +164,7 @@ function byLikeness(a, b) {
 function makeTile(id) {
   const picture = html("img", { loading: "lazy", src: pathOf(`crops/${id}`), alt: "" });
   const tile = button(picture, () => choose(id), { "data-id": id });
-  tile.append(html("span", { class: "mark" }), html("span"));
+  tile.append(html("span"), html("span", { class: "mark", role: "img" }));
   tiles.set(id, tile);
   return tile;
 }
@@ -175,9 +175,10 @@ function gridItem(card) {
   const standing = card.disputed ? "disputed" : card.named ? "named" : card.doubtful ? "doubtful" : "proposed";
   const known = spoken(card.label && withoutGuesses(card.label));
   tile.className = card.label ? standing : "rejected";
-  tile.setAttribute("aria-label", `${known}, ${standing}`);
-  say(tile.children[1], card.label ? MARKS[standing] : "\u2715");
-  say(tile.children[2], known);
+  const [, words, mark] = tile.children;
+  say(words, known);
+  say(mark, card.label ? MARKS[standing] : "\u2715");
+  mark.setAttribute("aria-label", standing);
   return html("li", {}, tile);
 }
 

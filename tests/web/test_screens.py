@@ -1,5 +1,6 @@
-"""Every part of the page fits a narrow phone, and a phone whose owner has chosen large text."""
+"""Every part of the page fits a narrow phone and large text, passes axe-core, and works by keyboard."""
 
+import re
 from contextlib import closing
 from dataclasses import replace
 
@@ -8,28 +9,16 @@ from playwright.sync_api import expect
 
 from harness.web.chromium import PHONE
 from harness.web.night import Night
+from harness.web.served import ask
 from setsight.config.page_settings import PageSettings
 from setsight.config.settings import Settings
 from setsight.match.edits import Edit
 from setsight.table.state import Mode
+from setsight.web.routes.pages import STATIC
 from setsight.web.view import open_web_view
+from tests.web.screens import flaws
 from tests.web.test_game_night_in_chromium import set_up
 
-SCREENS = [(320, 16), (390, 16), (320, 24), (390, 32)]
-"""The width and the browser's font size, in pixels."""
-# Whatever is off the screen, spills its words with no ellipsis, or breaks a word across lines.
-MISFITS = """width => [...document.body.querySelectorAll(":not(svg *, option, h1 span)")].filter((one) => {
-  const [{ left, right }, style] = [one.getBoundingClientRect(), getComputedStyle(one)];
-  const texts = [...one.childNodes].filter((node) => node.nodeType === Node.TEXT_NODE && node.data.trim());
-  const spills = texts.length && one.scrollWidth > one.clientWidth + 1 && style.textOverflow !== "ellipsis";
-  const breaks = texts.some((text) => [...text.data.matchAll(/[a-z]+/gi)].some((word) => {
-    const range = new Range();
-    range.setStart(text, word.index);
-    range.setEnd(text, word.index + word[0].length);
-    return new Set([...range.getClientRects()].map(({ top }) => top)).size > 1;
-  }));
-  return one.checkVisibility() && (left < -0.5 || right > width + 0.5 || spills || breaks);
-}).map((one) => one.outerHTML.slice(0, 80))"""
 pytestmark = pytest.mark.slow
 
 
@@ -44,18 +33,6 @@ def night(reader, tmp_path, monkeypatch):
         yield opened
 
 
-def misfits(page, visible):
-    expect(page.locator(visible).first).to_be_visible()
-    found, browser_settings = {}, page.context.new_cdp_session(page)
-    for width, font in SCREENS:
-        browser_settings.send("Page.setFontSizes", {"fontSizes": {"standard": font}})
-        page.set_viewport_size({"width": width, "height": 700})
-        expect(page.locator("body")).to_have_css("font-size", f"{font}px")
-        if wrong := page.evaluate(MISFITS, width):
-            found[visible, width, font] = wrong
-    return found
-
-
 def test_a_game_night_fits(night, visit, photo):
     page = visit(night.url, **PHONE)
     page.on("dialog", lambda question: question.accept())
@@ -65,22 +42,60 @@ def test_a_game_night_fits(night, visit, photo):
     night.wait()
     night.deal(9)
     assert night.turn("left") and night.turn("top")
-    found = misfits(page, "#question")
+    found = flaws(page, "#question")
     dialogs = {"#open-setup": "#setup", "#open-settings": "#settings", "#cards .pick": "#correct"}
     for button, dialog in (dialogs | {"#turns li button": "#turn"}).items():
         night.wait(1)
         page.locator(button).first.click()
-        found |= misfits(page, dialog)
+        found |= flaws(page, dialog)
         page.keyboard.press("Escape")
     night.session.update(lambda state: replace(state.in_mode(Mode.AIM), board=replace(state.board, outside=3)))
-    found |= misfits(page, "#mark-area")
+    found |= flaws(page, "#mark-area")
     night.host.edit(night.host.game.key, Edit(action="stop"))
     page.get_by_role("link", name="See the recap").click()
-    found |= misfits(page, "#recap")
+    found |= flaws(page, "#recap")
     page.get_by_role("link", name="Games").click()
-    found |= misfits(page, "#standings tr")
+    found |= flaws(page, "#standings tr")
     page.get_by_role("link", name="Read a photo", exact=True).click()
-    found |= misfits(page, "#drop")
+    found |= flaws(page, "#drop")
     page.set_input_files("#file", photo)
-    found |= misfits(page, "#photo-sets button")
+    found |= flaws(page, "#photo-sets button")
+    page.goto(night.url.partition("?")[0] + "?owner")
+    found |= flaws(page, "#token")
     assert found == {}
+
+
+def tab_to(page, selector):
+    for _ in range(60):
+        page.keyboard.press("Tab")
+        if page.evaluate("selector => document.activeElement.matches(selector)", selector):
+            return
+    pytest.fail(f"Tab does not reach {selector}")
+
+
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
+
+
+def test_the_keyboard_alone_marks_a_play_area_and_keeps_its_place_among_the_cards(night, visit):
+    night.deal(9)
+    page = visit(night.url)
+    tab_to(page, "#cards li:nth-child(2) .pick")
+    night.session.update(lambda state: state.in_mode(Mode.HINT))
+    expect(page.locator("#cards .lit")).to_have_count(0)
+    expect(page.locator("#cards li:nth-child(2) .pick")).to_be_focused()
+
+    tab_to(page, "#open-settings")
+    press(page, "Enter")
+    expect(page.get_by_label("Play area")).to_be_focused()
+    press(page, "Enter", *["Shift+ArrowLeft", "Shift+ArrowUp"] * 4, "Enter")
+    press(page, *["Shift+ArrowRight"] * 7, *["Shift+ArrowDown"] * 6, "ArrowDown", "Enter")
+    expect(page.locator("#area-help")).to_contain_text("Saved.")
+    assert ask(night.url, "/api/settings").json["settings"]["table.area"]["value"] == [0.1, 0.1, 0.8, 0.71]
+
+
+def test_the_page_keeps_its_state_in_one_place():
+    scripts = {script.name: script.read_text() for script in STATIC.glob("*.js")}
+    assert "export const state" in scripts["state.js"]
+    assert [name for name, text in scripts.items() if re.search(r"^(export )?(let|var) ", text, re.MULTILINE)] == []
