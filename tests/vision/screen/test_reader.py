@@ -274,3 +274,12 @@ def test_two_tints_that_are_nearly_alike_are_told_apart_because_no_card_shows_tw
     cards = [card for card in DECK if card.shape == "oval" and card.color == "green"]
     shot = shot_of(cards, Skin((60, 90, 20), INKS, solid_opacity=0.55, shading="tint", stripe_cover=0.3))
     assert tuple(seen.card for seen in phone_reader.read(shot.picture).cards if seen.sure) == shot.cards
+
+
+def test_following_sees_a_new_row_whose_edges_are_faint():
+    skin = replace(SKINS["hairlines on white"], border_color=(238, 238, 238))
+    follower, shot = ScreenFollower(Classifier("phone")), shot_of(15, skin)
+    fewer = shot.picture.copy()
+    fewer[shot.boxes[-1, 1] : shot.boxes[-1, 3]] = 255
+    assert len(follower.read(fewer).reading.cards) < 15
+    assert len(follower.read(shot.picture).reading.cards) == 15

@@ -161,6 +161,8 @@ class Background:
         self.places, self._shape = places, picture.shape
         reach = usual_gap(places) + Grid.OVERLAP * sizes(places[0]).min() + Tiles.MARGIN
         self._region = grown(np.concatenate([places[:, :2].min(axis=0), places[:, 2:4].max(axis=0)]), reach)
+        # A new row or column may have edges too faint to count, so the region reaches its symbols.
+        self._region[2:] += sizes(places[0]) / 2
         self._pixels = inside(picture, self._region).copy()
         mask = np.full(picture.shape[:2], 255, np.uint8)
         for quad in corners(np.column_stack([grown(places[:, :4], Tiles.MARGIN), places[:, 4]])):

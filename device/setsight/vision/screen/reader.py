@@ -70,9 +70,9 @@ class ScreenFollower:
             for quad, (card, confidence, doubts), highlighted in zip(full_size(places), named, selected, strict=True)
         )
         # A doubt may date from a frame that the video had smeared.
-        self._known = [tile for tile, seen in zip(tiles, cards, strict=True) if seen.sure]
+        self._known = [tile for tile, seen in zip(tiles, cards, strict=True) if set(seen.doubts) <= {Doubt.DUPLICATE}]
         self._background = self._background if len(self._known) == len(tiles) else None
-        strange = len(cards) > 3 and sum(not seen.sure for seen in cards) > len(cards) / 4
+        strange = len(cards) > 3 and len(self._known) < 0.75 * len(cards)
         warnings = picture.warnings + (UNKNOWN_APP,) * strange
         short = (sizes(unread) < Grid.SHOWN * sizes(places[0])).any(axis=1)
         reasons = tuple((Doubt.CUT_OFF if is_short else Doubt.NOT_A_CARD,) for is_short in short)

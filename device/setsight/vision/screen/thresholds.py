@@ -79,5 +79,5 @@ class Grouping:  # grouping.py
     # A name that was given before outweighs any vote.
     LEAST_VOTE, MEMORY = 0.001, 8
     REMEMBERED = 12
-    # Symbols take the same room to within this logarithm. A number that none such has counts as this share of a card.
+    # Symbols take the same room to within this logarithm. A number that none such has still has this weight.
     SAME_ROOM, UNSEEN = 0.15, 0.1
