@@ -12,7 +12,6 @@ from setsight.app.play import screen_reader
 from setsight.errors import PhoneError
 from setsight.phone.board import Board
 from setsight.phone.ledger import sets_among
-from setsight.phone.link import Screen
 from setsight.sim.phone.app import SLIDE_IN_SECONDS
 
 GAMES, ROUGH_GAMES = 20, 100
@@ -28,12 +27,12 @@ class ChargedPhone:
 
     def __init__(self, phone):
         self._phone, self._returned = phone, time.thread_time()
-        phone.screen_of = lambda view, moment: Screen(phone.painter.draw(view), moment)
 
     def __getattr__(self, name):
         def charged(*arguments):
             self._phone.sleep(time.thread_time() - self._returned)
             result = getattr(self._phone, name)(*arguments)
+            getattr(result, "pixels", None)  # A screen is drawn when it is first looked at.
             self._returned = time.thread_time()
             return result
 
@@ -46,8 +45,8 @@ def setsight_plays(phone):
 
 
 def ideal_plays(phone):
-    """It is told the cards, and takes no time to think."""
-    player_of(phone).play_game()
+    """It is told the cards."""
+    player_of(ChargedPhone(phone)).play_game()
 
 
 def known_bot_plays(phone):

@@ -4,7 +4,6 @@ import math
 from dataclasses import replace
 
 from setsight.game import Card
-from setsight.phone.board import Sighting
 from setsight.phone.buttons import find_button
 from setsight.phone.ledger import FULL_DEAL, Cards, sets_among
 from setsight.phone.pace import LATE, LONG
@@ -92,7 +91,7 @@ def is_next_game(state: State) -> bool:
     ledger = state.ledger
     if ledger.repeats or state.deals or ledger.sets + len(state.claims) < 2 or not _is_renewed(state):
         return False
-    had_run_out = len(state.leftovers) < FULL_DEAL - 3 and not state.page.scrolls
+    had_run_out = ledger.refills and len(state.leftovers) < FULL_DEAL - 3 and not state.page.scrolls
     return had_run_out or not ledger.taken or bool(ledger.used & state.view.keys())
 
 
@@ -125,8 +124,8 @@ def _without_a_set(state: State) -> Step:
         return finish(state) if idle >= LATE else (state, ())
     if idle >= LONG and _has_run_out(state) and obstacle not in (Stop.TAPS_IGNORED, Stop.MOVING, Stop.UNSURE):
         return finish(state)
-    if idle >= LONG and not state.forgiven:
-        return _look_again(state)
+    if idle >= LONG and not state.forgiven:  # Before giving up, it forgets what it has concluded.
+        return replace(state, forgiven=True, page=replace(page.changed(), dead=())), (Reread(),)
     return wait(state, obstacle, limit=2 * LONG)
 
 
@@ -157,16 +156,6 @@ def _deal(state: State) -> Step | None:
     if state.ledger.played_out or _has_run_out(state):  # An app may hide the button once its deck is spent.
         return None
     return explore(state, "deal") or wait(state, Stop.BUTTON_NOT_SEEN, "deal", LATE)
-
-
-def _look_again(state: State) -> Step:
-    """Before giving up, it forgets what it has concluded, and takes the finger off a card that may be tinted by it."""
-    state = replace(state, forgiven=True, page=replace(state.page.changed(), dead=()))
-    doubtful = any(not place.sure and place.distance(state.finger) < 0.5 for place in state.board.places)
-    if other := doubtful and next(filter(state.page.is_live, state.view.values()), None):
-        seen = Sighting(state.board, other)
-        return tap(replace(state, phase=Phase.CLEARING, selection=state.selection.tapping(seen, [seen])), other.centre)
-    return state, (Reread(),)
 
 
 def _obstacle(state: State) -> Stop:

@@ -28,7 +28,10 @@ _A_WORD = 0.04
 
 def change(before: Sighting, board: Board, touched: Collection[Place]) -> float:
     """How much more a card has changed than some that were not `touched`, out of 255."""
-    shift = board.shift_from(before.board, before.place)
+    size = board.screen.pixels.shape[1::-1]
+    shift = (
+        np.round(np.multiply(board.shift_from(before.board, before.place), size)) / size
+    )  # Pages move by whole pixels.
 
     def measure(place: Place) -> Array:
         return _differences(before.board, board, place, place.moved(*shift), touched)
@@ -81,7 +84,7 @@ def oddness(seen: Sighting) -> float:
 def _cells(board: Board, place: Place) -> Array:
     height, width = (pixels := board.screen.pixels).shape[:2]
     size = round(place.width * width * _GROWN), round(place.height * height * _GROWN)
-    piece = cv2.getRectSubPix(pixels, size, (round(place.x * width), round(place.y * height)))
+    piece = cv2.getRectSubPix(pixels, size, (place.x * width, place.y * height))
     return cv2.resize(piece, (_CELLS, _CELLS), interpolation=cv2.INTER_AREA)
 
 

@@ -29,8 +29,6 @@ class Page:
     """Where taps have not."""
     scrolls: bool = False
     """Whether a swipe has ever shown more cards."""
-    touchy: bool = False
-    """Whether a swipe that began between the cards has selected one."""
 
     def spot(self, place: Place) -> Place:
         return place.moved(0, self.scrolled)
@@ -61,7 +59,7 @@ class Page:
         """A swipe that keeps the last row in view, and touches no card."""
         last = max(board.places, key=lambda place: way * place.y)
         # A list may scroll inside a page that does not, so the finger goes down between two of its cards if it can.
-        near = [(a, b) for a, b in combinations(board.places, 2) if a.distance(b.centre) < 1.5 and not self.touchy]
+        near = [(a, b) for a, b in combinations(board.places, 2) if a.distance(b.centre) < 1.5]
         middles = [((a.x + b.x) / 2, (a.y + b.y) / 2) for a, b in near]
         gaps = [point for point in middles if all(place.distance(point) > 0.5 for place in board.places)]
         left = min(place.x - place.width / 2 for place in board.places)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from setsight.phone.board import Place, Sighting
+from setsight.phone.board import Place
 from setsight.phone.pace import LATE
 from setsight.phone.page import DOWN, UP
 from setsight.phone.state import Phase, State, Step, Swipe
@@ -52,10 +52,5 @@ def await_scroll(state: State) -> Step:
     ends = page.ends if goes_on else page.ends | {(swipe.goal, swipe.way)}
     page = replace(page, ends=ends, scrolls=page.scrolls or more)
     state = replace(state, page=page.seeing(state.view), leftovers=frozenset(state.view) - claimed)
-    if page.touchy or state.selection.marks:
-        return state, ()
     # An app that acts as the finger goes down may have taken the swipe for a tap on the nearest card.
-    near = [Sighting(before, place) for place in before.sure if place.distance(swipe.start) < 1]
-    touched = [place for seen in near if (place := seen.on(state.board)) and state.selection.differs(seen, state.board)]
-    selection = state.selection.suspecting(state.board, touched)
-    return replace(state, selection=selection, page=replace(state.page, touchy=bool(touched))), ()
+    return replace(state, shaken=state.shaken or not state.claims), ()

@@ -227,10 +227,8 @@ Step = tuple[State, tuple[Action, ...]]
 def wait(state: State, stop: Stop, detail: str = "", limit: float = GIVE_UP_AFTER) -> Step:
     """A dry run waits for ever."""
     overdue = state.taps_on and state.quiet >= limit
-    detail = {Stop.OTHER_APP: state.package or "", Stop.REFUSED: counted(len(state.ledger.refused), "set")}.get(
-        stop, detail
-    )
-    return replace(state, waits_for=stop), (GiveUp(stop, detail),) * overdue
+    details = {Stop.OTHER_APP: state.package or "", Stop.REFUSED: counted(len(state.ledger.refused), "set")}
+    return replace(state, waits_for=stop), (GiveUp(stop, details.get(stop, detail)),) * overdue
 
 
 def finish(state: State) -> Step:
