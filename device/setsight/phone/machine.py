@@ -109,7 +109,8 @@ def _without_a_board(state: State) -> Step:
         and not find_button(state.first.screen.pixels, button)
     ):
         return ended
-    if profile.continue_ and state.board.since_touch >= BEAT and (point := find_button(pixels, profile.continue_)):
+    due = state.board.since_touch >= BEAT and 2 * state.setbacks < _MOST_SETBACKS  # It may stay on an end screen.
+    if due and profile.continue_ and (point := find_button(pixels, profile.continue_)):
         return tap(replace(state, setbacks=state.setbacks + 1, waits_for=Stop.COVERED), point)
     solved = state.ledger.kept and not ledger.taken and not ledger.untried(table)
     if (ledger.played_out or solved) and state.quiet >= LATE:
