@@ -68,6 +68,7 @@ def test_a_backup_brings_everything_to_a_new_computer(database):
     assert {stat.S_IMODE(path.stat().st_mode) for path in cards()} == {0o600}
 
 
+@pytest.mark.slow
 def test_each_restore_keeps_what_it_replaced():
     before, empty = files_in(backup_of()), forged({})
     for _ in range(2):
@@ -97,6 +98,7 @@ def test_what_was_damaged_costs_nothing_else_and_is_named():
     assert games() == {number: game for number, game in whole.items() if number != lost} and "hearts" in all_decks()
 
 
+@pytest.mark.slow
 def test_cards_behind_a_link_are_backed_up(tmp_path):
     before = cards()
     folder = next(path.parent for path in before if path.suffix == ".png" and path.parent.name[0] != ".")

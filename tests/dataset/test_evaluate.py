@@ -90,6 +90,7 @@ def test_a_dataset_may_give_the_models_words_other_places(tmp_path, taught):
     assert json.loads(run(tmp_path, "--json", "--model", taught).stdout)["right"] == 3
 
 
+@pytest.mark.slow
 def test_the_sheet_replaces_an_earlier_one_and_never_a_photo(misfiled, photo, tmp_path):
     for _ in range(2):
         assert "Saved 1 mistake to" in run(misfiled, "--out", tmp_path / "sheet.jpg").stderr

@@ -212,6 +212,7 @@ def test_a_glow_that_would_cover_the_cards_is_dimmed():
     assert table.strip.map.level < table.settings.level
 
 
+@pytest.mark.slow
 def test_nothing_is_lit_but_the_hints_that_were_given():
     table, lit = Table(), []
     for _ in range(4):

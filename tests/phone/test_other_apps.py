@@ -18,6 +18,8 @@ from setsight.sim.phone.other_app import CONFIRM, CONTINUE, DEAL
 from setsight.sim.phone.view import Bounds, View
 from tests.helpers import NO_SET
 
+pytestmark = pytest.mark.slow
+
 SHORT = Position(Position.shuffled(5).board, Position.shuffled(5).deck[:9])
 NEEDS_A_DEAL = Position(tuple(NO_SET[:12]), tuple(card for card in DECK if card not in NO_SET[:12]))
 NAMES = {CONFIRM: "confirm", DEAL: "deal", CONTINUE: "continue"}
@@ -85,13 +87,11 @@ def test_buttons_dialogs_and_scrolling(rules):
     assert_finished(app_with(**rules))
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("rules", [{"selection": "lift"}, {"scrolls": True, "deal_button": True, "selection": "tint"}])
 def test_a_whole_deck_with_the_real_reader(rules):
     assert assert_finished(app_with(None, **rules), read=screen_reader("phone")).sets > 20
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("rules", [{"end_dialog": False}, {"confirm_button": True}])
 def test_a_puzzle_whose_cards_stay_gets_each_set_once(rules):
     assert assert_finished(app_with(Position(DECK[:7]), cards_stay=True, **rules)).sets > 1

@@ -11,6 +11,8 @@ from setsight.phone.profile import Profile, known_profiles
 from setsight.sim.phone.app import PACKAGE, Position
 from tests.helpers import NO_SET
 
+pytestmark = pytest.mark.slow
+
 SHORT = Position(Position.shuffled(5).board, Position.shuffled(5).deck[:6])
 ROUGH = {"lost_tap_share": 0.05, "jitter": (0.03, 0.12), "animation": 0.2}
 
@@ -30,7 +32,6 @@ def assert_clean(report, game):
     assert (report.sets, game.wrong_triples, game.stray_taps) == (game.sets, 0, 0)
 
 
-@pytest.mark.slow
 def test_games_are_started_played_and_restarted():
     phone = VirtualPhone()
     player = player_of(phone)
@@ -61,7 +62,6 @@ def test_lost_taps_jitter_and_animations_cause_no_wrong_triple(after_wrong_tripl
     assert 0 < game.lost_taps <= report.repairs + 2
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("after_wrong_triple", ["stay", "replace", "clear"])
 @pytest.mark.parametrize("tap", [17, 18, 19])
 def test_a_tap_lost_while_running_ahead_costs_one_wrong_triple_at_most(tap, after_wrong_triple):
@@ -78,7 +78,6 @@ def test_the_gap_widens_for_an_app_that_needs_more():
     assert game.lost_taps < game.sets / 2
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("conditions", [{"streams": False}, {"latency": 1.6}, {"streams": False, "animation": 0.5}])
 def test_slow_links(conditions):
     assert_clean(*play(VirtualPhone(**conditions)))
@@ -92,7 +91,6 @@ def test_a_stalled_video_brings_no_second_tap():
     assert len(phone.taps) == 1 + 3 * game.sets
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("seed", "until"), [(0, 2), (2, 2), (1, 6), (3, 6)])
 def test_an_app_that_freezes_and_then_takes_all_its_taps(seed, until):
     phone = VirtualPhone(seed)
@@ -101,7 +99,6 @@ def test_an_app_that_freezes_and_then_takes_all_its_taps(seed, until):
     assert report.finished and report.repairs and not game.wrong_triples
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("selected", [[0], [0, 1], [0, 1, 2], [3, 7]])
 def test_a_selection_left_by_hand_is_cleared_or_used(selected):
     phone = VirtualPhone(3)
@@ -113,7 +110,6 @@ def test_a_selection_left_by_hand_is_cleared_or_used(selected):
     assert report.finished and game.finished and game.wrong_triples == before
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("tap", [2, 3, 4, 18])
 def test_a_lost_tap_is_mended_even_where_selection_does_not_show(tap):
     def blind(screen, afresh):
@@ -195,7 +191,6 @@ def test_a_later_game_is_not_played_in_another_app():
     assert len(phone.taps) == taps
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(2))
 def test_a_dialog_over_the_board_is_not_the_end(seed):
     phone = VirtualPhone(seed)

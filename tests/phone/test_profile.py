@@ -41,6 +41,7 @@ def test_the_users_profile_replaces_the_shipped_one(tmp_path, monkeypatch):
     assert known_profiles()[PACKAGE].tap_gap_ms == 60
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [(540, 1200), (720, 1600), (1080, 2400)])
 def test_a_button_that_was_pointed_out_is_found_by_its_words_at_another_size(size):
     app = App()

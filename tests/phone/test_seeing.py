@@ -50,6 +50,7 @@ def test_a_game_is_finished_without_a_wrong_tap(options):
     assert (report.sets, game.wrong_triples, game.stray_taps) == (game.sets, 0, 0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [(1280, 900), (900, 1280)])
 @pytest.mark.parametrize("score", range(1, 9))
 def test_one_small_digit_of_a_score_is_seen_to_change(size, score):

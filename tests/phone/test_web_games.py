@@ -206,6 +206,7 @@ class SwipesSelect(Page):
         super().swipe(start, end, now)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("page", "options"),
     [
@@ -238,10 +239,12 @@ def test_it_finishes_and_counts_right(page, options):
     assert_finished(opened(page, **options))
 
 
+@pytest.mark.slow
 def test_a_new_table_after_each_set_is_no_refusal():
     assert play(opened(NewTableAfterEachSet, ends_after=5))[1].sets == 5
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("page", "pause"), [(CardsGiveWayToWords, 2.5), (CardsGiveWayToWords, 3.5), (MessageAfterEachSet, 4)]
 )
@@ -264,6 +267,7 @@ def test_a_table_that_only_a_button_refills_is_not_a_spent_deck():
     assert play(opened(NeverDeals, position=Position(cards[:15], cards[15:])))[0].stopped == Stop.NEEDS_DEAL
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seconds", [12, 12.4, 12.8, 13.2])
 def test_a_triple_tapped_as_the_time_runs_out_is_not_counted(seconds):
     phone = opened(Page, seconds, Position(DECK[:18], DECK[18:]))

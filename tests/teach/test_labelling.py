@@ -118,6 +118,7 @@ def test_a_kill_during_saving_loses_nothing(hearts, dataset, moment):
     assert sum(proposal.named for proposal in resumed.proposals) == 6
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("content", "message"),
     [

@@ -48,6 +48,7 @@ def test_a_doubt_is_dropped_only_where_the_table_looks_as_it_did_bare(reader, ta
     assert unread_at_last(reader, place, vacated, vacated) == 1
 
 
+@pytest.mark.slow
 def test_glare_that_was_there_before_the_deal_may_still_hide_a_card(reader, table):
     bare, _, vacated, place = table
     burnt = [cv2.fillConvexPoly(picture.copy(), np.int32(place), (255, 255, 255)) for picture in (bare, vacated)]
