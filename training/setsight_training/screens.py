@@ -159,7 +159,7 @@ def _spoiled(picture: Pixels, shot: Screenshot, skin: Skin, rng: np.random.Gener
             piece = _blend(covered, piece, min(1, rng.uniform(0.8, 1.2)))
         case "fading":
             unlike = max(range(len(shot.cards)), key=lambda at: shot.cards[at].number != shot.cards[place].number)
-            piece = _blend(piece, cv2.resize(inside(picture, shot.boxes[unlike]), size), rng.uniform(0.3, 0.7))
+            piece = _blend(piece, cv2.resize(inside(picture, shot.boxes[unlike]), size.tolist()), rng.uniform(0.3, 0.7))
         case "astride":
             piece = inside(picture, box + np.tile(size * rng.permutation([0, rng.uniform(-0.6, -0.4)]), 2))
         case "several":

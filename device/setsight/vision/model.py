@@ -49,6 +49,7 @@ _SHIPPED = _PACKAGE / "models" if (_PACKAGE / "models").is_dir() else _PACKAGE.p
 SHIPPED_LOCATOR = _SHIPPED / "locator.onnx"
 # Teaching's networks read no deck by themselves, so they lie apart.
 ANY_DECK_LOCATOR, SHIPPED_EMBEDDER = _SHIPPED / "teach" / "locator.onnx", _SHIPPED / "teach" / "embedder.onnx"
+SHIPPED_FOR_SCREENS = "phone"
 _stand_ins: list[Path] = []
 
 

@@ -87,7 +87,7 @@ class BoardFinder:
         if not len(places := vacancies(known)):
             return cards, _NONE
         cut, whole = [], []
-        parts, within = outlined_parts(self._picture, places, known), in_line(places, known).all(axis=1)
+        parts, within = outlined_parts(self._picture, places, known), in_line(places, known).all(axis=1).tolist()
         for place, part, is_within in zip(places, parts, within, strict=True):
             if part is not None and (sizes(part) < Grid.SHOWN * sizes(place)).any():
                 cut += [part] * _shows_paper(inside(self._picture, part), paper)

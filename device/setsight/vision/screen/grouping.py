@@ -37,7 +37,7 @@ class Namer:
         for row, chances in zip(self._likeness, self._chances, strict=True):
             if chances.max(axis=1).prod() >= SURE:
                 self._remembered.pop(digits := tuple(chances.argmax(axis=1).tolist()), None)
-                self._remembered[digits] = row
+                self._remembered[digits] = np.asarray(row)
         self._remembered = dict(list(self._remembered.items())[-Grouping.REMEMBERED :])
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from setsight.arrays import Array
 from setsight.game.card import NUMBER
 from setsight.vision.classifier import Classifier, embedder
-from setsight.vision.model import FIGURE_OUTPUT, LIKENESS_OUTPUT, LIKENESS_WIDTH, WHOLE
+from setsight.vision.model import FIGURE_OUTPUT, LIKENESS_OUTPUT, LIKENESS_WIDTH, SHIPPED_FOR_SCREENS, WHOLE
 from setsight.vision.screen.face import Face
 
 
@@ -23,26 +23,25 @@ class Judgement:
 
 class Judge:
     def __init__(self, classifier: Classifier) -> None:
-        self._classifier, self._told_tints = classifier, LIKENESS_OUTPUT in classifier.outputs
-        self.groups = self._told_tints or FIGURE_OUTPUT in classifier.outputs
+        self._classifier, self._others = classifier, list[Classifier]()
+        if FIGURE_OUTPUT in classifier.outputs:  # An earlier model for apps in general, which tells no likeness.
+            self._others.append(Classifier(SHIPPED_FOR_SCREENS))
+        if self._others or LIKENESS_OUTPUT in classifier.outputs:
+            self._others.append(embedder(screens=True))
+
+    @property
+    def groups(self) -> bool:
         """Whether the model is for apps in general, so that its names for colours, fills and shapes are only votes."""
+        return bool(self._others)
 
     def judge(self, faces: list[Face]) -> list[Judgement]:
         crops, papers = np.array([face.crop for face in faces]), np.array([face.paper_input for face in faces])
-        own = self._classifier.classify(crops, papers if self._told_tints else None)
-        attributes, likeness = own.attributes, np.zeros((len(faces), 0, LIKENESS_WIDTH))
-        if self.groups:
-            # The two networks seldom make the same mistake.
-            second = embedder(screens=True).classify(crops)
-            attributes[:, NUMBER] = _pooled(attributes[:, NUMBER], second.attributes[:, NUMBER])
-            rows = [said.embeddings[:, :LIKENESS_WIDTH] for said in (own, second) if said.embeddings is not None]
-            likeness = np.stack(rows, axis=1)
-        wholes = [
-            0 if face.blank else whole for face, whole in zip(faces, own.wholeness[:, WHOLE].tolist(), strict=True)
-        ]
-        return list(map(Judgement, attributes, wholes, likeness))
-
-
-def _pooled(first: Array, second: Array) -> Array:
-    odds = np.sqrt(first * second) + 1e-12
-    return np.asarray(odds / odds.sum(axis=1, keepdims=True))
+        networks = (self._classifier, *self._others)
+        own, *_ = said = [net.classify(crops, papers if LIKENESS_OUTPUT in net.outputs else None) for net in networks]
+        # Two networks seldom make the same mistake.
+        numbers = np.prod([one.attributes[:, NUMBER] + 1e-12 for one in said], axis=0) ** (1 / len(said))
+        own.attributes[:, NUMBER] = numbers / numbers.sum(axis=1, keepdims=True)
+        rows = [one.embeddings[:, :LIKENESS_WIDTH] for one in said if self.groups and one.embeddings is not None]
+        likeness = np.reshape(rows, (-1, len(faces), LIKENESS_WIDTH)).swapaxes(0, 1)
+        wholes = [0 if face.blank else whole for face, whole in zip(faces, own.wholeness[:, WHOLE], strict=True)]
+        return list(map(Judgement, own.attributes, map(float, wholes), likeness))

@@ -13,6 +13,7 @@ from setsight.vision.classifier import Classifier, card_probabilities
 from setsight.vision.crop import normalise
 from setsight.vision.geometry import as_corners
 from setsight.vision.load import GREYSCALE, Picture, is_greyscale
+from setsight.vision.model import SHIPPED_FOR_SCREENS
 from setsight.vision.order import reading_order
 from setsight.vision.reading import SURE, Doubt, Reading, SeenCard, attribute_losses, round_down, weightiest
 from setsight.vision.screen.board import Background, BoardFinder, Tile, places_of
@@ -74,7 +75,7 @@ class ScreenFollower:
         self._background = self._background if len(self._known) == len(tiles) else None
         strange = len(cards) > 3 and len(self._known) < 0.75 * len(cards)
         warnings = picture.warnings + (UNKNOWN_APP,) * strange
-        short = (sizes(unread) < Grid.SHOWN * sizes(places[0])).any(axis=1)
+        short = (sizes(unread) < Grid.SHOWN * sizes(places[0])).any(axis=1).tolist()
         reasons = tuple((Doubt.CUT_OFF if is_short else Doubt.NOT_A_CARD,) for is_short in short)
         return ScreenReading(
             Reading(picture.width, picture.height, cards, full_size(unread), warnings, reasons), papers
@@ -101,7 +102,7 @@ class ScreenFollower:
 @dataclass(frozen=True)
 class ScreenMedium:
     name: ClassVar[str] = "screenshots"
-    shipped_model: ClassVar[str] = "phone"
+    shipped_model: ClassVar[str] = SHIPPED_FOR_SCREENS
     exact: ClassVar[bool] = True
 
     def read(self, picture: Picture, classifier: Classifier) -> Reading:

@@ -27,7 +27,7 @@ def find_rectangles(pyramid: Pyramid, area: int = Rectangles.WORKING_AREA) -> Ar
 
 def _traced(edges: Pixels, strength: int) -> list[tuple[float, ...]]:
     """Smooth areas first, then the outlines of edges, which stand in where a symbol cuts the paper in two."""
-    areas, outlines = [], []
+    areas, outlines = list[tuple[float, ...]](), list[tuple[float, ...]]()
     mask = cv2.threshold(edges, strength, 255, cv2.THRESH_BINARY)[1]
     for contour in cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
         if min(cv2.boundingRect(contour)[2:]) < Rectangles.SHORTEST_SIDE:
