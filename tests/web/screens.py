@@ -9,12 +9,13 @@ from harness.programs import missing
 AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
 SCREENS = [(320, 24), (390, 32), (390, 16), (320, 16)]
 """The width and the browser's font size, in pixels."""
-# Whatever is off the screen, spills its words with no ellipsis, or breaks a word across lines.
+# Whatever is off the screen, spills its words with no ellipsis, or breaks a word across lines. A link may break.
 MISFITS = """width => [...document.body.querySelectorAll(":not(svg *, option, h1 span)")].filter((one) => {
   const [{ left, right }, style] = [one.getBoundingClientRect(), getComputedStyle(one)];
   const texts = [...one.childNodes].filter((node) => node.nodeType === Node.TEXT_NODE && node.data.trim());
   const spills = texts.length && one.scrollWidth > one.clientWidth + 1 && style.textOverflow !== "ellipsis";
-  const breaks = texts.some((text) => [...text.data.matchAll(/[a-z]+/gi)].some((word) => {
+  const breaks = style.wordBreak !== "break-all" && texts.some((text) =>
+   [...text.data.matchAll(/[a-z]+/gi)].some((word) => {
     const range = new Range();
     range.setStart(text, word.index);
     range.setEnd(text, word.index + word[0].length);

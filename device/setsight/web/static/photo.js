@@ -137,7 +137,7 @@ function showPhoto(read) {
 
 /** @param {Server.NamedSet} set @param {number} number @param {Server.Thing[]} things */
 function setButton({ name, cards }, number, things) {
-  const made = button(html("span", {}, name), () => {
+  const made = button(html("span", { role: "img", "aria-label": `Set ${name}:` }, name), () => {
     choose(number);
     byId("photo-stage").scrollIntoView({ block: "nearest" });
   });
