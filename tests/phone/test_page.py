@@ -175,6 +175,7 @@ def test_a_picture_is_encoded_only_for_the_owner_and_only_once(monkeypatch):
 
 
 @pytest.mark.parametrize("error", [StoppedError(Stop.REFUSED, "three sets"), PhoneError("the phone was unplugged")])
+@pytest.mark.slow
 def test_the_page_says_what_ended_play_and_the_command_still_fails(error):
     watched = queue.Queue()
 

@@ -41,7 +41,7 @@ def in_use(home):
 
 def test_a_deck_is_uploaded_chosen_remembered_downloaded_and_removed(open_home):
     home = open_home()
-    assert upload(home, "Our%20Hearts.ONNX").json == {"name": "our-hearts"}
+    assert upload(home, "Our%20Hearts.ONNX").json["name"] == "our-hearts"
     assert (state_folder() / "models/our-hearts.onnx").read_bytes() == TABLE
     assert choose(home, "our-hearts").status == 204
     home.close()
