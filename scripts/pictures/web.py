@@ -6,7 +6,7 @@ from scripts.pictures.browser import new_page, save, screen_of, serving, tap
 
 
 def main() -> None:
-    laptop = {"viewport": {"width": 1280, "height": 740}, "device_scale_factor": 1.25}
+    laptop = {"viewport": {"width": 1280, "height": 850}, "device_scale_factor": 1.25}
     with new_page(**laptop) as page, serving("demo", "--no-browser") as link:
         page.goto(link)
         expect(page.locator("#cards li")).to_have_count(12)
