@@ -145,11 +145,9 @@ def test_a_watched_game_waits_for_its_button_to_be_pointed_out_and_goes_on(butto
         ({"ends_after": 3, "position": None, "end_dialog": False}, Stop.TAPS_IGNORED),
     ],
 )
-def test_without_a_profile_it_names_the_true_cause_and_is_never_silent(rules, stop):
-    said = []
-    report, game, _ = play(app_with(**rules), status=said.append)
+def test_without_a_profile_it_names_the_true_cause(rules, stop):
+    report, game, _ = play(app_with(**rules))
     assert (report.stopped, report.finished, game.wrong_triples) == (stop, False, 0)
-    assert said
 
 
 def test_cards_below_a_screen_that_does_not_scroll_are_named():

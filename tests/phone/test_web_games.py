@@ -7,11 +7,14 @@ from itertools import combinations
 
 import pytest
 
-from harness.virtual_phone import VirtualPhone, player_of
+from harness.virtual_phone import VirtualPhone, player_of, true_sight
 from setsight.game import DECK, find_sets
+from setsight.phone.board import Board
 from setsight.phone.ledger import sets_among
+from setsight.phone.machine import step
+from setsight.phone.state import Phase, State
 from setsight.phone.stops import Stop
-from setsight.sim.phone.app import Position
+from setsight.sim.phone.app import PACKAGE, Position
 from setsight.sim.phone.conditions import Rules
 from setsight.sim.phone.other_app import OtherApp
 from setsight.sim.phone.view import Bounds, ShownCard
@@ -124,6 +127,8 @@ class ListPushesTheBoard(Page):
 class ShowsOtherCards(Page):
     """Beneath its board are cards that do nothing, though they are marked when touched."""
 
+    taps_on_others = 0
+
     def others(self):
         return [card for triple in self.triples[-2:] for card in sorted(triple, key=DECK.index)]
 
@@ -135,6 +140,7 @@ class ShowsOtherCards(Page):
         if y < self._place(15).top:
             super().tap(x, y, now)
         else:
+            self.taps_on_others += 1
             self._touched = next(shown.card for shown in self.view(now).cards if shown.box.holds(x, y))
             self._show(now)
 
@@ -198,6 +204,29 @@ class ShufflesOnce(Page):
         super().tap(x, y, now)
 
 
+class MovesSideways(Page):
+    def _place(self, index):
+        left, top, right, bottom = super()._place(index)
+        margin = 0.03 if self._found else 0.17
+        return Bounds(0.66 * left + margin, top, 0.66 * right + margin, bottom)
+
+
+class DealsAnewOnce(Page):
+    """A table of 15 gives way to 12 others."""
+
+    def ruled(self, triple, before):
+        board, deck = self._position.board, self._position.deck
+        if len(self.triples) == 2:
+            self._position = Position(board + deck[:3], deck[3:])
+        if len(self.triples) == 3:
+            self._position = Position(deck[:9], deck[9:]).topped_up()
+
+
+class OnlyHoverShows(Page):
+    def _shown(self, card, index):
+        return ShownCard(card, self._place(index), mark="hover" * (card == self._touched))
+
+
 class SwipesSelect(Page):
     def swipe(self, start, end, now):
         near = [shown.box for shown in self.view(now).cards if shown.box.holds(start[0] - 0.03, start[1])]
@@ -230,6 +259,8 @@ class SwipesSelect(Page):
         (ClearsTheSelectionLate, {"pause": 1}),
         (ShufflesOnce, {"pause": 4}),
         (ShufflesOnce, {"pause": 5, "hover": True}),
+        (MovesSideways, {"position": Position(DECK[:7]), "cards_stay": True}),
+        (DealsAnewOnce, {"position": None, "ends_after": 5}),
         (SwipesSelect, {"scrolls": True}),
         (Page, {"shows_triple_for": 5, "end_dialog": False}),
     ],
@@ -237,6 +268,73 @@ class SwipesSelect(Page):
 )
 def test_it_finishes_and_counts_right(page, options):
     assert_finished(opened(page, **options))
+
+
+@pytest.mark.slow
+def test_a_list_of_found_sets_is_not_tapped():
+    phone = opened(ShowsOtherCards, position=NO_SET_AFTER_TWO, deal_button=True)
+    assert_finished(phone)
+    assert not phone.app.taps_on_others
+
+
+@pytest.mark.slow
+def test_a_selection_that_never_shows_makes_no_wrong_triple():
+    report, game, _ = play(opened(OnlyHoverShows, position=Position(DECK[:12]), hover=True))
+    assert (report.stopped, game.wrong_triples) == (Stop.NO_EFFECT, 0)
+
+
+def misreading(change):
+    """A reader that changes what it makes of the last card."""
+
+    def read(screen, afresh):
+        sight = true_sight(screen.view)
+        cards = (*sight.reading.cards[:-1], *map(change, sight.reading.cards[-1:]))
+        return replace(sight, reading=replace(sight.reading, cards=cards))
+
+    return read
+
+
+@pytest.mark.slow
+def test_a_plain_card_that_the_reader_calls_selected_is_left_plain():
+    assert_finished(opened(Page), read=misreading(lambda seen: replace(seen, selected=True)))
+
+
+@pytest.mark.slow
+def test_a_card_that_stays_unsure_does_not_end_a_game_that_is_dealt_anew():
+    phone = opened(DealsAnewOnce, position=None, ends_after=4)
+    assert play(phone, read=misreading(lambda seen: replace(seen, confidence=0.5)))[0].sets == 4
+
+
+@pytest.mark.slow
+def test_no_state_waits_for_ever():
+    phone = opened(Page)
+    phone.app.tap(*phone.app.view(0).cards[0].box.centre, -1)
+
+    def unsure_after_a_tap(screen, afresh):
+        sight = true_sight(screen.view)
+        cards = tuple(replace(seen, confidence=0.5 if phone.taps else 1) for seen in sight.reading.cards)
+        return replace(sight, reading=replace(sight.reading, cards=cards))
+
+    assert play(phone, read=unsure_after_a_tap)[0].stopped == Stop.MOVING
+
+
+@pytest.mark.slow
+def test_the_same_screens_bring_the_same_actions_with_no_phone():
+    phone, screens = opened(Page, hover=True), []
+    player_of(
+        phone, lambda screen, afresh: screens.append((screen, len(phone.taps))) or true_sight(screen.view), {}
+    ).play_game()
+    state, taps = State({}), 0
+    for screen, tapped in screens:
+        board = Board.of(screen, true_sight(screen.view), PACKAGE)
+        board = replace(board, touched_at=phone.taps[tapped - 1][0]) if tapped else board
+        while True:
+            (_, once), (state, again) = step(state, board), step(state, board)
+            assert once == again
+            taps += len(again)
+            if not (again and again[0].hurry):
+                break
+    assert (state.phase, state.ledger.sets, taps) == (Phase.OVER, phone.app.results[0].sets, len(phone.taps))
 
 
 @pytest.mark.slow

@@ -55,10 +55,6 @@ class Place:
     def lies_on(self, other: "Place", slack: float = SAME_PLACE) -> bool:
         return other.distance(self.centre) < slack and abs(self.width / other.width - 1) < SAME_PLACE
 
-    def is_in_line_with(self, other: "Place") -> bool:
-        """Whether it is as wide, and lies in the same column."""
-        return max(abs(self.x - other.x), abs(self.width - other.width)) < SAME_PLACE * other.width
-
     def has_paper_of(self, other: "Place", slack: float = _SAME_PAPER) -> bool:
         return all(abs(mine - theirs) <= slack for mine, theirs in zip(self.paper, other.paper, strict=True))
 

@@ -2,8 +2,9 @@
 
 import math
 from dataclasses import replace
+from itertools import combinations
 
-from setsight.game import Card
+from setsight.game import Card, third_card
 from setsight.phone.buttons import find_button
 from setsight.phone.ledger import FULL_DEAL, Cards, sets_among
 from setsight.phone.pace import LATE, LONG
@@ -28,6 +29,11 @@ def choose(state: State) -> Step:
         state = replace(state, page=state.page.changed(), since=state.board.time, forgiven=False)
     state = replace(state, page=state.page.seeing(view), table=state.board)
     sets = ledger.untried(state.page.cards)
+    if not state.forgiven:
+        # A card of a refused triple may be misread, and so may one of two that look the same.
+        twins = {card for card, places in state.board.by_card.items() if len(places) > 1} - ledger.used
+        doubted = twins.union(*ledger.refused)
+        sets = [cards for cards in sets if cards not in ledger.taken and not cards & doubted]
     if state.profile.clear_table and _may_deal(state):
         sets = ledger.clearing(sets)
     # A puzzle that keeps no score on the screen seems to refuse its sets, until it ends.
@@ -42,7 +48,7 @@ def _prepare(state: State, cards: Cards) -> Step:
     if state.shaken:
         if board.since_touch < state.patience:  # A tap may still be on its way.
             return state, ()
-        odd = [place for place in board.places if place.highlighted and not selection.mark_of(place.card)]
+        odd = [place for place in state.view.values() if place.highlighted and not selection.mark_of(place.card)]
         state = replace(state, selection=(selection := selection.suspecting(board, odd[:3])), shaken=False)
     unverified = any(mark.hovered for mark in selection.marks)
     if selection.suspects or (selection.cards and (unverified or not cards.issuperset(selection.cards))):
@@ -52,14 +58,14 @@ def _prepare(state: State, cards: Cards) -> Step:
 
 def best(state: State, sets: list[Cards]) -> Cards:
     ledger, view = state.ledger, state.view
-    twins = {card for card, places in state.board.by_card.items() if len(places) > 1}
+    seen, stayed = ledger.used | view.keys(), frozenset().union(*ledger.kept, *ledger.refused)
 
     def rank(cards: Cards) -> tuple[int, ...]:
-        doubts = len(cards & ledger.doubted), len(cards & twins), len(cards & ledger.used)
-        untested = sum(not state.page.is_live(view[card]) for card in cards & view.keys())
-        # The set that leaves most others whole lets the next be tapped without waiting.
+        effort = -len(cards.intersection(state.selection.cards)), len(cards - view.keys())
+        # Leaving other sets whole, or pairs that the deck can complete, saves waiting for a picture or for a deal.
         spoiled = sum(bool(cards & other) for other in sets)
-        return *doubts, -len(cards.intersection(state.selection.cards)), len(cards - view.keys()), untested, spoiled
+        hopes = {third_card(*pair) for pair in combinations(view.keys() - cards, 2)} - seen
+        return len(cards & stayed), *effort, spoiled, -len(hopes)
 
     return min(sets, key=rank)
 
@@ -75,9 +81,8 @@ def begin(state: State, cards: Cards) -> State:
         return place.distance(state.finger) < 0.5, False, page.is_live(place), -remoteness
 
     if ledger.taken and not state.deals and not state.claims:
-        dealt = view.keys() - state.leftovers
-        repeats = ledger.repeats or bool(dealt & ledger.used) or _is_renewed(state)
-        ledger = replace(ledger, refills=ledger.refills or len(dealt) >= 3, repeats=repeats)
+        refills = ledger.refills or len(view.keys() - state.leftovers) >= 3
+        ledger = replace(ledger, refills=refills, renews=ledger.renews or _is_renewed(state))
     wary = not state.claims and (state.setbacks or state.selection.marks)
     trusted = state.pace.trusted and all(card in view and page.is_live(view[card]) for card in cards)
     together = 1 if wary else 3 if state.profile.quick else 2 if trusted else 1
@@ -89,10 +94,13 @@ def begin(state: State, cards: Cards) -> State:
 def is_next_game(state: State) -> bool:
     """Whether the app has dealt from a fresh deck, with no end screen."""
     ledger = state.ledger
-    if ledger.repeats or state.deals or ledger.sets + len(state.claims) < 2 or not _is_renewed(state):
+    assert state.first and state.table
+    if ledger.renews or state.deals or ledger.sets + len(state.claims) < 2 or not _is_renewed(state):
         return False
-    had_run_out = ledger.refills and len(state.leftovers) < FULL_DEAL - 3 and not state.page.scrolls
-    return had_run_out or not ledger.taken or bool(ledger.used & state.view.keys())
+    had_run_out = len(state.table.places) + 3 <= min(FULL_DEAL, len(state.first.places)) and not state.page.scrolls
+    # A table with no set may have been dealt anew for that reason.
+    taken_are_back = bool(sets_among(state.leftovers)) and not ledger.used.isdisjoint(state.view)
+    return not ledger.taken or (ledger.refills and had_run_out) or taken_are_back
 
 
 def _is_renewed(state: State) -> bool:

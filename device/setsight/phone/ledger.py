@@ -23,8 +23,8 @@ class Ledger:
     refused: tuple[Cards, ...] = ()
     refills: bool = False
     """Whether the app has dealt by itself."""
-    repeats: bool = False
-    """Whether it has dealt a taken card again, or a whole new table. Its deck then cannot be counted."""
+    renews: bool = False
+    """Whether it has dealt a whole new table during the game."""
 
     @property
     def sets(self) -> int:
@@ -33,11 +33,6 @@ class Ledger:
     @cached_property
     def used(self) -> Cards:
         return frozenset().union(*self.taken, *self.kept)
-
-    @cached_property
-    def doubted(self) -> Cards:
-        """A card of a triple that stayed on the board may be misread."""
-        return frozenset().union(*self.kept, *self.refused)
 
     @property
     def played_out(self) -> bool:
@@ -65,8 +60,8 @@ class Ledger:
         return replace(self, kept=(*self.kept, *self.refused, *last), refused=())
 
     def untried(self, cards: Collection[Card]) -> list[Cards]:
-        """The sets among these cards on which the app has not ruled. The last may only have hidden for a while."""
-        ruled = {*self.kept, *self.refused, *self.taken[-1:]}
+        """The sets among these cards on which the app has not ruled."""
+        ruled = {*self.kept, *self.refused}
         return [triple for triple in sets_among(cards) if triple not in ruled]
 
     def clearing(self, sets: list[Cards]) -> list[Cards]:

@@ -2,8 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import replace
-from functools import lru_cache
-from itertools import islice
+from itertools import islice, product
 
 import cv2
 import numpy as np
@@ -22,19 +21,21 @@ _RIM = _FROM_THE_MIDDLE > 1 - _GROWN / 2
 _LEAST_CELLS = 8
 # Out of 255. Writing differs from its background by more.
 _WRITTEN = 40
-# As a share of the screen: the height of Android's status bar, and the width of a clock's digits.
+# As a share of the screen: the width of a clock's digits.
 _A_WORD = 0.04
 
 
 def change(before: Sighting, board: Board, touched: Collection[Place]) -> float:
     """How much more a card has changed than some that were not `touched`, out of 255."""
     size = board.screen.pixels.shape[1::-1]
-    shift = (
-        np.round(np.multiply(board.shift_from(before.board, before.place), size)) / size
-    )  # Pages move by whole pixels.
+    pixels = np.round(np.multiply(board.shift_from(before.board, before.place), size))
+    shift = pixels / size
+    # A board that has moved is found only to within a pixel.
+    guesses = np.array(list(product(*((by - 1, by, by + 1) if by else (0,) for by in pixels)))) / size
 
     def measure(place: Place) -> Array:
-        return _differences(before.board, board, place, place.moved(*shift), touched)
+        found = [_differences(before.board, board, place, place.moved(*guess), touched) for guess in guesses]
+        return min(found, key=np.sum)
 
     others = (place for place in before.board.sure if board.shows(now := place.moved(*shift)) and _apart(now, touched))
     noise = [measure(place) for place in islice(others, 3)]
@@ -80,7 +81,6 @@ def oddness(seen: Sighting) -> float:
     return float(abs(_cells(board, slot) - usual)[_RIM].mean())
 
 
-@lru_cache(maxsize=32)
 def _cells(board: Board, place: Place) -> Array:
     height, width = (pixels := board.screen.pixels).shape[:2]
     size = round(place.width * width * _GROWN), round(place.height * height * _GROWN)
@@ -98,7 +98,6 @@ def scored(before: Board, lately: Board, now: Board) -> bool:
     )
     changed, ticking = (cv2.absdiff(picture, last).max(axis=2) > _WRITTEN for picture in (first, second))
     xs, ys = (np.linspace(0, 1, length) for length in size)
-    changed[ys < _A_WORD] = False
     for place in before.places:
         changed &= ~np.outer(
             abs(ys - place.y) < place.height * _GROWN / 2, abs(xs - place.x) < place.width * _GROWN / 2

@@ -7,7 +7,7 @@ from dataclasses import replace
 from setsight.phone import choosing, clearing, ruling, scrolling, selecting
 from setsight.phone.board import AT_REST, Board
 from setsight.phone.buttons import find_button
-from setsight.phone.ledger import sets_among
+from setsight.phone.ledger import FULL_DEAL, sets_among
 from setsight.phone.pace import BEAT, GIVE_UP_AFTER, LATE
 from setsight.phone.privacy import shows_a_board
 from setsight.phone.profile import Profile
@@ -41,7 +41,9 @@ def step(state: State, board: Board) -> Step:
         state, actions = _PHASES[phase](state)
         if actions or state.phase in (phase, Phase.OVER):
             break
-    return state, actions
+    if actions or state.phase is Phase.OVER or state.quiet < GIVE_UP_AFTER:
+        return state, actions
+    return wait(state, state.waits_for or Stop.MOVING)
 
 
 def _start(state: State) -> Step:
@@ -87,10 +89,11 @@ def _is_covered(state: State) -> bool:
     if len(board.places) <= 3 and not all(place.card in table.cards or table.at(place) for place in lit):
         return True
     played = state.ledger.used | {mark.card for mark in state.selection.marks}
+    rest = [place for place in table.sure if place.card in board.cards]
     things = [*board.unread, *(place.centre for place in board.places)]
     missing = [place for place in table.sure if place.card not in played | board.cards]
     hidden = [place for place in missing if all(place.distance(thing) > 0.5 for thing in things)]
-    return state.taps_on and len(hidden) > 1 and all(board.shows(p) for p in table.sure if p.card in board.cards)
+    return state.taps_on and len(hidden) > 1 and bool(rest) and all(map(board.shows, rest))
 
 
 def _without_a_board(state: State) -> Step:
@@ -116,7 +119,8 @@ def _without_a_board(state: State) -> Step:
     if (ledger.played_out or solved) and state.quiet >= LATE:
         return ended
     # A dialog that wants a button follows the first set too. One that comes later ends a game on time or on points.
-    if ledger.sets > 1 and not profile.restart and state.quiet >= GIVE_UP_AFTER:
+    wants_a_deal = state.phase is Phase.CHOOSING and len(table) >= FULL_DEAL and not ledger.untried(table)
+    if ledger.sets > 1 and not (profile.restart or wants_a_deal) and state.quiet >= GIVE_UP_AFTER:
         return ended
     return wait(state, Stop.COVERED)
 

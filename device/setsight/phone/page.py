@@ -6,7 +6,6 @@ from itertools import combinations
 
 from setsight.game import Card
 from setsight.phone.board import AT_REST, SAME_PLACE, Board, Place
-from setsight.phone.ledger import Cards
 from setsight.phone.link import Point
 
 UP, DOWN = -1, 1
@@ -33,15 +32,14 @@ class Page:
     def spot(self, place: Place) -> Place:
         return place.moved(0, self.scrolled)
 
-    def is_live(self, place: Place) -> bool:
-        """Whether taps have worked in its row, and in its column."""
-        spot = self.spot(place)
-        in_row = any(abs(spot.y - other.y) < SAME_PLACE * other.height for other in self.live)
-        return in_row and any(spot.is_in_line_with(other) for other in self.live)
+    def is_live(self, place: Place, any_row: bool = False) -> bool:
+        """Whether taps have worked in its row, and in its column on a card as wide."""
+        spot, slack = self.spot(place), SAME_PLACE * place.width
+        in_row = any_row or any(abs(spot.y - other.y) < SAME_PLACE * other.height for other in self.live)
+        return in_row and any(max(abs(spot.x - old.x), abs(spot.width - old.width)) < slack for old in self.live)
 
-    def is_dead(self, place: Place, used: Cards) -> bool:
-        """A table may grow into the place of a list of found sets."""
-        return any(self.spot(place).lies_on(dead) and (place.card in used) >= (dead.card in used) for dead in self.dead)
+    def is_dead(self, place: Place) -> bool:
+        return any(map(self.spot(place).lies_on, self.dead))
 
     def answered(self, places: Iterable[Place]) -> "Page":
         return replace(self, live=(*self.live, *(self.spot(place) for place in places if not self.is_live(place))))

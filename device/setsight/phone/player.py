@@ -50,7 +50,8 @@ class Player:
     @property
     def report(self) -> GameReport:
         state, spent = self._state, self._stopwatch.until_last_tap
-        counts = state.repairs, len(state.ledger.refused), self._stopped and self._stopped.stop, len(state.unconfirmed)
+        stop = self._stopped.stop if self._stopped else None
+        counts = state.repairs, len(state.ledger.refused), stop, len(state.unconfirmed)
         return GameReport(state.phase is Phase.OVER, state.ledger.sets, sum(spent.values()), spent, *counts)
 
     @property

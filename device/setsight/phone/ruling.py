@@ -81,6 +81,7 @@ def _is_refilled(state: State, claim: Claim) -> bool:
 
 def _await_deal(state: State, claim: Claim) -> Step:
     """Gaps may be filled or closed a while later. And cards that give way to a message come back."""
+    state = replace(state, page=state.page.answered(_places(state, claim)))
     board, refilled = state.board, _is_refilled(state, claim)
     if (left_at := claim.left_at) is None:
         pace = state.pace.ruled(board.since_touch)
@@ -90,7 +91,6 @@ def _await_deal(state: State, claim: Claim) -> Step:
         return state, ()
     if is_next_game(state):
         return finish(state)
-    state = replace(state, page=state.page.answered(_places(state, claim)))
     state = replace(_moved_on(state), ledger=state.ledger.taking(claim.cards), selection=state.selection.keeping(()))
     return replace(state, phase=Phase.SETTLING) if refilled else replace(state, since=left_at), ()
 
@@ -140,7 +140,7 @@ def _judge(state: State, claim: Claim) -> Step:
     if held and len(earlier) == 2 and not (confirm or state.ledger.sets or state.profile.quick):
         return wait(state, Stop.NEEDS_CONFIRM, limit=0)
     ledger = state.ledger.leaving(claim.cards, scored(claim.board, claim.lately or board, board))
-    selection = state.selection if held else state.selection.let_go()
+    selection = state.selection if held else state.selection.without_the_last().keeping({claim.tapped[-1]})
     state = replace(_moved_on(state), ledger=ledger, selection=selection, shaken=held)
     return replace(state, page=state.page.answered(_places(state, claim))), (Reread(),)
 

@@ -11,6 +11,7 @@ from setsight.phone.state import Claim, Phase, Reread, State, Step, tap, wait
 from setsight.phone.stops import Stop
 
 # A place is not in play if this many taps do not select its card. Where taps have worked before, twice as many.
+# It is even, so that a selection which does not show is undone.
 _MOST_TAPS = 2
 
 
@@ -79,10 +80,12 @@ def tap_again(state: State, claim: Claim) -> Step:
     setbacks = state.setbacks + (not used)  # A list of found sets may be long.
     if mark and (place := mark.seen.on(state.board)):
         live = not used and (state.profile.quick or state.page.is_live(place))
-        # A card that looked selected only until another was tapped has had its tap, and was merely hovered over.
-        hovered = not live and card != claim.tapped[-1]
-        if hovered or claim.tapped.count(card) >= _MOST_TAPS * (2 if live else 1):
-            return replace(abandon(state), page=state.page.unanswered(place), setbacks=setbacks), ()
+        if claim.tapped.count(card) >= _MOST_TAPS * (2 if live else 1):
+            # One that was tapped twice may look selected only because it was touched last.
+            last = state.selection.marks[-1].card
+            selection = state.selection if claim.tapped.count(last) % 2 else state.selection.without_the_last()
+            state = abandon(replace(state, selection=selection))
+            return replace(state, page=state.page.unanswered(place), setbacks=setbacks), ()
     after, actions = _tap_card(state, claim, card)
     if not actions or after.phase not in (Phase.SELECTING, Phase.RULING):
         return after, actions

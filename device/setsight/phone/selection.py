@@ -64,7 +64,8 @@ class Selection:
                 marks.append(replace(mark, selected=all(self.differs(plain, board) for plain in mark.plain)))
             elif self.differs(mark.seen, board):
                 suspects = tuple(other for other in suspects if other.place.card != mark.card)
-                if oddness(Sighting(board, place)) >= oddness(mark.seen):
+                now = board.at(place)
+                if not now or now.highlighted or oddness(Sighting(board, place)) >= oddness(mark.seen):
                     marks.append(Mark(mark.seen, (mark.seen,), selected=True))
         return replace(self, marks=tuple(marks), suspects=suspects)
 
@@ -90,6 +91,6 @@ class Selection:
     def keeping(self, cards: Collection[Card]) -> "Selection":
         return replace(self, marks=tuple(mark for mark in self.marks if mark.card in cards))
 
-    def let_go(self) -> "Selection":
-        """The app has cleared it. Whether that is so of the last card shows once another has been tapped."""
-        return replace(self, marks=(replace(self.marks[-1], selected=False, hovered=True),))
+    def without_the_last(self) -> "Selection":
+        """Whether the card that was tapped last is really free shows once another has been tapped."""
+        return replace(self, marks=(*self.marks[:-1], replace(self.marks[-1], selected=False, hovered=True)))

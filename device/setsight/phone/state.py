@@ -132,6 +132,7 @@ class State:
     shaken: bool = False
     """Whether a card may be selected unseen: by someone's hand, or by a tap that came late."""
     forgiven: bool = False
+    """Whether it has found nothing better to do than to try what it doubts."""
     repairs: int = 0
 
     @property
@@ -190,19 +191,14 @@ class State:
         return self.in_play(self.steady)
 
     def in_play(self, places: Collection[Place]) -> dict[Card, Place]:
-        """Taken cards are in a list of found sets if they lie outside the table's columns, or one has not answered."""
-        used, first, page = self.ledger.used, self.first, self.page
-        columns = [*(first.places if first else ()), *(place for place in places if place.card not in used)]
-        listed = self.ledger.taken and any(place.card in used for place in page.dead)
-        found = [
-            place
-            for place in places
-            if place.card not in used or (page.is_live(place) if listed else any(map(place.is_in_line_with, columns)))
-        ]
+        """A taken card counts only where taps have worked, since it may be in a list of found sets."""
+        first, page = self.first, self.page
+        taken = frozenset().union(*self.ledger.taken)
+        found = [place for place in places if place.card not in taken or page.is_live(place, any_row=self.forgiven)]
         if len({place.card for place in found}) < len(found):
             # Of two that show the same card, the last is kept: that which has answered, or was there from the start.
             found.sort(key=lambda place: (page.is_live(place), bool(first and first.shows(place))))
-        return {place.card: place for place in found if not page.is_dead(place, used)}
+        return {place.card: place for place in found if not page.is_dead(place)}
 
     def seeing(self, board: Board) -> "State":
         board = replace(board, scrolled=self.page.scrolled)
