@@ -148,7 +148,8 @@ def _judge(state: State, claim: Claim) -> Step:
 def _run_ahead(state: State) -> State | None:
     """Begins the next set before the picture shows the last one gone, where the deal cannot move its cards."""
     claim, count = state.claims[0], len(state.board.places)
-    if len(state.claims) > 1 or state.shaken or not (state.started and state.pace.trusted and state.instant):
+    trusted = state.started and state.ledger.refills and state.pace.trusted and not state.shaken
+    if len(state.claims) > 1 or not (trusted and state.instant):
         return None
     undealt = len(DECK) - count - 3 * state.ledger.sets
     sets = state.ledger.untried(state.view.keys() - claim.cards)
