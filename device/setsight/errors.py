@@ -1,5 +1,7 @@
 """Failures that the user can mend. Each message is one line that names the cause."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from os import PathLike, fspath
 from typing import TYPE_CHECKING
 
@@ -62,6 +64,15 @@ class UsageError(SetsightError):
 def os_cause(error: OSError) -> str:
     """The system's words for a failure, without the errno and the path."""
     return (error.strerror or str(error)).lower()
+
+
+@contextmanager
+def failing_as(failure: type[SetsightError], what: str = "", path: str | PathLike[str] | None = None) -> Iterator[None]:
+    """Raises an OSError as `failure`, with `what` before the cause. With no `path`, the system's error names one."""
+    try:
+        yield
+    except OSError as error:
+        raise failure(f"{what}: {os_cause(error)}" if what else os_cause(error), path or error.filename) from error
 
 
 def validation_cause(mistake: "ErrorDetails") -> str:

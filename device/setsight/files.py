@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 import platformdirs
 
-from setsight.errors import SetsightError, os_cause
+from setsight.errors import SetsightError, failing_as, os_cause
 
 SERVICE_STATE = Path("/var/lib/setsight")
 PRIVATE = 0o600
@@ -31,11 +31,8 @@ def state_folder() -> Path:
 
 def read_text(path: Path, kind: str, failure: type[SetsightError]) -> str:
     """`kind` names such a file in messages."""
-    try:
-        with path.open("rb") as file:
-            content = file.read(_LARGEST_TEXT + 1)
-    except OSError as error:
-        raise failure(os_cause(error), path) from error
+    with failing_as(failure, path=path), path.open("rb") as file:
+        content = file.read(_LARGEST_TEXT + 1)
     if len(content) > _LARGEST_TEXT:
         raise failure(f"far too large to be a {kind} file", path)
     try:

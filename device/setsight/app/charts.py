@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from setsight.arrays import Array
-from setsight.errors import SetsightError, UsageError, os_cause
+from setsight.errors import SetsightError, UsageError, failing_as
 from setsight.files import write_atomically
 from setsight.game.estimate import Estimate
 from setsight.game.odds import DealOdds, GameOdds
@@ -26,15 +26,13 @@ def check_destination(path: Path) -> None:
         raise UsageError("the name must end in .png, .svg or .pdf", "--plot")
     if not importlib.util.find_spec("matplotlib"):
         raise SetsightError(f"--plot needs matplotlib. {how_to_install('plot')}")
-    try:
+    with failing_as(SetsightError, "cannot write", path):
         if path.is_dir():
             raise SetsightError("cannot write: it is a folder", path)
         # Matplotlib names itself in each of the three formats.
         if path.is_file() and (old := path.read_bytes()) and b"Matplotlib" not in old:
             raise SetsightError("exists, and is no chart: delete it or choose another name", path)
         tempfile.TemporaryFile(dir=next(folder for folder in path.absolute().parents if folder.exists())).close()
-    except OSError as error:
-        raise SetsightError(f"cannot write: {os_cause(error)}", path) from error
 
 
 def save(path: Path, fresh: DealOdds | None, games: GameOdds | None) -> None:

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from setsight.config.page_settings import settings_path
-from setsight.errors import SetsightError, os_cause
+from setsight.errors import SetsightError, failing_as, os_cause
 from setsight.files import state_folder, sync_folder, write_atomically
 from setsight.match.store import FILE_NAME
 from setsight.vision.model import own_folder
@@ -45,11 +45,8 @@ class Home:
 
     def delete(self) -> None:
         for folder in (self.state, self.data):
-            try:
-                with suppress(FileNotFoundError):
-                    shutil.rmtree(folder)
-            except OSError as error:
-                raise SetsightError(f"cannot delete: {os_cause(error)}", folder) from error
+            with failing_as(SetsightError, "cannot delete", folder), suppress(FileNotFoundError):
+                shutil.rmtree(folder)
 
 
 def in_use() -> Home:

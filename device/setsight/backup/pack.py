@@ -11,7 +11,7 @@ from setsight.backup import contents
 from setsight.backup.contents import MANIFEST, SETTINGS, UNUSABLE
 from setsight.backup.home import Home, in_use
 from setsight.backup.unpack import Archive
-from setsight.errors import SetsightError, os_cause
+from setsight.errors import SetsightError, failing_as, os_cause
 from setsight.files import printable
 from setsight.match.store import GameStore
 from setsight.vision.model import installed_models, shipped_models
@@ -21,13 +21,11 @@ log = logging.getLogger(__name__)
 
 def write_backup(file: IO[bytes], home: Home) -> list[str]:
     """Something that is damaged costs nothing else. Gives a line for each, which the backup holds too."""
-    try:
-        with ZipFile(file, "w", strict_timestamps=False) as archive:  # A Pi's clock may say 1970.
-            unusable = [*_add_games(archive, home.games), *_add_parts(archive, _parts_of(home))]
-            manifest = {"format": contents.FORMAT_VERSION, "files": len(archive.filelist), "unusable": unusable}
-            archive.writestr(MANIFEST, json.dumps(manifest, indent=1))
-    except OSError as error:
-        raise SetsightError(f"cannot make the backup: {os_cause(error)}", error.filename) from error
+    # A Pi's clock may say 1970, which is before any date that a zip file can hold.
+    with failing_as(SetsightError, "cannot make the backup"), ZipFile(file, "w", strict_timestamps=False) as archive:
+        unusable = [*_add_games(archive, home.games), *_add_parts(archive, _parts_of(home))]
+        manifest = {"format": contents.FORMAT_VERSION, "files": len(archive.filelist), "unusable": unusable}
+        archive.writestr(MANIFEST, json.dumps(manifest, indent=1))
     for trouble in unusable:
         log.warning("the backup cannot restore %s", trouble)
     try:

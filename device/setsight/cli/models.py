@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from setsight.cli.terminal import say
-from setsight.errors import ModelError, os_cause
+from setsight.errors import ModelError, failing_as
 from setsight.files import printable
 
 if TYPE_CHECKING:
@@ -41,10 +41,8 @@ def models(
 
 def _remove(deck: "Deck", as_json: bool) -> None:
     assert deck.model is not None
-    try:
+    with failing_as(ModelError, "cannot remove", deck.model):
         deck.model.unlink()
-    except OSError as error:
-        raise ModelError(f"cannot remove: {os_cause(error)}", deck.model) from error
     sentence = printable(f"Removed {deck.name}. Its photos and labels are kept.")
     say(json.dumps({"removed": deck.name}) if as_json else sentence)
 

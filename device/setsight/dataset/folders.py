@@ -8,7 +8,7 @@ from pathlib import Path
 
 from setsight.arrays import Pixels
 from setsight.dataset.manifest import load_manifest
-from setsight.errors import DatasetError, os_cause
+from setsight.errors import DatasetError, failing_as
 from setsight.game import ATTRIBUTES, DECK, Card
 from setsight.game.words import Words
 from setsight.vision.load import load_picture, pictures_in
@@ -46,10 +46,8 @@ def read_dataset(folder: Path) -> list[LabelledCrop]:
 
 
 def filed_crops(folder: Path) -> list[LabelledCrop]:
-    try:
+    with failing_as(DatasetError, path=folder):
         subfolders = sorted(path for path in folder.iterdir() if path.is_dir() and not _is_stray(path.name))
-    except OSError as error:
-        raise DatasetError(os_cause(error), folder) from error
     words = load_manifest(folder).words
     cards = [_card_named(subfolder, words) for subfolder in subfolders]
     return [LabelledCrop(path, card) for sub, card in zip(subfolders, cards, strict=True) for path in pictures_in(sub)]

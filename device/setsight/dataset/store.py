@@ -13,7 +13,7 @@ import cv2
 from setsight.arrays import Pixels
 from setsight.dataset.folders import UNSORTED, filed_crops, folder_name
 from setsight.dataset.manifest import MANIFEST, Manifest, load_manifest, save_manifest
-from setsight.errors import DatasetError, os_cause
+from setsight.errors import DatasetError, failing_as
 from setsight.files import PRIVATE, write_atomically
 from setsight.game import Card
 from setsight.vision.load import pictures_in
@@ -151,13 +151,11 @@ def _ending(digest: str, place: int) -> str:
 def _move(path: Path, goal: Path) -> Path:
     if path == goal:
         return goal
-    try:
+    with failing_as(DatasetError, "cannot be moved", path):
         goal.parent.mkdir(parents=True, exist_ok=True)
         if goal.exists():
             raise DatasetError(f"cannot be moved to {goal.parent.name}, which has a file of that name", path)
         path.rename(goal)
-    except OSError as error:
-        raise DatasetError(f"cannot be moved: {os_cause(error)}", path) from error
     with suppress(OSError):
         path.parent.rmdir()  # Only if it is empty.
     return goal

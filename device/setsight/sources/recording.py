@@ -13,7 +13,7 @@ from typing import Any
 
 import cv2
 
-from setsight.errors import SetsightError, SourceError, os_cause
+from setsight.errors import SetsightError, SourceError, failing_as, os_cause
 from setsight.files import load_versioned, write_atomically
 from setsight.sources.frame import Frame
 
@@ -47,7 +47,7 @@ class Recorder:
         if not encoded:
             kind = "PNG" if self._suffix == ".png" else "JPEG"
             raise SetsightError(f"cannot write: the frame is too large for a {kind}", self.folder)
-        try:
+        with failing_as(SetsightError, "cannot write", self.folder):
             if self._start is None:
                 self.folder.mkdir(parents=True, exist_ok=True)
                 # Of two recorders, only one gets the folder.
@@ -55,8 +55,6 @@ class Recorder:
                 self._start = frame.time
                 self._append({"format": FORMAT_VERSION, "source": source})
             self._append({"file": self._next_file.name, "time": round(frame.time - self._start, 4)})
-        except OSError as error:
-            raise SetsightError(f"cannot write: {os_cause(error)}", self.folder) from error
         write_atomically(self._next_file, picture.tobytes(), self._mode)
         self.count, self.seconds = self.count + 1, frame.time - self._start
 

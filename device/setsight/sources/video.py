@@ -6,7 +6,7 @@ from pathlib import Path
 
 import cv2
 
-from setsight.errors import SourceError, os_cause
+from setsight.errors import SourceError, failing_as
 from setsight.sources.folder import DEFAULT_FPS
 from setsight.sources.frame import Frame, OpenSource, Skipped
 from setsight.sources.opencv import has_codec, open_with_ffmpeg, require_ffmpeg, silence_logs
@@ -72,11 +72,8 @@ class VideoSource(OpenSource):
 def _open(path: Path) -> cv2.VideoCapture:
     silence_logs()
     require_ffmpeg(path)
-    try:
-        with path.open("rb") as file:
-            # Absolute, or FFmpeg takes a name with a colon for a URL. One that is not UTF-8 crashes OpenCV.
-            name = str(path.absolute())
-            undecodable = any("\ud800" <= char <= "\udfff" for char in name)
-            return open_with_ffmpeg(f"/dev/fd/{file.fileno()}" if undecodable else name)
-    except OSError as error:
-        raise SourceError(os_cause(error), path) from error
+    with failing_as(SourceError, path=path), path.open("rb") as file:
+        # Absolute, or FFmpeg takes a name with a colon for a URL. One that is not UTF-8 crashes OpenCV.
+        name = str(path.absolute())
+        undecodable = any("\ud800" <= char <= "\udfff" for char in name)
+        return open_with_ffmpeg(f"/dev/fd/{file.fileno()}" if undecodable else name)

@@ -11,7 +11,7 @@ import numpy as np
 from setsight.arrays import Corners, Pixels
 from setsight.dataset.folders import LabelledCrop, filed_crops, folder_name
 from setsight.dataset.manifest import Manifest, load_manifest, save_manifest
-from setsight.errors import DatasetError, os_cause
+from setsight.errors import DatasetError, failing_as
 from setsight.files import PRIVATE, write_atomically
 from setsight.game import Card
 from setsight.game.words import STANDARD_WORDS
@@ -71,7 +71,7 @@ def keep(crops: Sequence[Crop], read: Sequence[Card], position: int, card: Card)
     before = named.get(corrected.name) or left.pop(corrected.name, None)
     if not before and not in_view[position]:
         return
-    try:
+    with failing_as(DatasetError):
         content = before.path.read_bytes() if before and not in_view[position] else _png(corrected)
         named[corrected.name] = _file(corrected.name, card, content)
         if before and before.card != card:
@@ -83,8 +83,6 @@ def keep(crops: Sequence[Crop], read: Sequence[Card], position: int, card: Card)
         for some, most in ((named, MOST_CORRECTED), (left, MOST_OTHERS)):
             for name in sorted(some, key=lambda name: some[name].path.stat().st_mtime_ns)[:-most]:
                 some.pop(name).path.unlink()
-    except OSError as error:
-        raise DatasetError(os_cause(error), error.filename) from error
     labels = {crop.path.name: STANDARD_WORDS.label(crop.card) for crop in named.values()}
     save_manifest(corrections_folder(), Manifest(screens=False, labels={**labels}))
 
@@ -100,9 +98,7 @@ def _file(name: str, card: Card, content: bytes) -> LabelledCrop:
 
 def forget() -> None:
     """Deletes the crops, and the model that was learned from them."""
-    try:
+    with failing_as(DatasetError, "cannot delete"):
         if corrections_folder().exists():
             shutil.rmtree(corrections_folder())
         taught_model_path(CORRECTED_MODEL).unlink(missing_ok=True)
-    except OSError as error:
-        raise DatasetError(f"cannot delete: {os_cause(error)}", error.filename) from error

@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import count
 from pathlib import Path
 
-from setsight.errors import ModelError, SetsightError, os_cause
+from setsight.errors import ModelError, SetsightError, failing_as, os_cause
 from setsight.files import write_atomically
 from setsight.vision.classifier import Classifier
 from setsight.vision.model import ModelInfo, installed_models, own_folder, shipped_models, taught_model_path
@@ -81,14 +81,12 @@ def add_deck(file_name: str, model: bytes) -> str:
 
 def remove_deck(deck: Deck) -> None:
     """With its pictures and labels. A link to a folder elsewhere is only unlinked."""
-    try:
+    with failing_as(SetsightError, "cannot remove"):
         if deck.model:
             deck.model.unlink()
         if deck.has_cards:
             folder = dataset_folder(deck.name)
             (Path.unlink if folder.is_symlink() else shutil.rmtree)(folder)
-    except OSError as error:
-        raise SetsightError(f"cannot remove: {os_cause(error)}", error.filename) from error
 
 
 def _describe(model: Path | None) -> tuple[ModelInfo | None, str | None]:
