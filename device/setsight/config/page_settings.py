@@ -1,4 +1,4 @@
-"""The few settings that the page may change. Options on the command line win over them, and they over the config."""
+"""The few settings that the page may change. They overrule the config, and options overrule them."""
 
 import json
 import logging
@@ -10,7 +10,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 from pydantic_core import to_jsonable_python
 
 from setsight.config.settings import Settings, Setup
@@ -61,7 +61,7 @@ class PageSettings:
         self._stored: dict[str, Any] = json.loads(NO_SETTINGS)
         """What the file holds."""
         self._unusable: dict[str, str] = {}
-        """Why each such entry of the file is not used. It stays in the file, since another release may use it."""
+        """Why each unusable entry of the file is so. It stays in the file, since another release may use it."""
         self.file_trouble: str | None = None
         """Why the file could not be read, or written."""
         self.on_change: Callable[[str, Settings], None] = lambda key, settings: None
@@ -94,14 +94,14 @@ class PageSettings:
         """Raises ConfigError for a key or a value that the page may not set."""
         _check_key(key, KEYS)
         with self._lock:
-            self._take(key, self._chosen | {key: self._checked(key, value)})
+            self._take(key, self._chosen | {key: self._checked(key, value, self._chosen)})
 
     def use_model(self, name: str) -> None:
         """Loads an installed model, even if it is in use already. A person's choice overrules `--model`."""
         with self._lock:
             flagged, self._flagged = self._flagged, [key for key in self._flagged if key != "model"]
             try:
-                self._take("model", self._chosen | {"model": self._checked("model", name)})
+                self._take("model", self._chosen | {"model": self._checked("model", name, self._chosen)})
             except SetsightError:
                 self._flagged = flagged
                 raise
@@ -132,7 +132,7 @@ class PageSettings:
         self.keep(values)
 
     def keep_mode(self, mode: str) -> None:
-        """Or a restart would show the set that the players are looking for. Aiming is only a detour."""
+        """The mode is stored so that a restart does not show the sets. Aim mode is never the one to start in."""
         if mode != "aim":
             self.keep({"panel.mode": mode})
 
@@ -144,8 +144,8 @@ class PageSettings:
     def _take(self, key: str, chosen: dict[str, Any]) -> None:
         if key in self._flagged:
             raise ConfigError("an option on the command line has set this")
-        self.on_change(key, self._with(chosen))
-        self._chosen, self.current = chosen, self._with(chosen)
+        self.on_change(key, settings := self._with(chosen))
+        self._chosen, self.current = chosen, settings
         self._unusable = {other: why for other, why in self._unusable.items() if other != key}
         self._save()
 
@@ -159,13 +159,10 @@ class PageSettings:
             except SetsightError as error:
                 self._fail(f"{error}. Changes last only until setsight stops")
 
-    def _checked(self, key: str, value: Any, beside: Mapping[str, Any] | None = None) -> Any:
-        """`beside` the other chosen values, since two parts may not share a pin."""
+    def _checked(self, key: str, value: Any, beside: Mapping[str, Any]) -> Any:
+        """The value as the settings hold it. Two parts may not share a pin, so it is checked `beside` the rest."""
         _check_key(key, (*KEYS, *START_KEYS))
-        try:
-            value = _value(_changed(self._with(self._chosen if beside is None else beside), key, value), key)
-        except ValidationError as error:
-            raise ConfigError(f"{key}: {validation_cause(error.errors()[0])}") from error
+        value = _value(_changed(self._with(beside), key, value), key)
         if (key, value) == ("panel.mode", "aim"):
             raise ConfigError("aiming is no mode to start in")
         if key == "panel.kind" and value not in ("gpio", "none"):
@@ -177,10 +174,8 @@ class PageSettings:
     def _with(self, chosen: Mapping[str, Any]) -> Settings:
         settings = self._base
         for key, value in _in_order(chosen):
-            try:
-                settings = settings if key in self._flagged else _changed(settings, key, value)
-            except ValidationError as error:
-                raise ConfigError(f"{key}: {validation_cause(error.errors()[0])}") from error
+            if key not in self._flagged:
+                settings = _changed(settings, key, value)
         return settings
 
     def _load(self, path: Path) -> None:
@@ -193,7 +188,7 @@ class PageSettings:
             self._set_aside(path)
         for key, value in _in_order(self._stored["settings"]):
             try:
-                self._chosen[key] = self._stored["settings"][key] = self._checked(key, value)
+                self._chosen[key] = self._stored["settings"][key] = self._checked(key, value, self._chosen)
             except ConfigError as error:
                 self._unusable[key] = f"{key!r} in {path.name} is not used: {error}"
                 log.warning("%s", self._unusable[key])
@@ -237,9 +232,15 @@ def _value(settings: Settings, key: str) -> Any:
     return reduce(getattr, key.split("."), settings)
 
 
-def _changed(section: Any, key: str, value: Any) -> Any:
+def _changed(settings: Settings, key: str, value: Any) -> Settings:
+    try:
+        return _replaced(settings, key, value)
+    except ValidationError as error:
+        raise ConfigError(f"{key}: {validation_cause(error.errors()[0])}") from error
+
+
+def _replaced(section: Any, key: str, value: Any) -> Any:
     name, _, rest = key.partition(".")
-    assert isinstance(section, BaseModel)
     return section.model_validate(
-        dict(section) | {name: _changed(getattr(section, name), rest, value) if rest else value}
+        dict(section) | {name: _replaced(getattr(section, name), rest, value) if rest else value}
     )
