@@ -1,11 +1,10 @@
 import json
-from dataclasses import replace
 
 import pytest
 
 from harness.evening import Evening
 from setsight.config.settings import Setup
-from setsight.match.log import Ended
+from setsight.match.log import Ended, Log
 from setsight.match.store import GameStore
 from tests.helpers import setsight
 from tests.match.test_store import altered
@@ -85,7 +84,7 @@ def test_hidden_scores_stay_hidden_while_the_game_is_on_the_table(store, run):
         assert "Ann" not in run(line).stdout
     assert run("games 1") == (1, "", "setsight: game 1 hides its scores, so its recap opens when it is over\n")
 
-    store.save(replace(log, key="a later game").plus(Ended(how="left")))
+    store.save(Log.of("a later game", log.events).plus(Ended(how="left")))
     assert "Ann" not in run("games").stdout
     assert all("Ann 1, Ben 0" in run(f"games {number}").stdout for number in (1, 2))
     store.save(log.plus(Ended(how="stopped")))

@@ -148,6 +148,6 @@ def test_format_2_has_these_events():
     }
     kinds = {kind.__name__: kind for kind in Event.__subclasses__()}
     events = (kinds.pop(name).model_validate_json(json.dumps(data)) for name, data in stored.items())
-    game = Log("key", tuple(events)).game
+    game = Log.of("key", events).game
     assert (game.winners, game.over, game.deck, game.started.year, len(game.steps)) == (["Ann"], True, 69, 2026, 2)
     assert not kinds

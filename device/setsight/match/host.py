@@ -55,7 +55,7 @@ class Host:
         self.setup = self._launched_with = setup
         """How the next game is set up, and this one unless it was finished first."""
         self.referee = Referee(rules=self._rules[setup.rules])
-        self.log = (saver and saver.latest()) or Log("")
+        self.log = (saver and saver.latest()) or Log.of("")
         self.resumable: str | None = self.log.key
         """The key of the stored game that comes back if its cards are found on the table."""
         self.earlier: dict[str, Log] = {}
@@ -193,7 +193,7 @@ class Host:
                 self.new_game()
             self.earlier = {other: log for other, log in self.earlier.items() if other != key}
         if self.saver:
-            self.saver.save(Log(key))
+            self.saver.save(Log.of(key))
         return True
 
     def use_words(self, words: Words, same_deck: bool = False) -> None:
@@ -212,7 +212,7 @@ class Host:
         last, lying = self.log, self._settled.sight.names if self._settled else frozenset()
         if last.is_played:
             self.earlier = {key: log for key, log in self.earlier.items() if key in self._undated} | {last.key: last}
-        self.log = Log(secrets.token_hex(8))
+        self.log = Log.of(secrets.token_hex(8))
         corrections = [
             Corrected(card=card, read_as=read) for card, read in last.game.corrections.items() if card in lying
         ]

@@ -3,6 +3,7 @@
 The events' names and fields are the stored format.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property, reduce
@@ -122,24 +123,26 @@ class Redone(Event):
 
 @dataclass(frozen=True)
 class Log:
-    key: str
-    events: tuple[Event, ...] = ()
+    events: tuple[Event, ...]
+    game: Game
+    """As the events leave it."""
+
+    @classmethod
+    def of(cls, key: str, events: Iterable[Event] = ()) -> Self:
+        events = tuple(events)
+        undone = {event.position: isinstance(event, Undone) for event in events if isinstance(event, Undone | Redone)}
+        standing = (event for position, event in enumerate(events) if not undone.get(position))
+        return cls(events, _after(Game(key), standing))
 
     def plus(self, *events: Event) -> Self:
-        log = replace(self, events=(*self.events, *events))
-        if not any(isinstance(event, Undone | Redone) for event in events):  # Or each event would cost a whole replay.
-            vars(log)["game"] = reduce(lambda game, event: event.applied_to(game), events, self.game)
-        return log
+        """Only an undo or a redo needs the whole game to be replayed."""
+        if any(isinstance(event, Undone | Redone) for event in events):
+            return self.of(self.key, (*self.events, *events))
+        return type(self)((*self.events, *events), _after(self.game, events))
 
-    @cached_property
-    def game(self) -> Game:
-        undone = {
-            event.position: isinstance(event, Undone) for event in self.events if isinstance(event, Undone | Redone)
-        }
-        game = Game(self.key)
-        for position, event in enumerate(self.events):
-            game = game if undone.get(position) else event.applied_to(game)
-        return game
+    @property
+    def key(self) -> str:
+        return self.game.key
 
     @cached_property
     def undo_and_redo(self) -> tuple[int | None, int | None]:
@@ -161,6 +164,10 @@ class Log:
         """Whether there is anything in it to store."""
         corrected = not self.game.ended and cards_of(self.game.layout) & self.game.corrections.keys()
         return bool(corrected) or any(isinstance(event, Claimed) for event in self.events)
+
+
+def _after(game: Game, events: Iterable[Event]) -> Game:
+    return reduce(lambda game, event: event.applied_to(game), events, game)
 
 
 def _without_questions_on(cards: frozenset[Card], game: Game) -> tuple[Step, ...]:

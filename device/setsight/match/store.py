@@ -150,7 +150,7 @@ def _upgrade(database: sqlite3.Connection, version: int) -> None:
         for (number,) in database.execute("SELECT id FROM games").fetchall():
             record = _value(database, _RECORD, number)
             try:
-                _append(database, number, Log("", tuple(format_1.events_of(record))), 0)
+                _append(database, number, Log.of("", format_1.events_of(record)), 0)
             except _DAMAGE:
                 database.execute("INSERT INTO events VALUES (?, 0, 'format 1', ?)", (number, record))
         database.execute("UPDATE games SET record = NULL")  # SQLite before 3.35 cannot drop a column.
@@ -169,7 +169,7 @@ def _readable(database: sqlite3.Connection, number: int | None) -> Log | None:
     with suppress(*_DAMAGE):
         key = _value(database, "SELECT key FROM games WHERE id = ?", number)
         if _value(database, "PRAGMA user_version") == 1:
-            return _checked(Log(key, tuple(format_1.events_of(_value(database, _RECORD, number)))))
+            return _checked_log(key, format_1.events_of(_value(database, _RECORD, number)))
         query = "SELECT CAST(kind AS BLOB), CAST(data AS BLOB) FROM events WHERE game = ? ORDER BY position"
         return log_of(key, ((bytes(kind).decode(), data) for kind, data in database.execute(query, (number,))))
     return None
@@ -177,10 +177,11 @@ def _readable(database: sqlite3.Connection, number: int | None) -> Log | None:
 
 def log_of(key: str, events: Iterable[tuple[str, str | bytes]]) -> Log:
     """From each event's kind and JSON. Raises ValueError, LookupError or TypeError if they are damaged."""
-    return _checked(Log(key, tuple(_KINDS[kind].model_validate_json(data) for kind, data in events)))
+    return _checked_log(key, [_KINDS[kind].model_validate_json(data) for kind, data in events])
 
 
-def _checked(log: Log) -> Log:
+def _checked_log(key: str, events: list[Event]) -> Log:
+    log = Log.of(key, events)
     summarise(log.game), log.undo_and_redo  # These raise if the events do not fit together.
     return log
 
