@@ -111,10 +111,10 @@ def test_each_place_shows_its_own_card():
 
 @pytest.mark.parametrize("size", SIZES)
 def test_the_set_and_the_doubts_are_framed(size):
-    assert framed(FOUND, lcd.HIGHLIGHT, size) == (0, 8, 11)
-    assert framed(replace(HINT, hints=2), lcd.HIGHLIGHT, size) == (0, 8)
+    assert framed(FOUND, lcd.GOLD, size) == (0, 8, 11)
+    assert framed(replace(HINT, hints=2), lcd.GOLD, size) == (0, 8)
     assert framed(UNSURE, lcd.DOUBT, size) == (5, 11)
-    assert framed(FOUND, lcd.DOUBT, size) == framed(LOOKING, lcd.HIGHLIGHT, size) == ()
+    assert framed(FOUND, lcd.DOUBT, size) == framed(LOOKING, lcd.GOLD, size) == ()
 
 
 def test_hint_mode_gives_away_neither_which_set_nor_how_many():
@@ -189,10 +189,10 @@ def test_up_to_eight_by_eight_each_card_has_leds_of_its_own(count, columns, grid
 def test_the_whole_deck_fits_however_it_lies(columns):
     state = table(DECK, columns, unsure=[80], unread=2)
     assert set() < dots(state)[0] < dots(state)[-1]
-    assert (pixels(state) == lcd.HIGHLIGHT).all(axis=2).any()
+    assert (pixels(state) == lcd.GOLD).all(axis=2).any()
 
 
 def test_cards_heaped_on_one_spot_each_get_a_cell():
     heap = FOUND.with_board(replace(FOUND.board, places=(Place(None, None, 0, 0),) * 12))
     assert len({(spot.row, spot.column) for spot in spots(heap)}) == 12
-    assert framed(heap, lcd.HIGHLIGHT)
+    assert framed(heap, lcd.GOLD)

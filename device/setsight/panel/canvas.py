@@ -12,6 +12,8 @@ from setsight.arrays import Array, Pixels
 from setsight.vision import draw
 from setsight.vision.draw import Color
 
+BLACK, SLATE, PALE, WHITE = (12, 16, 22), (48, 56, 70), (196, 204, 216), (255, 255, 255)
+GOLD = (255, 214, 0)
 FINE = 4
 """Things are drawn this many times too large and shrunk, which smooths them."""
 _MOST_SQUEEZE = 1.3
@@ -59,7 +61,7 @@ def _lettering(words: str, size: int) -> Pixels:
     words = "".join(char for char in unicodedata.normalize("NFKD", words) if not unicodedata.combining(char))
     large = 2 * size
     sheet = np.zeros((2 * large, large * (len(words) + 1), 3), np.uint8)
-    draw.text(sheet, (2, large), words, (255, 255, 255), large)
+    draw.text(sheet, (2, large), words, WHITE, large)
     weight = 2 + size // 28
     bold = cv2.dilate(sheet[..., 0], np.ones((weight, weight), np.uint8))
     left, _, width, _ = cv2.boundingRect(bold)

@@ -7,10 +7,9 @@ import numpy as np
 from PIL import Image
 
 from setsight.arrays import Array, Pixels
-from setsight.panel.canvas import Box, fill, text_width, write
+from setsight.panel.canvas import BLACK, GOLD, SLATE, WHITE, Box, fill, text_width, write
 from setsight.panel.faces import seen_face
-from setsight.panel.hotspot_screen import draw_hotspot
-from setsight.panel.qr_code import draw_link
+from setsight.panel.link_screens import draw_hotspot, draw_link
 from setsight.panel.question import offered_question, open_menu
 from setsight.panel.referee_screens import draw_count, draw_final_count, draw_ruling
 from setsight.panel.score_screens import draw_menu, draw_prompt, draw_result, draw_scores, with_drawable_names
@@ -26,21 +25,17 @@ LCD_SIZE = (320, 240)
 
 BANNER_HEIGHT = 38
 _COUNT_HEIGHT = 18
-HIGHLIGHT = (255, 214, 0)
 DOUBT = (255, 138, 20)
 CARD_OUTLINE = (60, 240, 110)
 AREA_OUTLINE = (70, 200, 255)
-_BACKGROUND = (12, 16, 22)
-_SLATE = (48, 56, 70)
 _GREY = (150, 158, 170)
-_WHITE = (255, 255, 255)
 _BANNERS = {
-    Answer.SET: ((0, 124, 58), _WHITE),
-    Answer.CALLED: ((20, 96, 200), _WHITE),
-    Answer.NO_SET: ((196, 28, 36), _WHITE),
-    Answer.UNSURE: (DOUBT, _BACKGROUND),
-    Answer.GAME_OVER: ((104, 40, 178), _WHITE),
-    Answer.FAULT: (_WHITE, (176, 16, 24)),
+    Answer.SET: ((0, 124, 58), WHITE),
+    Answer.CALLED: ((20, 96, 200), WHITE),
+    Answer.NO_SET: ((196, 28, 36), WHITE),
+    Answer.UNSURE: (DOUBT, BLACK),
+    Answer.GAME_OVER: ((104, 40, 178), WHITE),
+    Answer.FAULT: (WHITE, (176, 16, 24)),
 }
 _ORDINARY_TEXT = "The camera cannot be opened"
 _MARGIN = 3
@@ -53,7 +48,7 @@ def draw_lcd(
     state: TableState, size: tuple[int, int] = LCD_SIZE, picture: Pixels | None = None, area: Area = WHOLE_PICTURE
 ) -> Image.Image:
     """An RGB picture of `size`. Aim mode uses `picture`, the camera's frame at any scale, and the play `area`."""
-    screen = np.full((size[1], size[0], 3), _BACKGROUND, np.uint8)
+    screen = np.full((size[1], size[0], 3), BLACK, np.uint8)
     stage, state = screen[:-BANNER_HEIGHT], with_drawable_names(state)
     if question := offered_question(state):
         draw_prompt(stage[-_COUNT_HEIGHT - 2 :], question)
@@ -106,14 +101,14 @@ def _strips_height(state: TableState) -> int:
 
 def _draw_banner(banner: Pixels, state: TableState) -> None:
     plain = state.mode == Mode.AIM and state.answer != Answer.FAULT
-    paper, ink = _BANNERS[state.answer] if state.answer in _BANNERS and not plain else (_SLATE, _WHITE)
+    paper, ink = _BANNERS[state.answer] if state.answer in _BANNERS and not plain else (SLATE, WHITE)
     if ruling := state.announced:
         paper, ink = _BANNERS[Answer.SET if ruling.valid else Answer.NO_SET]
     banner[:] = paper
     tag = Box(banner.shape[1] - 49, 9, 45, BANNER_HEIGHT - 18)
     write(banner, Box(7, -1, tag.left - 13, BANNER_HEIGHT), caption(state), ink, 28, centred=False)
-    fill(banner, tag, _BACKGROUND)
-    write(banner, tag.grown(-3), state.mode.upper(), _WHITE, 12)
+    fill(banner, tag, BLACK)
+    write(banner, tag.grown(-3), state.mode.upper(), WHITE, 12)
 
 
 def _draw_message(stage: Pixels, message: str) -> None:
@@ -127,15 +122,15 @@ def _draw_message(stage: Pixels, message: str) -> None:
     lines = textwrap.wrap(message, letters, max_lines=height // pitch, placeholder="...")
     top = (len(stage) - pitch * len(lines)) // 2
     for number, line in enumerate(lines):
-        write(stage, Box(8, top + pitch * number, width, pitch), line, _WHITE, size, centred=False)
+        write(stage, Box(8, top + pitch * number, width, pitch), line, WHITE, size, centred=False)
 
 
 def _draw_empty_table(stage: Pixels) -> None:
     height, width = stage.shape[:2]
     for place in (-1, 0, 1):
         box = Box(width // 2 - 27 + 66 * place, height // 2 - 42, 54, 84)
-        fill(stage, box, _SLATE)
-        fill(stage, box.grown(-2), _BACKGROUND)
+        fill(stage, box, SLATE)
+        fill(stage, box.grown(-2), BLACK)
 
 
 def _draw_layout(stage: Pixels, state: TableState) -> None:
@@ -170,21 +165,21 @@ def card_boxes(state: TableState, size: tuple[int, int] = LCD_SIZE) -> list[Box]
 def _draw_spot(stage: Pixels, spot: Spot, box: Box, muted: bool, symbols: Symbols) -> None:
     def toned(content: Array | Color) -> Array:
         strength = 0.36 if muted else 1
-        return strength * np.asarray(content) + (1 - strength) * np.array(_BACKGROUND)
+        return strength * np.asarray(content) + (1 - strength) * np.array(BLACK)
 
     short_side = min(box.width, box.height)
     rim = 5 if short_side > 30 else 2
-    tile = np.full((box.height, box.width, 3), _SLATE, np.uint8)
+    tile = np.full((box.height, box.width, 3), SLATE, np.uint8)
     if spot.seen is not None:
         tile[:] = seen_face(spot.seen, box.width, box.height, symbols)
     if spot.lit:
-        fill(stage, box.grown(rim), HIGHLIGHT)
-        fill(stage, box.grown(rim // 4), _BACKGROUND)
+        fill(stage, box.grown(rim), GOLD)
+        fill(stage, box.grown(rim // 4), BLACK)
     if spot.doubtful:
         fill(stage, box.grown(rim // 2), toned(DOUBT))
         # The best guess stays, faintly, behind the question mark.
         tile[:] = tile * 0.25 + np.array(DOUBT) * (0.75 if spot.card else 0)
-        write(tile, Box(0, 0, box.width, box.height), "?", _BACKGROUND if spot.card else DOUBT, short_side)
+        write(tile, Box(0, 0, box.width, box.height), "?", BLACK if spot.card else DOUBT, short_side)
     fill(stage, box, toned(tile))
 
 
@@ -194,7 +189,7 @@ def _draw_aim(stage: Pixels, state: TableState, picture: Pixels | None, area: Ar
     room = np.array(stage.shape[1::-1])
     size = np.maximum(1, np.round(shape * (room / shape).min())).astype(int)
     left, top = (room - size) // 2
-    view = np.full((size[1], size[0], 3), _SLATE, np.uint8)
+    view = np.full((size[1], size[0], 3), SLATE, np.uint8)
     if picture is not None:
         view[:] = np.atleast_3d(cv2.resize(picture, size.tolist(), interpolation=cv2.INTER_AREA))[..., ::-1]
     x0, y0, x1, y1 = np.round(np.array(area) * np.tile(size - 1, 2)).astype(int).tolist()
@@ -205,6 +200,6 @@ def _draw_aim(stage: Pixels, state: TableState, picture: Pixels | None, area: Ar
     for quad, spot in zip(state.board.quads, spots(state), strict=True):
         color = _GREY if not state.settled else DOUBT if spot.doubtful else CARD_OUTLINE
         corners = np.array(quad) * size / (reading.width, reading.height)
-        for stroke, thickness in ((_BACKGROUND, 4), (color, 2)):
+        for stroke, thickness in ((BLACK, 4), (color, 2)):
             cv2.polylines(view, [np.round(corners).astype(np.int32)], True, stroke, thickness, cv2.LINE_AA)
     stage[top : top + size[1], left : left + size[0]] = view

@@ -1,19 +1,18 @@
 """The referee on the LCD: a ruling, the running count, and the end of the game."""
 
 from setsight.arrays import Pixels
-from setsight.panel.canvas import Box, fill, write
+from setsight.panel.canvas import PALE, WHITE, Box, fill, write
 from setsight.panel.faces import seen_face
 from setsight.panel.wording import final_lines, ruling_lines
 from setsight.table.rulings import Ruling, Tally
 from setsight.vision.symbol_pictures import Symbols
 
-_WHITE, _PALE = (255, 255, 255), (196, 204, 216)
 _GAP = 10
 # In letters. A deck's own words can make a longer reason, which takes two lines.
 _LONGEST_LINE = 32
 
 
-def draw_ruling(stage: Pixels, ruling: Ruling, credit: str | None = None, symbols: Symbols = ()) -> None:
+def draw_ruling(stage: Pixels, ruling: Ruling, credit: str | None, symbols: Symbols) -> None:
     """The three cards, above what there is to say of them."""
     height, width = stage.shape[:2]
     lines = [part for line in ruling_lines(ruling) for part in _broken(line)] + ([credit] if credit else [])
@@ -27,7 +26,7 @@ def draw_ruling(stage: Pixels, ruling: Ruling, credit: str | None = None, symbol
         box = Box((width - card_width) // 2 + place * (card_width + _GAP), top, card_width, card_height)
         fill(stage, box, seen_face(seen, card_width, card_height, symbols))
     for number, line in enumerate(lines):
-        write(stage, Box(4, top + card_height + 4 + number * pitch, width - 8, pitch), line, _WHITE, size)
+        write(stage, Box(4, top + card_height + 4 + number * pitch, width - 8, pitch), line, WHITE, size)
 
 
 def _broken(line: str) -> list[str]:
@@ -38,10 +37,10 @@ def draw_final_count(stage: Pixels, tally: Tally) -> None:
     height, width = stage.shape[:2]
     first, *rest = final_lines(tally)
     top = (height - 64 - 30 * len(rest)) // 2
-    write(stage, Box(6, top, width - 12, 60), first, _WHITE, 52)
+    write(stage, Box(6, top, width - 12, 60), first, WHITE, 52)
     for number, line in enumerate(rest):
-        write(stage, Box(6, top + 64 + 30 * number, width - 12, 30), line, _PALE, 22)
+        write(stage, Box(6, top + 64 + 30 * number, width - 12, 30), line, PALE, 22)
 
 
 def draw_count(strip: Pixels, parts: list[str]) -> None:
-    write(strip, Box(4, 0, strip.shape[1] - 8, len(strip)), "   |   ".join(parts), _PALE, 15)
+    write(strip, Box(4, 0, strip.shape[1] - 8, len(strip)), "   |   ".join(parts), PALE, 15)

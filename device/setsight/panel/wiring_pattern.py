@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image
 
 from setsight.config.settings import PanelSettings
-from setsight.panel.canvas import Box, write
+from setsight.panel.canvas import WHITE, Box, write
 from setsight.panel.drivers.pins import named_failure
 from setsight.panel.matrix import SIDE, dots_picture, glyph
 from setsight.panel.parts import Parts
@@ -16,7 +16,6 @@ from setsight.panel.parts import Parts
 _STEP_SECONDS = 2.0
 _LETTER_F = glyph(".######. .######. .##..... .#####.. .#####.. .##..... .##..... .##.....")
 _BARS = {"RED": (255, 0, 0), "GREEN": (0, 190, 0), "BLUE": (0, 0, 255)}
-_WHITE = (255, 255, 255)
 
 
 def show_test_pattern(settings: PanelSettings, sleep: Callable[[float], None] = time.sleep) -> str:
@@ -52,9 +51,9 @@ def draw_test_card(size: tuple[int, int]) -> Image.Image:
     card = np.zeros((height, width, 3), np.uint8)
     for number, (name, color) in enumerate(_BARS.items()):
         card[height // 4 :, number * width // 3 : (number + 1) * width // 3] = color
-        write(card, Box(number * width // 3, height // 4, width // 3, 3 * height // 4), name, _WHITE, width // 14)
-    write(card, Box(0, 0, width, height // 4), "TOP", _WHITE, 36)
-    card[:3] = card[-3:] = card[:, :3] = card[:, -3:] = _WHITE
+        write(card, Box(number * width // 3, height // 4, width // 3, 3 * height // 4), name, WHITE, width // 14)
+    write(card, Box(0, 0, width, height // 4), "TOP", WHITE, 36)
+    card[:3] = card[-3:] = card[:, :3] = card[:, -3:] = WHITE
     return Image.fromarray(card)
 
 
