@@ -132,7 +132,8 @@ def test_a_pis_parts_do_not_stop_a_laptop_that_serves_no_page(fake_pi, monkeypat
     fake_pi.chip.busy.add(fake_pi.settings.leds.green)
     PageSettings(Settings(), list, settings_path()).choose({"panel.kind": "gpio"})
     monkeypatch.setattr(appliance, "open_source", lambda *_: open_source(CameraSettings(source=str(ONE_TURN))))
-    assert appliance.Appliance(Settings(), (events := []).append, print).run() is None
+    events = []
+    assert appliance.Appliance(Settings(), lambda event, line: events.append(event), print).run() is None
     assert events and "goes on without the panel" in caplog.text
 
 

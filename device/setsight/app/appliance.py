@@ -14,35 +14,29 @@ from rich.console import Console
 from setsight.app.buttons import Buttons
 from setsight.app.cameras import CameraOff, CameraOrBrowser
 from setsight.app.log_file import keeping_log, latest_lines
+from setsight.app.news_wording import in_words
 from setsight.app.power import power_off
 from setsight.app.rig import Rig, first_mode
+from setsight.app.stored_settings import StoredSettings
 from setsight.app.systemd import Supervisor
-from setsight.backup import home
-from setsight.config.page_settings import KEYS, PANEL_KEYS, START_KEYS, PageSettings, settings_path
+from setsight.config.page_settings import PANEL_KEYS, START_KEYS
 from setsight.config.settings import CameraSettings, Settings
-from setsight.errors import ModelError, SetsightError
-from setsight.match.loop import Edited, Loop, NewBoard, News, Notice, Question, Taken
+from setsight.errors import SetsightError
+from setsight.match.loop import Loop, NewBoard, News, Notice
 from setsight.match.saver import Saver
 from setsight.match.store import GameStore, store_path
 from setsight.panel.gpio import open_gpio_panel
-from setsight.panel.score_wording import question_words, result, score_parts
 from setsight.panel.strip.led_map import map_path
 from setsight.panel.strip.lighting import Strip
 from setsight.panel.terminal import TerminalPanel
 from setsight.panel.wiring_pattern import show_test_pattern
-from setsight.panel.wording import caption, final_lines, outside_lines, ruling_lines
 from setsight.sources import is_browser
 from setsight.sources.browser import NOBODY, BrowserCamera
 from setsight.sources.by_name import is_live, open_source
 from setsight.sources.filters import RealTimeReplay
 from setsight.sources.frame import Frame, OpenSource
-from setsight.table.board import BoardVerdict
 from setsight.table.session import Session
-from setsight.table.state import QUIET_MODES, Answer, Mode, TableState
-from setsight.teach.decks import table_models
-from setsight.vision.medium import PHOTOS
-from setsight.vision.model import find_model
-from setsight.vision.wording import headline
+from setsight.table.state import Mode, TableState
 from setsight.web.malloc import return_free_memory, share_one_heap
 
 if TYPE_CHECKING:
@@ -69,16 +63,16 @@ class Appliance:
     def __init__(
         self,
         settings: Settings,
-        report: Callable[[News], None],
+        report: Callable[[News, str], None],
         announce: "Callable[[WebServer], None]",
         terminal: Console | None = None,
         flagged: Collection[str] = (),
         teaching: "Teaching | None" = None,
     ) -> None:
-        """`report` is told each event, and `announce` of the web view once it is served.
+        """`report` is given each event and its words, and `announce` the web view once it is served.
 
         With a `terminal`, the panel is drawn there. `flagged` are the keys that options have set.
-        Those that were set on the page replace any other. The page opens at the deck given for `teaching`.
+        The page opens at the deck given for `teaching`.
         """
         self._base, self._report, self._terminal = settings, report, terminal
         # `teach` names its own camera, and uses no panel.
@@ -89,17 +83,16 @@ class Appliance:
         self._restart_asked = self._pattern_asked = False
         self._pattern: str | None = None
         self._panel_trouble: str | None = None
-        self._restore_trouble: str | None = None
 
     def run(self, replay_fps: float | None = None, real_time: bool = True) -> SetsightError | None:
         """Gives a fault that the panel has shown, and raises any other. `real_time` paces a replay for viewers."""
-        share_one_heap()  # Before the panel's threads get heaps of their own, which each restart would grow.
+        share_one_heap()  # The panel's threads would get heaps of their own, which each restart would grow.
         with self._whole_run:
             self._whole_run.callback(self._supervisor.stopping)
             if self._base.web.enabled and not self._teaching:
                 self._whole_run.enter_context(keeping_log())
-            self._load_settings(self._restore())
-            settings = self._page_settings.current
+            self._stored = StoredSettings(self._base, self._flagged, may_restore=not self._teaching)
+            settings = self._stored.page.current
             mode = Mode(settings.panel.mode) if "panel.mode" in self._flagged else first_mode(settings)
             while True:
                 try:
@@ -108,46 +101,16 @@ class Appliance:
                 except _Restart:
                     log.info("starting again, as asked on the page")
                     mode, self._restart_asked = self._session.state.mode, False
-                    if self._restore():
-                        camera_is_off = not self._page_settings.current.camera.enabled
-                        self._load_settings(restored=True)
-                        if camera_is_off:
-                            self._page_settings.keep({"camera.enabled": False})
+                    self._stored.start_again()
         if self._session.power_off_asked:
             log.info("a button was held: powering off")
             power_off()
         return fault
 
-    def _restore(self) -> bool:
-        """Whether a backup was waiting, and is now in place."""
-        if self._teaching or not home.is_ready():
-            return False
-        try:
-            home.swap_in()
-        except SetsightError as error:
-            self._restore_trouble = str(error)
-            log.error("%s", error)
-            return False
-        self._restore_trouble = None
-        log.info("the backup was restored")
-        return True
-
-    def _load_settings(self, restored: bool) -> None:
-        # They describe the table under the camera. A replay with no page to show them would lose cards unnoticed.
-        path = settings_path() if self._base.web.enabled or is_live(self._base.camera) else None
-        self._page_settings = PageSettings(self._base, table_models, path, self._flagged)
-        if restored:
-            try:
-                find_model(self._page_settings.current.model)
-            except ModelError:  # The config names a deck that the restore took away, and no start would succeed.
-                self._page_settings.use_model(PHOTOS.shipped_model)
-        if keys := [key for key in (*KEYS, *START_KEYS) if self._page_settings.origin(key) == "page"]:
-            log.info("as set on the page: %s", ", ".join(keys))
-
     def _run_once(self, mode: Mode, replay_fps: float | None, real_time: bool) -> SetsightError | None:
         """Opens the panel, the page and the camera, and closes them at the end or for a restart."""
-        self._settings, self._session = self._page_settings.current, Session(mode)
-        self._buttons = Buttons(self._session, self._page_settings)
+        self._settings, self._session = self._stored.page.current, Session(mode)
+        self._buttons = Buttons(self._session, self._stored.page)
         self._pattern = self._panel_trouble = None
         if self._ports:
             self._free_the_last_start()
@@ -169,21 +132,9 @@ class Appliance:
 
     def _free_the_last_start(self) -> None:
         """Its reader and its frames are in cycles, and would otherwise stay in memory beside the new ones."""
-        self._page_settings.on_change = lambda key, settings: None
+        self._stored.page.on_change = lambda key, settings: None
         gc.collect()
         return_free_memory()
-
-    def in_words(self, event: News) -> str:
-        """The latest event, with no more of the table than the mode gives away."""
-        state = self._session.state
-        if isinstance(event, Edited):
-            return f"The game was changed [{', '.join(score_parts(state))}]" if state.scores else "The game was changed"
-        if not isinstance(event, NewBoard):
-            return in_words(event)
-        quiet = state.mode in QUIET_MODES and state.answer != Answer.GAME_OVER
-        line = caption(replace(state, ruling=None)) if quiet else in_words(event)
-        line = ". ".join([line, *outside_lines(event.board)])
-        return f"{line} [{', '.join(score_parts(state))}]" if state.scores else line
 
     def _open_panel(self, opened: ExitStack) -> None:
         settings, pattern_asked, self._pattern_asked = self._settings, self._pattern_asked, False
@@ -196,7 +147,7 @@ class Appliance:
                 self._session.update(lambda state: replace(state, can_answer=True))
         except SetsightError as error:
             # A choice on the page must not stop setsight. It may have come to a laptop in a Pi's backup.
-            on_page = any(self._page_settings.origin(key) == "page" for key in PANEL_KEYS)
+            on_page = any(self._stored.page.origin(key) == "page" for key in PANEL_KEYS)
             if not (on_page or self._ports or (self._supervisor.present and settings.web.enabled)):
                 raise
             self._panel_trouble = str(error)
@@ -206,9 +157,9 @@ class Appliance:
         settings, session = self._settings, self._session
         with ExitStack() as opened:
             saver = opened.enter_context(closing(Saver(GameStore(store_path())))) if _keeps_games(settings) else None
-            rig, view, source = Rig(self._page_settings, session, saver), None, None
+            rig, view, source = Rig(self._stored.page, session, saver), None, None
             self._buttons.host = rig.host
-            strip = Strip(session, lambda: self._page_settings.current.panel.strip, map_path())
+            strip = Strip(session, lambda: self._stored.page.current.panel.strip, map_path())
             if settings.web.enabled:
                 view, source = self._serve(rig, strip, opened)
             if is_live(settings.camera) and not settings.camera.enabled:
@@ -238,12 +189,12 @@ class Appliance:
 
     def _serve(self, rig: Rig, strip: Strip, opened: ExitStack) -> "tuple[WebView, OpenSource | None]":
         """Gives the source too, if it is live: the page reads photos without a camera, and a browser can film."""
-        # Here, so that a Pi without the web view has none of it in memory.
+        # They are imported here, so that a Pi without the web view does not hold them in memory.
         from setsight.web.ports import open_ports
         from setsight.web.routes.strip import StripRoutes
         from setsight.web.view import open_web_view
 
-        settings, session, page = self._settings, self._session, self._page_settings
+        settings, session, page = self._settings, self._session, self._stored.page
         browser = BrowserCamera(min(settings.camera.fps, _MOST_BROWSER_FPS))
         is_first, web = self._ports is None, settings.web
         self._ports = self._ports or self._whole_run.enter_context(open_ports(web.host, web.port, web.name))
@@ -294,7 +245,7 @@ class Appliance:
 
         def check_up(frame: Frame | None) -> "list[messages.Finding]":
             state = self._session.state
-            findings = list(check_running(self._page_settings, rig.reader, frame, state.fault, self._panel_trouble))
+            findings = list(check_running(self._stored.page, rig.reader, frame, state.fault, self._panel_trouble))
             findings += check_running_strip(strip, state.strip_note) if strip else ()
             return [{"outcome": one.outcome, "subject": one.subject, "text": one.text} for one in findings]
 
@@ -309,7 +260,7 @@ class Appliance:
             or "gpio" in (self._base.panel.kind, self._settings.panel.kind),
             pattern=self._pattern,
             panel_trouble=self._panel_trouble,
-            restore_trouble=self._restore_trouble,
+            restore_trouble=self._stored.restore_trouble,
         )
 
     def _heartbeat(self) -> None:
@@ -334,10 +285,10 @@ class Appliance:
             log.warning("the table never lay still for two frames; for separate photos, use `setsight solve`")
 
     def _tell(self, event: News, view: "WebView | None") -> None:
-        self._supervisor.status(self.in_words(event))
+        self._supervisor.status(line := in_words(event, self._session.state))
         if view:
             view.publish(event)
-        self._report(event)
+        self._report(event, line)
 
     def _show_fault(self, message: str, seconds: float) -> None:
         """Nobody reads an appliance's log, so the LCD says what is wrong."""
@@ -357,22 +308,3 @@ def _keeps_games(settings: Settings) -> bool:
     if settings.game.keep == "auto":
         return is_live(settings.camera) and settings.camera.source.lower() != "sim"
     return settings.game.keep
-
-
-def in_words(event: NewBoard | Taken | Question) -> str:
-    if isinstance(event, Question):
-        cards = ", ".join(str(event.game.seen(card)) for card in event.claim.cards)
-        return f"{question_words(event.claim)} Gone with no ruling: {cards}"
-    if isinstance(event, Taken):
-        cards, remarks = ", ".join(map(str, event.ruling.cards)), "; ".join(ruling_lines(event.ruling))
-        verdict = ("A set" if event.ruling.valid else "Not a set") + f" by {event.player}" * bool(event.player)
-        return f"{verdict}: {cards}" + f" ({remarks})" * bool(remarks)
-    board, answer = event.board, TableState(tally=event.game.tally).with_board(event.board).answer
-    if answer == Answer.GAME_OVER:
-        outcome = result(event.game)
-        return f"Game over: {', '.join(final_lines(event.game.tally)).lower()}" + f". {outcome}" * bool(outcome)
-    if answer == Answer.WAITING and event.game.tally.deck == 0:
-        return f"No set among {len(board.cards)}, and the deck is empty"
-    if board.verdict == BoardVerdict.WAITING:
-        return f"No set among {len(board.cards)} so far: waiting for the deal to finish"
-    return headline(board.reading, board.full_deal)

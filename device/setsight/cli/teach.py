@@ -102,7 +102,7 @@ def _teach_on_the_page(workflow: "Workflow", settings: "Settings", force: bool) 
     sentence = "Teach it at {link} (each change is saved at once, and Ctrl-C ends it)."
     announce = partial(invite, sentence=sentence, browser=True)
     with stop_on_signals():
-        Appliance(settings, lambda event: None, announce, teaching=Teaching(workflow, force)).run()
+        Appliance(settings, lambda event, line: None, announce, teaching=Teaching(workflow, force)).run()
     if workflow.backup:
         say(f"The model that it replaced is kept as {workflow.backup.stem}.")
     if taught_model_path(workflow.name).exists():

@@ -124,13 +124,13 @@ def run_appliance(
 
     last_line = ""
 
-    def report(event: "News") -> None:
+    def report(event: "News", line: str) -> None:
         nonlocal last_line
         if as_json:
             say(json.dumps(event.to_dict()))
         elif not terminal:
             # While the last cards are cleared away, each board is still the end of that one game.
-            if (line := appliance.in_words(event)) != last_line or not line.startswith("Game over"):
+            if line != last_line or not line.startswith("Game over"):
                 say(f"frame {event.frame}: {printable(line)}")
             last_line = line
 
