@@ -20,7 +20,7 @@ import cv2
 import numpy as np
 
 from harness.crafted_decks import CRAFTED
-from harness.owner import CENTRED, Owner, real_pictures
+from harness.owner import CENTRED, Owner, add_crops, real_pictures
 from harness.strange_decks import APP, DECKS, by_the_dozen, nine_by_nine, photographed
 from setsight import Reader
 from setsight.app.play import screen_reader
@@ -156,7 +156,7 @@ def real_crops(folder, data):
         order, store = np.random.default_rng(seed).permutation(len(crops)), Store(folder / str(seed))
         shown = list({crops[at].card: crops[at] for at in order}.values())
         pictures = [load_picture(crop.path).pixels for crop in shown]
-        names, labelling = store.add("deck", pictures[0], pictures), Labelling(store, PHOTOS)
+        names, labelling = add_crops(store, "deck", pictures[0], pictures), Labelling(store, PHOTOS)
         labelling.name({name: STANDARD_WORDS.label(crop.card) for name, crop in zip(names, shown, strict=True)})
         (model := folder / "taught.onnx").write_bytes(model_file(labelling.fit(), ModelInfo({}, {})))
         counts = evaluate(Classifier(model), [crop for crop in crops if crop not in shown]).counts

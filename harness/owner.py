@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from setsight import Card
-from setsight.dataset.store import Store
+from setsight.dataset.store import Store, digest_of
 from setsight.game.words import STANDARD_WORDS
 from setsight.teach.extraction import cut_photo
 from setsight.teach.labelling import Labelling
@@ -18,6 +18,12 @@ from setsight.vision.medium import PHOTOS
 MOST_LABELS = 40
 # A drawn card's point is its middle, so its crop is held to that.
 CENTRED = 0.25
+
+
+def add_crops(store, name, picture, crops):
+    """Gives their names. Adding the same picture again adds nothing."""
+    digest = digest_of(picture)
+    return store.cut_from(digest) or [store.append(name, digest, crop) for crop in crops]
 
 
 def real_pictures(labels, chosen=slice(None), source=""):
@@ -41,7 +47,7 @@ class Owner:
             cuts = cut_photo(pixels)
             points = np.reshape([point for _, point in cards], (-1, 2)) / pixels.shape[1::-1]
             found = set()
-            for name, cut in zip(store.add(str(number), pixels, [cut.crop for cut in cuts]), cuts, strict=True):
+            for name, cut in zip(add_crops(store, str(number), pixels, [cut.crop for cut in cuts]), cuts, strict=True):
                 # An owner still names a card whose crop is a little off.
                 under = np.flatnonzero(contains(cut.corners[None], points, min(1, 2 * reach))[0]).tolist()
                 self.truth[name] = cards[under[0]][0] if len(under) == 1 else None

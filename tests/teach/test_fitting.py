@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from harness.crafted_decks import watercolour
+from harness.owner import add_crops
 from harness.strange_decks import APP
 from setsight.dataset.store import Store
 from setsight.game import DECK
@@ -72,7 +73,7 @@ def test_a_card_that_stays_on_the_screen_for_many_frames_counts_once(tmp_path):
     for frames in (1, 5):
         store = Store(tmp_path / str(frames))
         for frame in range(frames):
-            store.add("frame", np.full(3, frame), crops)
+            add_crops(store, "frame", np.full(3, frame), crops)
         fits.append(Labelling(store, SCREENS).fit())
     once, often = fits
     assert len(store.paths) == 5 * len(crops)

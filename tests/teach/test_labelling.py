@@ -24,6 +24,7 @@ WORDS = DECKS["hearts"][1]
 KILLED = """
 import os, sys
 from pathlib import Path
+from harness.owner import add_crops
 from setsight.teach.labelling import Labelling
 from setsight.dataset.store import Store
 from setsight.vision.medium import PHOTOS
@@ -34,7 +35,7 @@ def count(event, details):
         os._exit(9)
 sys.addaudithook(count)
 again = [lesson.crop(proposal.crops[0]) for proposal in lesson.proposals[:2]]
-lesson.store.add("more", again[0], again)
+add_crops(lesson.store, "more", again[0], again)
 lesson.file()
 """
 

@@ -1,5 +1,6 @@
 import pytest
 
+from harness.owner import add_crops
 from harness.strange_decks import DECKS
 from setsight.dataset.store import Store
 from setsight.game import DECK
@@ -27,6 +28,6 @@ SKIN, WORDS = DECKS["hearts"]
 )
 def test_one_table_is_enough_if_it_shows_every_value_and_each_is_named(tmp_path, cards, named, to_do):
     store, crops = Store(tmp_path), [draw_face(card, SKIN, (288, 184)) for card in cards]
-    names, lesson = store.add("photo", crops[0], crops), Labelling(store, PHOTOS)
+    names, lesson = add_crops(store, "photo", crops[0], crops), Labelling(store, PHOTOS)
     lesson.name(dict(zip(names[:named], map(WORDS.label, cards), strict=False)))
     assert still_to_do(lesson) == to_do

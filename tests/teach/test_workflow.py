@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from harness.hearts import file_of, scene, screenshot
+from harness.owner import add_crops
 from setsight.dataset.store import Store
 from setsight.errors import DatasetError, SetsightError
 from setsight.sources.exposure import Paper
@@ -68,7 +69,7 @@ def test_a_label_that_finds_no_card_saves_the_numbered_picture(tmp_path, caplog)
 def test_crops_from_a_version_that_found_fewer_cards_keep_their_names(tmp_path, reader):
     picture = decode_picture(io.BytesIO(file_of("1.jpg")["buffer"])).pixels
     crops = [cut.crop for cut in cut_photo(picture)]
-    earlier = Store(tmp_path / "deck").add("1", picture, [crops[1], np.rot90(crops[4], 2), crops[8]])
+    earlier = add_crops(Store(tmp_path / "deck"), "1", picture, [crops[1], np.rot90(crops[4], 2), crops[8]])
     workflow = gathered(tmp_path, file_of("1.jpg"))
     assert [workflow.intake.collector.crop_at("1.jpg", place) for place in (2, 5, 9)] == earlier
     assert len(workflow.labelling.store.paths) == 9

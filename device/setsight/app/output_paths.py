@@ -1,12 +1,11 @@
 """Where `solve` saves each annotated picture, and the pictures of `--debug`."""
 
 import os
-from collections import Counter
 from collections.abc import Sequence
-from itertools import count
 from pathlib import Path
 
 from setsight.errors import UsageError
+from setsight.files import numbered
 from setsight.vision.formats import SUFFIXES
 from setsight.vision.saving import SAVED_SUFFIXES, would_destroy
 
@@ -30,7 +29,7 @@ def plan_destinations(files: Sequence[str], out: str) -> dict[str, Path]:
 
 
 def _free_name(folder: Path, stem: str, taken: set[str]) -> Path:
-    names = (folder / f"{stem}-sets{f'-{number}' if number > 1 else ''}.jpg" for number in count(1))
+    names = (folder / f"{name}.jpg" for name in numbered(f"{stem}-sets"))
     path = next(name for name in names if _identity(name) not in taken and not would_destroy(name))
     taken.add(_identity(path))
     return path
@@ -43,9 +42,10 @@ def _identity(path: str | Path) -> str:
 
 def plan_debug_folders(files: Sequence[str], folder: str) -> dict[str, Path]:
     """A folder inside `folder` for each file, named after it. No two share one."""
-    copies, planned = Counter[str](), {}
+    taken: set[str] = set()
+    planned = {}
     for file in files:
-        copies[(stem := Path(file).stem).casefold()] += 1
-        number = copies[stem.casefold()]
-        planned[file] = Path(folder) / f"{stem}-debug{f'-{number}' if number > 1 else ''}"
+        name = next(name for name in numbered(f"{Path(file).stem}-debug") if name.casefold() not in taken)
+        taken.add(name.casefold())
+        planned[file] = Path(folder) / name
     return planned

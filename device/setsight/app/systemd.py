@@ -13,7 +13,6 @@ class Supervisor:
     """systemd, as the service sees it. Outside systemd, the notifications do nothing."""
 
     def __init__(self, environ: Mapping[str, str], clock: Callable[[], float] = time.monotonic) -> None:
-        self.environ = environ
         self._clock = clock
         address = environ.get("NOTIFY_SOCKET", "")
         self._address = "\0" + address[1:] if address.startswith("@") else address

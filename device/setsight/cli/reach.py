@@ -43,11 +43,8 @@ def reach(
         sizes = _read_list("--cards", cards or ["4,5,6"], MOST_NUMBERS)
         tops = _read_list("--top", top or ["9,10"], FACE_CARDS["K"])
         with progress("Trying hands") as report:
-            if as_json:
-                text = json.dumps({"table": tally_hands(goals, sizes, tops, report)}, default=asdict)
-            else:
-                text = reach_table(goals, sizes, tops, report)
-        say(text)
+            tallies = tally_hands(goals, sizes, tops, report)
+        say(json.dumps({"table": tallies}, default=asdict) if as_json else reach_table(tallies))
     elif targets or cards or top:
         raise typer.BadParameter("--targets, --cards and --top go with --table")
     elif len(tokens) < 2:

@@ -26,9 +26,7 @@ def teach(
     pictures: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[PICTURE]...",
-            help="Photos or screenshots, or folders of them. The page can add them too.",
-            show_default=False,
+            metavar="[PICTURE]...", help="Photos or screenshots, or folders of them. The page can add them too."
         ),
     ] = None,
     source: SourceOrPhoneOption = None,
@@ -46,11 +44,9 @@ def teach(
     ] = None,
     web: Annotated[
         str | None,
-        typer.Option(
-            metavar="[HOST:]PORT", help="Where to serve the page. `0.0.0.0:8190` lets a phone in.", show_default=False
-        ),
+        typer.Option(metavar="[HOST:]PORT", help="Where to serve the page. `0.0.0.0:8190` lets a phone in."),
     ] = None,
-    steps: Annotated[int | None, typer.Option(metavar="N", help="Has no effect.", show_default=False)] = None,
+    steps: Annotated[int | None, typer.Option(metavar="N", help="Has no effect.")] = None,
     force: Annotated[
         bool, typer.Option("--force", help="Go on with too few cards, or labels that do not fit.")
     ] = False,
@@ -68,7 +64,7 @@ def teach(
     with sole_workflow(name, dataset, start) as workflow:
         if labels:
             gather(workflow, pictures or [], source, serial, config, labels)
-            install(workflow, force)
+            _install(workflow, force)
             return
         settings, camera = _page_settings(source, web, config)
         gather(workflow, pictures or [], None if camera else source, serial, config, None)
@@ -110,15 +106,15 @@ def _teach_on_the_page(workflow: "Workflow", settings: "Settings", force: bool) 
     say(printable(f"To go on teaching it, run: {workflow.resuming_command}"))
 
 
-def install(workflow: "Workflow", force: bool) -> None:
+def _install(workflow: "Workflow", force: bool) -> None:
     installed = workflow.write_model(force)
-    summarise(workflow.labelling)
+    _summarise(workflow.labelling)
     if workflow.backup:
         say(f"The model that it replaces is kept as {workflow.backup.stem}.")
     say(f"Installed {printable(str(installed))}. To play with it, run: {workflow.using_command}")
 
 
-def summarise(labelling: "Labelling") -> None:
+def _summarise(labelling: "Labelling") -> None:
     from setsight.vision.wording import counted
 
     cards = [proposal for proposal in labelling.proposals if proposal.card]

@@ -11,32 +11,25 @@ from setsight.errors import SetsightError
 from setsight.files import printable
 from setsight.installation import how_to_install
 
-StepsOption = Annotated[
-    int | None,
-    typer.Option(
-        min=1, max=10_000_000, metavar="N", help="Batches to learn from. More take longer.", show_default=False
-    ),
-]
-ForceOption = Annotated[
-    bool, typer.Option("--force", help="Go on with too little data, and keep a model that scores worse.")
-]
-
 
 def train(
     out: Annotated[Path, typer.Option(metavar="F.onnx", dir_okay=False, help="The model file to write.")],
     datasets: Annotated[
-        list[Path] | None,
-        typer.Argument(metavar="[DATASET]...", help="Folders of real crops, a folder per card.", show_default=False),
+        list[Path] | None, typer.Argument(metavar="[DATASET]...", help="Folders of real crops, a folder per card.")
     ] = None,
     start: Annotated[str | None, typer.Option("--from", metavar="MODEL", help="Go on from this model.")] = None,
-    steps: StepsOption = None,
+    steps: Annotated[
+        int | None, typer.Option(min=1, max=10_000_000, metavar="N", help="Batches to learn from. More take longer.")
+    ] = None,
     seed: Annotated[
         int, typer.Option(min=0, max=2**32 - 1, metavar="N", help="The same seed gives the same model.")
     ] = 0,
     screens: Annotated[
         bool, typer.Option("--screens", help="Learn screenshots, not photos. `--from phone` implies it.")
     ] = False,
-    force: ForceOption = False,
+    force: Annotated[
+        bool, typer.Option("--force", help="Go on with too little data, and keep a model that scores worse.")
+    ] = False,
 ) -> None:
     """Train a model on drawn cards, plus any folders of real crops."""
     if out.suffix.lower() != ".onnx":

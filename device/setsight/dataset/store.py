@@ -55,17 +55,8 @@ class Store:
             if card and path.parent.name not in self.manifest.proposed.get(name, ()):
                 self.filed_by_hand[name] = card
 
-    def add(self, picture_name: str, picture: Pixels, crops: list[Pixels]) -> list[str]:
-        """The crops' names. They depend on the picture alone, so adding it again adds nothing."""
-        digest = digest_of(picture)
-        known = {name.rpartition("-")[2]: name for name in self.cut_from(digest)}
-        return [
-            known.get(_ending(digest, place)) or self.append(picture_name, digest, crop)
-            for place, crop in enumerate(crops)
-        ]
-
     def append(self, picture_name: str, digest: str, crop: Pixels) -> str:
-        """Adds one more crop of a picture, and gives its name."""
+        """Adds a crop of a picture, and gives its name."""
         siblings = self.cut_from(digest)
         title = siblings[0].rpartition("-")[0] if siblings else title_of(picture_name)
         # A label may outlive its crop, and must not pass to another card.

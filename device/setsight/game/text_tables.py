@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import zip_longest
 from typing import TYPE_CHECKING
 
-from setsight.game.reach import tally_hands
+from setsight.game.reach import HandTally
 
 if TYPE_CHECKING:  # They load numpy, which `reach` does not need.
     from setsight.game.estimate import Estimate
@@ -74,15 +74,12 @@ def _percent(share: Estimate | None) -> str:
     return f"{100 * share.value:.3f} [{100 * share.low:6.3f}, {100 * min(share.high, 1):6.3f}]"
 
 
-def reach_table(
-    targets: Sequence[int], sizes: Sequence[int], tops: Sequence[int], report: Callable[[float], None]
-) -> str:
-    """How many hands of each size and highest card reach each target. `report` is told the share that is done."""
-    tallies = tally_hands(targets, sizes, tops, report)
+def reach_table(tallies: Sequence[HandTally]) -> str:
+    """How many hands of each size and highest card reach each target."""
     rows = [
         ["Values", *(f"1-{tally.top}" for tally in tallies)],
         ["Cards", *(str(tally.cards) for tally in tallies)],
         ["Hands", *(f"{tally.hands:,}" for tally in tallies)],
-        *([f"Reach {target}", *(f"{tally.reach[target]:,}" for tally in tallies)] for target in targets),
+        *([f"Reach {target}", *(f"{tally.reach[target]:,}" for tally in tallies)] for target in tallies[0].reach),
     ]
     return aligned(rows)

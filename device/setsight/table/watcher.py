@@ -154,12 +154,8 @@ class Watcher:
 
     def _settle(self, seen: Observation) -> Observation:
         self._tracker.accept(self._time)
-        self.state, self._due, self._reads, self._settled = (
-            State.SETTLED,
-            self._renewed_at + Settling.REFRESH,
-            [],
-            seen.board,
-        )
+        self.state, self._due = State.SETTLED, self._renewed_at + Settling.REFRESH
+        self._reads, self._settled = [], seen.board
         log.debug("settled, with %d cards and %d doubts", len(seen.board.cards), seen.board.doubts)
         return self._observer.settled(seen)
 

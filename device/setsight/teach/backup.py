@@ -5,12 +5,11 @@ import json
 import os
 from collections.abc import Callable
 from contextlib import suppress
-from itertools import count
 from operator import itemgetter
 from pathlib import Path
 
 from setsight.errors import SetsightError
-from setsight.files import load_versioned, write_atomically
+from setsight.files import load_versioned, numbered, write_atomically
 from setsight.vision.model import taught_model_path
 
 _BACKUP_FORMAT = 1
@@ -28,7 +27,7 @@ def back_up(name: str, is_in_use: Callable[[Path], bool]) -> Path:
         stem, digest = load_versioned(note, "backup", _BACKUP_FORMAT, itemgetter("name", "sha256"), "delete it")
         if hashlib.sha256(taught_model_path(stem).read_bytes()).hexdigest() == digest:
             last = taught_model_path(stem)
-    paths = (taught_model_path(f"{name}-previous" + f"-{number}" * (number > 1)) for number in count(1))
+    paths = map(taught_model_path, numbered(f"{name}-previous"))
     backup = next(path for path in paths if (path == last and not is_in_use(path)) or not os.path.lexists(path))
     write_atomically(backup, content := taught_model_path(name).read_bytes())
     noted = {"format": _BACKUP_FORMAT, "name": backup.stem, "sha256": hashlib.sha256(content).hexdigest()}

@@ -5,11 +5,10 @@ import shutil
 import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import count
 from pathlib import Path
 
 from setsight.errors import ModelError, SetsightError, failing_as, os_cause
-from setsight.files import write_atomically
+from setsight.files import numbered, write_atomically
 from setsight.vision.classifier import Classifier
 from setsight.vision.model import ModelInfo, installed_models, own_folder, shipped_models, taught_model_path
 
@@ -74,7 +73,7 @@ def add_deck(file_name: str, model: bytes) -> str:
     """Installs a model that has been checked, and gives its name. If a deck has that name, it gets a number too."""
     wanted = safe_name(re.sub(r"(?i)\.onnx$", "", file_name)) or "deck"
     taken = {other.lower() for other in all_decks()}  # Some disks do not tell capitals from small letters.
-    name = next(free for number in count(1) if (free := wanted + f"-{number}" * (number > 1)) not in taken)
+    name = next(name for name in numbered(wanted) if name not in taken)
     write_atomically(taught_model_path(name), model)
     return name
 

@@ -31,8 +31,7 @@ class Background:
 
     def move(self, warp: Array, now: Thumbnail, arms: Array, things: Sequence[Corners]) -> bool:
         """With the camera, unless the frame fits it better as it is: then it was the cards that moved."""
-        size = now.pixels.shape[1::-1]
-        scale = size[0] / now.full_size[0]
+        size, scale = now.pixels.shape[1::-1], now.scale
         small = np.column_stack([warp[:, :2], warp @ (0.5 / scale, 0.5 / scale, 1) * scale - 0.5])
         is_new = cv2.warpAffine(np.ones(arms.shape, np.uint8), small, size, flags=cv2.INTER_NEAREST) == 0
         *planes, arms = (

@@ -97,7 +97,7 @@ class Tracker:
         view, reads, before = self._watch(now), detections(reading), list(self.tracks)
         sure, layout = [read.corners for read in reads if read.sure], [t.corners for t in before if t.in_play]
         if quads := sure or [read.corners for read in reads]:
-            self._card_side = math.sqrt(np.median(area(stack(quads)))) * now.pixels.shape[1] / now.full_size[0]
+            self._card_side = math.sqrt(np.median(area(stack(quads)))) * now.scale
         new_scene, self._is_new, self._read_by = self._is_new or view.is_new_scene, False, math.inf
         all_at_once = len(layout) <= MOST_LYING_ABOUT < len(sure) - len(before)
         self.new_view = new_scene or (all_at_once and view.was_blurred(now.region(sure)))
