@@ -4,7 +4,7 @@ import pytest
 from rich.console import Console
 
 from harness.evening import Evening
-from setsight.app.buttons import Buttons
+from setsight.app.buttons import ButtonActions
 from setsight.config.page_settings import PageSettings
 from setsight.config.settings import Settings
 from setsight.panel.lcd import draw_lcd
@@ -18,7 +18,7 @@ NEXT, HINT, MODE = Button.NEXT, Button.HINT, Button.MODE
 def evening(tmp_path):
     played = Evening()
     played.settings = lambda: PageSettings(Settings(), list, tmp_path / "page-settings.json")
-    buttons = Buttons(played.session, played.settings())
+    buttons = ButtonActions(played.session, played.settings())
     buttons.host, played.press = played.host, lambda *presses: list(map(buttons.press, presses))
     played.session.update(lambda state: replace(state, can_answer=True))
     return played

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from rich.console import Console
 
-from setsight.app.buttons import Buttons
+from setsight.app.buttons import ButtonActions
 from setsight.app.cameras import CameraOff, CameraOrBrowser
 from setsight.app.log_file import keeping_log, latest_lines
 from setsight.app.news_wording import in_words
@@ -110,7 +110,7 @@ class Appliance:
     def _run_once(self, mode: Mode, replay_fps: float | None, real_time: bool) -> SetsightError | None:
         """Opens the panel, the page and the camera, and closes them at the end or for a restart."""
         self._settings, self._session = self._stored.page.current, Session(mode)
-        self._buttons = Buttons(self._session, self._stored.page)
+        self._buttons = ButtonActions(self._session, self._stored.page)
         self._pattern = self._panel_trouble = None
         if self._ports:
             self._free_the_last_start()

@@ -13,7 +13,7 @@ from setsight.table.state import Button
 log = logging.getLogger(__name__)
 
 
-class Buttons:
+class ButtonActions:
     def __init__(self, session: Session, settings: PageSettings) -> None:
         self._session, self._settings = session, settings
         self.host: Host | None = None

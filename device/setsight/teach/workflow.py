@@ -12,7 +12,6 @@ from setsight.dataset.store import Store
 from setsight.errors import DatasetError, UsageError
 from setsight.files import write_atomically
 from setsight.game.words import NAMED, STANDARD_WORDS
-from setsight.teach.backup import back_up, side_file
 from setsight.teach.clustering import are_few
 from setsight.teach.collection import NoCardThereError
 from setsight.teach.decks import dataset_folder
@@ -22,6 +21,7 @@ from setsight.teach.label_file import Entry
 from setsight.teach.labelling import Labelling
 from setsight.teach.lock import locked
 from setsight.teach.portraits import portray_symbols
+from setsight.teach.previous_model import back_up, side_file
 from setsight.teach.progress import lacking, named_words, still_to_do
 from setsight.vision.medium import PHOTOS, SCREENS, Medium
 from setsight.vision.model import SHIPPED_EMBEDDER, ModelInfo, shipped_models, taught_model_path

@@ -18,7 +18,7 @@ from setsight.panel.strip.finding import Flashing, MovedError, find_leds
 from setsight.panel.strip.led_map import LedMap
 from setsight.panel.strip.light import GREEN, HAND, RED, Difference
 from setsight.panel.strip.patches import Patches
-from setsight.panel.strip.sender import Link, Sender
+from setsight.panel.strip.sender import Sender, Wire
 from setsight.panel.workers import BEAT_SECONDS
 from setsight.sources.frame import Frame, Outage, Skipped, Source
 from setsight.table.motion.thumbnail import Thumbnail
@@ -46,12 +46,12 @@ class Strip(Source):
         session: Session,
         settings: Callable[[], StripSettings],
         path: Path | None = None,
-        connect: Callable[[StripSettings], Link] = Sender,
+        connect: Callable[[StripSettings], Wire] = Sender,
     ) -> None:
         """It follows the `settings` as they change. The map is kept at `path`."""
         self._session, self._current, self._path, self._connect = session, settings, path, connect
         self._source: Source | None = None
-        self._link: Link | None = None
+        self._wire: Wire | None = None
         self._settings = StripSettings()
         self.map: LedMap | None = None
         self._patches: Patches | None = None
@@ -83,8 +83,8 @@ class Strip(Source):
 
     @property
     def trouble(self) -> str | None:
-        link = self._link
-        return f"The LED string cannot be driven: {link.trouble}." if link and link.trouble else self._failure
+        wire = self._wire
+        return f"The LED string cannot be driven: {wire.trouble}." if wire and wire.trouble else self._failure
 
     def beside(self, state: TableState) -> list[list[int]]:
         """The LEDs of each of `state.board.quads`."""
@@ -95,34 +95,34 @@ class Strip(Source):
         for item in self._source.frames():
             self._follow_settings()
             colors = np.zeros((self._settings.length, 3), np.uint8)
-            if self._link and isinstance(item, Frame):
+            if self._wire and isinstance(item, Frame):
                 item, colors = self._see(item)
             else:
                 # The string's current may be what stops the camera, so this must not go on for ever.
                 self._tries += bool(self._flashing)
                 self._flashing = self._dark = self._still = None
-            if self._link:
-                self._link.show(colors)
+            if self._wire:
+                self._wire.show(colors)
             self._report()
             yield item
 
     def tune(self, frame: Frame, cards: Sequence[Corners]) -> None:
         """The camera meters on its own frames, so it must not do so while the whole string is lit."""
-        if self._source and not (self._flashing or (self._link and self._session.state.announced)):
+        if self._source and not (self._flashing or (self._wire and self._session.state.announced)):
             self._source.tune(frame, cards)
 
     def close(self) -> None:
-        link, self._link = self._link, None
-        if link:
-            link.close()
+        wire, self._wire = self._wire, None
+        if wire:
+            wire.close()
 
     def _follow_settings(self) -> None:
         if (settings := self._current()) != self._settings:
-            if self._link:
+            if self._wire:
                 self.find()
             self.close()
             self._settings, self._flashing, self._dark = settings, None, None
-            self._link = self._connect(settings) if settings.kind != "none" else None
+            self._wire = self._connect(settings) if settings.kind != "none" else None
 
     def _see(self, frame: Frame) -> tuple[Frame, Array]:
         if self._size not in (None, frame.size):
@@ -143,7 +143,7 @@ class Strip(Source):
             elif patches.is_proven and self.map:
                 self._tries = 0
             self._patches = None if patches.is_dark and not self.map else patches
-        elif self._link and not self._link.trouble and self._has_been_still(frame):
+        elif self._wire and not self._wire.trouble and self._has_been_still(frame):
             self._flashing, self._dark = find_leds(frame, self._settings), frame
             self._is_asked, self._still = False, None
             colors = next(self._flashing)
@@ -184,8 +184,8 @@ class Strip(Source):
             if self._tries > _QUIET_TRIES or not isinstance(error, MovedError):
                 self._failure = f"The LEDs were not found: {error}. To try again now, press Find the LEDs under System."
                 log.warning("%s", self._failure)
-            if self._link and not isinstance(error, MovedError):
-                self._link.reconnect()
+            if self._wire and not isinstance(error, MovedError):
+                self._wire.reconnect()
         self._flashing = self._dark = None
         return None
 
@@ -208,7 +208,7 @@ class Strip(Source):
         """It covers every card in play, or it would tell which are in a set."""
         if self._flashing:
             return "Finding the LEDs. Keep hands off the table for a few seconds."
-        if not self._link or state.fault:
+        if not self._wire or state.fault:
             return None
         if self.trouble or not self.map:
             return self.trouble

@@ -19,7 +19,7 @@ _REPEAT_SECONDS = 0.2
 _CLOSE_SECONDS = 0.5
 
 
-class Link(Protocol):
+class Wire(Protocol):
     trouble: str | None
     """Why the colours are not getting through."""
 

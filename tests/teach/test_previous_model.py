@@ -1,6 +1,6 @@
 import pytest
 
-from setsight.teach.backup import back_up, side_file
+from setsight.teach.previous_model import back_up, side_file
 from setsight.vision.model import taught_model_path
 
 
