@@ -17,7 +17,7 @@ class ButtonActions:
     def __init__(self, session: Session, settings: PageSettings) -> None:
         self._session, self._settings = session, settings
         self.host: Host | None = None
-        """The panel opens before there is one, so that it can show why the model failed to load."""
+        """The panel opens before there is a host, so that it can show why the model failed to load."""
 
     def press(self, button: Button) -> None:
         state = self._session.state

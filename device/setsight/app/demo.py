@@ -44,7 +44,7 @@ _OPTICS = Optics(lag=0, glare=4)
 
 
 class _Wire:
-    """To the string of whichever game is being played."""
+    """Leads to the LED string of whichever game is being played."""
 
     trouble: str | None = None
     game: GameWithStrip | None = None
@@ -87,7 +87,7 @@ def serve_demo(settings: Settings, seed: int, announce: Callable[[WebServer], No
         # Its games are shown in the history, and go when it ends.
         folder = Path(opened.enter_context(tempfile.TemporaryDirectory(prefix="setsight-")))
         store = GameStore(folder / FILE_NAME)
-        # So do its decks. It may need no token, so it must not reach the owner's.
+        # Its decks go too. The demo may need no token, so it must not reach the owner's decks.
         opened.enter_context(own_folder_at(folder))
         rig = Rig(page_settings, session, opened.enter_context(closing(Saver(store))))
         host = rig.host

@@ -1,7 +1,4 @@
-"""What a backup may hold. Making one and restoring one check the same things, so that what is made can be restored.
-
-Games travel as JSON, so that SQLite never opens a stranger's file.
-"""
+"""What a backup may hold. Making one and restoring one check the same things, so that what is made can be restored."""
 
 import json
 import re

@@ -55,7 +55,7 @@ def _add_games(archive: ZipFile, path: Path) -> list[str]:
 
 
 def _parts_of(home: Home) -> dict[str, Path]:
-    """By their names in a backup. Models come last, or each would seem older than its cards after a restore."""
+    """By their names in a backup. Models come last, so that after a restore each is newer than its cards."""
     models = installed_models() if home == in_use() else {path.stem: path for path in home.data.glob("models/*.onnx")}
     return {
         SETTINGS: home.settings,

@@ -63,7 +63,7 @@ _GROUPS: dict[str, dict[Any, str]] = {
         reach: "24 3 3 8 8",
     },
 }
-# Or a negative target is taken for an option.
+# Without this, a negative target is taken for an option.
 CONTEXT_SETTINGS: dict[Callable[..., None], dict[str, bool]] = {reach: {"ignore_unknown_options": True}}
 
 app = typer.Typer(
@@ -112,5 +112,5 @@ def main() -> None:
         sys.exit(1)
     except OSError as error:  # Files are handled where they are opened; this is stdout on a full disk.
         complain(f"{error.filename or 'the output'}: {os_cause(error)}")
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or Python tries to flush it again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python would try to flush it again.
         sys.exit(1)

@@ -80,7 +80,7 @@ def _page_settings(source: str | None, address: str | None, config: Path | None)
 
     settings = settings_for(config, source, panel="none")
     is_camera = source is not None and not is_phone(source) and is_live(settings.camera)
-    # No camera is switched on that nobody has named. A browser's asks first.
+    # A camera is switched on only if --source names it. A browser asks before it films.
     camera = settings.camera if is_camera else settings.camera.model_copy(update={"source": "browser"})
     # The config's address is left to `watch`, which may be running.
     web = serving_at(Settings(camera=settings.camera) if is_camera else Settings(), address or "0").web
@@ -90,7 +90,7 @@ def _page_settings(source: str | None, address: str | None, config: Path | None)
 
 
 def _teach_on_the_page(workflow: "Workflow", settings: "Settings", force: bool) -> None:
-    """Until Ctrl-C."""
+    """Serves the page until Ctrl-C."""
     from setsight.app.appliance import Appliance
     from setsight.vision.model import taught_model_path
     from setsight.web.decks import Teaching

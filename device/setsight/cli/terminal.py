@@ -27,7 +27,7 @@ def complain(message: str) -> None:
 
 
 def say(*lines: str) -> None:
-    """Flushed, since Typer ends quietly on a closed pipe only while the command is running."""
+    """It flushes, since Typer ends quietly on a closed pipe only while the command is running."""
     print(*lines, sep="\n", flush=True)
 
 

@@ -38,7 +38,7 @@ def watch(
     web: Annotated[
         bool, typer.Option("--web", help="Also show the game in a browser. [HOST:]PORT may follow.")
     ] = False,
-    # An argument, because Typer has no option whose value may be left out.
+    # It is an argument, because Typer has no option whose value may be left out.
     address: Annotated[str | None, typer.Argument(metavar="--web [HOST:]PORT", hidden=True)] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print a line of JSON for each event.")] = False,
     fps: FpsOption = None,

@@ -14,7 +14,7 @@ from setsight.vision.load import load_picture
 from setsight.vision.saving import encode_jpeg
 
 FORMAT_VERSION = 1
-# Hidden, since any other folder of a dataset must be named after a card.
+# It is hidden, since any other folder of a dataset must be named after a card.
 _FOLDER = ".pictures"
 _LONGEST_SIDE, _QUALITY = 2400, 90
 

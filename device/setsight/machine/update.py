@@ -20,7 +20,7 @@ _CANNOT = "setsight was not installed from a git clone that follows a branch, so
 
 
 def start_update() -> None:
-    """In a unit of its own, since the installer restarts this one."""
+    """The update runs in a unit of its own, since the installer restarts this one."""
     if not _origin():
         raise SetsightError(_CANNOT)
     run("systemctl", "start", _UNIT)
@@ -38,7 +38,7 @@ class UpdateStatus(TypedDict):
 
 
 def update_status() -> UpdateStatus:
-    # In this order, or an update that ends in between would look cut short.
+    # systemd is asked first. Otherwise an update that ends in between would look cut short.
     running, origin, last = is_updating(), _origin(), None
     with suppress(SetsightError):  # The next update replaces a record that cannot be read.
         last = load_versioned(PREFIX / "last-update.json", "update", 1, dict, "update again")

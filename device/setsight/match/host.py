@@ -72,7 +72,7 @@ class Host:
         """By key, when each game began that did so before the clock was set."""
         self._time = self._ruling_until = 0.0
         self._clock_checked = monotonic()
-        # The wait for a hint begins no earlier, or a tap could light a whole set on cards that have lain a while.
+        # The wait for a hint begins with referee mode, so that choosing that mode never lights a set at once.
         self._refereed_since = math.inf
         self._begin()
         self._show()

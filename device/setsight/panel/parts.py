@@ -41,7 +41,7 @@ class Parts:
             on_failure.pop_all()
 
     def close(self) -> None:
-        # In this order, since luma needs the pins to switch its devices off.
+        # The pins are released last, since luma needs the pins to switch its devices off.
         for output in self._outputs:
             output.switch_off()
         self.pins.release()

@@ -17,7 +17,7 @@ _CLIPPED, _TOO_DARK_FOR_COLOUR = 250, 40
 # In uneven light the brightest card may stand this far above the target, and the median one fall this far below.
 _HEADROOM, _SACRIFICE = 1.08, 1.4
 _GAMMA = 2.2
-# Lower, since the camera's colour matrix amplifies a change of gains, and the full step would overshoot.
+# This one is lower, since the camera's colour matrix amplifies a change of gains, and the full step would overshoot.
 _COLOUR_GAMMA = 1.4
 _COLOUR_GAINS = (0.7, 5.0)
 # Longer exposures cost frames, so they wait until the gain is noisy.

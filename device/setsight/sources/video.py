@@ -73,7 +73,7 @@ def _open(path: Path) -> cv2.VideoCapture:
     silence_logs()
     require_ffmpeg(path)
     with failing_as(SourceError, path=path), path.open("rb") as file:
-        # Absolute, or FFmpeg takes a name with a colon for a URL. One that is not UTF-8 crashes OpenCV.
+        # FFmpeg takes a relative name with a colon for a URL. A name that is not UTF-8 crashes OpenCV.
         name = str(path.absolute())
         undecodable = any("\ud800" <= char <= "\udfff" for char in name)
         return open_with_ffmpeg(f"/dev/fd/{file.fileno()}" if undecodable else name)

@@ -51,7 +51,7 @@ class Observer:
         return now.region(self._places(), Tracking.ZONE_MARGIN) | (not self._last_deal)
 
     def move(self, warp: Array) -> None:
-        """With the camera. That spoils no deal that is half done."""
+        """Moves with the camera. A deal that is half done is not taken for bumped."""
         self._bumped |= bool(self._last_deal) or len(self._in_play()) <= MOST_LYING_ABOUT
         self._last_deal = tuple(warped(corners, warp) for corners in self._last_deal)
 

@@ -114,7 +114,7 @@ class TableState:
             return Answer.WITHHELD
         # A set holds for as long as its own cards lie untouched. Every other answer rests on the whole layout.
         holds = self.disturbed.isdisjoint(self._chosen_set) if self.board.sets else self.settled
-        if self.mode in QUIET_MODES:  # Or pointing at a card, or lifting it, would tell whether it is in the set.
+        if self.mode in QUIET_MODES:  # Touching a card must not tell whether it is in the set.
             holds = holds and not self.disturbed and not self.lifted
         unread_deal = self.board.doubts > 0 and len(self.board.quads) >= self.board.full_deal
         if self.tally.over and not (self.board.sets or unread_deal):

@@ -27,7 +27,7 @@ _FRAMES_TRIED = 5
 
 
 def check_model(reader: Reader, name: str) -> Iterator[Finding]:
-    from setsight.sim.scene import Setting, deal, draw_scene  # Here, so that the service does not load the simulator.
+    from setsight.sim.scene import Setting, deal, draw_scene  # The service must not load the simulator.
 
     rng = np.random.default_rng(0)
     scene = draw_scene(deal(12, rng), Setting(size=_FRAME_SIZE), rng)

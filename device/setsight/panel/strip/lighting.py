@@ -32,9 +32,9 @@ Phase = Literal["off", "waiting", "finding", "ready"]
 _STILL_SECONDS = 1
 """How long the table must lie still before a search. It doubles with each try, until a map has proved right."""
 _QUIET_TRIES = 3
-"""It is no news that a hand has stopped so few."""
+"""A hand may stop this many searches before the players are told."""
 _MOST_TRIES, _DESERTED_SECONDS = 9, 60
-"""By then nobody is at the table. The tries begin again when something moves after so long a rest."""
+"""The search stops after so many tries. It begins again when something moves after so long a rest."""
 _MOST_NAMED = 3
 
 

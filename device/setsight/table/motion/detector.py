@@ -24,7 +24,7 @@ class Motion(IntEnum):
 
 class MotionDetector:
     def __init__(self, first: Thumbnail) -> None:
-        # The last frame with motion, and not just the last, so that slow motion adds up.
+        # Each frame is compared with the last one that had motion, so that slow motion adds up.
         self._before = first
         self._activity = np.zeros(first.pixels.shape[:2], np.float32)
 

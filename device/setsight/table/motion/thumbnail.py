@@ -38,7 +38,7 @@ class Thumbnail:
         method = cv2.INTER_NEAREST_EXACT if frame.pixels.shape[1] >= Change.SPARSE * across else cv2.INTER_LINEAR
         samples = cv2.resize(frame.pixels, (across, down), interpolation=method)
         halved = cv2.resize(samples, (2 * width, 2 * height), interpolation=cv2.INTER_AREA)
-        # Blurred, or a thin line would jump from one pixel to the next at the least tremble.
+        # The blur keeps a thin line from jumping to the next pixel at the least tremble.
         return cls(cv2.pyrDown(halved), frame.size)
 
     @property

@@ -161,7 +161,7 @@ class GameInPlay:
         game = replace(game, rulings=(*self.rulings, ruling))
         if not ruling.valid:
             return replace(game, tally=replace(tally, wrong_claims=tally.wrong_claims + 1), _refused=cards)
-        # A count that does not add up is dropped, or a second slip could make it look right.
+        # A count that does not add up is dropped, since a second slip could make it look right.
         deck = (self.deck.lost() if tally.deck is None else self.deck).with_dealt(cards)
         tally = replace(tally, sets=(*tally.sets, ruling))
         return replace(game, tally=tally, deck=deck, _refused={}, looking_since=time)

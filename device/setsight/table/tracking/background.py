@@ -30,7 +30,7 @@ class Background:
         self._keep(now, *planes)
 
     def move(self, warp: Array, now: Thumbnail, arms: Array, things: Sequence[Corners]) -> bool:
-        """With the camera, unless the frame fits it better as it is: then it was the cards that moved."""
+        """Moves with the camera. If the frame fits it better unmoved, the cards have moved, and it gives False."""
         size, scale = now.pixels.shape[1::-1], now.scale
         small = np.column_stack([warp[:, :2], warp @ (0.5 / scale, 0.5 / scale, 1) * scale - 0.5])
         is_new = cv2.warpAffine(np.ones(arms.shape, np.uint8), small, size, flags=cv2.INTER_NEAREST) == 0
@@ -51,7 +51,7 @@ class Background:
         return True
 
     def _keep(self, like: Thumbnail, *planes: Array) -> None:
-        # Floats, or the rounding of each change of light would add up.
+        # They are kept as floats, so that the rounding of each change of light does not add up.
         self._planes = planes
         self.laid, self.bare = (Thumbnail(cv2.convertScaleAbs(plane), like.full_size) for plane in planes)
 
@@ -77,7 +77,7 @@ class Foreground:
     def blobs(self) -> Array:
         """A number for each thing that has arrived. A grey sleeve passes for shade, so outlines are filled."""
         half = 1 + round(Covering.WIDEST_ARM * self.card_side / 2)
-        # With a margin, or whatever came near the picture's edge would be joined to it.
+        # Without a margin, whatever came near the picture's edge would be joined to it.
         padded = cv2.copyMakeBorder(self.solid.view(np.uint8), half, half, half, half, cv2.BORDER_REPLICATE)
         filled = cv2.morphologyEx(padded, cv2.MORPH_CLOSE, np.ones((2 * half - 1,) * 2, np.uint8))
         return np.asarray(cv2.connectedComponents(cv2.min(filled[half:-half, half:-half], self._arrived))[1])
