@@ -12,7 +12,7 @@ from setsight.vision.crop import crop_card
 from setsight.vision.geometry import axes, clockwise, contains, stack
 from setsight.vision.load import Picture
 from setsight.vision.medium import Medium
-from setsight.vision.model import CLEAR
+from setsight.vision.model import CLEAR, WHOLE
 from setsight.vision.order import reading_order
 from setsight.vision.photo.candidates import classify_places
 from setsight.vision.photo.locator import shipped_locator
@@ -50,11 +50,11 @@ def cut_screen(picture: Pixels) -> list[Cut]:
     """In reading order. A card on tinted paper is left out, since its ink shows in another hue."""
     boxes, papers = _board(picture)
     plain = np.abs(papers - np.median(papers, axis=0)).max(axis=1) <= _TINTED if len(papers) else []
-    quads = corners(boxes)
+    quads, buttons = corners(boxes), _are_buttons(picture, boxes)
     return [
         Cut(_limited(upright(picture, boxes[place])), _shares(quads[place], picture))
         for place in reading_order(quads)
-        if plain[place]
+        if plain[place] and not buttons[place]
     ]
 
 
@@ -109,6 +109,17 @@ def _board(picture: Pixels) -> tuple[Array, Array]:
                 return group[inked], np.array([face.paper for face in faces])[inked]
             break
     return np.zeros((0, 5)), np.zeros((0, 3))
+
+
+def _are_buttons(picture: Pixels, boxes: Array) -> Array:
+    """A button looks like no card, and has no card in its row. If few boxes look like cards, the app is strange."""
+    if not len(boxes):
+        return np.zeros(0, bool)
+    faces = np.array([cut_face(upright(picture, box)).crop for box in boxes])
+    cardlike = embedder(screens=True).classify(faces).wholeness[:, WHOLE] > 0.5
+    if cardlike.sum() < _FEWEST_ON_A_SCREEN:
+        return np.zeros(len(boxes), bool)
+    return np.asarray(~(cardlike | in_line(boxes, boxes[cardlike])[:, 1]))
 
 
 def _limited(crop: Pixels) -> Pixels:
