@@ -53,8 +53,9 @@ def start(monkeypatch):
         yield lambda **settings: opened.enter_context(closing(Running(monkeypatch, **settings)))
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def browser():
+    """Not for the session, since a thread can have only one Playwright, and other tests start their own."""
     with chromium(light=True) as launched:
         yield launched
 
