@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 
 from tests.helpers import ROOT
 
-_FOLDERS = [path for path in ROOT.iterdir() if path.is_dir() and not path.name.startswith(".")]
+_FOLDERS = [path for path in ROOT.iterdir() if path.is_dir() and not path.name.startswith((".", "node_modules"))]
 PAGES = sorted([*ROOT.glob("*.md"), *(page for folder in _FOLDERS for page in folder.rglob("*.md"))])
 
 
