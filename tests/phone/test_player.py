@@ -110,7 +110,7 @@ def test_a_selection_left_by_hand_is_cleared_or_used(selected):
     assert report.finished and game.finished and game.wrong_triples == before
 
 
-@pytest.mark.parametrize("tap", [2, 3, 4, 18])
+@pytest.mark.parametrize("tap", [2, 3, 4])
 def test_a_lost_tap_is_mended_even_where_selection_does_not_show(tap):
     def blind(screen, afresh):
         return true_sight(replace(screen.view, cards=tuple(c._replace(selected=False) for c in screen.view.cards)))

@@ -39,7 +39,7 @@ def look(state: State) -> State:
     tapped = [mark.seen.place for mark in state.selection.marks]
     places = [now for now in board.places if any(now.card == p.card or now.distance(p.centre) < 0.5 for p in tapped)]
     selection = replace(selection, marks=(), suspects=()).suspecting(board, places)
-    return abandon(replace(state, selection=selection, pace=state.pace.missed().wary(board.time - state.ruled_at)))
+    return abandon(replace(state, selection=selection, pace=state.pace.wary(board.time - state.ruled_at)))
 
 
 def _has_missed(state: State, selection: Selection) -> bool:
@@ -73,4 +73,4 @@ def abandon(state: State) -> State:
     selection = selection.keeping({mark.card for mark in selection.marks} - {place.card for place in strays})
     state = replace(state, selection=selection.suspecting(state.board, strays))
     state = replace(state, phase=Phase.CHOOSING, claims=(), page=state.page.changed(), since=state.board.time)
-    return replace(state, setbacks=state.setbacks + 1, shaken=True)
+    return replace(state, setbacks=state.setbacks + 1, shaken=True, pace=state.pace.missed())

@@ -65,6 +65,8 @@ def _places(state: State, claim: Claim) -> list[Place]:
 def _has_left(state: State, claim: Claim) -> bool:
     """Whether its cards are missing, and not merely hard to read while they are selected."""
     places, first = _places(state, claim), state.selection.mark_of(claim.order[0])
+    if not places:  # No swipe leads back to them, so the page has shrunk.
+        return bool(claim.pressed)
     if 2 * sum(not state.board.shows(place) for place in places) <= len(places):
         return False
     if claim.armed and first and first.selected and first.seen.on(state.board):
