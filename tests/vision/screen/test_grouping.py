@@ -15,7 +15,7 @@ def votes_for(values):
     return 0.1 + 0.7 * np.eye(3)[values]
 
 
-def sure_names(points, votes, names=NOBODY, alike=6, unlike=-12):
+def sure_names(points, votes, names=NOBODY, alike=5, unlike=-13):
     pairs = alike + (unlike - alike) * ((points[:, None] - points) ** 2).sum(axis=2) / 2
     return [int(row.argmax()) if row.max() >= SURE else None for row in name_values(pairs, votes, names)]
 
@@ -34,8 +34,8 @@ def test_one_odd_card_is_the_only_unsure_one(odd):
     assert sure_names(np.vstack([PLACES[VALUES], odd]), votes_for([*VALUES, 0])) == [*VALUES, None]
 
 
-def test_with_four_large_groups_nothing_is_sure():
-    assert set(sure_names(PLACES[[0, 1, 2, 3] * 3], votes_for(VALUES))) == {None}
+def test_with_four_large_groups_two_are_unsure():
+    assert sure_names(PLACES[[0, 1, 2, 3] * 3], votes_for(VALUES)).count(None) == 6
 
 
 def test_a_board_may_lack_a_value():

@@ -29,13 +29,16 @@ class Tile:
     face: Face
     judgement: Judgement
     shared: int = 2
-    """How many of a row, a column and a paper it shares with the board's cards. Two say nothing either way."""
+    """How many of a row, a column, a paper and symbols it shares with the other cards. Two say nothing either way."""
 
     @property
     def whole(self) -> float:
         alone = self.judgement.whole
         weighed = alone * Tiles.ODDS ** (self.shared - 2)
         return weighed / (weighed + 1 - alone)
+
+    def has_picture_of(self, other: "Tile") -> bool:
+        return bool(cv2.absdiff(self.thumbnail, other.thumbnail).mean() < Tiles.UNCHANGED)
 
     def has_paper(self, paper: Array) -> bool:
         return bool(np.abs(self.face.paper - paper).max() < Tiles.SAME_PAPER)
@@ -87,7 +90,7 @@ class BoardFinder:
         if not len(places := vacancies(known)):
             return cards, _NONE
         cut, whole = [], []
-        parts, within = outlined_parts(self._picture, places, known), in_line(places, known).all(axis=1).tolist()
+        parts, within = outlined_parts(self._picture, places, known), np.asarray(in_line(places, known).all(axis=1))
         for place, part, is_within in zip(places, parts, within, strict=True):
             if part is not None and (sizes(part) < Grid.SHOWN * sizes(place)).any():
                 cut += [part] * _shows_paper(inside(self._picture, part), paper)

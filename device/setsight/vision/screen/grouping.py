@@ -1,7 +1,7 @@
 """Names a board's cards by which of them are alike. A set needs values told apart, whatever they are called."""
 
 import math
-from itertools import permutations
+from itertools import combinations, permutations
 
 import numpy as np
 
@@ -42,28 +42,28 @@ class Namer:
 
 
 def name_cards(pairs: Array, votes: Array, names: Array) -> Array:
-    """No card shows twice, so two different pictures that get one name must differ where they are least alike."""
+    """No card shows twice, so two different pictures that agree in all else differ where they are least alike."""
 
     def chances() -> Array:
         symbols = [name_values(odds, votes[:, at], names[:, at]) for at, odds in enumerate(pairs, NUMBER + 1)]
         return np.stack([votes[:, NUMBER], *symbols], axis=1)
 
     values = (first := chances()).argmax(axis=2)
-    lacking = [len(set(column)) < _VALUES for column in values.T[NUMBER + 1 :].tolist()]
-    apart = []
-    for one, other in np.argwhere(np.triu((values[:, None] == values).all(axis=2), 1)).tolist():
-        gaps = (pairs[:, one, one] + pairs[:, other, other] - pairs[:, one, other] - pairs[:, other, one]) / 2 * lacking
-        apart += [(gaps.argmax(), one, other)] * bool(gaps.max() > Grouping.OTHER_PICTURE)
-    for at, one, other in apart:
-        pairs[at, one, other] = pairs[at, other, one] = Grouping.APART
-    return chances() if apart else first
+    differ = values[:, None] != values
+    if first.max(axis=2).prod(axis=1).min() >= SURE and differ.any(axis=2).sum() == len(values) * (len(values) - 1):
+        return first
+    for one, other in np.argwhere(np.triu(differ.sum(axis=2) <= 1, 1)).tolist():
+        gaps = (pairs[:, one, one] + pairs[:, other, other] - pairs[:, one, other] - pairs[:, other, one]) / 2
+        if gaps[at := gaps.argmax()] > Grouping.OTHER_PICTURE and not np.delete(differ[one, other], at + 1).any():
+            pairs[at, one, other] = pairs[at, other, one] = Grouping.APART
+    return chances()
 
 
 def weigh_numbers(chances: Array, extents: Array) -> Array:
     """By the numbers of the other cards whose symbols take the same room. The crop hides that room."""
     alike = np.abs(np.log(extents[:, None] / extents)).max(axis=2) < Grouping.SAME_ROOM
     others = (alike @ chances - chances) / np.maximum(alike.sum(axis=1, keepdims=True) - 1, 1)
-    weighed = chances * (others + Grouping.UNSEEN)
+    weighed = chances**Grouping.SHARPNESS * (others + Grouping.UNSEEN)
     return np.asarray(weighed / weighed.sum(axis=1, keepdims=True))
 
 
@@ -71,7 +71,7 @@ def likeness_of_pairs(likeness: Array) -> Array:
     """From cards x networks x numbers to the log odds that one card has another's value: EMBEDDED x cards x cards."""
     networks = map(Embeddings.of, likeness.swapaxes(0, 1))
     odds = np.mean([cards.log_odds(cards.points.swapaxes(0, 1)) for cards in networks], axis=0)
-    return np.asarray(odds.swapaxes(0, 1) + Grouping.ONE_CARD)
+    return np.asarray(odds.swapaxes(0, 1))
 
 
 def name_values(pairs: Array, votes: Array, names: Array) -> Array:
@@ -94,7 +94,8 @@ def group(pairs: Array) -> Array:
     """Each card's chances of lying in each of three groups. A board may lack a value, and a group be empty."""
     # The more cards there are, the likelier that they show every value.
     full = min(Grouping.PER_CARD * len(pairs), Grouping.MOST_PRIOR)
-    members, confidence = _largest_groups((pairs + pairs.T) / 2, full)
+    mutual = (pairs + pairs.T) / 2
+    members, confidence = _joined(mutual, _three_groups(mutual), full)
     others = members.sum(axis=0) - members
     # A card that is alone in its group has only those odds for it.
     alone = np.where(members > 0, full, -np.inf)
@@ -103,28 +104,30 @@ def group(pairs: Array) -> Array:
     return np.asarray(odds / (odds.sum(axis=1, keepdims=True) + 1) * confidence[:, None])
 
 
-def _largest_groups(pairs: Array, full: float) -> tuple[Array, Array]:
-    """Joins the two groups that are most alike on average, while that is likely.
+def _three_groups(pairs: Array) -> Array:
+    """Ward's method, which leaves an odd card in some group rather than spend one on it. Gives cards x 3."""
+    costs = (pairs.diagonal()[:, None] + pairs.diagonal()) / 2 - pairs
+    np.fill_diagonal(costs, np.inf)
+    labels, sizes = np.arange(len(pairs)), np.ones(len(pairs))
+    for _ in range(len(pairs) - _VALUES):
+        first, second = divmod(int(costs.argmin()), len(pairs))
+        joined = (sizes + sizes[first]) * costs[first] + (sizes + sizes[second]) * costs[second]
+        sizes[first] += sizes[second]
+        costs[first] = costs[:, first] = (joined - sizes * costs[first, second]) / (sizes + sizes[first])
+        costs[second] = costs[:, second] = np.inf
+        labels[labels == second] = first
+    return np.eye(_VALUES)[np.unique(labels, return_inverse=True)[1]]
 
-    Gives cards x 3, and the confidence in the last decisions about each card's group. A fourth group is left out.
-    """
-    likeness, members = pairs.copy(), np.eye(len(pairs))
-    sizes, confidence = [1] * len(pairs), np.ones(len(pairs))
-    np.fill_diagonal(likeness, -np.inf)
-    for count in range(len(pairs), 1, -1):
-        first, second = divmod(int(likeness.argmax()), len(pairs))
-        odds = likeness[first, second] - (full if count <= _VALUES else Grouping.STRANGENESS)
-        if count <= _VALUES:
-            confidence[members[first] + members[second] > 0] *= (1 + math.tanh(Grouping.SHARPNESS2 * abs(odds) / 2)) / 2
+
+def _joined(pairs: Array, members: Array, full: float) -> tuple[Array, Array]:
+    """With groups made one while they are likely to be one value. Also gives each card's confidence in that."""
+    confidence = np.ones(len(pairs))
+    while len(used := np.flatnonzero(members.any(axis=0)).tolist()) > 1:
+        shares = members / np.maximum(members.sum(axis=0), 1)
+        likeness = shares.T @ pairs @ shares
+        odds, first, second = max((likeness[one, other] - full, one, other) for one, other in combinations(used, 2))
+        confidence[members[:, [first, second]].any(axis=1)] *= (1 + math.tanh(Grouping.SHARPNESS * abs(odds) / 2)) / 2
         if odds < 0:
             break
-        share = sizes[first] / (sizes[first] + sizes[second])
-        likeness[first] = likeness[:, first] = share * likeness[first] + (1 - share) * likeness[second]
-        likeness[second] = likeness[:, second] = -np.inf
-        members[first] += members[second]
-        members[second], sizes[first] = 0, sizes[first] + sizes[second]
-    members = np.vstack([members, np.zeros((_VALUES, len(pairs)))])
-    largest = members[np.argsort(-members.sum(axis=1), kind="stable")[:_VALUES]].T
-    # With several odd cards, a value may have been split in two.
-    odd = len(pairs) - largest.sum()
-    return largest, confidence * (Grouping.DOUBTED if odd > Grouping.MOST_ODD else 1)
+        members[:, first], members[:, second] = members[:, first] + members[:, second], 0
+    return members, confidence

@@ -1,6 +1,7 @@
 """A screenshot in, a Reading out."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import combinations
 from typing import ClassVar
 
 import numpy as np
@@ -22,7 +23,7 @@ from setsight.vision.screen.face import cut_face
 from setsight.vision.screen.grouping import Namer, weigh_numbers
 from setsight.vision.screen.judge import Judge
 from setsight.vision.screen.selection import find_selected
-from setsight.vision.screen.thresholds import Grid, Grouping, Tiles
+from setsight.vision.screen.thresholds import Grid, Tiles
 from setsight.vision.stages import note_stage
 
 UNKNOWN_APP = "the model does not know this app's cards: teach it with `setsight teach NAME --source phone`"
@@ -64,7 +65,10 @@ class ScreenFollower:
             scale = picture.width / pixels.shape[1], picture.height / pixels.shape[0]
             return tuple(map(as_corners, (corners(rectangles) + 0.5) * scale - 0.5))
 
-        named = _name(tiles, self._attributes(tiles))
+        attributes = self._attributes(tiles)
+        alike = (attributes[:, NUMBER + 1 :].max(axis=2).prod(axis=1) >= SURE) & self._judge.groups
+        tiles = [replace(tile, shared=tile.shared + more) for tile, more in zip(tiles, alike.tolist(), strict=True)]
+        named = _name(tiles, attributes)
         selected = find_selected(pixels, places, papers, np.array([tile.face.ink for tile in tiles])).tolist()
         cards = tuple(
             SeenCard(card, quad, confidence, highlighted, self._info.label(card), doubts)
@@ -75,7 +79,7 @@ class ScreenFollower:
         self._background = self._background if len(self._known) == len(tiles) else None
         strange = len(cards) > 3 and len(self._known) < 0.75 * len(cards)
         warnings = picture.warnings + (UNKNOWN_APP,) * strange
-        short = (sizes(unread) < Grid.SHOWN * sizes(places[0])).any(axis=1).tolist()
+        short = [(size < Grid.SHOWN * sizes(places[0])).any() for size in sizes(unread)]
         reasons = tuple((Doubt.CUT_OFF if is_short else Doubt.NOT_A_CARD,) for is_short in short)
         return ScreenReading(
             Reading(picture.width, picture.height, cards, full_size(unread), warnings, reasons), papers
@@ -123,14 +127,15 @@ def _name(tiles: list[Tile], attributes: Array) -> list[tuple[Card, float, tuple
     chances = card_probabilities(attributes)
     indices, confidences = chances.argmax(axis=1), chances.max(axis=1) * [tile.whole for tile in tiles]
     twice = np.bincount(indices[confidences >= SURE], minlength=len(DECK))[indices] > 1
-    # A card that shows twice on a board that lacks a value means that two of the app's values are taken for one.
-    lacks_a_value = len(np.unique(attributes.argmax(axis=2) + np.arange(0, attributes[0].size, 3))) < attributes[0].size
-    confused = bool(twice.any() and lacks_a_value) or _colorless(tiles)
+    # A list of found sets may show a card again. Any other twins mean that two of the app's values are taken for one.
+    lacks_a_value = any(len(set(column)) < 3 for column in attributes.argmax(axis=2).T.tolist())
+    twins = [(tiles[a], tiles[b]) for a, b in combinations(np.flatnonzero(twice), 2) if indices[a] == indices[b]]
+    confused = any(lacks_a_value or not one.has_picture_of(other) for one, other in twins) or _colorless(tiles)
     named = []
     for tile, row, index, chance, twin in zip(tiles, attributes, indices, confidences.tolist(), twice, strict=True):
         losses = attribute_losses(row, DECK[index]) | {Doubt.NOT_A_CARD: 1 - tile.whole}
         losses |= {Doubt.DUPLICATE: float(twin), Doubt.UNKNOWN_DECK: confused}
-        confidence = round_down(chance * Grouping.DOUBTED if confused or twin else chance)
+        confidence = round_down(chance * Tiles.DOUBTED if confused or twin else chance)
         named.append((DECK[index], confidence, () if confidence >= SURE else weightiest(losses)))
     return named
 

@@ -39,6 +39,7 @@ class Tiles:  # board.py and reader.py
     CHANGED = 24
     # In pixels: a box is only this exact.
     MARGIN = 2
+    DOUBTED = 0.5
     # Colour over darkness, below which ink is black or grey.
     COLORLESS = 0.1
 
@@ -70,12 +71,10 @@ class Grid:  # grid.py and board.py
 class Grouping:  # grouping.py
     # As log odds: of the likeliest value at which a card is as likely to have none, and the most that a deal counts.
     STRANGENESS, MOST_PRIOR = -5, 2
-    ONE_CARD, PER_CARD, SHARPNESS, SHARPNESS2 = 1, 0.15, 1.3, 1.3
+    # What each card adds to those of a deal, and how much more two networks say together than their average.
+    PER_CARD, SHARPNESS = 0.15, 1.6
     # Also as log odds: how much less alike two pictures are than a picture and itself, and two values that must differ.
-    OTHER_PICTURE, APART = 1.5, -30
-    # Cards with a fourth value.
-    MOST_ODD = 2
-    DOUBTED = 0.5
+    OTHER_PICTURE, APART = 1.5, -40
     # A name that was given before outweighs any vote.
     LEAST_VOTE, MEMORY = 0.001, 8
     REMEMBERED = 12
