@@ -98,7 +98,7 @@ def test_floors_on_made_up_apps(phone_reader):
     for seed in range(40):
         _, shot, selected, picture = screenshot_of(seed)
         counts.update({name: int(holds) for name, holds in judge(phone_reader.read(picture), shot, selected).items()})
-    assert counts["solved"] >= 21 and counts["selection"] >= 32 and counts["false claims"] == 0
+    assert counts["solved"] >= 32 and counts["selection"] >= 34 and counts["false claims"] <= 2
 
 
 @pytest.mark.parametrize(

@@ -58,7 +58,7 @@ class BoardFinder:
         """At these places alone. Gives nothing unless each still holds a card."""
         tiles = self._classify(places)
         tiles = _placed(tiles, tiles) if len(tiles) > 3 else tiles
-        return tiles if all(tile.whole > SURE for tile in tiles) else []
+        return tiles if _clear(tiles) == tiles else []
 
     def find(self) -> tuple[list[Tile], Array]:
         """The cards, and the rectangles of what may be cards but cannot be read."""
@@ -76,7 +76,7 @@ class BoardFinder:
         for group in size_groups(rectangles)[: Tiles.GROUPS_TRIED]:
             tiles = self._classify(group)
             note_stage("rectangles of one size", self._picture, corners(group), [f"card {t.whole:.0%}" for t in tiles])
-            if len(clear := [tile for tile in tiles if tile.whole > SURE]) >= min(3, len(tiles) / 2):
+            if len(clear := _clear(tiles)) >= min(3, len(tiles) / 2):
                 break
         else:
             return [], _NONE
@@ -96,7 +96,7 @@ class BoardFinder:
                 cut += [part] * _shows_paper(inside(self._picture, part), paper)
             elif sum([part is not None, is_within, _shows_paper(inside(self._picture, place), paper)]) >= 2:
                 whole.append(place)
-        tiles = _placed(self._classify(np.array(whole), paper), cards) if whole else []
+        tiles = _placed(self._classify(np.array(whole), paper), _clear(cards) or cards) if whole else []
         cards = cards + _likely(tiles)
         # Cards come in threes, so one part alone is a button unless the screen's edge has cut it.
         if len(cut) == 1 and not len(cards) % 3:
@@ -131,6 +131,10 @@ class BoardFinder:
 
 def _likely(tiles: list[Tile]) -> list[Tile]:
     return [tile for tile in tiles if tile.whole > 0.5]
+
+
+def _clear(tiles: list[Tile]) -> list[Tile]:
+    return [tile for tile in tiles if tile.whole > SURE]
 
 
 def _usual_paper(cards: list[Tile]) -> Array:

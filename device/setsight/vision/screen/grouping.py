@@ -63,7 +63,7 @@ def weigh_numbers(chances: Array, extents: Array) -> Array:
     """By the numbers of the other cards whose symbols take the same room. The crop hides that room."""
     alike = np.abs(np.log(extents[:, None] / extents)).max(axis=2) < Grouping.SAME_ROOM
     others = (alike @ chances - chances) / np.maximum(alike.sum(axis=1, keepdims=True) - 1, 1)
-    weighed = chances**Grouping.SHARPNESS * (others + Grouping.UNSEEN)
+    weighed = chances * (others + Grouping.UNSEEN)
     return np.asarray(weighed / weighed.sum(axis=1, keepdims=True))
 
 

@@ -131,10 +131,12 @@ def _name(tiles: list[Tile], attributes: Array) -> list[tuple[Card, float, tuple
     lacks_a_value = any(len(set(column)) < 3 for column in attributes.argmax(axis=2).T.tolist())
     twins = [(tiles[a], tiles[b]) for a, b in combinations(np.flatnonzero(twice), 2) if indices[a] == indices[b]]
     confused = any(lacks_a_value or not one.has_picture_of(other) for one, other in twins) or _colorless(tiles)
+    # With more doubts than a selection explains, the groups themselves may be wrong.
+    confused |= int(np.count_nonzero(chances.max(axis=1) < SURE)) > max(3, len(tiles) / 4)
     named = []
     for tile, row, index, chance, twin in zip(tiles, attributes, indices, confidences.tolist(), twice, strict=True):
         losses = attribute_losses(row, DECK[index]) | {Doubt.NOT_A_CARD: 1 - tile.whole}
-        losses |= {Doubt.DUPLICATE: float(twin), Doubt.UNKNOWN_DECK: confused}
+        losses |= {Doubt.DUPLICATE: float(twin), Doubt.UNKNOWN_DECK: float(confused)}
         confidence = round_down(chance * Tiles.DOUBTED if confused or twin else chance)
         named.append((DECK[index], confidence, () if confidence >= SURE else weightiest(losses)))
     return named

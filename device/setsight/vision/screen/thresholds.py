@@ -70,13 +70,13 @@ class Grid:  # grid.py and board.py
 
 class Grouping:  # grouping.py
     # As log odds: of the likeliest value at which a card is as likely to have none, and the most that a deal counts.
-    STRANGENESS, MOST_PRIOR = -5, 2
-    # What each card adds to those of a deal, and how much more two networks say together than their average.
-    PER_CARD, SHARPNESS = 0.15, 1.6
+    STRANGENESS, MOST_PRIOR = -5, 1.5
+    # What each card adds to those of a deal, and how much more a whole group says than its average card.
+    PER_CARD, SHARPNESS = 0.1, 1.5
     # Also as log odds: how much less alike two pictures are than a picture and itself, and two values that must differ.
     OTHER_PICTURE, APART = 1.5, -40
     # A name that was given before outweighs any vote.
     LEAST_VOTE, MEMORY = 0.001, 8
     REMEMBERED = 12
     # Symbols take the same room to within this logarithm. A number that none such has still has this weight.
-    SAME_ROOM, UNSEEN = 0.15, 0.1
+    SAME_ROOM, UNSEEN = 0.15, 0.03
