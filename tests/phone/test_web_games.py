@@ -222,6 +222,23 @@ class DealsAnewOnce(Page):
             self._position = Position(deck[:9], deck[9:]).topped_up()
 
 
+class MarksACardThatItMissed(Page):
+    """The fifth tap is lost, but its card looks changed for good."""
+
+    missed = None
+
+    def tap(self, x, y, now):
+        if len(self.phone.taps) == 5:
+            self.missed = next(shown.card for shown in self.view(now).cards if shown.box.holds(x, y))
+            self._show(now)
+        else:
+            super().tap(x, y, now)
+
+    def _shown(self, card, index):
+        shown = super()._shown(card, index)
+        return shown._replace(mark="shadow") if card == self.missed else shown
+
+
 class OnlyHoverShows(Page):
     def _shown(self, card, index):
         return ShownCard(card, self._place(index), mark="hover" * (card == self._touched))
@@ -261,6 +278,7 @@ class SwipesSelect(Page):
         (ShufflesOnce, {"pause": 5, "hover": True}),
         (MovesSideways, {"position": Position(DECK[:7]), "cards_stay": True}),
         (DealsAnewOnce, {"position": None, "ends_after": 5}),
+        (MarksACardThatItMissed, {}),
         (SwipesSelect, {"scrolls": True}),
         (Page, {"shows_triple_for": 5, "end_dialog": False}),
     ],

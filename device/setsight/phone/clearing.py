@@ -14,6 +14,12 @@ def clear(state: State) -> Step:
         return state, ()
     state = look(state)
     selection = state.selection
+    cards = frozenset(mark.card for mark in selection.marks)
+    stayed = cards in state.ledger.refused + state.ledger.kept
+    if stayed and selection.marks[-1].hovered and cards.isdisjoint(state.board.by_card):
+        # The tap that was to let a card go has completed the set instead.
+        state = replace(state, ledger=state.ledger.taking(cards))
+        return replace(state, phase=Phase.CHOOSING, selection=selection.keeping(()), shaken=True), ()
     selected = next((mark.seen for mark in selection.marks if mark.selected), None)
     if not (seen := selected or next(iter(selection.suspects), None)):
         return replace(state, phase=Phase.CHOOSING), ()

@@ -48,7 +48,8 @@ class Ledger:
 
     def taking(self, cards: Cards) -> "Ledger":
         """This app removes what it accepts, so what it left on the board was refused."""
-        return replace(self, taken=(*self.taken, cards), kept=(), refused=self.refused + self.kept)
+        refused = tuple(other for other in self.refused + self.kept if other != cards)
+        return replace(self, taken=(*self.taken, cards), kept=(), refused=refused)
 
     def leaving(self, cards: Cards, scored: bool) -> "Ledger":
         return replace(self, kept=(*self.kept, cards)) if scored else replace(self, refused=(*self.refused, cards))

@@ -165,7 +165,7 @@ class State:
     @property
     def instant(self) -> bool:
         """Whether one picture will do: the app is known to be quick, and has drawn nothing between two boards."""
-        return (not self.taps_on or self.profile.quick) and all(map(self.fills_the_table, self.recent[-2:]))
+        return (not self.taps_on or self.profile.quick) and all(map(self.fills_the_table, self.recent))
 
     def fills_the_table(self, board: Board) -> bool:
         """Whether whole, clean cards lie on the table's places, or on its first ones, or on all and some more."""
