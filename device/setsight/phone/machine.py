@@ -7,7 +7,7 @@ from dataclasses import replace
 from setsight.phone import choosing, clearing, ruling, scrolling, selecting
 from setsight.phone.board import AT_REST, Board
 from setsight.phone.buttons import find_button
-from setsight.phone.ledger import FULL_DEAL, sets_among
+from setsight.phone.ledger import sets_among
 from setsight.phone.pace import BEAT, GIVE_UP_AFTER, LATE
 from setsight.phone.privacy import shows_a_board
 from setsight.phone.profile import Profile
@@ -117,10 +117,6 @@ def _without_a_board(state: State) -> Step:
         return tap(replace(state, setbacks=state.setbacks + 1, waits_for=Stop.COVERED), point)
     solved = state.ledger.kept and not ledger.taken and not ledger.untried(table)
     if (ledger.played_out or solved) and state.quiet >= LATE:
-        return ended
-    # A dialog that wants a button follows the first set too. One that comes later ends a game on time or on points.
-    wants_a_deal = state.phase is Phase.CHOOSING and len(table) >= FULL_DEAL and not ledger.untried(table)
-    if ledger.sets > 1 and not (profile.restart or wants_a_deal) and state.quiet >= GIVE_UP_AFTER:
         return ended
     return wait(state, Stop.COVERED)
 
