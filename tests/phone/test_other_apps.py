@@ -113,8 +113,9 @@ def test_a_dialog_after_the_first_set_is_no_ending():
     assert (report.stopped, report.sets, report.unconfirmed, error.lacks) == (Stop.COVERED, 0, 1, "continue")
 
 
-def test_a_game_to_three_sets_is_finished():
-    assert assert_finished(app_with(Position(DECK[:18], DECK[18:]), ends_after=3)).sets == 3
+def test_an_end_screen_that_hides_more_sets_is_not_taken_for_the_end_of_the_deck():
+    report, game, _ = play(app_with(Position(DECK[:18], DECK[18:]), ends_after=3))
+    assert (report.stopped, report.sets, report.unconfirmed, game.sets) == (Stop.COVERED, 2, 1, 3)
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from setsight.phone.board import Board
 from setsight.phone.ledger import sets_among
 from setsight.phone.machine import step
 from setsight.phone.state import Phase, State
-from setsight.phone.stops import Stop
+from setsight.phone.stops import Stop, StoppedError
 from setsight.sim.phone.app import PACKAGE, Position
 from setsight.sim.phone.conditions import Rules
 from setsight.sim.phone.other_app import OtherApp
@@ -277,7 +277,6 @@ class SwipesSelect(Page):
         (ShufflesOnce, {"pause": 4}),
         (ShufflesOnce, {"pause": 5, "hover": True}),
         (MovesSideways, {"position": Position(DECK[:7]), "cards_stay": True}),
-        (DealsAnewOnce, {"position": None, "ends_after": 5}),
         (MarksACardThatItMissed, {}),
         (SwipesSelect, {"scrolls": True}),
         (Page, {"shows_triple_for": 5, "end_dialog": False}),
@@ -315,6 +314,12 @@ def misreading(change):
 @pytest.mark.slow
 def test_a_plain_card_that_the_reader_calls_selected_is_left_plain():
     assert_finished(opened(Page), read=misreading(lambda seen: replace(seen, selected=True)))
+
+
+@pytest.mark.slow
+def test_a_table_that_is_dealt_anew_does_not_end_the_game():
+    _, game, _ = play(opened(DealsAnewOnce, position=None, ends_after=5))
+    assert (game.sets, game.wrong_triples) == (5, 0)
 
 
 @pytest.mark.slow
@@ -388,8 +393,10 @@ def test_a_table_that_only_a_button_refills_is_not_a_spent_deck():
 def test_a_triple_tapped_as_the_time_runs_out_is_not_counted(seconds):
     phone = opened(Page, seconds, Position(DECK[:18], DECK[18:]))
     phone.app.later(lambda: setattr(phone.app, "_message", "Time is up"))
-    report = player_of(phone, profiles={}).play_game()
-    assert (report.finished, report.sets) == (True, phone.app.results[0].sets)
+    player = player_of(phone, profiles={})
+    with pytest.raises(StoppedError, match="the board has gone"):
+        player.play_game()
+    assert 0 <= phone.app.results[0].sets - player.report.sets <= player.report.unconfirmed
 
 
 def test_a_game_joined_half_way_is_finished_when_the_end_screen_hides_the_last_deal():

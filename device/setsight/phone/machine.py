@@ -118,6 +118,9 @@ def _without_a_board(state: State) -> Step:
     solved = state.ledger.kept and not ledger.taken and not ledger.untried(table)
     if (ledger.played_out or solved) and state.quiet >= LATE:
         return ended
+    # A deck that was joined half way cannot be counted. A dialog that wants a button follows the first set too.
+    if ledger.sets > 1 and not (profile.restart or sets_among(state.leftovers)) and state.quiet >= GIVE_UP_AFTER:
+        return ended
     return wait(state, Stop.COVERED)
 
 

@@ -17,7 +17,7 @@ from setsight.arrays import Array
 from setsight.dataset.folders import LabelledCrop
 from setsight.game import ATTRIBUTES
 from setsight.teach.corrections import labels_of
-from setsight.vision.classifier import Classifier
+from setsight.vision.classifier import Classifier, softmax
 from setsight.vision.crop import normalise, paper_white
 from setsight.vision.medium import PHOTOS
 from setsight.vision.model import CLEAR, INPUT, METADATA_KEY, OTHER_GAME, PAPER_INPUT, VIEW_OUTPUT
@@ -99,7 +99,7 @@ def corrected_model(named: Sequence[LabelledCrop], left: Sequence[LabelledCrop])
         choice, logits = np.eye(chances.shape[1])[:, columns], np.log(chances + 1e-30)
         reading, truth = choice - choice.mean(axis=1, keepdims=True), np.eye(len(columns))[answers]
         priors = logits @ reading / softening
-        if (_softmax(priors) * truth).sum(axis=1)[is_named].min() >= SURE:
+        if (softmax(priors) * truth).sum(axis=1)[is_named].min() >= SURE:
             continue  # Nobody has found fault with this output.
         anchors = np.hstack([looks, _ANSWER_WEIGHT * logits @ reading])
         weights = softening * _fit(anchors, priors, truth, np.where(is_named, 0, _UNCHECKED))
@@ -119,15 +119,10 @@ def _fit(points: Array, priors: Array, truth: Array, unchecked: Array) -> Array:
     # A softmax never curves by more than a half, so these steps never overshoot.
     step, weights = np.linalg.inv(np.eye(len(points)) + kernel / 2), np.zeros_like(priors)
     for _ in range(_ROUNDS):
-        chances = _softmax(priors + kernel @ weights)
+        chances = softmax(priors + kernel @ weights)
         believed = chances * labels / (chances * labels).sum(axis=1, keepdims=True)
         weights += step @ (believed - chances - weights)
     return _SPREAD**2 * weights
-
-
-def _softmax(logits: Array) -> Array:
-    odds = np.exp(logits - logits.max(axis=1, keepdims=True))
-    return odds / odds.sum(axis=1, keepdims=True)
 
 
 def _add_regression(graph: onnx.GraphProto, output: str, **tensors: Array) -> None:

@@ -104,10 +104,10 @@ class Classifier:
         papers = paper_white(crops) if papers is None and self._takes_papers and len(crops) else papers
         outputs = dict(zip(self.outputs, self._run(normalise(crops, self.info.screens, papers), papers), strict=True))
         return Predictions(
-            _softmax(np.stack([outputs[name] for name in ATTRIBUTES], axis=1)),
-            _softmax(outputs["whole"]),
+            softmax(np.stack([outputs[name] for name in ATTRIBUTES], axis=1)),
+            softmax(outputs["whole"]),
             SQUARE + outputs["corners"].reshape(-1, 4, 2),
-            _softmax(outputs[VIEW_OUTPUT]) if VIEW_OUTPUT in outputs else None,
+            softmax(outputs[VIEW_OUTPUT]) if VIEW_OUTPUT in outputs else None,
             outputs.get(EMBEDDING_OUTPUT, outputs.get(LIKENESS_OUTPUT)),
         )
 
@@ -137,6 +137,6 @@ def embedder(screens: bool) -> Classifier:
     return classifier
 
 
-def _softmax(logits: Array) -> Array:
+def softmax(logits: Array) -> Array:
     odds = np.exp(logits.astype(np.float64) - logits.max(axis=-1, keepdims=True))
     return odds / odds.sum(axis=-1, keepdims=True)

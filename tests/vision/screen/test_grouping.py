@@ -3,8 +3,11 @@
 import numpy as np
 import pytest
 
+from setsight.game import DECK
+from setsight.sim.scene import deal
+from setsight.vision.model import DIMENSIONS
 from setsight.vision.reading import SURE
-from setsight.vision.screen.grouping import name_values, weigh_numbers
+from setsight.vision.screen.grouping import Namer, name_values, weigh_numbers
 
 PLACES = np.eye(8)
 VALUES = [0, 1, 2] * 4
@@ -61,3 +64,18 @@ def test_a_doubtful_number_is_settled_by_the_cards_whose_symbols_take_the_same_r
     chances = np.array([(1, 0, 0), (0, 0, 1), (0.5, 0, 0.5)])
     weighed = weigh_numbers(chances, np.array([(width, 70) for width in widths]))[2]
     assert (weighed.argmax() if weighed.max() >= SURE else None) == number
+
+
+def test_a_value_that_has_left_the_board_is_remembered_so_two_kinds_of_stripe_stay_one_fill():
+    def board(cards):
+        points = 1.5 * np.eye(DIMENSIONS)[[card.digits[1:] for card in cards]]
+        # The stripes of diamonds run another way.
+        points[:, 1, 3] = [0.5 * (card.fill == "striped" and card.shape == "diamond") for card in cards]
+        rows = np.concatenate([points, np.tile((0, 1.5), (len(cards), 3, 1))], axis=2).reshape(len(cards), 1, -1)
+        return rows, 0.001 + 0.997 * np.eye(3)[[card.digits for card in cards]]
+
+    namer, rest = Namer(), [card for card in deal(81, np.random.default_rng(0)) if card.fill != "solid"]
+    for cards in (DECK[::7], rest[:12], rest[12:24], rest[24:36]):
+        for _ in range(2):
+            chances = namer.name(*board(cards))
+    assert chances.max(axis=2).min() >= SURE > Namer().name(*board(cards)).max(axis=2).min()

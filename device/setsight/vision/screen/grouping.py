@@ -1,6 +1,7 @@
 """Names a board's cards by which of them are alike. A set needs values told apart, whatever they are called."""
 
 import math
+from collections import Counter
 from itertools import combinations, permutations
 
 import numpy as np
@@ -38,7 +39,13 @@ class Namer:
             if chances.max(axis=1).prod() >= SURE:
                 self._remembered.pop(digits := tuple(chances.argmax(axis=1).tolist()), None)
                 self._remembered[digits] = np.asarray(row)
-        self._remembered = dict(list(self._remembered.items())[-Grouping.REMEMBERED :])
+        # The latest cards of each value stay, so that a board which lacks one is still read beside all three.
+        later = Counter[tuple[int, int]]()
+        for digits in reversed(list(self._remembered)):
+            values = list(enumerate(digits))[NUMBER + 1 :]
+            if min(later[value] for value in values) >= Grouping.REMEMBERED:
+                del self._remembered[digits]
+            later.update(values)
 
 
 def name_cards(pairs: Array, votes: Array, names: Array) -> Array:

@@ -77,6 +77,7 @@ class Grouping:  # grouping.py
     OTHER_PICTURE, APART = 1.5, -40
     # A name that was given before outweighs any vote.
     LEAST_VOTE, MEMORY = 0.001, 8
-    REMEMBERED = 12
+    # Cards of each value.
+    REMEMBERED = 3
     # Symbols take the same room to within this logarithm. A number that none such has still has this weight.
     SAME_ROOM, UNSEEN = 0.15, 0.03
