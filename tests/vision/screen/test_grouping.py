@@ -79,3 +79,8 @@ def test_a_value_that_has_left_the_board_is_remembered_so_two_kinds_of_stripe_st
         for _ in range(2):
             chances = namer.name(*board(cards))
     assert chances.max(axis=2).min() >= SURE > Namer().name(*board(cards)).max(axis=2).min()
+
+
+def test_two_values_that_were_told_apart_before_are_sure_on_a_board_that_leaves_it_open():
+    points = np.array([PLACES[0], PLACES[0] + 0.7 * PLACES[3], PLACES[2]])[VALUES + VALUES[:9]]
+    assert sure_names(points, votes_for(VALUES), np.eye(3)[VALUES[:9]]) == VALUES

@@ -84,6 +84,8 @@ def likeness_of_pairs(likeness: Array) -> Array:
 def name_values(pairs: Array, votes: Array, names: Array) -> Array:
     """One attribute's probabilities. `pairs` has the cards that vote, and then the remembered ones with `names`."""
     count = len(votes)
+    # Values that were once told apart stay apart, on a board that shows their difference less well.
+    pairs[count:, count:][names @ names.T == 0] = Grouping.APART
     chances = group(pairs)[:count]
     # The remembered cards may be those of a menu, or of another app.
     if len(names) and chances.max(axis=1).min() < SURE:
