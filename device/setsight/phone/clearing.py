@@ -38,7 +38,7 @@ def look(state: State) -> State:
     """Sees what is selected. If the cards have moved, each that a tap may have reached is a suspect."""
     board, selection = state.board, state.selection
     selection = selection.seeing(board)
-    if not (_is_disturbed(state) or _has_missed(state, selection)):
+    if not (is_disturbed(state) or _has_missed(state, selection)):
         wanted = {card for claim in state.claims for card in claim.order}
         wanted |= {mark.card for mark in selection.marks if mark.selected or mark.hovered}
         return replace(state, selection=selection.keeping(wanted))
@@ -55,7 +55,7 @@ def _has_missed(state: State, selection: Selection) -> bool:
     return state.phase is Phase.SELECTING and any(moved)
 
 
-def _is_disturbed(state: State) -> bool:
+def is_disturbed(state: State) -> bool:
     """Whether other cards have come to rest on places that were not tapped."""
     if not state.selection.marks:
         return False

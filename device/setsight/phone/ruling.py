@@ -6,7 +6,7 @@ from setsight.game import DECK
 from setsight.phone.board import Place, Sighting
 from setsight.phone.buttons import find_button
 from setsight.phone.choosing import begin, best, is_next_game
-from setsight.phone.clearing import abandon, has_strays, look
+from setsight.phone.clearing import abandon, has_strays, is_disturbed, look
 from setsight.phone.link import Point
 from setsight.phone.looks import scored
 from setsight.phone.pace import BEAT, GIVE_UP_AFTER, LATE, LONG
@@ -67,6 +67,8 @@ def _has_left(state: State, claim: Claim) -> bool:
     places, first = _places(state, claim), state.selection.mark_of(claim.order[0])
     if not places:  # No swipe leads back to them, so the page has shrunk.
         return bool(claim.pressed)
+    if claim.armed and claim.cards.isdisjoint(state.board.by_card) and is_disturbed(state):
+        return True  # The others have closed up, so places tell nothing.
     if 2 * sum(not state.board.shows(place) for place in places) <= len(places):
         return False
     if claim.armed and first and first.selected and first.seen.on(state.board):
