@@ -204,6 +204,17 @@ class ShufflesOnce(Page):
         super().tap(x, y, now)
 
 
+class ClosesUp(Page):
+    """The cards that are left move up, and new ones follow them after a pause."""
+
+    def ruled(self, triple, before):
+        after = self._position
+        left = tuple(card for card in before.board if card not in triple)
+        whole = replace(after, board=left + tuple(card for card in after.board if card not in left))
+        self._position = replace(after, board=left)
+        self.later(lambda: setattr(self, "_position", whole))
+
+
 class MovesSideways(Page):
     def _place(self, index):
         left, top, right, bottom = super()._place(index)
@@ -278,6 +289,7 @@ class SwipesSelect(Page):
         (ShufflesOnce, {"pause": 5, "hover": True}),
         (MovesSideways, {"position": Position(DECK[:7]), "cards_stay": True}),
         (MarksACardThatItMissed, {}),
+        (ClosesUp, {"pause": 0.3, "position": None}),
         (SwipesSelect, {"scrolls": True}),
         (Page, {"shows_triple_for": 5, "end_dialog": False}),
     ],

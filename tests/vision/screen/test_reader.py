@@ -257,7 +257,8 @@ def test_tilted_cards_are_read_where_they_lie(phone_reader, skin):
 
 def test_a_card_that_a_list_of_found_sets_shows_again_puts_only_itself_in_doubt(phone_reader):
     cards = deal(12, np.random.default_rng(0))
-    reading = phone_reader.read(shot_of(cards + cards[:3]).picture)
+    skin = replace(FIND_A_SET, selection="tint", selection_color=(235, 235, 235))
+    reading = phone_reader.read(shot_of(cards + cards[:3], skin, {0}).picture)
     assert [seen.doubts for seen in reading.cards] == [("duplicate",)] * 3 + [()] * 9 + [("duplicate",)] * 3
 
 
@@ -283,3 +284,13 @@ def test_following_sees_a_new_row_whose_edges_are_faint():
     fewer[shot.boxes[-1, 1] : shot.boxes[-1, 3]] = 255
     assert len(follower.read(fewer).reading.cards) < 15
     assert len(follower.read(shot.picture).reading.cards) == 15
+
+
+def test_a_chequered_background_of_the_papers_colour_holds_no_cards(phone_reader):
+    skin, cards = SKINS["hairlines on white"], deal(12, np.random.default_rng(0))
+    squares = np.add.outer(np.arange(720) // 18, np.arange(1000) // 18) % 2 == 0
+    screen = np.where(squares[..., None], (255, 255, 255), (248, 240, 232)).astype(np.uint8)
+    for place, card in enumerate(cards):
+        left, top = 80 + 216 * (place % 4), 144 + 144 * (place // 4)
+        screen[top : top + 128, left : left + 200] = draw_face(card, skin, (200, 128))
+    assert [seen.card if seen.sure else None for seen in phone_reader.read(screen).cards] == cards

@@ -38,7 +38,7 @@ class Tile:
         return weighed / (weighed + 1 - alone)
 
     def has_picture_of(self, other: "Tile") -> bool:
-        return bool(cv2.absdiff(self.thumbnail, other.thumbnail).mean() < Tiles.UNCHANGED)
+        return bool(cv2.absdiff(self.face.crop, other.face.crop).mean() < Tiles.UNCHANGED)
 
     def has_paper(self, paper: Array) -> bool:
         return bool(np.abs(self.face.paper - paper).max() < Tiles.SAME_PAPER)
@@ -97,7 +97,8 @@ class BoardFinder:
             elif sum([part is not None, is_within, _shows_paper(inside(self._picture, place), paper)]) >= 2:
                 whole.append(place)
         tiles = _placed(self._classify(np.array(whole), paper), _clear(cards) or cards) if whole else []
-        cards = cards + _likely(tiles)
+        # A patterned background has edges and shapes too, so past the grid's end only a clear card will do.
+        cards = cards + [tile for tile in _likely(tiles) if tile.shared == 3 or tile.whole > SURE]
         # Cards come in threes, so one part alone is a button unless the screen's edge has cut it.
         if len(cut) == 1 and not len(cards) % 3:
             margins = np.append(cut[0][:2], screen - cut[0][2:4])
