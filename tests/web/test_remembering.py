@@ -29,5 +29,6 @@ def test_a_restart_keeps_the_names_the_seats_and_the_options_unless_an_option_sa
         assert ask(link, "/api/setup", "PUT", json.dumps(FAMILY)).status == 204
     with watching("--no-penalty") as link:
         state = ask(link, "/api/state").json
-        assert (state["host"]["setup"], state["mode"]) == (FAMILY | {"penalty": False, "ids": [1, 2]}, "referee")
+        assert (state["host"]["setup"], state["mode"]) == (FAMILY | {"penalty": False}, "referee")
+        assert state["host"]["ids"] == [1, 2]
         assert ask(link, "/api/settings").json["settings"]["game.players"]["value"] == FAMILY["players"]

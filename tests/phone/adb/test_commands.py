@@ -98,7 +98,8 @@ def test_doctor_prints_a_focus_that_it_cannot_parse(phone):
 
 def test_a_game_that_stops_names_the_cause_and_saves_the_last_screen(phone, tmp_path, monkeypatch):
     monkeypatch.setenv("STATE_DIRECTORY", str(tmp_path))
-    monkeypatch.setattr("setsight.phone.game.GIVE_UP_AFTER", 1)
+    monkeypatch.setattr("setsight.phone.choosing.LATE", 0.25)
+    monkeypatch.setattr("setsight.phone.choosing.LONG", 0.5)
     phone(conditions=replace(SMALL, screen_size=(720, 1600), rules=Rules(deal_button=True)), position=NEEDS_A_DEAL)
     with pytest.raises(SetsightError, match=r"no set here.*setsight profile"):
         run("play", "--plain")
