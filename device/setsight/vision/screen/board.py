@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import cv2
 import numpy as np
@@ -97,16 +98,15 @@ class BoardFinder:
             elif sum([part is not None, is_within, _shows_paper(inside(self._picture, place), paper)]) >= 2:
                 whole.append(place)
         tiles = _placed(self._classify(np.array(whole), paper), _clear(cards) or cards) if whole else []
-        # A patterned background has edges and shapes too, so past the grid's end only a clear card will do.
-        cards = cards + [tile for tile in _likely(tiles) if tile.shared == 3 or tile.whole > SURE]
+        # A pattern or a panel's edge can lie in the grid too, so what was not traced must be a card by its own look.
+        missed = [tile for tile in _clear(tiles) if tile.judgement.whole > 0.5]
+        cards = cards + missed
         # Cards come in threes, so one part alone is a button unless the screen's edge has cut it.
         if len(cut) == 1 and not len(cards) % 3:
             margins = np.append(cut[0][:2], screen - cut[0][2:4])
             cut *= int(margins.min() < Grid.RIM * sizes(known[0]).min())
         in_a_row = in_line(places_of(tiles), known)[:, 1]
-        unread = [
-            t.place for t, row in zip(tiles, in_a_row, strict=True) if row and t.whole <= 0.5 and not t.face.blank
-        ]
+        unread = [tile.place for tile in compress(tiles, in_a_row) if tile not in missed and not tile.face.blank]
         return cards, np.array(cut + unread).reshape(-1, 5)
 
     def _classify(self, places: Array, paper: Array | None = None) -> list[Tile]:
