@@ -18,6 +18,7 @@ from setsight.sim.skin import FIND_A_SET, Skin, hsv
 from setsight.vision.classifier import Classifier
 from setsight.vision.screen.boxes import inside
 from setsight.vision.screen.reader import ScreenFollower
+from setsight.vision.screen.rectangles import size_groups
 from tests.helpers import NO_SET
 
 STORED = Path(__file__).parents[2] / "release/stored"
@@ -304,3 +305,9 @@ def test_the_edge_of_a_panel_of_found_sets_is_no_card(phone_reader):
     for card, (left, top) in zip(cards, places, strict=True):
         screen[top : top + 150, left : left + 234] = draw_face(card, skin, (234, 150))
     assert sorted(seen.index if seen.sure else -1 for seen in phone_reader.read(screen).cards) == list(range(0, 77, 7))
+
+
+def test_a_row_that_has_run_together_with_the_background_is_not_taken_for_larger_cards():
+    cards = np.array([(200 * x, 96 * y, 200 * x + 182, 96 * y + 77, 0) for x in range(3) for y in range(4)], float)
+    larger = cards[::4] + np.array([-5, -30, 5, 0, 0])
+    assert [len(group) for group in size_groups(np.vstack([larger, cards]))] == [12]

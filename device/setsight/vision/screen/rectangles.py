@@ -63,4 +63,12 @@ def size_groups(rectangles: Array) -> list[Array]:
         group = rectangles[members][np.argsort(apart[usual][members], kind="stable")]
         repeats = np.tril((np.abs(centres(group)[:, None] - centres(group)) < typical / 2).all(axis=2), -1).any(axis=1)
         groups.append(around(centres(group), typical, group[:, 4])[~repeats])
+    groups = [group for group in groups if not any(_surrounds(group, other) for other in groups)]
     return sorted(groups, key=lambda group: (-min(len(group), 3), -math.prod(sizes(group[0]))))
+
+
+def _surrounds(group: Array, cards: Array) -> bool:
+    """Whether it is only a few of these cards, each with a piece of the background."""
+    if len(cards) < 2 * len(group) or not 0.5 < math.prod(sizes(cards[0]) / sizes(group[0])) < 1:
+        return False
+    return bool((np.abs(centres(group)[:, None] - centres(cards)) < sizes(group[0]) / 2).all(axis=2).any(axis=1).all())
