@@ -48,9 +48,9 @@ def cut_photo(picture: Pixels) -> list[Cut]:
 
 def cut_screen(picture: Pixels) -> list[Cut]:
     """In reading order. A card on tinted paper is left out, since its ink shows in another hue."""
-    boxes, papers = _board(picture)
+    boxes, papers, crops = _board(picture)
     plain = np.abs(papers - np.median(papers, axis=0)).max(axis=1) <= _TINTED if len(papers) else []
-    quads, buttons = corners(boxes), _are_buttons(picture, boxes)
+    quads, buttons = corners(boxes), _are_buttons(boxes, crops)
     return [
         Cut(_limited(upright(picture, boxes[place])), _shares(quads[place], picture))
         for place in reading_order(quads)
@@ -90,7 +90,7 @@ def cut_within(picture: Pixels, points: Corners, medium: Medium) -> Cut:
 
 def is_screenshot(picture: Pixels) -> bool:
     """Whether it has a grid of cards more exact, and more evenly lit, than any photo's."""
-    boxes, papers = _board(picture)
+    boxes, papers, _ = _board(picture)
     if not len(boxes):
         return False
     in_a_row = np.abs(boxes[:, None, 1] - boxes[:, 1]) < 0.02 * sizes(boxes[0]).min()
@@ -98,7 +98,8 @@ def is_screenshot(picture: Pixels) -> bool:
     return bool(np.mean(in_a_row.sum(axis=1) > 1) > 0.7 and same_paper.mean() > 0.7)
 
 
-def _board(picture: Pixels) -> tuple[Array, Array]:
+def _board(picture: Pixels) -> tuple[Array, Array, Pixels]:
+    """The rectangles that may be cards, with the paper and the crop of each."""
     for group in size_groups(find_rectangles(Pyramid(picture))):
         if len(group) >= _FEWEST_ON_A_SCREEN:
             faces = [cut_face(upright(picture, box)) for box in group]
@@ -106,17 +107,17 @@ def _board(picture: Pixels) -> tuple[Array, Array]:
             in_column = in_line(group, group)[:, 0]
             inked = np.array([not face.blank for face in faces]) & in_column
             if inked.sum() >= _FEWEST_ON_A_SCREEN:
-                return group[inked], np.array([face.paper for face in faces])[inked]
+                papers, crops = np.array([face.paper for face in faces]), np.array([face.crop for face in faces])
+                return group[inked], papers[inked], crops[inked]
             break
-    return np.zeros((0, 5)), np.zeros((0, 3))
+    return np.zeros((0, 5)), np.zeros((0, 3)), np.zeros(0, np.uint8)
 
 
-def _are_buttons(picture: Pixels, boxes: Array) -> Array:
+def _are_buttons(boxes: Array, crops: Pixels) -> Array:
     """A button looks like no card, and has no card in its row. If few boxes look like cards, the app is strange."""
     if not len(boxes):
         return np.zeros(0, bool)
-    faces = np.array([cut_face(upright(picture, box)).crop for box in boxes])
-    cardlike = embedder(screens=True).classify(faces).wholeness[:, WHOLE] > 0.5
+    cardlike = embedder(screens=True).classify(crops).wholeness[:, WHOLE] > 0.5
     if cardlike.sum() < _FEWEST_ON_A_SCREEN:
         return np.zeros(len(boxes), bool)
     return np.asarray(~(cardlike | in_line(boxes, boxes[cardlike])[:, 1]))

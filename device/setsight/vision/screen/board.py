@@ -94,7 +94,8 @@ class BoardFinder:
         parts, within = outlined_parts(self._picture, places, known), np.asarray(in_line(places, known).all(axis=1))
         for place, part, is_within in zip(places, parts, within, strict=True):
             if part is not None and (sizes(part) < Grid.SHOWN * sizes(place)).any():
-                cut += [part] * _shows_paper(inside(self._picture, part), paper)
+                if _shows_paper(inside(self._picture, part), paper):
+                    cut.append(part)
             elif sum([part is not None, is_within, _shows_paper(inside(self._picture, place), paper)]) >= 2:
                 whole.append(place)
         tiles = _placed(self._classify(np.array(whole), paper), _clear(cards) or cards) if whole else []
@@ -104,7 +105,8 @@ class BoardFinder:
         # Cards come in threes, so one part alone is a button unless the screen's edge has cut it.
         if len(cut) == 1 and not len(cards) % 3:
             margins = np.append(cut[0][:2], screen - cut[0][2:4])
-            cut *= int(margins.min() < Grid.RIM * sizes(known[0]).min())
+            if margins.min() >= Grid.RIM * sizes(known[0]).min():
+                cut.clear()
         in_a_row = in_line(places_of(tiles), known)[:, 1]
         unread = [tile.place for tile in compress(tiles, in_a_row) if tile not in missed and not tile.face.blank]
         return cards, np.array(cut + unread).reshape(-1, 5)

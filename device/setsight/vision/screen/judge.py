@@ -6,7 +6,7 @@ import numpy as np
 
 from setsight.arrays import Array
 from setsight.game.card import NUMBER
-from setsight.vision.classifier import Classifier, embedder
+from setsight.vision.classifier import Classifier, embedder, softmax
 from setsight.vision.model import FIGURE_OUTPUT, LIKENESS_OUTPUT, LIKENESS_WIDTH, SHIPPED_FOR_SCREENS, WHOLE
 from setsight.vision.screen.face import Face
 
@@ -39,8 +39,7 @@ class Judge:
         networks = (self._classifier, *self._others)
         own, *_ = said = [net.classify(crops, papers if LIKENESS_OUTPUT in net.outputs else None) for net in networks]
         # Two networks seldom make the same mistake.
-        numbers = np.prod([one.attributes[:, NUMBER] + 1e-12 for one in said], axis=0) ** (1 / len(said))
-        own.attributes[:, NUMBER] = numbers / numbers.sum(axis=1, keepdims=True)
+        own.attributes[:, NUMBER] = softmax(np.mean([np.log(one.attributes[:, NUMBER] + 1e-12) for one in said], 0))
         rows = [one.embeddings[:, :LIKENESS_WIDTH] for one in said if self.groups and one.embeddings is not None]
         likeness = np.reshape(rows, (-1, len(faces), LIKENESS_WIDTH)).swapaxes(0, 1)
         wholes = [0 if face.blank else whole for face, whole in zip(faces, own.wholeness[:, WHOLE], strict=True)]
